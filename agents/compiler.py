@@ -1,0 +1,74 @@
+"""How one function serves both schedulers.
+
+A `@rule` stays an ordinary Python function, which `step()` calls. A `@kernel` is a loop compiled
+by Numba, with the rules that it calls compiled into it. Records (NumPy structured arrays) read as
+`me.reward` in compiled code; `python_view` makes the same memory read that way in Python.
+"""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic, register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Record: TypeAlias = Any  # one element of a structured array
+Array: TypeAlias = Any  # a NumPy array, or its python_view
+
+# Kernels allocate nothing, so they can do without Numba's reference counting (_nrt), which would
+# cost more than the rules themselves. No fastmath: near-ties decide modes.
+_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy"}
+_sources = set(Path(__file__).parent.glob("*.py"))
+_record_type = cache(np.ctypeslib.as_ctypes_type)
+
+
+def rule(function: F) -> F:
+    """Let compiled loops call this function too."""
+    _sources.add(Path(function.__code__.co_filename))
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def kernel(function: F) -> F:
+    """Compile a function on first use, and keep the machine code on disk."""
+    # Numba notices edits to the kernel's own file only. A digest of every rule in the cached
+    # name makes an edit to any of them compile afresh.
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_sources)))
+    function.__qualname__ += "_" + digest.hexdigest()[:12]
+    try:
+        return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    except RuntimeError:  # nowhere to write a cache
+        return cast(F, numba.njit(nogil=True, **_OPTIONS)(function))
+
+
+def record(**fields: str) -> np.dtype:
+    """A record type from field names and NumPy type codes."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+def python_view(array: np.ndarray) -> Array:
+    """The array's own memory, with elements that Python reads quickly as plain numbers."""
+    if array.dtype.names:
+        return (_record_type(array.dtype) * len(array)).from_buffer(array)
+    return array.data
+
+
+@intrinsic
+def prefetch(_context: Any, array: Any, index: Any) -> Any:
+    """In a kernel: ask the processor to start loading array[index]. It changes no result."""
+
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        pointer, i32 = ir.IntType(8).as_pointer(), ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [pointer, i32, i32, i32])
+        hint = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=shape)
+        address = builder.bitcast(builder.gep(data, [args[1]]), pointer)
+        builder.call(hint, [address, i32(0), i32(3), i32(1)])
+        return context.get_dummy_value()
+
+    return numba.void(array, numba.int64), generate

@@ -1,0 +1,37 @@
+"""The one error that bad input raises."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input, described for whoever gave it. `field` names the setting at fault, if one is."""
+
+    def __init__(self, message: str, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+def quoted(value: object) -> str:
+    """A value as a message shows it, cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one suggested."""
+    by_lower = {option.lower(): option for option in known}
+    near = get_close_matches(str(name).lower()[:60], by_lower, n=1)
+    hint = f" Did you mean {by_lower[near[0]]!r}?" if near else ""
+    choices = f" Choose from: {', '.join(by_lower.values())}." if 0 < len(by_lower) <= 20 else ""
+    return InputError(f"Unknown {kind} {quoted(name)}.{hint}{choices}")
+
+
+def look_up(kind: str, name: object, known: Iterable[str]) -> str:
+    """The entry of `known` that `name` spells, in any letter case."""
+    options = list(known)
+    wanted = str(name).strip().lower().replace("_", "-").replace(" ", "-")
+    for option in options:
+        if option.lower().replace("_", "-") == wanted:
+            return option
+    raise unknown(kind, name, options)

@@ -1,0 +1,74 @@
+"""Users' self-evaluation rules: plain functions that the compiled loop calls by address.
+
+Only the rule is compiled, in a fraction of a second; the loop stays as it is.
+"""
+
+import ctypes
+import inspect
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core.errors import NumbaError
+from numba.extending import intrinsic, overload
+
+from .compiler import Record
+from .errors import InputError
+from .population import NOTE
+
+Rule = Callable[[Record], float]
+_RuleInC = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p)
+
+
+def compile_rule(function: Rule) -> Any:
+    """The rule as machine code, at `.address`, with outside names fixed at their present values."""
+    outside = inspect.getclosurevars(function)
+    values = (*outside.globals.values(), *outside.nonlocals.values())
+    state = tuple(v.tobytes() if isinstance(v, np.ndarray) else repr(v) for v in values)
+    return _compile(function, state)
+
+
+@lru_cache(maxsize=32)
+def _compile(function: Rule, _outside_values: tuple) -> Any:
+    compiled = numba.njit(error_model="numpy", boundscheck=True)(function)
+
+    def entry(note: Any) -> float:
+        try:
+            return compiled(note[0])
+        except Exception:  # an exception cannot cross the C call; the model reports the NaN
+            return math.nan
+
+    try:
+        return numba.cfunc(types.float64(types.CPointer(numba.from_dtype(NOTE))))(entry)
+    except (NumbaError, TypeError) as error:
+        lines = [line for line in str(error).splitlines() if line and "pipeline" not in line]
+        raise InputError(
+            f"The rule {function.__name__} cannot be compiled: {lines[0][:200]}\nA rule takes one "
+            "argument, uses numbers, `math` and that argument's fields, and returns a number. "
+            "For anything else, subclass Learner.",
+            "method",
+        ) from None
+
+
+def call_rule(address: int, now: Record) -> float:
+    """Call a compiled rule on a note."""
+    return _RuleInC(address)(ctypes.addressof(now))
+
+
+@intrinsic
+def _call_address(_context: Any, address: Any, now: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        function = ir.FunctionType(ir.DoubleType(), [args[1].type])
+        return builder.call(builder.inttoptr(args[0], function.as_pointer()), [args[1]])
+
+    return types.float64(address, now), generate
+
+
+@overload(call_rule)
+def _call_rule_in_kernels(address, now):  # type: ignore[no-untyped-def]  # must match the lambda
+    return lambda address, now: _call_address(address, now)
