@@ -6,7 +6,7 @@ by Numba, with the rules that it calls compiled into it. Records (NumPy structur
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -34,12 +34,22 @@ def rule(function: F) -> F:
     return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
 
 
+@rule
+def indices(first: int, last: int) -> range:
+    """A range known not to be negative, which spares compiled code a test at each look-up."""
+    return range(first & 0x7FFFFFFF, last & 0x7FFFFFFF)
+
+
+def digest_of(files: Iterable[Path]) -> str:
+    """A short text that changes whenever one of the files does."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).hexdigest()[:12]
+
+
 def kernel(function: F) -> F:
     """Compile a function on first use, and keep the machine code on disk."""
     # Numba notices edits to the kernel's own file only. A digest of every rule in the cached
     # name makes an edit to any of them compile afresh.
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_sources)))
-    function.__qualname__ += "_" + digest.hexdigest()[:12]
+    function.__qualname__ += "_" + digest_of(_sources)
     try:
         return cast(F, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     except RuntimeError:  # nowhere to write a cache
@@ -49,6 +59,13 @@ def kernel(function: F) -> F:
 def record(**fields: str) -> np.dtype:
     """A record type from field names and NumPy type codes."""
     return np.dtype(list(fields.items()), align=True)
+
+
+def aligned_zeros(size: int) -> np.ndarray:
+    """Zeros that start on a 64-byte cache line, so that no state's values straddle two."""
+    block = np.zeros(size + 8)
+    start = -block.ctypes.data % 64 // 8
+    return block[start : start + size]
 
 
 def python_view(array: np.ndarray) -> Array:

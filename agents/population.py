@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from .compiler import Array, python_view, record
 
+MAX_VALUE = 1e200  # of a Q-value or a self-evaluation, so that no sum overflows
 FREE = -1  # in `forced`: the agent chooses for itself
 CHOSEN, FORCED, SLIPPED = range(3)  # in `cause`: how the last action came about
 
@@ -68,6 +69,7 @@ NOTE = record(
     memory2="f8",
     memory3="f8",
     memory4="f8",
+    fault="i8",  # the first cycle in which a user's rule gave no usable number, else 0
     state="u4",
     next_state="u4",
     defectors="u4",

@@ -19,7 +19,7 @@ from .methods import (
     fixed_choice,
 )
 from .own_rules import call_rule
-from .population import CHOSEN, FORCED, FREE, SLIPPED, Population
+from .population import CHOSEN, FORCED, FREE, MAX_VALUE, SLIPPED, Population
 from .rules import DR, NO_MODE, NR, C, D
 
 
@@ -121,6 +121,8 @@ def evaluate(now: Record, traits: Record) -> float:
     """The self-evaluation r' (eqs. 1 to 3)."""
     if traits.judge == OWN_RULE:
         evaluation = call_rule(traits.rule_address, now)
+        if not abs(evaluation) <= MAX_VALUE:  # NaN too; the model raises an error for it
+            evaluation, now.fault = now.reward, now.fault or now.cycle
         now.bonus = evaluation - now.reward
         return evaluation
     in_nr = rules.neighbors_rewards(now.neighbor_reward, traits.weight)

@@ -1,19 +1,24 @@
-"""The compiled scheduler of the dilemma model: the same turns as `step()`, in a tight loop."""
-
-import numpy as np
+"""The compiled scheduler of the dilemma model: the same turns as `step()`, in tight loops."""
 
 from ..agents import rules, turn
-from ..agents.compiler import Array, kernel, prefetch, rule
+from ..agents.compiler import Array, indices, kernel, prefetch, record, rule
 from ..agents.population import Population
 from . import tally
 
-CHOOSE, PAY, LEARN, LEARN_AND_NOTE, COUNT, CLOSE = range(6)
+CHOOSE, PAY, LEARN = range(3)
 
-
-@rule
-def indices(first: int, last: int) -> range:
-    """A range known to be unsigned, which spares the compiled code a test at each look-up."""
-    return range(first & 0x7FFFFFFF, last & 0x7FFFFFFF)
+AGENT_ROW = record(
+    cycle="i8",
+    reward="f8",
+    bonus="f8",
+    evaluation="f8",
+    agent="u4",
+    kind="u4",
+    action="i1",
+    mode="i1",
+    condition1="?",
+    condition2="?",
+)
 
 
 @rule
@@ -21,8 +26,8 @@ def look_ahead(pop: Population, i: int, last: int) -> None:
     """Fetch the Q-values of an agent whose turn comes soon, so that it need not wait for memory."""
     if i + 16 < last:
         soon = pop.agents[i + 16]
-        prefetch(pop.q, 4 * (soon.table + soon.state))
         prefetch(pop.q, 4 * (soon.table + soon.next_state))
+        prefetch(pop.q, 4 * (soon.table + soon.state))
 
 
 @rule
@@ -39,53 +44,102 @@ def pay_all(pop: Population, first: int, last: int) -> None:
 
 
 @rule
-def learn_all(pop: Population, first: int, last: int, cycle: int, note: bool, spare: Array) -> None:
-    """Notes that nobody will read go to the `spare` one, which stays in the processor's cache."""
+def learn_all(pop: Population, first: int, last: int, cycle: int, note: bool) -> None:
+    """Unless `note`, notes that nobody will read go to one spare, which stays in the cache."""
+    spare = len(pop.agents) + first // BLOCK
     for i in indices(first, last):
         look_ahead(pop, i, last)
-        now = pop.notes[i] if note | pop.agents[i].keeps_notes else spare[0]
-        turn.learn(pop, i, now, cycle)
+        turn.learn(pop, i, pop.notes[i if note | pop.agents[i].keeps_notes else spare], cycle)
+
+
+BLOCK = 25_000  # agents that one thread takes at a time; each block has a spare note
 
 
 @rule
-def cool_all(pop: Population) -> None:
+def count_all(
+    pop: Population, first: int, last: int, verdicts: Array, totals: Array, sums: Array
+) -> None:
+    """Add these agents' cycle to `totals` and `sums`. Only a single group has `verdicts`."""
+    sums[tally.PLAYED_D] = tally.count_agents(pop, first, last, totals)
+    if not len(verdicts):
+        tally.count_links(pop, first, last, sums)
+
+
+@rule
+def end_cycle(pop: Population, verdicts: Array, totals: Array, sums: Array) -> None:
+    """Finish the cycle's measures, and cool the temperatures."""
+    totals[tally.SPAN] += 1
+    if len(verdicts):
+        tally.close_in_group(totals, verdicts, int(sums[tally.PLAYED_D]))
+    else:
+        tally.close_in_space(totals, sums, len(pop.agents))
     for kind in range(len(pop.traits)):
         t = pop.traits[kind]
         t.temperature = rules.cooled(t.temperature, t.temperature_decay, t.min_temperature)
 
 
 @rule
-def count_all(pop: Population, verdicts: Array, totals: Array, sums: Array) -> None:
-    """Add the cycle just played to `totals`. Only a single group has `verdicts`."""
-    size = len(pop.agents)
-    defectors = tally.count_agents(pop, 0, size, totals)
-    if len(verdicts):
-        tally.close_in_group(totals, verdicts, defectors)
-    else:
-        tally.count_links(pop, 0, size, sums)
-        tally.close_in_space(totals, sums, size)
+def end_row(pop: Population, watched: Array, agent_row: Array) -> None:
+    for place in range(len(agent_row)):
+        now, row = pop.notes[watched[place]], agent_row[place]
+        row.cycle, row.agent, row.kind = now.cycle, watched[place], now.kind
+        row.action, row.reward, row.mode = now.action, now.reward, now.mode
+        row.bonus, row.evaluation = now.bonus, now.evaluation
+        row.condition1, row.condition2 = now.condition1, now.condition2
 
 
 @kernel
 def play(
     pop: Population,
     verdicts: Array,
+    watched: Array,
+    sums: Array,
     key: int,
     cycle: int,
+    stop: int,
     rows: Array,
-    watched: Array,
     agent_rows: Array,
-    spare: Array,
-    sums: Array,
 ) -> None:
-    size = len(pop.agents)
-    for row in range(len(rows)):
+    """Whole cycles, on one thread. The last row's last cycle leaves a note for every agent."""
+    size, row, last_cycle = len(pop.agents), 0, int(rows[-1, tally.CYCLE])
+    while cycle < stop:
+        cycle += 1
         totals = rows[row]
-        end = int(totals[tally.CYCLE])
-        while cycle < end:
-            cycle += 1
-            choose_all(pop, 0, size, key, cycle)
-            pay_all(pop, 0, size)
-            learn_all(pop, 0, size, cycle, cycle == end and row == len(rows) - 1, spare)
-            cool_all(pop)
-            count_all(pop, verdicts, totals, sums)
+        choose_all(pop, 0, size, key, cycle)
+        pay_all(pop, 0, size)
+        learn_all(pop, 0, size, cycle, cycle == last_cycle)
+        count_all(pop, 0, size, verdicts, totals, sums)
+        end_cycle(pop, verdicts, totals, sums)
+        if cycle == totals[tally.CYCLE]:
+            end_row(pop, watched, agent_rows[row])
+            row += 1
+
+
+# The same cycle in pieces, for threads and for populations in which some agents run in Python.
+
+
+@kernel
+def play_part(
+    pop: Population, part: int, key: int, cycle: int, note: bool, first: int, last: int
+) -> None:
+    if part == CHOOSE:
+        choose_all(pop, first, last, key, cycle)
+    elif part == PAY:
+        pay_all(pop, first, last)
+    else:
+        learn_all(pop, first, last, cycle, note)
+
+
+@kernel
+def count_part(
+    pop: Population, verdicts: Array, totals: Array, sums: Array, first: int, last: int
+) -> None:
+    count_all(pop, first, last, verdicts, totals, sums)
+
+
+@kernel
+def end_part(
+    pop: Population, verdicts: Array, totals: Array, sums: Array, watched: Array, agent_row: Array
+) -> None:
+    end_cycle(pop, verdicts, totals, sums)
+    end_row(pop, watched, agent_row)

@@ -5,29 +5,31 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..agents.compiler import Array, rule
+from ..agents.compiler import Array, indices, rule
 from ..agents.methods import AUTO_SELECT
 from ..agents.population import Population
 from ..agents.rules import NO_MODE, NR
+from .recording import ratio
 
-# The columns of a row of totals. Those before LINKS, and those from BY_LABEL on, add up over cycles.
+# The columns of a row of totals. All but the first add up over cycles.
 # fmt: off
 TOTALS = (
     "cycle", "span", "agents", "defectors", "reward", "moded", "nr", "judging", "condition1",
-    "condition2", "nash", "pareto", "group_cycles", "reward_sd", "space_cycles",
+    "condition2", "nash", "weak_nash", "pareto", "group_cycles", "reward_sd", "space_cycles",
     "action_clustering", "action_cycles", "mode_clustering", "mode_cycles",
 )
 (
     CYCLE, SPAN, AGENTS, DEFECTORS, REWARD, MODED, IN_NR, JUDGING, CONDITION1,
-    CONDITION2, NASH, PARETO, GROUP_CYCLES, REWARD_SD, SPACE_CYCLES,
+    CONDITION2, NASH, WEAK_NASH, PARETO, GROUP_CYCLES, REWARD_SD, SPACE_CYCLES,
     ACTION_CLUSTERING, ACTION_CYCLES, MODE_CLUSTERING, MODE_CYCLES,
 ) = range(len(TOTALS))
 # fmt: on
 BY_LABEL = len(TOTALS)  # then three columns for each label: agents, defectors, reward
 
-# Sums that matter within one cycle only, in a space.
-SPREAD, SPREAD_SQUARED, LINKS, D_LINKS, DD_LINKS, MODE_LINKS, NR_LINKS, NR_NR_LINKS = range(8)
-SPACE_SUMS = 8
+# Sums that matter within one cycle only.
+CYCLE_SUMS = 9
+PLAYED_D, SPREAD, SPREAD_SQUARED = range(3)
+LINKS, D_LINKS, DD_LINKS, MODE_LINKS, NR_LINKS, NR_NR_LINKS = range(3, CYCLE_SUMS)
 
 
 def width(labels: int) -> int:
@@ -40,7 +42,7 @@ def count_agents(pop: Population, first: int, last: int, totals: Array) -> int:
     """Add this cycle of agents first to last - 1 to `totals`. Returns how many played D."""
     defectors = moded = in_nr = judging = condition1 = condition2 = 0
     reward = 0.0
-    for i in range(first, last):
+    for i in indices(first, last):
         traits = pop.traits[pop.agents[i].kind]
         judges = int(traits.judge >= AUTO_SELECT)
         defectors += pop.actions[i]
@@ -50,8 +52,8 @@ def count_agents(pop: Population, first: int, last: int, totals: Array) -> int:
         judging += judges
         condition1 += judges & pop.conditions[i]
         condition2 += judges & (pop.conditions[i] >> 1)
-        if len(totals) > BY_LABEL:
-            column = BY_LABEL + 3 * traits.label
+        column = BY_LABEL + 3 * traits.label
+        if column < len(totals):
             totals[column] += 1
             totals[column + 1] += pop.actions[i]
             totals[column + 2] += pop.rewards[i]
@@ -71,7 +73,7 @@ def count_links(pop: Population, first: int, last: int, sums: Array) -> None:
     """Fill `sums` with who is linked to whom, for agents first to last - 1."""
     links = d_links = dd_links = mode_links = nr_links = nr_nr_links = 0
     spread = squared = 0.0
-    for i in range(first, last):
+    for i in indices(first, last):
         me = pop.agents[i]
         moded = in_nr = 0
         for link in range(me.partners):
@@ -113,15 +115,11 @@ def close_in_space(totals: Array, sums: Array, size: int) -> None:
 
 @rule
 def close_in_group(totals: Array, verdicts: Array, defectors: int) -> None:
-    """Add whether this cycle's outcome was a strict Nash equilibrium, and Pareto-optimal."""
-    totals[NASH] += verdicts[2 * defectors]
-    totals[PARETO] += verdicts[2 * defectors + 1]
+    """Add whether this cycle's outcome was a strict or weak equilibrium, and Pareto-optimal."""
+    totals[NASH] += verdicts[defectors, 0]
+    totals[WEAK_NASH] += verdicts[defectors, 1]
+    totals[PARETO] += verdicts[defectors, 2]
     totals[GROUP_CYCLES] += 1
-
-
-def ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    """part / whole, and NaN where there is no whole."""
-    return part / np.where(whole == 0, np.nan, whole)
 
 
 def measures(rows: np.ndarray, labels: Sequence[str], group: bool) -> dict[str, np.ndarray]:
@@ -137,6 +135,7 @@ def measures(rows: np.ndarray, labels: Sequence[str], group: bool) -> dict[str, 
     }
     if group or t[GROUP_CYCLES].any():
         columns["nash"] = ratio(t[NASH], t[GROUP_CYCLES])
+        columns["weak_nash"] = ratio(t[WEAK_NASH], t[GROUP_CYCLES])
         columns["pareto"] = ratio(t[PARETO], t[GROUP_CYCLES])
     if not group or t[SPACE_CYCLES].any():
         columns["reward_sd"] = ratio(t[REWARD_SD], t[SPACE_CYCLES])

@@ -1,0 +1,85 @@
+"""Equilibria, Pareto optima and class of a symmetric game. An outcome is how many play D."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+MAX_PLAYERS = 10_000
+CLASS_MEANINGS = {
+    "non-interference": "what is best for each is best for all",
+    "bog": "self-interest leads to an outcome that all would like to leave",
+    "selection": "self-interest can settle on a good outcome or a poor one",
+    "competition": "no outcome in which all act alike is stable",
+}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    players: int
+    strict_nash: tuple[int, ...]  # anyone who switches alone loses
+    weak_nash: tuple[int, ...]  # nobody gains by switching alone, and somebody would not lose
+    pareto: tuple[int, ...]
+    game_class: str
+    totals: tuple[float, ...]  # the summed reward of each outcome
+
+    def verdicts(self) -> np.ndarray:
+        """For each outcome: 1 or 0 for strict Nash, weak Nash and Pareto-optimal."""
+        table = np.zeros((self.players + 1, 3))
+        for column, outcomes in enumerate((self.strict_nash, self.weak_nash, self.pareto)):
+            table[list(outcomes), column] = 1
+        return table
+
+    def __str__(self) -> str:
+        return (
+            f"Class: {self.game_class} ({CLASS_MEANINGS[self.game_class]})\n"
+            f"Strict Nash equilibria: {self._listed(self.strict_nash)}\n"
+            f"Weak Nash equilibria: {self._listed(self.weak_nash)}\n"
+            f"Pareto-optimal: {self._listed(self.pareto)}"
+        )
+
+    def _listed(self, outcomes: tuple[int, ...]) -> str:
+        if not outcomes:
+            return "none"
+        runs = np.split(np.array(outcomes), np.flatnonzero(np.diff(outcomes) > 1) + 1)
+        spans = (f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+        return f"{', '.join(spans)} of {self.players} play D"
+
+
+def analyze(payoffs: np.ndarray) -> Analysis:
+    """`payoffs[action, d]` is what a player gets when d of the others play D."""
+    c, d = payoffs
+    players = len(c)
+    # What a player of each kind would lose by switching; infinite where there is no such player.
+    loss = np.minimum(np.append(c - d, np.inf), np.append(np.inf, d - c))
+    to_c, to_d = np.append(c, d[-1]), np.append(c[0], d)  # payoffs in each outcome
+    defectors = np.arange(players + 1)
+    pareto = _pareto_optimal(to_c, to_d, defectors)
+    symmetric = [pareto[outcome] for outcome in (0, players) if loss[outcome] >= 0]
+    return Analysis(
+        players=players,
+        strict_nash=tuple(defectors[loss > 0].tolist()),
+        weak_nash=tuple(defectors[loss == 0].tolist()),
+        pareto=tuple(defectors[pareto].tolist()),
+        game_class=_class_of(symmetric),
+        totals=tuple((to_c * defectors[::-1] + to_d * defectors).tolist()),
+    )
+
+
+def _pareto_optimal(to_c: np.ndarray, to_d: np.ndarray, defectors: np.ndarray) -> np.ndarray:
+    """Players can be matched so that none loses exactly when the sorted payoffs are no lower."""
+    low, high = np.minimum(to_c, to_d), np.maximum(to_c, to_d)
+    poor = np.where(low == high, 0, np.where(to_c < to_d, defectors[::-1], defectors))
+    optimal = np.ones(len(low), bool)
+    for m in defectors:
+        no_worse = (low >= low[m]) & (high >= high[m]) & ((poor <= poor[m]) | (low >= high[m]))
+        differs = (low != low[m]) | (high != high[m]) | (poor != poor[m])
+        optimal[m] = not np.any(no_worse & differs)
+    return optimal
+
+
+def _class_of(symmetric_equilibria_optimal: list[bool]) -> str:
+    if not symmetric_equilibria_optimal:
+        return "competition"
+    if all(symmetric_equilibria_optimal):
+        return "non-interference"
+    return "selection" if any(symmetric_equilibria_optimal) else "bog"

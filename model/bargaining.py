@@ -1,0 +1,58 @@
+"""The Mesa model of two learners who bargain with history."""
+
+from typing import Any
+
+from ..agents.bargainer import Bargainer
+from ..agents.errors import InputError, unknown
+from .bargaining_game import BargainingGame
+from .bargaining_world import BargainingWorld
+from .clock import CycleModel
+from .convention import Convention, convention_of
+from .interventions import forced_action, write_values
+from .settings import BargainingSettings
+
+
+class BargainingModel(CycleModel):
+    """Two PQh learners in a repeated 2 x 2 game.
+
+    `BargainingModel(history=(3, 3), rng=1)` takes the fields of BargainingSettings.
+    """
+
+    settings_type = BargainingSettings
+    world_type = BargainingWorld
+    player_types: tuple[type[Bargainer], type[Bargainer]] = (Bargainer, Bargainer)
+    world: BargainingWorld
+    players: list[Bargainer]
+
+    def _create_agents(self) -> None:
+        self.players.extend(kind(self, seat) for seat, kind in enumerate(self.player_types))
+
+    def play_cycle(self) -> None:
+        """Both choose, then both are paid and learn."""
+        self.agents.do("step")
+        self.agents.do("learn")
+
+    @property
+    def game(self) -> BargainingGame:
+        """The matrix, with its equilibria and classical solutions."""
+        return self.world.game
+
+    def convention(self) -> Convention:
+        """The cycle of moves that the pair has settled on, and what holds it in place."""
+        return convention_of(self.players, self.game)
+
+    def _change(self, what: str, value: Any, agent: int | None) -> Any:
+        if what not in ("force", "q"):
+            raise unknown("intervention", what, ("force", "q"))
+        if agent is None:
+            raise InputError(f"Say whose {what} to change, as in agent=0.", what)
+        if what == "q":
+            return write_values(self.players[agent].q, value, what)
+        self.players[agent].now.forced = forced_action(value, ("", ""))
+        return self.players[agent].now.forced
+
+
+BargainingModel.originals = {
+    "play_cycle": BargainingModel.play_cycle,
+    **{name: getattr(Bargainer, name) for name in Bargainer.hooks},
+}

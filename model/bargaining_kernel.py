@@ -1,0 +1,49 @@
+"""The compiled scheduler of the bargaining model."""
+
+from ..agents import bargaining_rules as rules
+from ..agents.bargaining_rules import Pair
+from ..agents.compiler import Array, kernel, record, rule
+from .recording import CYCLE, SPAN
+
+MOVES = 2  # a row of totals: cycle, span, then how often each joint move was played
+WIDTH = MOVES + 4
+AGENT_ROW = record(cycle="i8", reward="f8", agent="u4", action="u1", cause="u1")
+
+
+@rule
+def end_row(pair: Pair, cycle: int, watched: Array, agent_row: Array) -> None:
+    for place in range(len(agent_row)):
+        me, row = pair.players[watched[place]], agent_row[place]
+        row.cycle, row.agent = cycle, watched[place]
+        row.action, row.reward, row.cause = me.action, me.reward, me.cause
+
+
+@rule
+def count(totals: Array, first: int, second: int) -> None:
+    totals[SPAN] += 1
+    totals[MOVES + 2 * first + second] += 1
+
+
+@kernel
+def play(
+    pair: Pair, watched: Array, key: int, cycle: int, stop: int, rows: Array, agent_rows: Array
+) -> None:
+    one, two, row = pair.players[0], pair.players[1], 0
+    while cycle < stop:
+        totals = rows[row]
+        end = min(stop, int(totals[CYCLE]))
+        while cycle < end:
+            cycle += 1
+            first = rules.commit(one, rules.choose(pair, one, 0, key, cycle)) & 1
+            second = rules.commit(two, rules.choose(pair, two, 1, key, cycle)) & 1
+            rules.learn(pair, one, 0, first, second)
+            rules.learn(pair, two, 1, first, second)
+            count(totals, first, second)
+        end_row(pair, cycle, watched, agent_rows[row])
+        row += 1
+
+
+@kernel
+def record_cycle(pair: Pair, watched: Array, cycle: int, totals: Array, agent_row: Array) -> None:
+    count(totals, pair.players[0].action, pair.players[1].action)
+    end_row(pair, cycle, watched, agent_row)

@@ -1,0 +1,115 @@
+"""The convention that a pair of bargainers has learnt: what they do when neither explores."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..agents.bargainer import Bargainer
+from ..agents.bargaining_rules import next_state
+from .bargaining_game import BargainingGame
+
+States = tuple[int, ...]  # each player's
+
+
+@dataclass(frozen=True)
+class Deviation:
+    """What follows when one player breaks the cycle once."""
+
+    player: int  # 1 or 2
+    position: int  # in the cycle
+    moves: tuple[str, ...]  # from the deviation until play repeats
+    returns: bool  # to the same cycle
+    gain: float  # the deviator's payoffs over those moves, less what the cycle would have paid
+
+
+@dataclass(frozen=True)
+class Convention:
+    cycle: tuple[str, ...]
+    x: float | None
+    predictions: tuple[tuple[float, float], ...]  # at each move, how sure each is of the other's
+    deviations: tuple[Deviation, ...]  # at the first positions of the cycle
+
+    def __str__(self) -> str:
+        share = "" if self.x is None else f", so x = {self.x:.3g}"
+        lines = [f"The pair repeats {_moves_text(self.cycle)}{share}."]
+        for move, (one, two) in zip(self.cycle[:_POSITIONS], self.predictions, strict=False):
+            lines.append(f"At {move}, player 1 is {one:.0%} sure of the other, player 2 {two:.0%}.")
+        for each in self.deviations:
+            end = "back to the cycle" if each.returns else "into another cycle"
+            lines.append(
+                f"If player {each.player} deviates at move {each.position + 1}: "
+                f"{_moves_text(each.moves)}, {end}; it gains {each.gain:+.3g}."
+            )
+        return "\n".join(lines)
+
+
+_POSITIONS = 8
+
+
+def _moves_text(moves: Sequence[str]) -> str:
+    return " ".join(moves[:24]) + (f" ... ({len(moves)} moves)" if len(moves) > 24 else "")
+
+
+def convention_of(players: Sequence[Bargainer], game: BargainingGame) -> Convention:
+    """Follow both players' greedy actions from where they are now."""
+    path, again = _follow(players, tuple(player.state for player in players), {})
+    states = list(path)[list(path).index(again) :]
+    moves = [path[state] for state in states]
+    start = _first_in_order([game.move_names[move] for move in moves])
+    states, moves = states[start:] + states[:start], moves[start:] + moves[:start]
+    a, b = (moves.count(move) for move in game.agreements or (-1, -1))
+    cycle = dict(zip(states, moves, strict=True))
+    return Convention(
+        cycle=tuple(game.move_names[move] for move in moves),
+        x=a / (a + b) if a + b else None,
+        predictions=tuple(_confidence(players, *each) for each in cycle.items()),
+        deviations=tuple(
+            _deviation(players, game, cycle, seat, position)
+            for position in range(min(len(moves), _POSITIONS))
+            for seat in (0, 1)
+        ),
+    )
+
+
+def _first_in_order(names: list[str]) -> int:
+    """Where to start a cycle so that it always reads the same: A before B before the rest."""
+    ranks = ["AB".find(name) % 3 for name in names]
+    return min(range(min(len(ranks), 100)), key=lambda start: ranks[start:] + ranks[:start])
+
+
+def _after(players: Sequence[Bargainer], states: States, move: int) -> States:
+    return tuple(next_state(s, move, p.now.last_state) for p, s in zip(players, states, strict=True))
+
+
+def _follow(
+    players: Sequence[Bargainer], states: States, until: dict[States, int]
+) -> tuple[dict[States, int], States]:
+    """The greedy move in each state, up to one that is in `until` or has been seen before."""
+    path: dict[States, int] = {}
+    while states not in path and states not in until:
+        (a, b), (c, d) = (p.values(s) for p, s in zip(players, states, strict=True))
+        path[states] = 2 * (b > a) + (d > c)
+        states = _after(players, states, path[states])
+    return path, states
+
+
+def _confidence(players: Sequence[Bargainer], states: States, move: int) -> tuple[float, float]:
+    first, second = divmod(move, 2)
+    one, two = players[0].prediction(states[0], first), players[1].prediction(states[1], second)
+    return (1 - one if second else one), (1 - two if first else two)
+
+
+def _deviation(
+    players: Sequence[Bargainer],
+    game: BargainingGame,
+    cycle: dict[States, int],
+    seat: int,
+    position: int,
+) -> Deviation:
+    usual = list(cycle.values())
+    broken = usual[position] ^ (2, 1)[seat]
+    path, end = _follow(players, _after(players, list(cycle)[position], broken), cycle)
+    moves = [broken, *path.values()]
+    instead = [usual[(position + step) % len(usual)] for step in range(len(moves))]
+    gain = game.points[moves, seat].sum() - game.points[instead, seat].sum()
+    names = tuple(game.move_names[move] for move in moves)
+    return Deviation(seat + 1, position, names, end in cycle, float(gain))

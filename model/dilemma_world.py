@@ -1,0 +1,192 @@
+"""The dilemma model's arrays: building them, playing them, and reading results from them."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..agents.errors import InputError, quoted
+from ..agents.luck import key_of
+from ..agents.methods import ADAPTIVE, AUTO_SELECT, OWN_RULE
+from ..agents.population import state_count
+from ..agents.rules import MODE_NAMES
+from . import dilemma_kernel as kernel
+from . import dilemma_state, layout, tally
+from .games import Game
+from .kinds import deal_kinds
+from .links import Links
+from .mixes import name_of
+from .networks import Network
+from .settings import DilemmaSettings
+from .world import State, World
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class DilemmaWorld(World):
+    agent_row = kernel.AGENT_ROW
+
+    def __init__(self, settings: DilemmaSettings) -> None:
+        self._given = settings = settings.seeded()
+        seed = settings.seed or 0
+        self.key, self.space = key_of(seed), settings.actual_space()
+        self.size, self.watched = self.space.agent_count, np.zeros(0, np.uint32)
+        field = "space" if settings.space else "size"
+        partners = layout.links_in(self.space, seed, settings.observe == "joint", field)
+        few = partners.degrees.max() <= layout.MAX_JOINT_PARTNERS
+        observe = settings.observe or ("joint" if few else "count")
+        self.settings = settings.model_copy(update={"observe": observe})
+        self.joint = observe == "joint"
+        self.roster, traits, kinds = deal_kinds(settings, self.space, self.key)
+        neighbors = layout.neighbors_from(settings.neighbors, self.space, partners, seed)
+        self.arrange(settings.game, partners, neighbors, traits)
+        self.pop.agents["kind"] = kinds
+        if settings.initial_q:
+            self.pop.q[:] = settings.initial_q
+        self.refresh()
+        self._at_start = self.pop.agents.tobytes(), traits.tobytes()
+
+    def arrange(self, game: Game, partners: Links, neighbors: Links, traits: np.ndarray) -> None:
+        """Make blank arrays for these links. Nothing changes if they are refused."""
+        degrees = partners.degrees
+        if not degrees.all():
+            name = quoted(self.space.name_of(int(degrees.argmin())))
+            raise InputError(f"Agent {name} has no partner to play with.", "space")
+        links = len(partners.targets) + (neighbors is not partners) * len(neighbors.targets)
+        states = layout.state_counts(degrees, self.joint).sum()
+        self.memory = layout.check_size(self.size, links, states, self.joint, "space")
+        self.pop = layout.lay_out(game, partners, neighbors, self.joint, traits)
+        self.partners, self.neighbors = partners, neighbors
+        self.pace = max(1, 10**6 // (self.size + links // 8))
+        self.in_one_group = bool(degrees.min() == self.size - 1)
+        self.adopt(game)
+
+    def adopt(self, game: Game) -> None:
+        """Note which game the payoffs are from."""
+        self.game = game
+        self.verdicts = game.analyze(self.size).verdicts() if self.in_one_group else np.zeros((0, 3))
+
+    def refresh(self) -> None:
+        pop = self.pop
+        self.roster.decode(pop.traits)
+        self.labels = [name_of(method) for method in self.roster.labelled]
+        self.width = tally.width(len(self.labels))
+        self._has_own_rules = bool((pop.traits["judge"] == OWN_RULE).any())
+        pop.agents["keeps_notes"] = (pop.traits["judge"] >= ADAPTIVE)[pop.agents["kind"]]
+        pop.agents["keeps_notes"][self.watched] = True
+        self._sums = np.zeros(tally.CYCLE_SUMS)
+        self.view = pop.for_python()
+
+    def watch(self, agents: np.ndarray) -> None:
+        super().watch(agents)
+        self.refresh()
+
+    def table(self, agent: int) -> np.ndarray:
+        """Both of an agent's tables side by side, with shape (states, 4)."""
+        me = self.view.agents[agent]
+        return self.pop.q.reshape(-1, 4)[me.table : me.table + state_count(me.partners, self.joint)]
+
+    def restart(self, seed: int) -> "DilemmaWorld":
+        given = self._given
+        by_share = any(isinstance(value, dict) for name, value in given if name != "place")
+        if by_share or self.space.needs_seed or getattr(given.neighbors, "needs_seed", False):
+            return DilemmaWorld(given.model_copy(update={"seed": seed}))
+        pop, self.key = self.pop, key_of(seed)
+        pop.agents.data.cast("B")[:], pop.traits.data.cast("B")[:] = self._at_start
+        pop.q.fill(given.initial_q)
+        for array in (pop.notes.view(np.uint8), pop.actions, pop.rewards):
+            array.fill(0)
+        return self
+
+    def state(self) -> State:
+        return dilemma_state.state_of(self)
+
+    def restore(self, state: State) -> None:
+        dilemma_state.restore(self, state)
+
+    # Playing
+
+    def play(self, cycle: int, stop: int, rows: np.ndarray, agent_rows: np.ndarray) -> None:
+        if self.size > kernel.BLOCK:
+            self._play_on_threads(cycle, stop, rows, agent_rows)
+        else:
+            fixed = self.pop, self.verdicts, self.watched, self._sums, self.key
+            kernel.play(*fixed, cycle, stop, rows, agent_rows)
+
+    def _play_on_threads(
+        self, cycle: int, stop: int, rows: np.ndarray, agent_rows: np.ndarray
+    ) -> None:
+        row = 0
+        with ThreadPoolExecutor(cores()) as pool:
+            for now in range(cycle + 1, stop + 1):
+                note = bool(now == rows[-1, tally.CYCLE])
+                for part in (kernel.CHOOSE, kernel.PAY, kernel.LEARN):
+                    job = partial(kernel.play_part, self.pop, part, self.key, now, note)
+                    list(pool.map(job, *self._blocks()))
+                self.record(now, rows[row], agent_rows[row], pool.map)
+                row += now == rows[row, tally.CYCLE]
+
+    def _blocks(self) -> tuple[list[int], list[int]]:
+        """They do not depend on the number of cores, so neither does the rounding of sums."""
+        count = -(-self.size // kernel.BLOCK)
+        firsts = [block * kernel.BLOCK for block in range(count)]
+        return firsts, [*firsts[1:], self.size]
+
+    def record(
+        self, cycle: int, totals: np.ndarray, agent_row: np.ndarray, each: Callable = map
+    ) -> None:
+        pop, verdicts, sums = self.pop, self.verdicts, self._sums
+        if self.size <= kernel.BLOCK:
+            kernel.count_part(pop, verdicts, totals, sums, 0, self.size)
+        else:
+            firsts, lasts = self._blocks()
+            parts, part_sums = (np.zeros((len(firsts), len(like))) for like in (totals, sums))
+            list(each(partial(kernel.count_part, pop, verdicts), parts, part_sums, firsts, lasts))
+            totals += parts.sum(axis=0)
+            sums = part_sums.sum(axis=0)
+        kernel.end_part(pop, verdicts, totals, sums, self.watched, agent_row)
+
+    def fault(self) -> str | None:
+        faults = self.pop.notes["fault"]
+        if not (self._has_own_rules and faults.any()):
+            return None
+        agent = int(np.where(faults, faults, np.inf).argmin())
+        cycle, faults[:] = int(faults[agent]), 0
+        rule = self.roster.played[self.pop.traits["method"][self.pop.agents["kind"][agent]]]
+        return (
+            f"The rule {name_of(rule)} failed or gave no finite number in cycle {cycle}, for agent "
+            f"{self.space.name_of(agent)}. Wherever it did, the plain reward was learnt."
+        )
+
+    # Results
+
+    def widths(self) -> list[int]:
+        return [tally.width(count + 1) for count in range(len(self.labels))]
+
+    def measures(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        return tally.measures(rows, self.labels if len(self.labels) > 1 else [], self.in_one_group)
+
+    def agent_columns(self, agent_rows: np.ndarray) -> dict[str, Any]:
+        traits, kinds = self.pop.traits, agent_rows["kind"]
+        unchecked = (traits["judge"] < AUTO_SELECT)[kinds]
+        columns = {
+            "method": pd.Categorical.from_codes(traits["label"][kinds].astype(int), self.labels),
+            "action": agent_rows["action"].astype(int),
+            "reward": agent_rows["reward"],
+            "lambda": agent_rows["bonus"],
+            "evaluation": agent_rows["evaluation"],
+            "mode": pd.Categorical.from_codes(agent_rows["mode"] - 1, MODE_NAMES[1:]),
+            "condition1": pd.arrays.BooleanArray(agent_rows["condition1"].copy(), unchecked),
+            "condition2": pd.arrays.BooleanArray(agent_rows["condition2"].copy(), unchecked.copy()),
+        }
+        if isinstance(self.space, Network):
+            names = pd.Categorical.from_codes(agent_rows["agent"].astype(int), self.space.nodes)
+            return {"name": names, **columns}
+        return columns

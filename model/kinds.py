@@ -1,0 +1,96 @@
+"""Who has which method and parameters. Agents that have the same are of one kind."""
+
+from typing import Any
+
+import numpy as np
+
+from ..agents.errors import InputError
+from ..agents.learner import PARAMETERS
+from ..agents.methods import METHODS, OWN_RULE_METHOD
+from ..agents.own_rules import compile_rule
+from ..agents.population import TRAITS
+from .mixes import deal, is_own_class, name_of, values_in
+from .settings import AGENT_CHECKS, DilemmaSettings
+from .spaces import Space
+
+
+class Roster:
+    """The methods in a model. TRAITS refer to them by position.
+
+    `labelled` are those that results go under, users' classes among them. `played` are what the
+    compiled code carries out: built-in methods and users' rules.
+    """
+
+    def __init__(self, labelled: list[Any], played: list[Any]) -> None:
+        self.labelled, self.played = labelled, played
+        self._compiled: dict[Any, Any] = {}  # keeps the rules' machine code alive
+
+    def __reduce__(self) -> tuple:
+        return Roster, (self.labelled, self.played)
+
+    def assign(self, traits: np.ndarray, method: Any, keep_label: bool = False) -> None:
+        """Give a method to some rows of traits."""
+        played = method
+        if is_own_class(method):
+            defaults = {name: AGENT_CHECKS[name](v) for name, v in method.defaults.items()}
+            played = defaults.pop("method", DilemmaSettings.model_fields["method"].default)
+            for name, value in defaults.items():
+                traits[name] = value
+        if callable(played):
+            self._address(played)  # fails before anything has changed
+        if not keep_label:
+            traits["label"] = _position(self.labelled, method)
+        traits["method"] = _position(self.played, played)
+        self.decode(traits)
+
+    def decode(self, traits: np.ndarray) -> None:
+        """Fill in the fields that follow from the method."""
+        for position in np.unique(traits["method"]):
+            played, rows = self.played[position], traits["method"] == position
+            method = OWN_RULE_METHOD if callable(played) else METHODS[played]
+            for name in ("policy", "judge", "table1", "table2"):
+                traits[name][rows] = getattr(method, name)
+            traits["rule_address"][rows] = self._address(played) if callable(played) else 0
+
+    def _address(self, rule: Any) -> int:
+        if rule not in self._compiled:
+            self._compiled[rule] = compile_rule(rule)
+        return self._compiled[rule].address
+
+
+def _position(methods: list[Any], method: Any) -> int:
+    if method not in methods:
+        if name_of(method) in map(name_of, methods):
+            raise InputError(f"Another method is already called {name_of(method)}.", "method")
+        methods.append(method)
+    return methods.index(method)
+
+
+def deal_kinds(
+    settings: DilemmaSettings, space: Space, key: int
+) -> tuple[Roster, np.ndarray, np.ndarray]:
+    """The roster, the traits of each kind, and each agent's kind."""
+    size, names = space.agent_count, ("method", *PARAMETERS)
+    values = {name: values_in(getattr(settings, name)) for name in names}
+    dealt = {name: deal(getattr(settings, name), name, size, key, n) for n, name in enumerate(names)}
+    for where, placed in settings.place.items():
+        for name, value in placed.items():
+            if value not in values[name]:
+                values[name].append(value)
+            dealt[name][space.region(where)] = values[name].index(value)
+
+    kinds, examples = np.zeros(size, int), np.zeros(1, int)
+    for name in (name for name in names if len(values[name]) > 1):
+        combined = kinds * len(values[name]) + dealt[name]
+        _, examples, kinds = np.unique(combined, return_index=True, return_inverse=True)
+
+    traits = np.zeros(len(examples), TRAITS)
+    for name in PARAMETERS:
+        traits[name] = np.array(values[name])[dealt[name][examples]]
+    roster = Roster(list(values["method"]), [])
+    for position, method in enumerate(values["method"]):
+        rows = dealt["method"][examples] == position
+        chosen = traits[rows]
+        roster.assign(chosen, method)
+        traits[rows] = chosen
+    return roster, traits, kinds

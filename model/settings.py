@@ -1,0 +1,190 @@
+"""One description of a run, for Python, the command line, sweeps, links and saved files."""
+
+import secrets
+from collections.abc import Mapping
+from functools import partial
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BeforeValidator, Field, PlainValidator, model_validator
+
+from ..agents.errors import InputError, look_up, quoted, unknown
+from .games import Game, Payoff
+from .mixes import Mix, method_of, mix_data, mix_of, mix_text, values_in
+from .networks import space_of
+from .spaces import Count, Group, Space
+from .spec import Number, Spec, Whole, checker, number_text
+
+MAX_SEED = 2**63 - 1
+Seed = Annotated[Whole, Field(ge=0, le=MAX_SEED)]
+Rate = Annotated[Number, Field(gt=0, le=1)]
+Discount = Annotated[Number, Field(ge=0, lt=1)]
+Chance = Annotated[Number, Field(ge=0, le=1)]
+Temperature = Annotated[Number, Field(gt=0)]
+
+# What may differ between agents, and the check on one value of it.
+AGENT_CHECKS = {
+    "method": method_of,
+    "alpha": checker(Rate, "alpha"),
+    "gamma": checker(Discount, "gamma"),
+    "temperature": checker(Temperature, "temperature"),
+    "temperature_decay": checker(Rate, "temperature_decay"),
+    "min_temperature": checker(Temperature, "min_temperature"),
+    "noise": checker(Chance, "noise"),
+    "weight": checker(Annotated[Number, Field(ge=-1e6, le=1e6)], "weight"),
+}
+_radius = checker(Annotated[Whole, Field(ge=0, le=1000)], "neighbors")
+_payoffs = checker(list[Payoff], "matrix")
+
+
+class Settings(Spec):
+    kind: ClassVar[str]
+    seed: Seed | None = None
+
+    def seeded(self) -> Self:
+        """These settings, with a seed drawn if they have none."""
+        seed = secrets.randbelow(10**9) if self.seed is None else self.seed
+        return self.model_copy(update={"seed": seed})
+
+    def to_data(self, changed_only: bool = False) -> dict[str, Any]:
+        """Plain data that the constructor reads back."""
+        fields = self.changed() if changed_only else dict(self)
+        return {name: _data(name, value) for name, value in fields.items()}
+
+    def text(self, name: str) -> str:
+        """One setting in one short line, as tables show it."""
+        value = getattr(self, name)
+        if name == "place":
+            return "; ".join(f"{at} {' '.join(map(mix_text, v.items()))}" for at, v in value.items())
+        if name == "matrix":
+            return ",".join(number_text(payoff) for row in value for cell in row for payoff in cell)
+        return str(value) if isinstance(value, Game | Space) else mix_text(value)
+
+    def own_code(self) -> list[Any]:
+        """The user's classes and functions among these settings."""
+        return []
+
+
+def _data(name: str, value: Any) -> Any:
+    if name == "place":
+        return {at: {k: mix_data(v) for k, v in values.items()} for at, values in value.items()}
+    return value.to_data() if isinstance(value, Game | Space) else mix_data(value)
+
+
+def _per_agent(name: str) -> PlainValidator:
+    return PlainValidator(partial(mix_of, check=AGENT_CHECKS[name]))
+
+
+def _neighbors(value: Any) -> int | Space:
+    """A radius in links (0 is nobody, 1 the partners), or a second space."""
+    if isinstance(value, str):
+        value = {"none": 0, "partners": 1}.get(value.strip().lower(), value)
+    if isinstance(value, str) and value.strip()[:1].isalpha():
+        return space_of(value)
+    return _radius(value) if isinstance(value, str | int | float) else space_of(value)
+
+
+def _observe(value: Any) -> str | None:
+    choice = look_up("observation", "auto" if value is None else value, ("auto", "joint", "count"))
+    return None if choice == "auto" else choice
+
+
+def _place(places: Any) -> dict[str, dict[str, Any]]:
+    if not isinstance(places, Mapping):
+        raise InputError(f"place should map positions to methods, not {quoted(places)}.")
+    checked = {}
+    for where, given in places.items():
+        values = given if isinstance(given, Mapping) else {"method": given}
+        for name in values.keys() - AGENT_CHECKS.keys():
+            raise unknown("setting of an agent", name, AGENT_CHECKS)
+        position = ",".join(map(str, where)) if isinstance(where, tuple) else str(where)
+        checked[position] = {name: AGENT_CHECKS[name](value) for name, value in values.items()}
+    return checked
+
+
+class DilemmaSettings(Settings):
+    """The defaults are the paper's. docs/reference.md describes each setting."""
+
+    kind = "dilemma"
+    game: Annotated[Any, PlainValidator(Game.of)] = Game.named("prisoners-dilemma")
+    method: Annotated[Mix, _per_agent("method")] = "AR"
+    size: Count | None = None
+    space: Annotated[Any, PlainValidator(lambda s: s if s is None else space_of(s))] = None
+    neighbors: Annotated[Any, PlainValidator(_neighbors)] = 1
+    observe: Annotated[str | None, PlainValidator(_observe)] = None
+    alpha: Annotated[Mix, _per_agent("alpha")] = 0.5
+    gamma: Annotated[Mix, _per_agent("gamma")] = 0.5
+    temperature: Annotated[Mix, _per_agent("temperature")] = 1.0
+    temperature_decay: Annotated[Mix, _per_agent("temperature_decay")] = 1.0
+    min_temperature: Annotated[Mix, _per_agent("min_temperature")] = 0.01
+    noise: Annotated[Mix, _per_agent("noise")] = 0.0
+    weight: Annotated[Mix, _per_agent("weight")] = 1.0
+    initial_q: Payoff = 0.0
+    place: Annotated[Any, PlainValidator(_place)] = {}
+
+    @model_validator(mode="after")
+    def _agree(self) -> Self:
+        if self.space and self.size and self.size != self.space.agent_count:
+            count = self.space.agent_count
+            raise InputError(f"size is {self.size}, but the space holds {count} agents.", "size")
+        names = [method.__name__ for method in self.methods() if callable(method)]
+        if len(set(names)) < len(names):
+            raise InputError("Two of your methods have the same name. Rename one.", "method")
+        return self
+
+    def actual_space(self) -> Space:
+        listed = len(self.method) if isinstance(self.method, tuple) else 0
+        return self.space or Group(size=self.size or listed or self.game.players)
+
+    def methods(self) -> list[Any]:
+        placed = (values["method"] for values in self.place.values() if "method" in values)
+        return list(dict.fromkeys([*values_in(self.method), *placed]))
+
+    def own_code(self) -> list[Any]:
+        return list(filter(callable, [*self.methods(), getattr(self.game, "function", None)]))
+
+
+def _both(value: Any) -> Any:
+    """One value stands for both players."""
+    values = value.split(",") if isinstance(value, str) else value
+    values = list(values) if isinstance(values, list | tuple) else [values]
+    if len(values) not in (1, 2):
+        raise InputError(f"Give one value for both players or one for each, not {quoted(value)}.")
+    return values * (2 // len(values))
+
+
+def _matrix(value: Any) -> tuple:
+    """matrix[action 1][action 2] = (payoff 1, payoff 2); also those eight numbers in a row."""
+    cells = value.tolist() if hasattr(value, "tolist") else value
+    cells = cells.replace(",", " ").replace(";", " ").split() if isinstance(cells, str) else cells
+    for _ in range(2):
+        if isinstance(cells, list | tuple) and all(_is_pair(cell) for cell in cells):
+            cells = [inner for cell in cells for inner in cell]
+    if not isinstance(cells, list | tuple) or len(cells) != 8:
+        raise InputError("matrix needs 2 x 2 cells, each with both players' payoffs: 8 numbers.")
+    a, b, c, d, e, f, g, h = _payoffs(cells)
+    return ((a, b), (c, d)), ((e, f), (g, h))
+
+
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, list | tuple) and len(value) == 2
+
+
+_EACH = BeforeValidator(_both)
+History = Annotated[Whole, Field(ge=0, le=1000)]
+PredictionRate = Annotated[Number, Field(gt=0, lt=1)]
+
+
+class BargainingSettings(Settings):
+    """Each pair is (player 1, player 2). docs/bargaining.md says which defaults are inferred."""
+
+    kind = "bargaining"
+    history: Annotated[tuple[History, History], _EACH] = (3, 3)
+    matrix: Annotated[Any, PlainValidator(_matrix)] = _matrix([8, 4, 2, 3, 6, 2, 4, 6])
+    temperature: Annotated[tuple[Temperature, Temperature], _EACH] = (0.4, 0.2)
+    learning_rate: Annotated[tuple[Rate, Rate], _EACH] = (0.1, 0.1)
+    discount: Annotated[tuple[Discount, Discount], _EACH] = (0.9, 0.9)
+    prediction_rate: Annotated[tuple[PredictionRate, PredictionRate], _EACH] = (0.1, 0.1)
+    exploration: Annotated[tuple[Chance, Chance], _EACH] = (0.01, 0.01)
+
+
+SETTINGS: dict[str, type[Settings]] = {"dilemma": DilemmaSettings, "bargaining": BargainingSettings}

@@ -1,0 +1,89 @@
+"""The arrays behind a model, which play on their own when no Mesa agents are needed."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..agents.errors import InputError
+from .recording import CYCLE, SPAN
+
+State = dict[str, Any]  # named arrays, and plain data
+
+
+class World(ABC):
+    agent_row: ClassVar[np.dtype]  # what is recorded of a watched agent
+    settings: Any
+    key: int  # of the random draws
+    size: int  # number of agents
+    width: int  # of a row of totals
+    pace: int  # cycles that take about a twentieth of a second
+    memory: float  # bytes, roughly
+    watched: np.ndarray
+    view: Any  # the arrays as Python reads them
+
+    @abstractmethod
+    def play(self, cycle: int, stop: int, rows: np.ndarray, agent_rows: np.ndarray) -> None:
+        """Play from `cycle` to `stop`, adding each cycle to the first row that has not ended."""
+
+    @abstractmethod
+    def record(self, cycle: int, totals: np.ndarray, agent_row: np.ndarray) -> None:
+        """Add a cycle that the agents played in Python."""
+
+    @abstractmethod
+    def measures(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        """Named means from rows of totals."""
+
+    @abstractmethod
+    def agent_columns(self, agent_rows: np.ndarray) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def restart(self, seed: int) -> "World":
+        """A world at cycle 0 with another seed: this one, wiped, if its layout allows."""
+
+    @abstractmethod
+    def state(self) -> State:
+        """A copy of all that play or interventions can change."""
+
+    @abstractmethod
+    def restore(self, state: State) -> None:
+        """Go back to a state. It may come from a file, so every index is checked."""
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Rebuild whatever points into this process's memory."""
+
+    def watch(self, agents: np.ndarray) -> None:
+        self.watched = agents.astype(np.uint32)
+
+    def widths(self) -> list[int]:
+        """The widths that rows recorded so far may have."""
+        return [self.width]
+
+    def fault(self) -> str | None:
+        """What went wrong in users' compiled code since the last call, if anything did."""
+        return None
+
+    def columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        clock = {"cycle": rows[:, CYCLE].astype(int), "span": rows[:, SPAN].astype(int)}
+        return {**clock, **self.measures(rows)}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "view"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.refresh()
+
+
+def require(condition: Any, what: str) -> None:
+    if not np.all(condition):
+        raise InputError(f"The saved run is damaged ({what}).")
+
+
+def records_from(saved: np.ndarray, dtype: np.dtype, names: Any = None) -> np.ndarray:
+    """Records filled by field name, so that their layout is free to change between versions."""
+    records = np.zeros(len(saved), dtype)
+    for name in names or dtype.names or ():
+        records[name] = saved[name]
+    return records
