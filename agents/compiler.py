@@ -68,11 +68,19 @@ def aligned_zeros(size: int) -> np.ndarray:
     return block[start : start + size]
 
 
+class _Records(dict):
+    """A structured array's records by index, each made when it is first needed."""
+
+    def __init__(self, array: np.ndarray) -> None:
+        self._all = (_record_type(array.dtype) * len(array)).from_buffer(array)
+
+    def __missing__(self, index: int) -> Record:
+        return self.setdefault(index, self._all[index])
+
+
 def python_view(array: np.ndarray) -> Array:
     """The array's own memory, with elements that Python reads quickly as plain numbers."""
-    if array.dtype.names:
-        return (_record_type(array.dtype) * len(array)).from_buffer(array)
-    return array.data
+    return _Records(array) if array.dtype.names else array.data
 
 
 @intrinsic

@@ -25,6 +25,7 @@ PARAMETERS = (
     "noise",
     "weight",
 )
+_NUMBER = float | int | np.number
 
 
 class Action(IntEnum):
@@ -102,7 +103,7 @@ class Learner(Player):
         return MODE_NAMES.index(mode)
 
     def _checked_evaluation(self, value: Any) -> float:
-        if not (isinstance(value, float | int | np.number) and abs(value) <= MAX_VALUE):
+        if not (isinstance(value, _NUMBER) and abs(value) <= MAX_VALUE):
             name = type(self).__name__
             raise InputError(f"{name}.evaluate() must return a finite number, not {quoted(value)}.")
         return float(value)

@@ -25,21 +25,26 @@ Rule = Callable[[Record], float]
 _RuleInC = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p)
 
 
+def outside_values(function: Callable) -> list[Any]:
+    """The present values of the names that a function takes from around it."""
+    outside = inspect.getclosurevars(function)
+    values = sorted({**outside.globals, **outside.nonlocals}.items())
+    return [value.tobytes() if isinstance(value, np.ndarray) else value for _, value in values]
+
+
 def compile_rule(function: Rule) -> Any:
     """The rule as machine code, at `.address`, with outside names fixed at their present values."""
-    outside = inspect.getclosurevars(function)
-    values = (*outside.globals.values(), *outside.nonlocals.values())
-    state = tuple(v.tobytes() if isinstance(v, np.ndarray) else repr(v) for v in values)
-    return _compile(function, state)
+    return _compile(function, repr(outside_values(function)))
 
 
 @lru_cache(maxsize=32)
-def _compile(function: Rule, _outside_values: tuple) -> Any:
+def _compile(function: Rule, _outside_values: str) -> Any:
     compiled = numba.njit(error_model="numpy", boundscheck=True)(function)
 
     def entry(note: Any) -> float:
+        now = numba.carray(note, 1)[0]
         try:
-            return compiled(note[0])
+            return compiled(now)
         except Exception:  # an exception cannot cross the C call; the model reports the NaN
             return math.nan
 

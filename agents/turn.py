@@ -54,11 +54,12 @@ def be_paid(pop: Population, i: int) -> None:
     me = pop.agents[i]
     action = pop.choices[i]
     defectors, pattern = 0, action & 1
-    for link in range(me.partners):
-        theirs = pop.choices[pop.partners[me.first_partner + link]]
+    choices, partners, first, count = pop.choices, pop.partners, me.first_partner, me.partners
+    for link in range(count):
+        theirs = choices[partners[first + link]]
         defectors += theirs
         pattern = (2 * pattern + theirs) & 0xFFFFFFFF  # the joint action, one bit an agent
-    outcome = action * (me.partners + 1) + defectors
+    outcome = action * (count + 1) + defectors
     me.next_state = pattern if me.joint else outcome
     me.defectors = defectors
     me.betrayed |= defectors > 0
@@ -71,15 +72,16 @@ def be_paid(pop: Population, i: int) -> None:
 def take_note(pop: Population, i: int, now: Record, cycle: int) -> None:
     """Write down all that the agent knows of this cycle, before any table changes."""
     me, q = pop.agents[i], pop.q
+    rewards, neighbors, first, count = pop.rewards, pop.neighbors, me.first_neighbor, me.neighbors
     total = 0.0
-    for link in range(me.neighbors):
-        total += pop.rewards[pop.neighbors[me.first_neighbor + link]]
-    now.neighbor_reward, now.neighbors = total, me.neighbors
+    for link in range(count):
+        total += rewards[neighbors[first + link]]
+    now.neighbor_reward, now.neighbors = total, count
     now.cycle, now.kind, now.temperature = cycle, me.kind, pop.traits[me.kind].temperature
     now.state, now.next_state = me.state, me.next_state
     now.action, now.cause = pop.actions[i], me.cause
     now.defectors, now.partners = me.defectors, me.partners
-    now.reward, now.previous_reward = pop.rewards[i], me.previous_reward
+    now.reward, now.previous_reward = rewards[i], me.previous_reward
     here, there = 4 * (me.table + me.state), 4 * (me.table + me.next_state)
     now.act_c, now.act_d = q[here + ACT + C], q[here + ACT + D]
     now.recog_c, now.recog_d = q[here + RECOG + C], q[here + RECOG + D]

@@ -84,6 +84,9 @@ class PlainDilemma(mesa.Model):
             model_reporters={
                 "cooperation": lambda m: m.mean(lambda a: a.action == 0),
                 "reward": lambda m: m.mean(lambda a: a.reward),
+                "total_reward": lambda m: sum(a.reward for a in m.agents),
+                "nash": lambda m: all(a.action == 1 for a in m.agents),
+                "pareto": lambda m: sum(a.action for a in m.agents) <= 1,
                 "nr_share": lambda m: m.mean(lambda a: a.mode == "NR"),
                 "condition1": lambda m: m.mean(lambda a: a.condition1),
                 "condition2": lambda m: m.mean(lambda a: a.condition2),

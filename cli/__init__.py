@@ -1,0 +1,46 @@
+"""The `dilemmas` command. Each command imports what it needs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from . import reproduce, runs, serve, sweeps
+
+app = typer.Typer(
+    help="Watch agents learn in social dilemmas. With no command, opens the app.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _command in (serve.serve, runs.run, runs.classify, sweeps.sweep, sweeps.rerun):
+    app.command()(_command)
+app.add_typer(reproduce.app, name="reproduce")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("dilemmas"))
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True)
+def _default(
+    context: typer.Context,
+    _: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version."),
+) -> None:
+    if context.invoked_subcommand is None:
+        serve.serve()
+
+
+def main() -> None:
+    try:
+        app()
+    except ValueError as error:
+        from ..agents.errors import InputError
+
+        if not isinstance(error, InputError):
+            raise
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -9,11 +9,11 @@ from . import saving
 from .bargaining import BargainingModel
 from .bargaining_game import BargainingGame
 from .clock import CycleModel
+from .collector import Collector
 from .dilemma import DilemmaModel
 from .games import Game
 from .interventions import TablesReset
 from .networks import Network, RandomGraph, RandomRegular, ScaleFree, SmallWorld
-from .collector import Collector
 from .settings import BargainingSettings, DilemmaSettings
 from .spaces import Group, Lattice, Ring
 

@@ -29,8 +29,8 @@ class BargainingModel(CycleModel):
 
     def play_cycle(self) -> None:
         """Both choose, then both are paid and learn."""
-        self.agents.do("step")
-        self.agents.do("learn")
+        self.playing.do("step")
+        self.playing.do("learn")
 
     @property
     def game(self) -> BargainingGame:

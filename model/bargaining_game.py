@@ -124,7 +124,9 @@ class BargainingGame:
             low, high, step = 0.0, 1.0, end - start
             for at, rate in zip(start, step, strict=True):
                 if rate:
-                    low, high = (max(low, -at / rate), high) if rate > 0 else (low, min(high, -at / rate))
+                    low, high = (
+                        (max(low, -at / rate), high) if rate > 0 else (low, min(high, -at / rate))
+                    )
                 elif at < 0:
                     high = -1
             if low <= high:

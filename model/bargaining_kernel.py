@@ -12,7 +12,7 @@ AGENT_ROW = record(cycle="i8", reward="f8", agent="u4", action="u1", cause="u1")
 
 @rule
 def end_row(pair: Pair, cycle: int, watched: Array, agent_row: Array) -> None:
-    for place in range(len(agent_row)):
+    for place in range(min(len(watched), len(agent_row))):
         me, row = pair.players[watched[place]], agent_row[place]
         row.cycle, row.agent = cycle, watched[place]
         row.action, row.reward, row.cause = me.action, me.reward, me.cause

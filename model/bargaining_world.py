@@ -16,7 +16,9 @@ from .settings import BargainingSettings
 from .world import State, World, require
 
 _PARAMETERS = ("temperature", "learning_rate", "discount", "prediction_rate", "exploration")
-_CHANGING = [name for name in PLAYER.names or () if name not in (*_PARAMETERS, "table", "last_state")]
+_CHANGING = [
+    name for name in PLAYER.names or () if name not in (*_PARAMETERS, "table", "last_state")
+]
 
 
 class BargainingWorld(World):
@@ -28,9 +30,7 @@ class BargainingWorld(World):
         self.game = BargainingGame(settings.matrix)
         self.watched = np.zeros(0, np.uint32)
         states = [4**history for history in settings.history]
-        self.memory = 64 * sum(states)
-        what = f"Tables for a history of {max(settings.history)}"
-        limits.check_memory(self.memory, what, "Use a shorter history.", "history")
+        _, self.memory = self.estimate(settings)
         players = np.zeros(2, PLAYER)
         for name in _PARAMETERS:
             players[name] = getattr(settings, name)
@@ -38,6 +38,13 @@ class BargainingWorld(World):
         self.pair = Pair(players, aligned_zeros(8 * sum(states)), self.game.points.ravel())
         self.restart(settings.seed or 0)
         self.refresh()
+
+    @classmethod
+    def estimate(cls, settings: BargainingSettings) -> tuple[int, float]:
+        memory = 64 * sum(4**history for history in settings.history)
+        what = f"Tables for a history of {max(settings.history)}"
+        limits.check_memory(memory, what, "Use a shorter history.", "history")
+        return 2, memory
 
     def refresh(self) -> None:
         self.view = self.pair.for_python()
@@ -85,12 +92,16 @@ class BargainingWorld(World):
 
     def restore(self, state: State) -> None:
         saved, tables, players = state["players"], state["tables"], self.pair.players
-        require(saved.shape == (2,) and tables.shape == self.pair.tables.shape, "size of the tables")
+        require(
+            saved.shape == (2,) and tables.shape == self.pair.tables.shape, "size of the tables"
+        )
         require(np.abs(tables) <= MAX_VALUE * 1e20, "Q-values")
         p = tables.reshape(-1, 2, 2, 2)[:, 1]
         require(p.min() >= 0 and (p[..., 0] + p[..., 1]).min() > 0 and p.max() < 1e9, "predictions")
         for name in _CHANGING:
-            require(saved[name].dtype == players[name].dtype and np.isfinite(saved[name]).all(), name)
+            require(
+                saved[name].dtype == players[name].dtype and np.isfinite(saved[name]).all(), name
+            )
         require(np.maximum(saved["state"], saved["seen"]) <= players["last_state"], "states")
         require([saved[name] <= 1 for name in ("action", "other", "choice", "forced")], "actions")
         require(saved["forced"] >= FREE, "forced moves")

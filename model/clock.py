@@ -14,7 +14,7 @@ from ..agents.luck import MAX_CYCLES
 from . import saving
 from .collector import Collector
 from .interrupts import deferred_interrupt
-from .recording import CYCLE, SPAN, Recording, merged
+from .recording import CYCLE, Recording, merged
 from .settings import Settings
 from .spec import Whole, checker
 
@@ -42,7 +42,9 @@ class CycleModel(mesa.Model):
         self.cycle = 0
         self.interventions: list[dict[str, Any]] = []
         self.customised: set[Player] = set()  # agents that have attributes of a user's
-        self.recording = Recording(np.zeros((0, self.world.width)), np.zeros(0, self.world.agent_row))
+        self.recording = Recording(
+            np.zeros((0, self.world.width)), np.zeros(0, self.world.agent_row)
+        )
         self.datacollector = Collector(self)
         self._played_ahead = False
         self._grid: Any = None
@@ -66,6 +68,12 @@ class CycleModel(mesa.Model):
     def settings(self) -> Any:
         """How the run began, with the seed that applied."""
         return self.world.settings
+
+    @property
+    def playing(self) -> Any:
+        """The AgentSet of the players, without any other agents that a user has added."""
+        agents = self.agents
+        return agents if len(agents) == len(self.players) else agents.select(agent_type=Player)
 
     def _create_agents(self) -> None:
         """Fill `self.players`."""
@@ -97,13 +105,19 @@ class CycleModel(mesa.Model):
         cycles = check_cycles(cycles)
         check_cycles(self.cycle + cycles)
         every = max(1, -(-cycles // DEFAULT_ROWS)) if every is None else check_every(every)
-        single_steps = self._needs_single_steps()
-        rows = cycles if single_steps else -(-cycles // every)
-        self.recording.check_room(rows, len(self.world.watched))
-        if single_steps:
-            self._take_steps(cycles)
-        elif cycles:
-            self._fast_forward(np.append(np.arange(every, cycles, every), cycles) + self.cycle)
+        self.recording.check_room(-(-cycles // every), len(self.world.watched))
+        if cycles:
+            self.run_through(np.append(np.arange(every, cycles, every), cycles) + self.cycle)
+
+    def run_through(self, ends: np.ndarray) -> None:
+        """Fast forward, ending a row at each of these cycles."""
+        if not len(ends) or np.diff(ends, prepend=self.cycle).min() < 1:
+            raise InputError(f"Rows must end at rising cycles after {self.cycle}.")
+        if self._needs_single_steps():
+            self.recording.check_room(int(ends[-1]) - self.cycle, len(self.world.watched))
+            self._take_steps(int(ends[-1]) - self.cycle)
+        else:
+            self._fast_forward(ends)
 
     def _needs_single_steps(self) -> bool:
         """Whether the user has changed how the model steps, or has scheduled Mesa events."""
@@ -113,7 +127,6 @@ class CycleModel(mesa.Model):
             step is not CycleModel.originals["step"]
             or cycle is not self.originals["play_cycle"]
             or self.step != self._wrapped_step
-            or len(self.agents) != len(self.players)
             or len(getattr(self, "_event_list", ())) > 1  # one is Mesa's own, for the next step
             or hasattr(self, "simulator")
         )
@@ -150,21 +163,18 @@ class CycleModel(mesa.Model):
                 fault = fault or world.fault()
                 done = int(np.searchsorted(ahead[:5000, CYCLE], self.cycle, "right"))
                 rows, agent_rows = rows[done:], agent_rows[done:]
-                self._close_rows(done)
-                if row_by_row and self._grew(rows):
-                    break
+                self._close_rows(done, agent_rows.shape[1])
+                shapes = (rows.shape[1], agent_rows.shape[1])
+                if done and shapes != (world.width, len(world.watched)):
+                    break  # users' code has added a method or watches others: open new rows
         if fault:
             world.fault()
             raise InputError(fault, "method")
         if len(rows):
             self._fast_forward(rows[:, CYCLE].astype(int))
 
-    def _grew(self, rows: np.ndarray) -> bool:
-        """Whether users' code has brought in a new method, which needs wider rows."""
-        return bool(len(rows) and rows.shape[1] < self.world.width and rows[0, SPAN] == 0)
-
-    def _close_rows(self, count: int) -> None:
-        self.recording.close(count, len(self.world.watched))
+    def _close_rows(self, count: int, watched: int) -> None:
+        self.recording.close(count, watched)
         self._played_ahead = True
         try:
             for _ in range(count):
@@ -178,14 +188,16 @@ class CycleModel(mesa.Model):
 
     def overridden(self, agent: Player) -> set[str]:
         """The names of this agent's methods that a user has replaced."""
-        in_class = (name for name in agent.hooks if getattr(type(agent), name) is not self.originals[name])
+        in_class = (
+            name for name in agent.hooks if getattr(type(agent), name) is not self.originals[name]
+        )
         return {*in_class, *(vars(agent).keys() & agent.hooks)}
 
     def _agents_in_python(self) -> dict[int, set[str]]:
         """Agents that the compiled loop cannot stand in for, with what they override."""
         suspects = set(self.customised)
-        for agents in self.agents_by_type.values():
-            if self.overridden(next(iter(agents))):
+        for kind, agents in self.agents_by_type.items():
+            if issubclass(kind, Player) and self.overridden(next(iter(agents))):
                 suspects.update(agents)
         found = {agent.index: self.overridden(agent) for agent in suspects}
         return {index: names for index, names in sorted(found.items()) if names}
@@ -236,7 +248,9 @@ class CycleModel(mesa.Model):
         """Change something before the next cycle, and add it to `interventions`."""
         index = None if agent is None else self.index_of(agent)
         kept = self._change(what, value, index)
-        self.interventions.append({"cycle": self.cycle, "what": what, "value": kept, "agent": index})
+        self.interventions.append(
+            {"cycle": self.cycle, "what": what, "value": kept, "agent": index}
+        )
 
     def _change(self, what: str, value: Any, agent: int | None) -> Any:
         """Carry out an intervention. Returns the value to log."""
@@ -246,7 +260,7 @@ class CycleModel(mesa.Model):
         return {name: v for name, v in vars(self).items() if name not in self._our_attributes}
 
     def adopt_attributes(self, agent: int | None, attributes: dict[str, Any]) -> None:
-        """Give back the attributes of a user's that the model or one agent had when it was saved."""
+        """Give the model, or one agent, the user's attributes that were saved with it."""
         owner = self if agent is None else self.players[self.index_of(agent)]
         ours = set(dir(owner)) - set(owner.own_attributes())
         for name, value in attributes.items():
@@ -257,7 +271,7 @@ class CycleModel(mesa.Model):
 
     @classmethod
     def blank(cls, settings: Settings) -> Self:
-        """A model to load a saved one into. Override it if your constructor takes other arguments."""
+        """A model to load a saved one into. Override it if your constructor differs."""
         return cls(settings=settings)
 
     def save(self, path: str | os.PathLike) -> None:

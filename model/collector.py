@@ -15,7 +15,9 @@ class Collector(mesa.DataCollector):
     Reporters of your own are given as in Mesa, and add their columns from then on.
     """
 
-    def __init__(self, model: Any, model_reporters: Any = None, agent_reporters: Any = None) -> None:
+    def __init__(
+        self, model: Any, model_reporters: Any = None, agent_reporters: Any = None
+    ) -> None:
         super().__init__()
         self.model = model
         self.reads_the_model = bool(model_reporters or agent_reporters)

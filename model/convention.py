@@ -77,7 +77,9 @@ def _first_in_order(names: list[str]) -> int:
 
 
 def _after(players: Sequence[Bargainer], states: States, move: int) -> States:
-    return tuple(next_state(s, move, p.now.last_state) for p, s in zip(players, states, strict=True))
+    return tuple(
+        next_state(s, move, p.now.last_state) for p, s in zip(players, states, strict=True)
+    )
 
 
 def _follow(

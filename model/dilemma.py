@@ -49,9 +49,9 @@ class DilemmaModel(CycleModel):
 
     def play_cycle(self) -> None:
         """All choose, then all are paid, then all learn."""
-        self.agents.do("step")
-        self.agents.do("collect_payoff")
-        self.agents.do("learn")
+        self.playing.do("step")
+        self.playing.do("collect_payoff")
+        self.playing.do("learn")
 
     def _play_mixed_cycle(self, in_python: dict[int, set[str]]) -> None:
         """The same order of turns, with each stretch of built-in agents compiled."""

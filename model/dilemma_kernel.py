@@ -6,6 +6,7 @@ from ..agents.population import Population
 from . import tally
 
 CHOOSE, PAY, LEARN = range(3)
+BLOCK = 16_000  # the fewest agents worth a thread of their own
 
 AGENT_ROW = record(
     cycle="i8",
@@ -45,14 +46,11 @@ def pay_all(pop: Population, first: int, last: int) -> None:
 
 @rule
 def learn_all(pop: Population, first: int, last: int, cycle: int, note: bool) -> None:
-    """Unless `note`, notes that nobody will read go to one spare, which stays in the cache."""
-    spare = len(pop.agents) + first // BLOCK
+    """Unless `note`, notes that nobody will read go to a spare, which stays in the cache."""
+    spare = len(pop.agents) + first // BLOCK  # one for each thread
     for i in indices(first, last):
         look_ahead(pop, i, last)
         turn.learn(pop, i, pop.notes[i if note | pop.agents[i].keeps_notes else spare], cycle)
-
-
-BLOCK = 25_000  # agents that one thread takes at a time; each block has a spare note
 
 
 @rule
@@ -80,7 +78,7 @@ def end_cycle(pop: Population, verdicts: Array, totals: Array, sums: Array) -> N
 
 @rule
 def end_row(pop: Population, watched: Array, agent_row: Array) -> None:
-    for place in range(len(agent_row)):
+    for place in range(min(len(watched), len(agent_row))):
         now, row = pop.notes[watched[place]], agent_row[place]
         row.cycle, row.agent, row.kind = now.cycle, watched[place], now.kind
         row.action, row.reward, row.mode = now.action, now.reward, now.mode

@@ -53,6 +53,11 @@ class DilemmaWorld(World):
         self.refresh()
         self._at_start = self.pop.agents.tobytes(), traits.tobytes()
 
+    @classmethod
+    def estimate(cls, settings: DilemmaSettings) -> tuple[int, float]:
+        space, field = settings.actual_space(), "space" if settings.space else "size"
+        return space.agent_count, layout.estimate(space, settings.observe == "joint", field)
+
     def arrange(self, game: Game, partners: Links, neighbors: Links, traits: np.ndarray) -> None:
         """Make blank arrays for these links. Nothing changes if they are refused."""
         degrees = partners.degrees
@@ -71,7 +76,9 @@ class DilemmaWorld(World):
     def adopt(self, game: Game) -> None:
         """Note which game the payoffs are from."""
         self.game = game
-        self.verdicts = game.analyze(self.size).verdicts() if self.in_one_group else np.zeros((0, 3))
+        self.verdicts = (
+            game.analyze(self.size).verdicts() if self.in_one_group else np.zeros((0, 3))
+        )
 
     def refresh(self) -> None:
         pop = self.pop
@@ -114,7 +121,7 @@ class DilemmaWorld(World):
     # Playing
 
     def play(self, cycle: int, stop: int, rows: np.ndarray, agent_rows: np.ndarray) -> None:
-        if self.size > kernel.BLOCK:
+        if self.size >= 2 * kernel.BLOCK:
             self._play_on_threads(cycle, stop, rows, agent_rows)
         else:
             fixed = self.pop, self.verdicts, self.watched, self._sums, self.key
@@ -135,15 +142,15 @@ class DilemmaWorld(World):
 
     def _blocks(self) -> tuple[list[int], list[int]]:
         """They do not depend on the number of cores, so neither does the rounding of sums."""
-        count = -(-self.size // kernel.BLOCK)
-        firsts = [block * kernel.BLOCK for block in range(count)]
+        count = min(self.size // kernel.BLOCK // 2 * 2, 8)
+        firsts = [self.size * block // count for block in range(count)]
         return firsts, [*firsts[1:], self.size]
 
     def record(
         self, cycle: int, totals: np.ndarray, agent_row: np.ndarray, each: Callable = map
     ) -> None:
         pop, verdicts, sums = self.pop, self.verdicts, self._sums
-        if self.size <= kernel.BLOCK:
+        if self.size < 2 * kernel.BLOCK:
             kernel.count_part(pop, verdicts, totals, sums, 0, self.size)
         else:
             firsts, lasts = self._blocks()

@@ -72,7 +72,9 @@ def deal_kinds(
     """The roster, the traits of each kind, and each agent's kind."""
     size, names = space.agent_count, ("method", *PARAMETERS)
     values = {name: values_in(getattr(settings, name)) for name in names}
-    dealt = {name: deal(getattr(settings, name), name, size, key, n) for n, name in enumerate(names)}
+    dealt = {
+        name: deal(getattr(settings, name), name, size, key, n) for n, name in enumerate(names)
+    }
     for where, placed in settings.place.items():
         for name, value in placed.items():
             if value not in values[name]:

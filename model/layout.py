@@ -33,10 +33,15 @@ def state_counts(degrees: np.ndarray, joint: bool) -> np.ndarray:
     return 2 * (2.0 ** np.minimum(degrees, 200) if joint else degrees + 1.0)
 
 
-def links_in(space: Space, seed: int, joint: bool, field: str) -> Links:
-    """The space's links, unless a first estimate shows that the model would not fit."""
+def estimate(space: Space, joint: bool, field: str) -> float:
+    """The bytes that a model needs, judged before any link is built."""
     size, degree = space.agent_count, space.mean_degree
-    check_size(size, size * degree, size * state_counts(np.array(degree), joint), joint, field)
+    states = size * float(state_counts(np.array(degree), joint))
+    return check_size(size, size * degree, states, joint, field)
+
+
+def links_in(space: Space, seed: int, joint: bool, field: str) -> Links:
+    estimate(space, joint, field)
     return space.links(seed)
 
 

@@ -46,6 +46,8 @@ def limited_to(limits: Limits) -> Iterator[None]:
 def size_text(size: float) -> str:
     if size > 1e30:
         return "more memory than exists"
+    if size < 2**20:
+        return f"{size / 1024:,.0f} kB"
     return f"{size / GB:,.1f} GB" if size >= GB else f"{size / 2**20:,.1f} MB"
 
 

@@ -88,7 +88,9 @@ class RandomRegular(RandomSpace):
         if self.size * self.degree % 2:
             raise InputError("A random regular network needs an even size or degree.", "space")
         if 2 * self.degree > self.size:  # NetworkX would search for very long
-            return nx.complement(nx.random_regular_graph(self.size - 1 - self.degree, self.size, seed))
+            return nx.complement(
+                nx.random_regular_graph(self.size - 1 - self.degree, self.size, seed)
+            )
         return nx.random_regular_graph(self.degree, self.size, seed)
 
 

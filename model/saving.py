@@ -131,7 +131,7 @@ def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
     with archive.open(name) as member:
         require(np.lib.format.read_magic(member) == (1, 0), name)
         shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-        require(0 < dtype.itemsize and not dtype.hasobject, name)
+        require(dtype.itemsize > 0 and not dtype.hasobject, name)
         require(math.prod(shape) * dtype.itemsize <= archive.getinfo(name).file_size, name)
         member.seek(0)
         return np.lib.format.read_array(member, allow_pickle=False)

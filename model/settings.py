@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
@@ -54,7 +55,9 @@ class Settings(Spec):
         """One setting in one short line, as tables show it."""
         value = getattr(self, name)
         if name == "place":
-            return "; ".join(f"{at} {' '.join(map(mix_text, v.items()))}" for at, v in value.items())
+            return "; ".join(
+                f"{at} {' '.join(map(mix_text, v.items()))}" for at, v in value.items()
+            )
         if name == "matrix":
             return ",".join(number_text(payoff) for row in value for cell in row for payoff in cell)
         return str(value) if isinstance(value, Game | Space) else mix_text(value)
@@ -141,6 +144,18 @@ class DilemmaSettings(Settings):
 
     def own_code(self) -> list[Any]:
         return list(filter(callable, [*self.methods(), getattr(self.game, "function", None)]))
+
+
+def with_files(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """Settings from a command line or a sweep file, in which games and networks may be files."""
+
+    def resolved(value: Any) -> Any:
+        if isinstance(value, Mapping) and "file" in value:
+            return Game.from_file(folder / str(value["file"]), value.get("interpolate") is True)
+        named_file = isinstance(value, str) and Path(value).suffix[1:].isalpha()
+        return folder / value if named_file else value
+
+    return {k: resolved(v) if k in ("game", "space", "neighbors") else v for k, v in values.items()}
 
 
 def _both(value: Any) -> Any:

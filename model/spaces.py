@@ -61,7 +61,9 @@ class Space(Spec):
 def _span(text: str, length: int) -> np.ndarray:
     """The positions in 'i' or 'start:stop', counted from 0 as in Python."""
     start, colon, stop = (part.strip() for part in text.partition(":"))
-    if all(part.isdecimal() and len(part) < 10 or colon and not part for part in (start, stop or start)):
+    if all(
+        part.isdecimal() and len(part) < 10 or colon and not part for part in (start, stop or start)
+    ):
         first = int(start or 0)
         last = int(stop or length) if colon else first + 1
         if first < last <= length:
@@ -189,5 +191,3 @@ class Lattice(Space):
     def to_data(self) -> str:
         named = self.changed()
         return write_shorthand(self.kind, [f"{named.pop('width')}x{named.pop('height')}"], named)
-
-

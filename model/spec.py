@@ -87,6 +87,10 @@ class Spec(BaseModel):
             raise InputError(f"Expected names with values, not {quoted(values)}.")
         return cls(**{str(name): value for name, value in values.items()})
 
+    def __iter__(self) -> Any:
+        """Names and values of the fields, without cached properties."""
+        return ((name, getattr(self, name)) for name in type(self).model_fields)
+
     def changed(self) -> dict[str, Any]:
         """The fields that differ from their defaults."""
         fields = type(self).model_fields

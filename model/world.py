@@ -22,6 +22,11 @@ class World(ABC):
     watched: np.ndarray
     view: Any  # the arrays as Python reads them
 
+    @classmethod
+    @abstractmethod
+    def estimate(cls, settings: Any) -> tuple[int, float]:
+        """The agents and bytes that these settings need, or an error if that is too much."""
+
     @abstractmethod
     def play(self, cycle: int, stop: int, rows: np.ndarray, agent_rows: np.ndarray) -> None:
         """Play from `cycle` to `stop`, adding each cycle to the first row that has not ended."""

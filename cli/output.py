@@ -1,0 +1,68 @@
+"""Progress bars and tables in the terminal."""
+
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+
+Workers = Annotated[str | None, typer.Option(metavar="N", help="Threads; by default, all cores.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+RESUMES = "Finished trials are kept: the same command continues from them."
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that were given. The library holds the defaults and the limits."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+@contextmanager
+def progress_bar(title: str, on_stop: str = "") -> Iterator[Callable[[float, float], None]]:
+    """Yield a function of (done, total). Away from a terminal, it prints a line now and then."""
+    from rich import progress
+    from rich.console import Console
+
+    columns = (*progress.Progress.get_default_columns(), "left")
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
+    task, printed = bar.add_task(title, total=None), [0.0]
+
+    def update(done: float, total: float) -> None:
+        state = bar.tasks[0]
+        if state.total is None:
+            bar.reset(task, total=total, completed=int(done))
+        bar.update(task, completed=done)
+        if not bar.console.is_terminal and (state.elapsed or 0) > printed[0] + 5:
+            printed[0] = state.elapsed or 0
+            left = f", {state.time_remaining:.0f} s left" if state.time_remaining else ""
+            print(f"{title}: {done / total:.0%}{left}", file=sys.stderr)
+
+    bar.live.auto_refresh = bar.console.is_terminal
+    try:
+        if bar.console.is_terminal:
+            bar.start()
+        yield update
+    except KeyboardInterrupt:
+        print(f"Stopped. {on_stop}", file=sys.stderr)
+        raise typer.Exit(130) from None
+    finally:
+        if bar.console.is_terminal:
+            bar.stop()
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, float):
+        return "-" if math.isnan(value) else f"{value:.4g}"
+    return "".join(letter if letter.isprintable() else " " for letter in str(value))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*map(shown, header), box=box.SIMPLE_HEAD, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(shown, row))
+    Console(markup=False, highlight=False, emoji=False, width=200).print(table)

@@ -1,0 +1,94 @@
+"""dilemmas reproduce"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from .output import RESUMES, Scheduler, Workers, given, print_table, progress_bar
+
+app = typer.Typer(help="Recompute the papers' results, and ours.", no_args_is_help=True)
+Out = Annotated[Path | None, typer.Option(help="The folder; by default one under results/.")]
+Trials = Annotated[str | None, typer.Option(metavar="N", help="Trials of each setting.")]
+Seed = Annotated[str | None, typer.Option(metavar="N", help="From which all seeds follow.")]
+
+
+def _folder(out: Path | None, name: str, options: dict[str, Any]) -> Path:
+    return out or Path("results", "-".join([name, *(f"{k}-{v}" for k, v in options.items())]))
+
+
+def _per_cent(row: Any, name: str) -> str:
+    mean, low, high = (100 * row[name + end] for end in ("", "_low", "_high"))
+    return f"{mean:5.1f} [{low:.0f}, {high:.0f}]".replace("[nan, nan]", "")
+
+
+@app.command("self-evaluation")
+def self_evaluation(
+    out: Out = None,
+    trials: Trials = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Moriyama and Numao's Table 3 and Figure 1. They ran 25 trials."""
+    from ..experiments.self_evaluation import reproduce
+
+    options, running = given(trials=trials, seed=seed), given(workers=workers, scheduler=scheduler)
+    out = _folder(out, "self-evaluation", options)
+    with progress_bar("Trials", RESUMES) as progress:
+        table = reproduce(out, progress=progress, **options, **running)
+    print(f"Table 3: per cent of cycles 2996-3000, over {table['trials'][0]} trials [95% interval]")
+
+    def cells(row: Any, name: str) -> list[str]:
+        paper, z = 100 * row[f"{name}_published"], row[f"{name}_z"]
+        return [f"{paper:5.1f}", _per_cent(row, name), f"{z:+.1f}"]
+
+    print_table(
+        ["game", "method", "Nash: paper", "ours", "z", "Pareto: paper", "ours", "z"],
+        (
+            [r["game"], r["method"], *cells(r, "nash"), *cells(r, "pareto")]
+            for _, r in table.iterrows()
+        ),
+    )
+    agree = (table[["nash_z", "pareto_z"]].abs() <= 3).sum().sum()
+    print(
+        f"{agree} of 48 cells are within |z| <= 3, z being in standard errors of the paper's mean."
+    )
+    if table["trials"][0] < 200:
+        print("With so few trials our means are as noisy as the paper's: try --trials 1000.")
+    print(f"Tables and Figure 1 are in {out}")
+
+
+@app.command()
+def bargaining(
+    out: Out = None,
+    cycles: Annotated[str | None, typer.Option(metavar="N", help="1e6 is a quick look.")] = None,
+    rounds: Trials = None,
+    seed: Seed = None,
+    table_only: Annotated[
+        bool, typer.Option("--table-only", help="Skip Figure 4 and the varied payoff.")
+    ] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Mizuno, Matsumoto, Ito and Terada's Table 1 and Figures 1 to 4. It takes some minutes."""
+    from ..experiments.bargaining import Reproduction
+    from ..model.bargaining_game import CAVEAT
+
+    options = given(cycles=cycles, rounds=rounds, seed=seed)
+    running = given(workers=workers, scheduler=scheduler)
+    work = Reproduction(_folder(out, "bargaining", options), **options)
+    with progress_bar("Table 1", RESUMES) as progress:
+        table = work.table1(progress=progress, **running)
+    print(f"Table 1. {work.label}")
+    table["agrees"] = (table["s_agrees"] & table["x_agrees"]).map({True: "yes", False: "no"})
+    names = ["history", "s_published", "s", "x_published", "x", "x_sd_published", "x_sd", "agrees"]
+    header = ["h", "s: paper", "ours", "x: paper", "ours", "SD of x: paper", "ours", "means agree"]
+    print_table(header, table[names].round(3).itertuples(index=False))
+    print(CAVEAT, flush=True)
+    further = {"Figure 4": work.unequal_histories, "Varied payoff": work.payoffs}
+    for title, part in () if table_only else further.items():
+        with progress_bar(title, RESUMES) as progress:
+            part(progress=progress, **running)
+    work.draw()
+    print(f"Tables and figures are in {work.folder}")

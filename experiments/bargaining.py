@@ -1,0 +1,79 @@
+"""Mizuno, Matsumoto, Ito and Terada's Table 1, and the data of their figures."""
+
+import os
+from typing import Any
+
+import pandas as pd
+
+from ..model import files
+from .plan import Sweep
+from .provenance import claim_folder
+from .results import Results
+from .runner import run_sweep
+
+CYCLES, ROUNDS = 10**8, 10
+HISTORIES = (0, 1, 3, 5, 6, 7)
+PUBLISHED = {
+    "s": (15.85, 15.87, 15.88, 15.85, 15.72, 15.55),
+    "x": (0.039, 0.417, 0.305, 0.372, 0.373, 0.412),
+    "x_sd": (0.045, 0.473, 0.299, 0.131, 0.095, 0.057),
+}
+PAYOFFS_AT_21 = (2, 4, 6, 7)  # player 1's; the reconstructed matrix has 6
+
+
+class Reproduction:
+    """Each part is a sweep in a folder of its own, so that finished rounds are kept."""
+
+    def __init__(
+        self, out: str | os.PathLike, cycles: Any = CYCLES, rounds: Any = ROUNDS, seed: Any = 1
+    ) -> None:
+        self.base = Sweep(model="bargaining", cycles=cycles, trials=rounds, seed=seed)
+        self.folder = claim_folder(out, "equal-histories")
+        self.parts: dict[str, Results] = {}
+
+    @property
+    def label(self) -> str:
+        size = f"{self.base.trials} rounds of {self.base.cycles:,} cycles"
+        if self.base.cycles >= CYCLES and self.base.trials >= ROUNDS:
+            return size
+        return f"Quick look: {size}, where the paper has {ROUNDS} of {CYCLES:,}"
+
+    def _run(self, name: str, running: dict[str, Any], **sweep: Any) -> Results:
+        plan = self.base.replace(**sweep)
+        self.parts[name] = run_sweep(plan, self.folder / name, figures=False, **running)
+        return self.parts[name]
+
+    def table1(self, **running: Any) -> pd.DataFrame:
+        """Run and write Table 1. `running` goes to `run_sweep`."""
+        every = max(1, self.base.cycles // 100)
+        ours = self._run(
+            "equal-histories", running, vary={"history": HISTORIES}, every=every
+        ).summary
+        table = ours[["history", "s", "x", "x_sd", "s_sd"]].copy()
+        for name, values in PUBLISHED.items():
+            table[f"{name}_published"] = values
+        for name in ("s", "x"):  # three standard errors of the difference of two means of ten
+            allowed = (3 * ours[f"{name}_sd"] * (2 / ROUNDS) ** 0.5).fillna(0).clip(lower=0.1)
+            table[f"{name}_agrees"] = (ours[name] - PUBLISHED[name]).abs() <= allowed
+        table = table.assign(rounds=self.base.trials, cycles=self.base.cycles)
+        files.write_csv(table, self.folder / "table1.csv")
+        return table
+
+    def unequal_histories(self, **running: Any) -> None:
+        """The further rounds that Figure 4 needs."""
+        others = [h for h in HISTORIES if h != 6]
+        pairs = [(6, h) for h in others] + [(h, 6) for h in others]
+        self._run("unequal-histories", running, vary={"history": pairs})
+
+    def payoffs(self, **running: Any) -> None:
+        """x at h = 3, as player 1's payoff at (action 2, action 1) varies."""
+        matrices = [(8, 4, 2, 3, payoff, 2, 4, 6) for payoff in PAYOFFS_AT_21]
+        summary = self._run("payoffs", running, vary={"matrix": matrices}).summary
+        table = summary[["x", "x_sd", "x_low", "x_high", "s"]]
+        files.write_csv(table.assign(payoff_21=PAYOFFS_AT_21), self.folder / "payoff_21.csv")
+
+    def draw(self) -> None:
+        """Write the figures of the parts that have run."""
+        from .bargaining_figures import write_figures
+
+        write_figures(self)

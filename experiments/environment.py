@@ -1,0 +1,76 @@
+"""A PettingZoo environment, in which outside learners take seats among ours."""
+
+import random
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Discrete
+from pettingzoo import ParallelEnv
+
+from ..agents.errors import InputError, look_up
+from ..model import MODELS
+from ..model.clock import check_window
+
+
+class SeatsEnv(ParallelEnv):
+    """The agents at `seats` are moved from outside; they observe their state, as ours do.
+
+    An episode lasts `cycles`, and starts with fresh learners. `settings` are the model's.
+    """
+
+    metadata = {"name": "dilemmas_v0", "render_modes": []}
+    render_mode = None
+
+    def __init__(
+        self,
+        seats: Iterable[int] = (0,),
+        cycles: int = 3000,
+        model: str = "dilemma",
+        **settings: Any,
+    ) -> None:
+        self.model = MODELS[look_up("model", model, MODELS)](**settings)
+        self.cycles = check_window(cycles)
+        self._seats = {f"seat_{i}": i for i in self.model.indices_of(seats, "seats")}
+        self._settings = self.model.settings
+        space = getattr(self._settings, "space", None)
+        if (
+            space and space.needs_seed and space.seed is None
+        ):  # so that observations keep their size
+            self._settings = self._settings.replace(space=space.replace(seed=self._settings.seed))
+        self._seeds = random.Random(self._settings.seed)
+        self.possible_agents, self.agents = list(self._seats), []
+        world: Any = self.model.world
+        self.observation_spaces = {n: Discrete(len(world.table(i))) for n, i in self._seats.items()}
+        self.action_spaces = {name: Discrete(2) for name in self._seats}
+
+    def observation_space(self, agent: str) -> Discrete:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Discrete:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Any = None) -> tuple[dict, dict]:
+        if seed is not None:
+            self._seeds.seed(int(seed))
+        seed = self._seeds.randrange(2**48) if seed is None else seed
+        self.model = type(self.model)(self._settings, rng=seed)
+        self.agents = list(self._seats)
+        return self._observations(), {name: {} for name in self._seats}
+
+    def step(self, actions: dict[str, int]) -> tuple[dict, dict, dict, dict, dict]:
+        if not self.agents:
+            raise InputError("No episode is under way: call reset() first.")
+        if actions.keys() != self._seats.keys() or any(a not in (0, 1) for a in actions.values()):
+            raise InputError(f"Give an action, 0 or 1, for each of {', '.join(self._seats)}.")
+        for name, index in self._seats.items():
+            self.model.players[index].force(int(actions[name]))
+        self.model.run(1)
+        over = self.model.cycle >= self.cycles
+        self.agents = [] if over else self.agents
+        rewards = {name: self.model.players[i].reward for name, i in self._seats.items()}
+        ended, cut = dict.fromkeys(self._seats, False), dict.fromkeys(self._seats, over)
+        return self._observations(), rewards, ended, cut, {name: {} for name in self._seats}
+
+    def _observations(self) -> dict[str, np.int64]:
+        return {name: np.int64(self.model.players[i].state) for name, i in self._seats.items()}

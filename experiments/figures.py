@@ -1,0 +1,93 @@
+"""The look of our matplotlib figures, and the figure of a single run."""
+
+import io
+import os
+import threading
+import warnings
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ..model import files
+from ..model.recording import CYCLE, merged
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLORS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000", "#999999")
+MARKERS = "osD^vP*X"
+TITLES = {
+    "cooperation": "Share playing C",
+    "reward": "Mean reward",
+    "nr_share": "Share in NR",
+    "s": "Agreement s",
+    "x": "Share of A, x",
+    "reward1": "Player 1's payoff",
+    "reward2": "Player 2's payoff",
+}
+_drawing = threading.Lock()  # matplotlib's fonts are shared between threads
+
+
+def main_measures(available: Any) -> list[str]:
+    """The few measures that a figure shows."""
+    for names in (("cooperation", "reward", "nr_share"), ("s", "x"), ("reward1", "reward2")):
+        if names[0] in available:
+            return list(names)
+    return []
+
+
+def panels(columns: int, rows: int = 1, width: float = 3.8, **shared: Any) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(width * columns, 3.2 * rows + 0.3), dpi=110, layout="constrained")
+    axes = figure.subplots(rows, columns, squeeze=False, **shared).ravel()
+    for each in axes:
+        each.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def plain(text: object, limit: int = 40) -> str:
+    """Users' text, shortened, and never read as a formula."""
+    text = str(text)
+    return (text if len(text) <= limit else text[: limit - 1] + "…").replace("$", r"\$")
+
+
+def band(axes: Any, x: Any, table: pd.DataFrame, name: str, number: int, **line: Any) -> None:
+    """A mean with its interval, from columns as in a sweep's summary."""
+    color = COLORS[number % len(COLORS)]
+    axes.plot(x, table[name], color=color, **line)
+    axes.fill_between(x, table[f"{name}_low"], table[f"{name}_high"], color=color, alpha=0.2, lw=0)
+
+
+def run_figure(model: Any) -> Figure:
+    """A run's main measures over time, in at most 300 points."""
+    rows = model.recording.rows
+    table = model.world.columns(merged(rows, (rows[:, CYCLE] - 1) * 300 // max(model.cycle, 1)))
+    names = main_measures(table)
+    figure, axes = panels(len(names))
+    for name, each in zip(names, axes, strict=True):
+        each.plot(table["cycle"], table[name], color=COLORS[0], lw=1.2)
+        each.set(title=TITLES[name], xlabel="cycle", xlim=(0, max(model.cycle, 1)))
+        if name in ("cooperation", "nr_share", "x"):
+            each.set_ylim(-0.03, 1.03)
+        if np.isnan(table[name]).all():
+            each.text(0.5, 0.5, "does not apply", ha="center", transform=each.transAxes)
+    settings = model.settings
+    shown = ("game", "method") if settings.kind == "dilemma" else ("history",)
+    named = [f"{name} {plain(settings.text(name))}" for name in (*shown, "seed")]
+    figure.suptitle(", ".join(named))
+    return figure
+
+
+def figure_bytes(figure: Figure, kind: str) -> bytes:
+    """As "png" or "svg"."""
+    buffer = io.BytesIO()
+    with _drawing, matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(buffer, format=kind)
+    return buffer.getvalue()
+
+
+def save_figure(figure: Figure, path: str | os.PathLike) -> None:
+    with files.replacing(path) as draft:
+        draft.write_bytes(figure_bytes(figure, Path(path).suffix[1:]))

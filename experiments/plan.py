@@ -1,0 +1,159 @@
+"""A sweep: which settings to try, how often, and for how long."""
+
+import hashlib
+import math
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from ..agents.errors import InputError, look_up, quoted
+from ..model import MODELS, files, limits
+from ..model.clock import Cycles
+from ..model.settings import SETTINGS, Seed, Settings, with_files
+from ..model.spec import Spec, Whole
+
+MAX_CELLS = 100_000
+MAX_TRIALS = 100_000_000
+_SECTIONS = ("settings", "vary")
+
+
+class Cell(NamedTuple):
+    """One combination of the varied values."""
+
+    values: dict[str, Any]  # as tables show them
+    settings: Settings
+    key: str  # the same for the same settings, however they were written
+
+
+class Sweep(Spec):
+    model: Annotated[str, BeforeValidator(lambda name: look_up("model", name, MODELS))] = "dilemma"
+    trials: Annotated[Whole, Field(ge=1, le=MAX_TRIALS)] = 25
+    cycles: Cycles = 3000
+    seed: Seed = 1
+    window: Cycles | None = None  # the last cycles, over which a trial is measured
+    every: Cycles | None = None  # keep a time series, with a row for this many cycles
+    series_format: Annotated[
+        str, BeforeValidator(lambda name: look_up("format", name, ("csv", "parquet")))
+    ] = "csv"
+    settings: dict[str, Any] = {}
+    vary: dict[str, Any] = {}
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.measured > self.cycles:
+            raise InputError(f"window is {self.window}, but there are only {self.cycles} cycles.")
+        for name in (*self.settings, *self.vary):
+            if name in type(self).model_fields:
+                raise InputError(
+                    f"{name} belongs to the sweep: put it above [settings] and [vary]."
+                )
+            if name in self.settings and name in self.vary:
+                raise InputError(f"{name} is both fixed and varied. Keep one.")
+        for name, values in self.vary.items():
+            if not isinstance(values, list | tuple | range | np.ndarray) or not len(values):
+                raise InputError(f"To vary {name}, give a list of values, not {quoted(values)}.")
+        count = math.prod(map(len, self.vary.values()))
+        if count > MAX_CELLS or count * self.trials > MAX_TRIALS:
+            raise InputError(
+                f"A sweep can have {MAX_CELLS:,} combinations and {MAX_TRIALS:,} trials in all; "
+                f"this one has {count:,} and {count * self.trials:,}."
+            )
+        rows = self.cycles // (self.every or self.cycles)
+        limits.check_memory(rows * 2000, "One trial's time series", "Raise `every`.", "every")
+        if len({cell.key for cell in self.cells}) < count:
+            raise InputError("[vary] lists the same value twice.")
+        return self
+
+    @classmethod
+    def from_file(cls, path: str | os.PathLike) -> Self:
+        """From TOML. Files named in it are looked for beside it."""
+        data, folder = files.read_bytes(path, 2**20), Path(path).parent
+        with files.errors_in(Path(path).name):
+            table = files.toml_of(data)
+            if not table:
+                raise InputError("The file is empty.")
+            fixed, varied = (files.lower_keys(table.get(name, {})) for name in _SECTIONS)
+            if not (isinstance(fixed, Mapping) and isinstance(varied, Mapping)):
+                raise InputError("settings and vary should be sections: [settings] and [vary].")
+            for name, values in varied.items():
+                if isinstance(values, list):
+                    varied[name] = [with_files({name: value}, folder)[name] for value in values]
+            return cls.of({**table, "settings": with_files(fixed, folder), "vary": varied})
+
+    @property
+    def measured(self) -> int:
+        """By default the last tenth, and for bargaining the second half, as in its paper."""
+        return self.window or max(1, self.cycles // (2 if self.model == "bargaining" else 10))
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        kind = SETTINGS[self.model]
+        fixed = kind.of(self.settings).changed()
+        cells = []
+        for values in product(*self.vary.values()):
+            settings = kind.of({**fixed, **dict(zip(self.vary, values, strict=True))})
+            key = "; ".join(f"{name}={settings.text(name)}" for name in sorted(settings.changed()))
+            cells.append(Cell({name: _shown(settings, name) for name in self.vary}, settings, key))
+        return cells
+
+    def seeds(self, cell: Cell, trials: range) -> list[int]:
+        """From the sweep's seed, the settings and the trial's number, and nothing else.
+
+        They have at most 15 digits, which spreadsheets keep.
+        """
+        stem = hashlib.sha256(f"{self.seed}|{self.model}|{cell.key}".encode()).hexdigest()
+        digests = (hashlib.sha256(f"{stem}|{trial}".encode()).digest() for trial in trials)
+        return [int.from_bytes(digest[:6], "big") for digest in digests]
+
+    @cached_property
+    def series_ends(self) -> np.ndarray:
+        if self.every is None:
+            return np.zeros(0, int)
+        return np.append(np.arange(self.every, self.cycles, self.every), self.cycles)
+
+    @cached_property
+    def ends(self) -> np.ndarray:
+        """Where a trial's rows end: at each row of the series, and around the window."""
+        cuts = np.union1d(self.series_ends, [self.cycles - self.measured, self.cycles])
+        return cuts[cuts > 0]
+
+    @cached_property
+    def sizes(self) -> list[tuple[int, float]]:
+        """Agents and bytes of each cell's model."""
+        return [MODELS[self.model].world_type.estimate(cell.settings) for cell in self.cells]
+
+    def describe(self) -> str:
+        """What a dry run prints."""
+        trials = len(self.cells) * self.trials
+        work = sum(agents for agents, _ in self.sizes) * self.trials * self.cycles
+        on_disk = trials * (1 + len(self.series_ends)) * 250
+        return (
+            f"{len(self.cells):,} combinations x {self.trials:,} trials = {trials:,} trials of "
+            f"{self.cycles:,} cycles, measured over the last {self.measured:,}.\n"
+            f"Work: {work:,} agent-cycles; a core does roughly 20 million a second.\n"
+            f"Memory: about {limits.size_text(max(size for _, size in self.sizes))} for each "
+            f"worker's model. Disk: about {limits.size_text(on_disk)}."
+        )
+
+    def to_data(self) -> dict[str, Any]:
+        def data(name: str, value: Any) -> Any:
+            return SETTINGS[self.model].of({name: value}).to_data()[name]
+
+        return {
+            **dict(self),
+            "settings": {name: data(name, value) for name, value in self.settings.items()},
+            "vary": {name: [data(name, v) for v in self.vary[name]] for name in self.vary},
+        }
+
+
+def _shown(settings: Settings, name: str) -> Any:
+    value = getattr(settings, name)
+    if settings.kind == "bargaining" and name != "matrix" and value[0] == value[1]:
+        return value[0]
+    return value if isinstance(value, int | float) else settings.text(name)

@@ -1,0 +1,179 @@
+"""A sweep's results as tables and files, and any one trial again."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..agents.errors import InputError
+from ..model import MODELS, files
+from ..model.clock import DEFAULT_ROWS, CycleModel
+from .plan import Cell, Sweep
+from .provenance import RECORD
+from .statistics import Moments
+from .store import Store
+
+_ROWS_AT_ONCE = 10_000
+Columns = dict[str, Any]
+
+
+class Results:
+    def __init__(self, sweep: Sweep, store: Store) -> None:
+        self.sweep, self.store = sweep, store
+        self.errors: dict[str, dict[int, str]] = {}  # by cell and trial
+
+    @cached_property
+    def measures(self) -> list[str]:
+        names = (name for cell in self.sweep.cells for name in self.store.columns(cell))
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def trials(self) -> pd.DataFrame:
+        """A row for each finished trial: varied settings, number, seed, and the window's means."""
+        return pd.concat(self._tables(series=False), ignore_index=True)
+
+    @cached_property
+    def series(self) -> pd.DataFrame:
+        """A row for each `every` cycles of each trial."""
+        if self.sweep.every is None:
+            raise InputError("This sweep kept no time series. Set `every` to get one.")
+        return pd.concat(self._tables(series=True), ignore_index=True)
+
+    @cached_property
+    def failures(self) -> pd.DataFrame:
+        rows = [
+            (*cell.values.values(), trial, *self.sweep.seeds(cell, range(trial, trial + 1)), error)
+            for cell in self.sweep.cells
+            for trial, error in sorted(self.errors.get(cell.key, {}).items())
+        ]
+        return pd.DataFrame(rows, columns=[*self.sweep.vary, "trial", "seed", "error"])
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """For each combination and measure: the mean, and its _sd, _low and _high (95%)."""
+        rows = []
+        for cell in self.sweep.cells:
+            values = [batch.results for batch in self.store.batches(cell)]
+            row = {**cell.values, "trials": sum(map(len, values))}
+            if values:
+                row.update(Moments().add(np.concatenate(values)).named(self.store.columns(cell)))
+            rows.append(row)
+        return pd.DataFrame(rows)
+
+    def bands(self, cell: Cell) -> pd.DataFrame:
+        """One combination's time series, summarised over trials as in `summary`."""
+        moments = Moments()
+        for batch in self.store.batches(cell, with_series=True):
+            moments.add(batch.series)
+        columns = moments.named(self.store.columns(cell))
+        return pd.DataFrame({"cycle": self.sweep.series_ends, **columns})
+
+    def rerun(self, seed: int) -> CycleModel:
+        """The trial with this seed, as a whole model."""
+        return rerun(self.sweep, seed)
+
+    def _tables(self, series: bool) -> Iterator[pd.DataFrame]:
+        """The rows in pieces, so that memory stays flat however many there are."""
+        clock = ["cycle", "span"] * series
+        names = [*self.sweep.vary, "trial", "seed", *clock, *self.measures]
+        pieces: list[Columns] = []
+        count, empty = 0, True
+        for piece in self._pieces(series):
+            pieces.append(piece)
+            count += len(piece["trial"])
+            if count >= _ROWS_AT_ONCE:
+                yield _joined(pieces, names)
+                pieces, count, empty = [], 0, False
+        if pieces or empty:
+            yield _joined(pieces, names)
+
+    def _pieces(self, series: bool) -> Iterator[Columns]:
+        cells, ends = self.sweep.cells, self.sweep.series_ends
+        kinds = {name: np.array([cell.values[name] for cell in cells]) for name in self.sweep.vary}
+        for place, cell in enumerate(cells):
+            values = {name: column[place] for name, column in kinds.items()}  # one type a column
+            for batch in self.store.batches(cell, series):
+                trials = range(batch.first, batch.first + len(batch.results))
+                each = len(ends) if series else 1
+                piece: Columns = {
+                    name: np.full(len(trials) * each, v) for name, v in values.items()
+                }
+                piece["trial"] = np.repeat(trials, each)
+                piece["seed"] = np.repeat(self.sweep.seeds(cell, trials), each)
+                if series:
+                    piece["cycle"] = np.tile(ends, len(trials))
+                    piece["span"] = np.tile(np.diff(ends, prepend=0), len(trials))
+                numbers = (batch.series if series else batch.results).reshape(
+                    -1, len(batch.columns)
+                )
+                yield {**piece, **dict(zip(batch.columns, numbers.T, strict=True))}
+
+    def write(self, folder: Path, figures: bool = True) -> None:
+        _write_csv(self._tables(series=False), folder / "results.csv")
+        files.write_csv(self.summary, folder / "summary.csv")
+        if self.sweep.every:
+            write = _write_parquet if self.sweep.series_format == "parquet" else _write_csv
+            write(self._tables(series=True), folder / f"series.{self.sweep.series_format}")
+        if self.errors:
+            files.write_csv(self.failures, folder / "failures.csv")
+        else:
+            (folder / "failures.csv").unlink(missing_ok=True)
+        if figures and self.measures:
+            from .sweep_figures import write_figures  # matplotlib is slow to import
+
+            write_figures(self, folder)
+
+
+def _joined(pieces: list[Columns], names: list[str]) -> pd.DataFrame:
+    def column(name: str) -> np.ndarray:
+        parts = [p[name] if name in p else np.full(len(p["trial"]), np.nan) for p in pieces]
+        return np.concatenate(parts or [[]])
+
+    return pd.DataFrame({name: column(name) for name in names})
+
+
+def _write_csv(tables: Iterable[pd.DataFrame], path: Path) -> None:
+    with files.replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        for number, table in enumerate(tables):
+            file.write(files.csv_text(table, header=number == 0))
+
+
+def _write_parquet(tables: Iterable[pd.DataFrame], path: Path) -> None:
+    from pyarrow import Table, parquet
+
+    pieces = (Table.from_pandas(table, preserve_index=False) for table in tables)
+    first = next(pieces)
+    with files.replacing(path) as draft, parquet.ParquetWriter(draft, first.schema) as writer:
+        writer.write_table(first)
+        for piece in pieces:
+            writer.write_table(piece)
+
+
+def rerun(sweep: Sweep | str | os.PathLike, seed: int) -> CycleModel:
+    """Play again the trial that has this seed, from a sweep or from its folder of results."""
+    sweep = sweep if isinstance(sweep, Sweep) else sweep_in(sweep)
+    for cell in sweep.cells:
+        if seed in sweep.seeds(cell, range(1, sweep.trials + 1)):
+            model = MODELS[sweep.model](cell.settings, rng=seed)
+            every = -(-sweep.cycles // DEFAULT_ROWS)
+            before_window = np.arange(every, sweep.cycles - sweep.measured, every)
+            model.run_through(np.union1d(before_window, sweep.ends))
+            return model
+    raise InputError(f"No trial of this sweep has the seed {seed}.")
+
+
+def sweep_in(folder: str | os.PathLike) -> Sweep:
+    """The sweep whose results are in this folder."""
+    path = Path(folder) / RECORD
+    data = files.read_bytes(path)
+    with files.errors_in(str(path)):
+        try:
+            described = json.loads(data)["sweep"]
+        except (ValueError, KeyError, TypeError, RecursionError):
+            raise InputError("This does not describe a sweep.") from None
+        return Sweep.of(described)

@@ -1,0 +1,39 @@
+"""Means over trials, with their uncertainty."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ..model.recording import ratio
+
+
+class Moments:
+    """Mean and spread along the first axis, gathered in batches. Missing values are left out."""
+
+    def __init__(self) -> None:
+        self.count: Any = 0
+        self.mean: Any = 0.0
+        self.squares: Any = 0.0  # of the differences from the mean
+
+    def add(self, values: np.ndarray) -> Self:
+        """The pairwise update of Chan, Golub and LeVeque."""
+        count = np.isfinite(values).sum(axis=0)
+        mean = np.nansum(values, axis=0) / np.maximum(count, 1)
+        shift, share = mean - self.mean, count / np.maximum(self.count + count, 1)
+        self.squares += np.nansum((values - mean) ** 2, axis=0) + shift**2 * self.count * share
+        self.mean += shift * share
+        self.count += count
+        return self
+
+    def named(self, names: Sequence[str]) -> dict[str, Any]:
+        """For each name along the last axis: mean, SD, and Student's 95% interval of the mean."""
+        if not names:
+            return {}
+        mean = np.where(self.count > 0, self.mean, np.nan)
+        freedom = np.maximum(self.count - 1, 0)
+        sd = np.sqrt(ratio(self.squares, freedom))
+        half = stdtrit(np.maximum(freedom, 1), 0.975) * ratio(sd, np.sqrt(self.count))
+        parts = {"": mean, "_sd": sd, "_low": mean - half, "_high": mean + half}
+        return {name + end: v.T[i] for i, name in enumerate(names) for end, v in parts.items()}
