@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from .adaptive import PATIENCE, SOFTENING
 from .compiler import Record
 from .methods import (
     ACT,
+    ADAPTIVE,
     ALWAYS_DR,
     ALWAYS_NR,
     AUTO_SELECT,
@@ -149,7 +151,10 @@ def _probabilities(now: Record, traits: Record) -> dict[str, float] | None:
 
 
 def _conditions(now: Record, traits: Record) -> tuple[Condition, ...]:
-    if traits.judge < AUTO_SELECT:
+    if traits.judge == ADAPTIVE:
+        name = "Out-earned for too long"
+        return (Condition(name, "patience", PATIENCE, "ledger", now.memory3, now.condition1),)
+    if traits.judge != AUTO_SELECT:
         return ()
     best = "best q_act" if traits.table1 == ACT else "best q_recog"
     return (
@@ -171,6 +176,8 @@ def _reason(
         return f"It has no mode: it {'learns from its reward alone' if learns else 'never learns'}."
     if "pick_mode" in own:
         why = "Its own rule picks the mode"
+    elif traits.judge == ADAPTIVE:
+        return _adaptive_reason(now, mode)
     elif traits.judge in (ALWAYS_NR, ALWAYS_DR):
         why = "Its method never switches"
     else:
@@ -178,3 +185,12 @@ def _reason(
         held = [sign for sign, each in zip(signs, conditions, strict=True) if each.holds]
         why = " and ".join(held).capitalize() or "It sees no sign of a dilemma"
     return f"{why}, so it {MODE_MEANINGS[mode]} ({mode})."
+
+
+def _adaptive_reason(now: Record, mode: str) -> str:
+    why = "have out-earned it for too long" if now.condition1 else "are not far ahead of it"
+    softened = f" It expected {now.value2:.3g}, and takes {SOFTENING:.1%} of that disappointment."
+    return (
+        f"Its neighbours {why}, so it {MODE_MEANINGS[mode]} ({mode}). Having seen rewards from "
+        f"{now.memory1:.3g} to {now.memory2:.3g}, it scores this cycle {now.value1:.3g}."
+    ) + softened * (now.evaluation != now.value1)

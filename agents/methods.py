@@ -7,7 +7,7 @@ from .rules import C, D
 
 # How an agent chooses.
 SOFTMAX, COIN, ALWAYS_C, ALWAYS_D, TIT_FOR_TAT, GRIM, WIN_STAY = range(7)
-# How it judges. Those from AUTO_SELECT on check two conditions.
+# How it judges. Those from ADAPTIVE on are not the paper's, and have a memory.
 NO_LEARNING, PLAIN, ALWAYS_NR, ALWAYS_DR, AUTO_SELECT, ADAPTIVE, OWN_RULE = range(7)
 # Where q_act and q_recog start among the four values of a state.
 ACT, RECOG = 0, 2
@@ -29,6 +29,7 @@ METHODS = {
     "AA": Method("switches, judging by what it feels", SOFTMAX, AUTO_SELECT, ACT, ACT),
     "AR": Method("switches, judging by both tables", SOFTMAX, AUTO_SELECT, ACT, RECOG),
     "RR": Method("switches, judging by what it earns", SOFTMAX, AUTO_SELECT, RECOG, RECOG),
+    "adaptive": Method("shares until it is exploited (not from the paper)", SOFTMAX, ADAPTIVE),
     "always-C": Method("always cooperates", ALWAYS_C),
     "always-D": Method("always defects", ALWAYS_D),
     "tit-for-tat": Method("defects if most partners just did", TIT_FOR_TAT),

@@ -4,11 +4,12 @@
 `me` its record, and `now` its note for this cycle (see population.py).
 """
 
-from . import rules
+from . import adaptive, rules
 from .compiler import Record, rule
 from .luck import CHOICE, NOISE, draw
 from .methods import (
     ACT,
+    ADAPTIVE,
     ALWAYS_DR,
     ALWAYS_NR,
     AUTO_SELECT,
@@ -100,6 +101,11 @@ def values_in(now: Record, table: int) -> tuple[float, float, float]:
 @rule
 def check_conditions(now: Record, traits: Record) -> None:
     """Eqs. 4 and 5, each on the table that the method assigns to it."""
+    if traits.judge == ADAPTIVE:  # it has one condition, of its own
+        patience, forgetting = adaptive.PATIENCE, adaptive.FORGETTING
+        now.condition1 = adaptive.is_exploited(now, traits.weight, patience, forgetting)
+        now.condition2 = False
+        return
     q_c, q_d, _ = values_in(now, traits.table1)
     now.value1 = max(q_c, q_d)
     now.condition1 = rules.no_future(q_c, q_d)
@@ -113,6 +119,8 @@ def pick_mode(now: Record, traits: Record) -> int:
     """NR, DR or no mode for this cycle."""
     if traits.judge == AUTO_SELECT:
         return rules.auto_select(now.condition1, now.condition2)
+    if traits.judge == ADAPTIVE:
+        return adaptive.mode_for(now.condition1)
     if traits.judge == ALWAYS_NR:
         return NR
     return DR if traits.judge == ALWAYS_DR else NO_MODE
@@ -121,16 +129,27 @@ def pick_mode(now: Record, traits: Record) -> int:
 @rule
 def evaluate(now: Record, traits: Record) -> float:
     """The self-evaluation r' (eqs. 1 to 3)."""
-    if traits.judge == OWN_RULE:
-        evaluation = call_rule(traits.rule_address, now)
-        if not abs(evaluation) <= MAX_VALUE:  # NaN too; the model raises an error for it
-            evaluation, now.fault = now.reward, now.fault or now.cycle
+    if traits.judge >= ADAPTIVE:
+        evaluation = evaluate_beyond_the_paper(now, traits)
         now.bonus = evaluation - now.reward
         return evaluation
     in_nr = rules.neighbors_rewards(now.neighbor_reward, traits.weight)
     in_dr = rules.difference_of_rewards(now.reward, now.previous_reward)
     now.bonus = (now.mode == NR) * in_nr + (now.mode == DR) * in_dr  # an `if` is slower here
     return rules.self_evaluation(now.reward, now.bonus)
+
+
+@rule
+def evaluate_beyond_the_paper(now: Record, traits: Record) -> float:
+    if traits.judge == OWN_RULE:
+        evaluation = call_rule(traits.rule_address, now)
+    else:
+        gain, softening = adaptive.GAIN, adaptive.SOFTENING
+        evaluation = adaptive.evaluate(now, traits.weight, traits.gamma, gain, softening)
+    if abs(evaluation) <= MAX_VALUE and NO_MODE <= now.mode <= NR:
+        return evaluation
+    now.fault, now.mode = now.fault or now.cycle, NO_MODE  # the model raises an error for it
+    return now.reward
 
 
 @rule

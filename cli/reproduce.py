@@ -92,3 +92,23 @@ def bargaining(
             part(progress=progress, **running)
     work.draw()
     print(f"Tables and figures are in {work.folder}")
+
+
+@app.command()
+def adaptive(
+    out: Out = None, trials: Trials = None, seed: Seed = None, workers: Workers = None
+) -> None:
+    """The scoreboard of all learners, with this project's own method. It takes two minutes."""
+    from ..experiments import scoreboard
+
+    options = given(trials=trials, seed=seed)
+    out = _folder(out, "adaptive", options)
+    with progress_bar("Scoreboard") as progress:
+        table = scoreboard.reproduce(out, progress=progress, **options, **given(workers=workers))
+    scores = table["score"].unstack("method", sort=False).round(3)
+    print("Means over cycles 2996-3000. `adaptive` is this project's method, not the paper's;")
+    print("the last four columns are `adaptive` with one part changed.")
+    print_table(["test", *scores.columns], scores.itertuples())
+    for target, met in scoreboard.targets_met(scores["adaptive"], scores["AR"]).items():
+        print(f"{'met   ' if met else 'MISSED'}  {target}")
+    print(f"The scores, with intervals, are in {out / 'scoreboard.csv'}")

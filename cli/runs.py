@@ -109,7 +109,7 @@ def print_summary(model: Any, window: int) -> None:
     if settings.kind == "bargaining":
         from ..model.bargaining_game import CAVEAT
 
-        print(str(model.convention()).splitlines()[0])
+        print(model.convention().summary())
         print(model.game.why_no_agreements or f"Note: {CAVEAT}")
 
 

@@ -26,7 +26,7 @@ class BargainingWorld(World):
     size, width, pace = 2, kernel.WIDTH, 10**6
 
     def __init__(self, settings: BargainingSettings) -> None:
-        self.settings = settings = settings.seeded()
+        self.given = self.settings = settings = settings.seeded()
         self.game = BargainingGame(settings.matrix)
         self.watched = np.zeros(0, np.uint32)
         states = [4**history for history in settings.history]

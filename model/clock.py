@@ -113,13 +113,13 @@ class CycleModel(mesa.Model):
         """Fast forward, ending a row at each of these cycles."""
         if not len(ends) or np.diff(ends, prepend=self.cycle).min() < 1:
             raise InputError(f"Rows must end at rising cycles after {self.cycle}.")
-        if self._needs_single_steps():
+        if self.needs_single_steps():
             self.recording.check_room(int(ends[-1]) - self.cycle, len(self.world.watched))
             self._take_steps(int(ends[-1]) - self.cycle)
         else:
             self._fast_forward(ends)
 
-    def _needs_single_steps(self) -> bool:
+    def needs_single_steps(self) -> bool:
         """Whether the user has changed how the model steps, or has scheduled Mesa events."""
         step = getattr(self._user_step, "__func__", None)
         cycle = getattr(self.play_cycle, "__func__", None)

@@ -28,9 +28,12 @@ class Convention:
     predictions: tuple[tuple[float, float], ...]  # at each move, how sure each is of the other's
     deviations: tuple[Deviation, ...]  # at the first positions of the cycle
 
-    def __str__(self) -> str:
+    def summary(self) -> str:
         share = "" if self.x is None else f", so x = {self.x:.3g}"
-        lines = [f"The pair repeats {_moves_text(self.cycle)}{share}."]
+        return f"The pair repeats {_moves_text(self.cycle)}{share}."
+
+    def __str__(self) -> str:
+        lines = [self.summary()]
         for move, (one, two) in zip(self.cycle[:_POSITIONS], self.predictions, strict=False):
             lines.append(f"At {move}, player 1 is {one:.0%} sure of the other, player 2 {two:.0%}.")
         for each in self.deviations:

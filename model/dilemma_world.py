@@ -34,7 +34,7 @@ class DilemmaWorld(World):
     agent_row = kernel.AGENT_ROW
 
     def __init__(self, settings: DilemmaSettings) -> None:
-        self._given = settings = settings.seeded()
+        self.given = settings = settings.seeded()
         seed = settings.seed or 0
         self.key, self.space = key_of(seed), settings.actual_space()
         self.size, self.watched = self.space.agent_count, np.zeros(0, np.uint32)
@@ -101,7 +101,7 @@ class DilemmaWorld(World):
         return self.pop.q.reshape(-1, 4)[me.table : me.table + state_count(me.partners, self.joint)]
 
     def restart(self, seed: int) -> "DilemmaWorld":
-        given = self._given
+        given = self.given
         by_share = any(isinstance(value, dict) for name, value in given if name != "place")
         if by_share or self.space.needs_seed or getattr(given.neighbors, "needs_seed", False):
             return DilemmaWorld(given.model_copy(update={"seed": seed}))
@@ -182,7 +182,7 @@ class DilemmaWorld(World):
 
     def agent_columns(self, agent_rows: np.ndarray) -> dict[str, Any]:
         traits, kinds = self.pop.traits, agent_rows["kind"]
-        unchecked = (traits["judge"] < AUTO_SELECT)[kinds]
+        unchecked = (traits["judge"] != AUTO_SELECT)[kinds]
         columns = {
             "method": pd.Categorical.from_codes(traits["label"][kinds].astype(int), self.labels),
             "action": agent_rows["action"].astype(int),

@@ -79,7 +79,7 @@ class Recording:
         self._rows.length += count
         self._agent_rows.length += count * watched
 
-    def until(self, cycle: int) -> "Recording":
-        """A copy that stops at `cycle`."""
-        rows, agent_rows = self.rows, self.agent_rows
+    def until(self, cycle: int, width: int) -> "Recording":
+        """A copy that stops at `cycle`, when rows had this width."""
+        rows, agent_rows = self.rows[:, :width], self.agent_rows
         return Recording(rows[rows[:, CYCLE] <= cycle], agent_rows[agent_rows["cycle"] <= cycle])

@@ -44,7 +44,7 @@ def count_agents(pop: Population, first: int, last: int, totals: Array) -> int:
     reward = 0.0
     for i in indices(first, last):
         traits = pop.traits[pop.agents[i].kind]
-        judges = int(traits.judge >= AUTO_SELECT)
+        judges = int(traits.judge == AUTO_SELECT)
         defectors += pop.actions[i]
         reward += pop.rewards[i]
         moded += pop.modes[i] != NO_MODE

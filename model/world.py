@@ -13,7 +13,8 @@ State = dict[str, Any]  # named arrays, and plain data
 
 class World(ABC):
     agent_row: ClassVar[np.dtype]  # what is recorded of a watched agent
-    settings: Any
+    given: Any  # the settings as they were given, with a seed
+    settings: Any  # the same, with every automatic choice filled in
     key: int  # of the random draws
     size: int  # number of agents
     width: int  # of a row of totals
