@@ -1,0 +1,82 @@
+"""Starts the app's web server."""
+
+import os
+import socket
+import warnings
+import webbrowser
+from contextlib import suppress
+from typing import Any
+
+from ..agents.errors import InputError
+from ..model.clock import CycleModel
+from . import warm_up
+from .lesson import lessons_in
+from .session import MAX_UPLOAD
+
+DEFAULT_PORT = 8765
+served: dict[str, Any] = {}  # what each new tab's App is given
+
+
+def serve(
+    model: CycleModel | None = None,
+    host: str = "127.0.0.1",
+    port: int | None = None,
+    open_browser: bool = True,
+    lessons: str | os.PathLike | None = None,
+) -> None:
+    """Serve the app until Ctrl-C. Each tab starts on its own copy of `model`, if one is given."""
+    served.update(model=model, lessons=lessons_in(lessons) if lessons else [])
+    with _listen(host, port) as listener:
+        warm_up.start()
+        server = _server(host)
+        everywhere = host in ("0.0.0.0", "::")
+        name = "localhost" if everywhere else f"[{host}]" if ":" in host else host
+        port = listener.getsockname()[1]
+        print(f"Dilemmas is at http://{name}:{port}/  (Ctrl-C stops it)", flush=True)
+        if everywhere:
+            print(f"Your class can open http://{socket.gethostname()}:{port}/  There is no login.")
+        if open_browser:
+            webbrowser.open(f"http://{name}:{port}/")
+        with suppress(KeyboardInterrupt):
+            server.run([listener])
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if port is None:
+        with suppress(OSError):
+            return socket.create_server((host, DEFAULT_PORT), family=family)
+    try:
+        return socket.create_server((host, port or 0), family=family)
+    except (OSError, OverflowError) as error:
+        cause = str(getattr(error, "strerror", error)).split(" (while")[0]
+        raise InputError(
+            f"Cannot listen on {host}, port {port or DEFAULT_PORT}: {cause}."
+        ) from None
+
+
+def _server(host: str) -> Any:
+    # Solara reads these as it is imported.
+    os.environ.update(
+        SOLARA_APP=f"{__package__}.solara_page",
+        SOLARA_MODE="production",  # which also skips its version check
+        SOLARA_TELEMETRY_MIXPANEL_ENABLE="false",
+        SOLARA_TELEMETRY_SERVER_USER_ID="none",
+        SOLARA_THEME_SHOW_BANNER="false",
+        SOLARA_THEME_TITLE="Dilemmas",
+        SOLARA_THEME_LOADER="plain",
+        SOLARA_KERNEL_CULL_TIMEOUT="1h",  # for a tab that vanishes; a closed one is freed at once
+    )
+    warnings.filterwarnings("ignore", "Cookies with samesite")
+    import uvicorn
+
+    from .guard import guarded_app
+
+    config = uvicorn.Config(
+        guarded_app(host),
+        log_level="error",
+        ws_max_size=2 * MAX_UPLOAD,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=2,
+    )
+    return uvicorn.Server(config)

@@ -1,0 +1,1 @@
+"""Each page's state and commands. The .vue file of the same name in views/ draws it."""

@@ -1,0 +1,95 @@
+"""The Bargaining page."""
+
+import time
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ...agents.population import FREE
+from ...model.bargaining_game import CAVEAT
+from ...model.spec import number_text
+from .base import Request, finite, packed
+from .playing import PlayingPage, chart_data, recent_rows
+
+STATES_SHOWN = 16
+_PAIRS = ("history", "temperature", "learning_rate", "discount", "prediction_rate", "exploration")
+
+
+class BargainingPage(PlayingPage):
+    kind, training = "bargaining", 1_000_000
+    _convention: tuple[float, dict[str, Any]] = (0, {})
+    _playing = False
+
+    def adopt(self, model: Any) -> None:
+        super().adopt(model)
+        model.watch("all")
+
+    def scene(self) -> dict[str, Any]:
+        game, settings = self.model.game, self.model.settings
+        return {
+            "setup": {
+                **{name: [*map(number_text, getattr(settings, name))] for name in _PAIRS},
+                "matrix": settings.text("matrix").split(","),
+                "seed": str(settings.seed),
+            },
+            "caveat": CAVEAT,
+            "absent": game.why_no_agreements,
+            "perfect": game.perfect_s if game.agreements else None,
+            "names": game.move_names,
+            "points": game.points.tolist(),
+            "hull": game.hull,
+            "region": packed(game.mixing_region()),
+            "disagreements": game.disagreement_points,
+            "solutions": [asdict(solution) for solution in game.solutions],
+        }
+
+    def do_play(self, request: Request) -> Any:
+        self._playing = True
+        return super().do_play(request)
+
+    def frame(self) -> dict[str, Any]:
+        model = self.model
+        first, rows = recent_rows(model)
+        actions = rows["action"][len(rows) % 2 :].reshape(-1, 2)
+        return {
+            **super().frame(),
+            "charts": chart_data(model, ("s", "x", "reward1", "reward2")),
+            "moves": {"first": first, "codes": (actions @ (2, 1)).tolist()},
+            "average": self._average() if model.cycle else None,
+            "convention": self._convention_now() if model.cycle else None,
+            "player": self._player(),
+        }
+
+    def _average(self) -> dict[str, Any]:
+        summary = self.model.summary(max(50, self.model.cycle // 50))
+        return {
+            name: finite(summary.get(name, np.nan)) for name in ("span", "reward1", "reward2", "x")
+        }
+
+    def _convention_now(self) -> dict[str, Any]:
+        """Following the greedy moves takes a while, so during play it is done twice a second."""
+        playing, self._playing = self._playing, False
+        if not playing or time.monotonic() > self._convention[0] + 0.5:
+            found = self.model.convention()
+            deviations = [
+                {**asdict(each), "moves": " ".join(each.moves[:12]) + " …" * (len(each.moves) > 12)}
+                for each in found.deviations[:2]
+            ]
+            data = {"summary": found.summary(), "deviations": deviations, "first": found.cycle[0]}
+            self._convention = time.monotonic(), data
+        return self._convention[1]
+
+    def _player(self) -> dict[str, Any]:
+        player = self.model.players[self.selected]
+        states = self.shown_states(len(player.q), STATES_SHOWN)
+        return {
+            "why": player.explain().sentences() if self.model.cycle else None,
+            "state": player.state,
+            "remembers": player.state_name(player.state),
+            "states": len(player.q),
+            "values": player.values(player.state),
+            "expects": [player.prediction(player.state, own) for own in (0, 1)],
+            "forced": None if player.now.forced == FREE else player.now.forced,
+            "rows": [[s, player.state_name(s), *player.q[s].ravel().tolist()] for s in states],
+        }

@@ -1,0 +1,86 @@
+"""What the pages share."""
+
+import base64
+import binascii
+import io
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from ...agents.errors import InputError
+from ...experiments import Results, Sweep, runner
+from ...model import files
+from ...model.spec import Spec
+from .. import warm_up
+from ..warm_up import Status
+
+MAX_WORK = 1_000_000_000  # agent-cycles in one click's trials: about a minute of one core
+
+
+class Request(Spec):
+    do: Annotated[str, Field(max_length=20)]
+    id: Any = None
+    known: int | None = None  # the scene that the browser has
+    name: Annotated[str, Field(max_length=255)] = ""
+    value: Any = None
+    file: str = ""  # an upload, in base64
+
+
+class Page:
+    """A method `do_x` carries out the command x. If it is a generator, it runs as a long job."""
+
+    def __init__(self, session: Any) -> None:
+        self.session = session
+
+    def enter(self) -> None:
+        """Called when the user turns to this page."""
+
+    def scene(self) -> dict[str, Any]:
+        return {}
+
+    def frame(self) -> dict[str, Any]:
+        return {}
+
+
+def upload_in(request: Request) -> bytes:
+    try:
+        return base64.b64decode(request.file)
+    except (binascii.Error, ValueError):
+        raise InputError("The file did not arrive whole. Try again.") from None
+
+
+@contextmanager
+def file_in(request: Request) -> Iterator[io.BytesIO]:
+    with files.errors_in(request.name):
+        yield io.BytesIO(upload_in(request))
+
+
+def packed(values: Any, dtype: str = "<f8") -> str:
+    """An array's bytes as text, which is quicker than JSON numbers and can hold NaN."""
+    return base64.b64encode(np.asarray(values, dtype).tobytes()).decode()
+
+
+def finite(value: float) -> float | None:
+    return float(value) if np.isfinite(value) else None
+
+
+def trials_of(sweeps: list[Sweep], title: str) -> Generator[Status, None, list[Results]]:
+    """Run sweeps as a long job, on one thread, so that a class shares the server."""
+    work = [sum(agents for agents, _ in s.sizes) * s.trials * s.cycles for s in sweeps]
+    if sum(work) > MAX_WORK:
+        raise InputError(
+            f"That is {sum(work):,} agent-cycles, and the app repeats up to {MAX_WORK:,}. Use fewer "
+            "agents or cycles, or run it with `dilemmas sweep`."
+        )
+    yield from warm_up.waiting_for(sweeps[0].model)
+    finished = [runner.start(sweep) for sweep in sweeps]
+    for place, results in enumerate(finished):
+        with closing(runner.work_on(results, workers=1)) as steps:
+            for done, _ in steps:
+                yield title, (sum(work[:place]) + done) / sum(work)
+        if results.errors:
+            raise InputError(results.failures["error"][0])
+    return finished

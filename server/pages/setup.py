@@ -1,0 +1,73 @@
+"""The form for a dilemma's settings, in plain words."""
+
+from typing import Any
+
+from ...agents.methods import METHODS
+from ...model import Game, Network
+from ...model.builtin_games import BUILT_IN
+from ...model.mixes import name_of
+
+_TEXT_FIELDS = (
+    "seed",
+    "alpha",
+    "gamma",
+    "temperature",
+    "temperature_decay",
+    "noise",
+    "weight",
+    "initial_q",
+    "method",
+    "neighbors",
+)
+_TITLES = {"prisoners-dilemma": "Prisoner's dilemma", "volunteers-dilemma": "Volunteer's dilemma"}
+GAMES = [[name, _TITLES.get(name, name.replace("-", " ").capitalize())] for name in BUILT_IN]
+METHOD_CHOICES = [[name, f"{name}: {method.summary}"] for name, method in METHODS.items()]
+
+
+def game_words(game: Game) -> dict[str, str]:
+    built_in = isinstance(game.to_data(), str)
+    return {
+        "title": dict(GAMES)[game.name] if built_in else game.name,
+        "idea": (BUILT_IN[game.name].__doc__ or "") if built_in else "A game of your own.",
+    }
+
+
+def form(world: Any) -> dict[str, Any]:
+    given, space = world.given, world.space
+    places = ((where, values.get("method")) for where, values in given.place.items())
+    return {
+        **{name: given.text(name) for name in _TEXT_FIELDS},
+        "game": str(given.game) if str(given.game) in BUILT_IN else "",
+        "game_name": given.game.name if str(given.game) not in BUILT_IN else "",
+        "games": GAMES,
+        "methods": METHOD_CHOICES,
+        "mix": _two_methods(given.method),
+        "space": _space_fields(space),
+        "observe": given.observe or "auto",
+        "observed": world.settings.observe,
+        "place": "; ".join(f"{where}={name_of(method)}" for where, method in places if method),
+    }
+
+
+def _two_methods(mix: Any) -> dict[str, Any] | None:
+    """The mix as a main method and a share of one other, if it is that simple."""
+    shares = mix if isinstance(mix, dict) else {mix: 1}
+    if len(shares) > 2 or not all(isinstance(method, str) for method in shares):
+        return None
+    main, *others = sorted(shares, key=lambda method: -shares[method])
+    other = others[0] if others else ""
+    return {"main": main, "other": other, "percent": f"{100 * shares.get(other, 0.25):.10g}"}
+
+
+def _space_fields(space: Any) -> dict[str, Any]:
+    if isinstance(space, Network):
+        return {"kind": "network", "name": f"{space.name} ({space.agent_count} nodes)"}
+    return {"kind": space.kind, **dict(space)}
+
+
+def read(changes: Any) -> Any:
+    """A form's changes as settings."""
+    if isinstance(changes, dict) and isinstance(changes.get("place"), str):
+        entries = [entry.rpartition("=") for entry in changes["place"].split(";") if entry.strip()]
+        return {**changes, "place": {where.strip(): method for where, _, method in entries}}
+    return changes

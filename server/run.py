@@ -1,0 +1,180 @@
+"""One model in the app, with time travel in bounded memory.
+
+Going back restores a snapshot and replays from it, making each logged intervention again.
+"""
+
+import copy
+import time
+import warnings
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..agents import Bargainer, Learner
+from ..agents.errors import InputError
+from ..model import MODELS, Collector, TablesReset
+from ..model.recording import CYCLE, Recording, merged
+from . import warm_up
+from .warm_up import Status
+
+RECENT = 60  # cycles that are always recorded one by one, for the timeline
+SLICE = 0.012  # seconds of play between two answers
+MAX_ROWS, MAX_AGENT_ROWS = 4096, 20_000
+MAX_SNAPSHOTS, SNAPSHOT_MEMORY = 24, 64 * 2**20
+SECONDS_A_SNAPSHOT = 0.3  # of play
+
+
+class Snapshot(NamedTuple):
+    cycle: int
+    applied: int  # entries of the log
+    content: Any  # the world's state; or, where a user's code has state of its own, a whole model
+    interventions: int
+
+
+class Run:
+    def __init__(self, model: Any, rewindable: bool = True) -> None:
+        self.model = model
+        if getattr(model.datacollector, "reads_the_model", True):
+            model.datacollector = Collector(model)  # users' reporters would grow without bound
+        self.log: list[tuple[int, str, Any, int | None]] = []  # goes on past now, after a rewind
+        self.applied = 0
+        self.first = self.furthest = model.cycle
+        self.snapshots = [self._snapshot()] if rewindable else []
+        self._cycles_a_slice = 1
+        self._since_snapshot = 0.0
+
+    @property
+    def cycle(self) -> int:
+        return self.model.cycle
+
+    def play(self, wanted: int) -> None:
+        """Go forward by as many of the wanted cycles as fit in one slice of time."""
+        target = self.cycle + min(wanted, self.affordable)
+        while self.cycle < target:
+            self._slice(target)
+
+    @property
+    def affordable(self) -> int:
+        return self._cycles_a_slice
+
+    def go_to(self, target: int) -> Iterator[Status]:
+        yield from warm_up.waiting_for(self.model.settings.kind)
+        if target < self.first:
+            raise InputError(f"This run was opened at cycle {self.first:,}; Reset starts it anew.")
+        usable = [s for s in self.snapshots if s.cycle <= max(target - RECENT, self.first)]
+        if target < self.cycle:
+            self._restore(usable[-1])
+        start, deadline = self.cycle, time.perf_counter() + 5 * SLICE
+        self._replay_log()
+        while self.cycle < target:
+            self._slice(target)
+            if self.cycle < target and time.perf_counter() > deadline:
+                yield f"Going to cycle {target:,}", (self.cycle - start) / (target - start)
+                deadline = time.perf_counter() + 5 * SLICE
+
+    def intervene(self, what: str, value: Any, agent: int | None) -> str | None:
+        """Change the run from here on, giving up any later past. Returns the model's warning."""
+        notice = self._apply(what, value, agent)
+        self.snapshots = [
+            s for s in self.snapshots if s.cycle <= self.cycle and s.applied <= self.applied
+        ]
+        self.log[self.applied :] = [(self.cycle, what, value, agent)]
+        self.applied, self.furthest = len(self.log), self.cycle
+        return notice
+
+    def reset(self) -> None:
+        """Back to how it was opened, with no interventions since."""
+        self._restore(self.snapshots[0])
+        self.log, self.snapshots, self.furthest = [], self.snapshots[:1], self.first
+
+    def _apply(self, what: str, value: Any, agent: int | None) -> str | None:
+        if what != "partners":
+            return self.model.intervene(what, value, agent)
+        with warnings.catch_warnings(record=True, action="always", category=TablesReset) as caught:
+            self.model.intervene(what, value, agent)
+        return str(caught[0].message) if caught else None
+
+    def _replay_log(self) -> None:
+        while self.applied < len(self.log) and self.log[self.applied][0] <= self.cycle:
+            self._apply(*self.log[self.applied][1:])
+            self.applied += 1
+
+    def _slice(self, target: int) -> None:
+        now = self.cycle
+        upcoming = [entry[0] for entry in self.log[self.applied : self.applied + 1]]
+        stop = min(target, now + self._cycles_a_slice, *upcoming)
+        stride = _power_of_two(target // MAX_ROWS)
+        coarse = np.arange((now // stride + 1) * stride, stop, stride)
+        fine = np.arange(max(now + 1, target - RECENT), stop)
+        started = time.perf_counter()
+        try:
+            self.model.run_through(np.unique(np.concatenate([coarse, fine, [stop]])))
+        finally:
+            self.furthest = max(self.furthest, self.cycle)
+        self._learn_speed(stop - now, time.perf_counter() - started)
+        self._replay_log()
+        self._thin_history()
+
+    def _learn_speed(self, cycles: int, seconds: float) -> None:
+        fitting = max(1, int(cycles * SLICE / max(seconds, 1e-5)))
+        if seconds > SLICE or fitting > self._cycles_a_slice:
+            self._cycles_a_slice = fitting
+        self._since_snapshot += seconds
+        if self.snapshots and self._since_snapshot > SECONDS_A_SNAPSHOT:
+            self._keep_snapshot()
+
+    # Snapshots
+
+    def _snapshot(self) -> Snapshot:
+        model = self.model
+        ours = type(model) in MODELS.values() and {*model.agent_types} <= {Learner, Bargainer}
+        plain = ours and not model.customised and not model.own_attributes()
+        plain = plain and not model.needs_single_steps()
+        content = model.world.state() if plain else copy.deepcopy(model)
+        return Snapshot(model.cycle, self.applied, content, len(model.interventions))
+
+    def _keep_snapshot(self) -> None:
+        """When there are too many, drop one, so that they lie closest together near the present."""
+        self._since_snapshot = 0.0
+        kept = self.snapshots
+        if any(snapshot.cycle == self.cycle for snapshot in kept):
+            return
+        kept.append(self._snapshot())
+        kept.sort(key=lambda snapshot: snapshot.cycle)
+        state_size = self.model.world.memory / 1.5  # which leaves out the Mesa agents
+        if len(kept) > np.clip(SNAPSHOT_MEMORY // state_size, 3, MAX_SNAPSHOTS):
+            cycles = np.array([snapshot.cycle for snapshot in kept] + [self.furthest])
+            crowding = (cycles[2:] - cycles[:-2]) / (np.abs(cycles[1:-1] - self.cycle) + 1e-9)
+            del kept[1 + int(crowding.argmin())]
+
+    def _restore(self, snapshot: Snapshot) -> None:
+        model, watched = self.model, self.model.world.watched
+        if isinstance(snapshot.content, dict):
+            model.world.restore(snapshot.content)
+            model.cycle = snapshot.cycle
+            model.recording = model.recording.until(snapshot.cycle, model.world.width)
+            del model.interventions[snapshot.interventions :]
+        else:
+            self.model = copy.deepcopy(snapshot.content)
+            self.model.world.watch(watched)
+        self.applied, self._since_snapshot = snapshot.applied, 0.0
+
+    def _thin_history(self) -> None:
+        """Merge old rows, but never across a snapshot, to which the history may be cut back."""
+        rows, agent_rows = self.model.recording.rows, self.model.recording.agent_rows
+        if len(rows) > MAX_ROWS or len(agent_rows) > 2 * MAX_AGENT_ROWS:
+            if len(rows) > MAX_ROWS:
+                cuts = np.searchsorted([s.cycle for s in self.snapshots], rows[:, CYCLE])
+                rows = merged(rows, buckets(rows, MAX_ROWS // 2) + cuts)
+            self.model.recording = Recording(rows, agent_rows[-MAX_AGENT_ROWS:].copy())
+
+
+def _power_of_two(above: int) -> int:
+    return 1 << above.bit_length()
+
+
+def buckets(rows: np.ndarray, most: int) -> np.ndarray:
+    """For each row, its place among at most `most` equal spans, which seldom move as time goes on."""
+    last = int(rows[-1, CYCLE]) if len(rows) else 1
+    return (rows[:, CYCLE] - 1) // _power_of_two((last - 1) // most)

@@ -1,0 +1,44 @@
+"""The app as a Solara component. The browser asks, and the tab's Session answers."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import ipyvue
+import solara
+import traitlets
+
+from ..model.clock import CycleModel
+from .lesson import Lesson
+from .session import Session
+
+VIEWS = Path(__file__).parent / "views"
+
+
+class Classroom(ipyvue.VueTemplate):
+    template = traitlets.Unicode(
+        '<template><dl-shell :answer="answer" :whole-page="whole_page" @ask="ask"/></template>'
+    ).tag(sync=True)
+    css = traitlets.Unicode((VIEWS / "style.css").read_text("utf-8")).tag(sync=True)
+    answer = traitlets.Unicode("").tag(sync=True)  # JSON, which Vue need not watch piece by piece
+    whole_page = traitlets.Bool(False).tag(sync=True)
+    session = traitlets.Any()
+
+    def __init__(self, **traits: Any) -> None:
+        for view in sorted(VIEWS.glob("*.vue")):
+            ipyvue.register_component_from_string(f"dl-{view.stem}", view.read_text("utf-8"))
+        super().__init__(**traits)
+
+    def vue_ask(self, request: Any) -> None:
+        self.answer = json.dumps(self.session.answer(request), allow_nan=False)
+
+
+@solara.component
+def App(
+    model: CycleModel | None = None, lessons: Sequence[Lesson] = (), whole_page: bool = False
+) -> None:
+    """The whole app, on a copy of `model` if one is given."""
+    session = solara.use_memo(lambda: Session(model, lessons), [id(model)])
+    solara.use_effect(lambda: session.close, [id(session)])
+    Classroom.element(session=session, whole_page=whole_page)
