@@ -60,8 +60,8 @@ class Bargainer(Player):
         rules.commit(self.now, self.checked_action(self.choose()))
 
     def choose(self) -> int:
-        world = self.model.world
-        return rules.choose(world.view, self.now, self.index, world.key, self.model.cycle)
+        model, values = self.model, self.values(self.state)
+        return rules.choose(self.now, values, self.index, model.world.key, model.cycle)
 
     def learn(self) -> None:
         pair = self.model.world.view

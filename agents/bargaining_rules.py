@@ -80,9 +80,9 @@ def next_state(state: int, joint_move: int, last_state: int) -> int:
 
 
 @rule
-def choose(pair: Pair, me: Record, seat: int, key: int, cycle: int) -> int:
-    """Softmax over Qbar or, with chance `exploration`, either action at random."""
-    me.value0, me.value1 = action_values(pair.tables, me.table + me.state)
+def choose(me: Record, values: tuple[float, float], seat: int, key: int, cycle: int) -> int:
+    """Softmax over `values`, its Qbar; or, with chance `exploration`, either action at random."""
+    me.value0, me.value1 = values
     luck = draw(key, cycle, seat, CHOICE)
     if luck < me.exploration:
         me.cause = SLIPPED
@@ -102,19 +102,25 @@ def commit(me: Record, action: int) -> int:
 
 
 @rule
-def learn(pair: Pair, me: Record, seat: int, first: int, second: int) -> None:
-    """Get paid for the joint move, then update Q and the prediction p."""
-    tables, joint_move = pair.tables, 2 * first + second
+def learn(pair: Pair, me: Record, seat: int, first: int, second: int) -> tuple[float, float]:
+    """Get paid for the joint move, then update Q and the prediction p. Returns the next Qbar."""
+    tables, joint_move, rate = pair.tables, 2 * first + second, me.prediction_rate
     own, other = (second, first) if seat else (first, second)
-    here, after = 8 * (me.table + me.state), next_state(me.state, joint_move, me.last_state)
+    state, after = me.state, next_state(me.state, joint_move, me.last_state)
+    here, there = 8 * (me.table + state), me.table + after
     cell = here + 2 * own + other
-    me.action, me.other, me.seen, me.state = own, other, me.state, after
-    me.reward, me.q_before = pair.payoffs[2 * joint_move + seat], tables[cell + Q]
-    me.p_same, me.p_else = tables[cell + P], tables[(cell ^ 1) + P]
+    reward, q, values = (
+        pair.payoffs[2 * joint_move + seat],
+        tables[cell + Q],
+        action_values(tables, there),
+    )
+    new_q = q_update(q, reward, max(values), me.learning_rate, me.discount)
+    me.p_same, me.p_else = tables[cell + P], tables[here + P + 2 * own + 1 - other]
+    me.action, me.other, me.seen, me.state = own, other, state, after
+    me.reward, me.q_before, me.q_after = reward, q, new_q
 
-    best_next = max(action_values(tables, me.table + after))
-    me.q_after = q_update(me.q_before, me.reward, best_next, me.learning_rate, me.discount)
-    tables[cell + Q] = me.q_after
-    fade(tables, here + P, 1 - me.prediction_rate)
-    fade(tables, here + P + 2, 1 - me.prediction_rate)
-    tables[cell + P] += me.prediction_rate
+    tables[cell + Q] = new_q
+    fade(tables, here + P, 1 - rate)
+    fade(tables, here + P + 2, 1 - rate)
+    tables[cell + P] += rate
+    return action_values(tables, there) if after == state else values

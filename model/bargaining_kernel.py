@@ -29,15 +29,18 @@ def play(
     pair: Pair, watched: Array, key: int, cycle: int, stop: int, rows: Array, agent_rows: Array
 ) -> None:
     one, two, row = pair.players[0], pair.players[1], 0
+    # Qbar is carried from cycle to cycle, but not between calls: users may edit the tables.
+    values1 = rules.action_values(pair.tables, one.table + one.state)
+    values2 = rules.action_values(pair.tables, two.table + two.state)
     while cycle < stop:
         totals = rows[row]
         end = min(stop, int(totals[CYCLE]))
         while cycle < end:
             cycle += 1
-            first = rules.commit(one, rules.choose(pair, one, 0, key, cycle)) & 1
-            second = rules.commit(two, rules.choose(pair, two, 1, key, cycle)) & 1
-            rules.learn(pair, one, 0, first, second)
-            rules.learn(pair, two, 1, first, second)
+            first = rules.commit(one, rules.choose(one, values1, 0, key, cycle)) & 1
+            second = rules.commit(two, rules.choose(two, values2, 1, key, cycle)) & 1
+            values1 = rules.learn(pair, one, 0, first, second)
+            values2 = rules.learn(pair, two, 1, first, second)
             count(totals, first, second)
         end_row(pair, cycle, watched, agent_rows[row])
         row += 1

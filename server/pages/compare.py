@@ -11,7 +11,7 @@ from .. import warm_up
 from ..run import Run
 from ..warm_up import Status
 from . import setup, stage
-from .base import Page, Request, finite, packed, trials_of
+from .base import Request, finite, packed, trials_of
 from .playing import changed, chart_data
 from .watch import MEASURES
 
@@ -19,7 +19,7 @@ SIDES = ("A", "B")
 REPEATS, DEFAULT_CYCLES, TABLE_TRIALS = 100, 3000, 200
 
 
-class ComparePage(Page):
+class ComparePage(stage.Coloured):
     def __init__(self, session: Any) -> None:
         super().__init__(session)
         self.runs: dict[str, Run] = {}
@@ -59,7 +59,10 @@ class ComparePage(Page):
 
     def frame(self) -> dict[str, Any]:
         sides = [
-            {"stage": stage.picture(run.model, "mode"), "charts": chart_data(run.model, MEASURES)}
+            {
+                "stage": stage.picture(run.model, self.colour),
+                "charts": chart_data(run.model, MEASURES),
+            }
             for run in self.runs.values()
         ]
         return {"cycle": self.runs["A"].cycle, "sides": sides}

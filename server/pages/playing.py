@@ -43,8 +43,9 @@ class PlayingPage(Page):
         return self.run.model
 
     def adopt(self, model: Any) -> None:
+        same_size = self._run is not None and self._run.model.world.size == model.world.size
         self._run, self.seat, self.first_row = Run(model), None, None
-        self.selected = min(self.selected, model.world.size - 1)
+        self.selected = self.selected if same_size else 0
         self.session.new_scene()
 
     def restart(self, settings: Settings) -> None:

@@ -5,16 +5,26 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from ...agents.errors import look_up
 from ...agents.explanation import MODE_MEANINGS
 from ...experiments.palette import COLORS
 from ...model import Lattice
-from .base import packed
+from .base import Page, Request, packed
 
 COLOURINGS = ("mode", "action", "reward", "method")
 LABELLED = 12  # up to this many agents are drawn with their mode, action and reward written out
 MAX_EDGES = 6000
 GREY = "#d5d9e0"
 _REWARD_COLOURS = ("#00224e", "#2a3f6d", "#575d6d", "#7d7c78", "#a59c74", "#d2c060", "#fee838")
+
+
+class Coloured(Page):
+    """A page on which the user chooses what the colours show."""
+
+    colour = "mode"
+
+    def do_colour(self, request: Request) -> None:
+        self.colour = look_up("colouring", request.name, COLOURINGS)
 
 
 def layout(world: Any) -> dict[str, Any]:

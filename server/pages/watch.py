@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.errors import InputError, look_up
-from ...model import Network
+from ...agents.errors import InputError
+from ...model import Lattice, Network
 from ...model.clock import DEFAULT_WATCHED
 from .. import warm_up
 from ..run import RECENT, SLICE
@@ -21,12 +21,14 @@ TIMELINE_ROWS = 8
 SWITCH_SEARCH = 2000  # cycles
 
 
-class WatchPage(PlayingPage):
+class WatchPage(PlayingPage, stage.Coloured):
     kind, training = "dilemma", 3000
-    colour = "mode"
 
     def adopt(self, model: Any) -> None:
         super().adopt(model)
+        space = model.world.space
+        if isinstance(space, Lattice) and self.selected == 0:  # a corner is hard to see
+            self.selected = space.width // 2 * space.height + space.height // 2
         self._layout = stage.layout(model.world)
         self._watch_timeline()
 
@@ -69,15 +71,12 @@ class WatchPage(PlayingPage):
             lines.append({"agent": agent, "name": name, "codes": codes.tobytes().decode()})
             if agent == self.selected:
                 fields = own[["cycle", "action", "reward", "mode", "evaluation"]]
-                rewards = fields[-6:].tolist()
+                rewards = fields[-5:].tolist()
         return {"first": first, "lines": lines, "history": rewards}
 
     def do_select(self, request: Request) -> None:
         super().do_select(request)
         self._watch_timeline()
-
-    def do_colour(self, request: Request) -> None:
-        self.colour = look_up("colouring", request.name, stage.COLOURINGS)
 
     def do_network(self, request: Request) -> None:
         network = Network.from_bytes(upload_in(request), request.name)

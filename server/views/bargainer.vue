@@ -5,7 +5,7 @@
       <h2 class="grow">Player {{ frame.selected + 1 }}</h2>
       <button @click="app.send('select', {value: 1 - frame.selected})">Show player {{ 2 - frame.selected }}</button>
     </div>
-    <dl-tabs v-model="tab" :names="['Why', 'Table']" />
+    <dl-tabs v-model="tab" :names="['Why', 'Table']"></dl-tabs>
     <div class="scroll">
       <template v-if="tab === 'Why'">
         <template v-if="player.why">
@@ -36,10 +36,10 @@
         <p class="muted hint">Q of each joint move, after each history (oldest move first). Type in a cell to change it.</p>
         <small v-if="app.problem('q')" class="problem" role="alert">{{ app.problem('q') }}</small>
         <dl-heatmap :data="player" corner="Other plays" one-scale :actions="['1', '2']" :groups="[['It plays 1', ''], ['It plays 2', '']]"
-          @edit="(state, own, other, to) => change('q', {at: [state, own, other], to})" />
+          @edit="(state, own, other, to) => change('q', {at: [state, own, other], to})"></dl-heatmap>
       </template>
     </div>
-    <div class="row foot"><dl-seat /></div>
+    <div class="row foot"><dl-seat></dl-seat></div>
   </aside>
 </template>
 <script>

@@ -1,30 +1,30 @@
 <template>
   <main class="columns" :class="{teaching: scene.lesson}">
-    <dl-sidebar :lesson="scene.lesson"><dl-terms :setup="scene.setup" :caveat="scene.caveat" /></dl-sidebar>
+    <dl-sidebar :lesson="scene.lesson"><dl-terms :setup="scene.setup" :caveat="scene.caveat"></dl-terms></dl-sidebar>
     <div class="centre">
       <dl-transport :frame="frame" :moves="['Action 1', 'Action 2']" :suggested="scene.lesson ? scene.lesson.cycles : 100000">
         <button @click="app.send('step', {value: 1e7})">+10 million</button>
       </dl-transport>
-      <section class="card grow scene"><dl-plane :scene="scene" :average="frame.average" /></section>
+      <section class="card grow scene"><dl-plane :scene="scene" :average="frame.average"></dl-plane></section>
       <section class="card">
-        <div class="row caption"><b>Latest joint moves</b><span class="muted">newest on the right; 12 means player 1 played 1 and player 2 played 2</span></div>
+        <div class="row heading"><b>Latest joint moves</b><span class="muted">newest on the right; 12 means player 1 played 1 and player 2 played 2</span></div>
         <ol class="moves">
           <li v-for="(code, i) in frame.moves.codes.slice(-30)" :key="i" :class="'move' + scene.names[code]">{{ scene.names[code] }}</li>
         </ol>
       </section>
       <section v-if="!scene.absent" class="charts card">
-        <dl-chart :title="`Agreement s (${app.number(scene.perfect)} is perfect)`" :lines="line('s')" :guide="scene.perfect" :note="note" />
-        <dl-chart title="Share of A, x (player 1's way)" :lines="line('x')" share :guide="0.5" />
+        <dl-chart :title="`Agreement s (${app.number(scene.perfect)} is perfect)`" :lines="line('s')" :guide="scene.perfect" :note="note"></dl-chart>
+        <dl-chart title="Share of A, x (player 1's way)" :lines="line('x')" share :guide="0.5"></dl-chart>
       </section>
       <template v-else>
         <p class="card hint absent">{{ scene.absent }}</p>
         <section class="charts card">
-          <dl-chart title="Player 1's payoff" :lines="line('reward1')" :note="note" />
-          <dl-chart title="Player 2's payoff" :lines="line('reward2')" />
+          <dl-chart title="Player 1's payoff" :lines="line('reward1')" :note="note"></dl-chart>
+          <dl-chart title="Player 2's payoff" :lines="line('reward2')"></dl-chart>
         </section>
       </template>
     </div>
-    <dl-bargainer :frame="frame" />
+    <dl-bargainer :frame="frame"></dl-bargainer>
   </main>
 </template>
 <script>

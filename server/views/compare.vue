@@ -1,37 +1,38 @@
 <template>
   <main class="stack">
     <div class="row">
-      <dl-tabs v-model="tab" :names="['Two settings', 'The paper\'s Table 3']" />
+      <dl-tabs v-model="tab" :names="['Two settings', 'The paper\'s Table 3']"></dl-tabs>
       <span class="grow"></span>
+      <dl-colouring v-if="tab === 'Two settings'" :picture="frame.sides[0].stage"></dl-colouring>
       <button v-if="tab === 'Two settings'" @click="app.send('copy')">Start from the Watch page's settings</button>
     </div>
-    <dl-table3 v-if="tab !== 'Two settings'" :table="scene.table" />
+    <dl-table3 v-if="tab !== 'Two settings'" :table="scene.table"></dl-table3>
     <div v-else class="columns even">
       <aside v-for="(side, i) in scene.sides" :key="side.name" class="sidebar card" :class="'side' + side.name" :aria-label="'Setting ' + side.name">
         <h2>{{ side.name }} <span class="muted">{{ i ? 'dashed' : 'solid' }} line</span></h2>
         <div class="scroll">
           <p class="muted hint">A change restarts both, from one seed.</p>
-          <dl-setup :setup="side.setup" :side="side.name" />
+          <dl-setup :setup="side.setup" :side="side.name"></dl-setup>
         </div>
       </aside>
       <div class="centre">
-        <dl-transport :frame="frame"><button class="primary" @click="app.send('repeat')">Repeat 100 times</button></dl-transport>
+        <dl-transport :frame="frame"><button class="main" @click="app.send('repeat')">Repeat 100 times</button></dl-transport>
         <section class="card grow scene">
           <div class="pair">
             <div v-for="(side, i) in scene.sides" :key="side.name">
               <b :class="'ink' + side.name">{{ side.name }}: {{ side.setup.method }}</b>
-              <dl-stage small :layout="side.layout" :picture="frame.sides[i].stage" />
+              <dl-stage small :layout="side.layout" :picture="frame.sides[i].stage"></dl-stage>
+              <dl-legend :picture="frame.sides[i].stage" brief></dl-legend>
             </div>
           </div>
-          <dl-legend :picture="frame.sides[0].stage" />
         </section>
         <section class="card">
-          <p class="hint caption">
+          <p class="hint heading">
             <template v-if="repeats"><b>Mean of {{ repeats.trials }} runs.</b> 8 runs in 10 lie within the band. Below: the mean of the last {{ app.whole(repeats.window) }} cycles, with its 95% interval.</template>
             <template v-else><b>One run of each.</b> Luck matters: repeat them before you conclude.</template>
           </p>
           <div class="charts tall">
-            <dl-chart v-for="(title, name) in titles" :key="name" :title="title" :lines="lines(name)" :share="name !== 'reward'" />
+            <dl-chart v-for="(title, name) in titles" :key="name" :title="title" :lines="lines(name)" :share="name !== 'reward'"></dl-chart>
           </div>
           <div v-if="repeats" class="ends">
             <p v-for="(title, name) in titles" :key="name" class="hint">

@@ -3,8 +3,8 @@
     <section class="card form">
       <h2>Payoffs</h2>
       <div class="row end">
-        <dl-field class="grow" label="Start from" :value="known ? scene.name : ''" :options="known ? scene.games : [['', scene.name], ...scene.games]" @change="$event && app.send('pick', {name: $event})" />
-        <dl-field label="Players" name="players" :value="scene.C.length" :options="[2, 3, 4, 5, 6, 7, 8, 9].map(n => [n, n])" @change="app.send('players', {value: $event})" />
+        <dl-field class="grow" label="Start from" :value="known ? scene.name : ''" :options="known ? scene.games : [['', scene.name], ...scene.games]" @change="$event && app.send('pick', {name: $event})"></dl-field>
+        <dl-field label="Players" name="players" :value="scene.C.length" :options="[2, 3, 4, 5, 6, 7, 8, 9].map(n => [n, n])" @change="app.send('players', {value: $event})"></dl-field>
         <dl-upload command="game_file" accept=".csv,.tsv,.txt,.toml">Load a game…</dl-upload>
       </div>
       <p>{{ scene.words.idea }} Edit any number to see what changes.</p>
@@ -13,13 +13,13 @@
         <tr v-for="action in ['C', 'D']" :key="action">
           <th>I play {{ action }} and get</th>
           <td v-for="(payoff, d) in scene[action]" :key="d">
-            <dl-field :title="`Payoff of ${action} when ${d} others play D`" :value="payoff" @change="edit(action, d, $event)" />
+            <dl-field :title="`Payoff of ${action} when ${d} others play D`" :value="payoff" @change="edit(action, d, $event)"></dl-field>
           </td>
         </tr>
       </table>
       <small v-if="problem" class="problem" role="alert">{{ problem }}</small>
       <div class="row wrap">
-        <button class="primary" @click="app.send('use')">Watch a group play it</button>
+        <button class="main" @click="app.send('use')">Watch a group play it</button>
         <button @click="app.send('use', {name: 'space'})">Stretch it over the Watch page's space</button>
         <button @click="download">Download (CSV)</button>
       </div>

@@ -5,7 +5,7 @@
       <button aria-label="Previous agent" @click="select((frame.selected + size - 1) % size)">‹</button>
       <button aria-label="Next agent" @click="select((frame.selected + 1) % size)">›</button>
     </div>
-    <dl-tabs v-model="tab" :names="['Why', 'Tables', 'Change']" />
+    <dl-tabs v-model="tab" :names="['Why', 'Tables', 'Change']"></dl-tabs>
     <div class="scroll">
       <template v-if="tab === 'Why'">
         <template v-if="why">
@@ -42,7 +42,7 @@
       <template v-else-if="tab === 'Tables'">
         <p class="muted hint">A state is the last cycle: its own move | {{ agent.joint ? 'each partner\'s' : 'how many partners played D' }}. Type in a cell to change it.</p>
         <small v-if="tableProblem" class="problem" role="alert">{{ tableProblem }}</small>
-        <dl-heatmap :data="agent" corner="State" :actions="['C', 'D']" :groups="[['Feels', 'q_act'], ['Earns', 'q_recog']]" @edit="edit" />
+        <dl-heatmap :data="agent" corner="State" :actions="['C', 'D']" :groups="[['Feels', 'q_act'], ['Earns', 'q_recog']]" @edit="edit"></dl-heatmap>
         <p v-if="why" class="muted hint">{{ why.choice }}</p>
       </template>
       <div v-else class="form">
@@ -53,15 +53,15 @@
               @click="change('force', agent.forced === action ? null : action)">Force {{ action }}</button>
           </div>
         </div>
-        <dl-field label="Its method" name="now-method" :value="agent.plays" :options="methods" @change="change('method', $event)" />
-        <dl-field v-if="listable(agent.neighbors)" label="Whose rewards it counts" name="now-neighbors" :value="names(agent.neighbors)" @change="change('neighbors', $event)" />
-        <dl-field v-if="listable(agent.partners)" label="Whom it plays with (resets tables)" name="now-partners" :value="names(agent.partners)" @change="change('partners', $event)" />
-        <dl-field label="Switch the game for everyone" name="now-game" value="" :options="[['', 'Now: ' + scene.game.title], ...scene.setup.games]" @change="$event && change('game', $event)" />
+        <dl-field label="Its method" name="now-method" :value="agent.plays" :options="methods" @change="change('method', $event)"></dl-field>
+        <dl-field v-if="listable(agent.neighbors)" label="Whose rewards it counts" name="now-neighbors" :value="names(agent.neighbors)" @change="change('neighbors', $event)"></dl-field>
+        <dl-field v-if="listable(agent.partners)" label="Whom it plays with (resets tables)" name="now-partners" :value="names(agent.partners)" @change="change('partners', $event)"></dl-field>
+        <dl-field label="Switch the game for everyone" name="now-game" value="" :options="[['', 'Now: ' + scene.game.title], ...scene.setup.games]" @change="$event && change('game', $event)"></dl-field>
       </div>
     </div>
     <div class="row foot">
       <button :disabled="!agent.switches" @click="app.send('switch')">Next mode switch</button>
-      <dl-seat />
+      <dl-seat></dl-seat>
     </div>
   </aside>
 </template>

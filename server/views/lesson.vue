@@ -9,7 +9,7 @@
       <button v-for="choice in lesson.choices" :key="choice" class="choice" :aria-pressed="guess === choice" @click="guess = choice; part = 1">{{ choice }}</button>
     </template>
     <template v-else-if="part === 1">
-      <button class="primary" @click="app.send('go', {value: lesson.cycles})">Run to cycle {{ app.whole(lesson.cycles) }}</button>
+      <button class="main" @click="app.send('go', {value: lesson.cycles})">Run to cycle {{ app.whole(lesson.cycles) }}</button>
       <ul><li v-for="(text, i) in lesson.notice" :key="i">{{ text }}</li></ul>
       <div v-if="lesson.cases.length" class="field"><span>Restart with</span>
         <div class="row wrap"><button v-for="(label, i) in lesson.cases" :key="i" @click="app.send('case', {value: i})">{{ label }}</button></div>
@@ -18,7 +18,7 @@
     <template v-else-if="part === 2">
       <p v-if="guess" class="muted">You predicted: {{ guess }}</p>
       <p>{{ lesson.answer }}</p>
-      <button v-if="lesson.cases.length && !lesson.checked" class="primary" @click="app.send('check')">Check it over {{ lesson.trials }} seeds</button>
+      <button v-if="lesson.cases.length && !lesson.checked" class="main" @click="app.send('check')">Check it over {{ lesson.trials }} seeds</button>
       <table v-if="lesson.checked" class="checked">
         <caption>Means of {{ lesson.trials }} runs, with 95% intervals</caption>
         <tr v-for="(row, i) in lesson.checked" :key="i">

@@ -17,13 +17,13 @@
         <text :transform="`translate(${at(start)})`" dy="5">✕</text>
         <text v-for="each in solutions" :key="each.rule + 'mark'" :transform="`translate(${at(each.payoffs)})`" dy="5">{{ marks[each.rule] }}</text>
       </g>
-      <circle v-if="average" class="average" r="8" :transform="`translate(${at([average.reward1, average.reward2])})`" />
+      <circle v-if="average" class="average" r="12" :transform="`translate(${at([average.reward1, average.reward2])})`" />
     </svg>
     <ul class="key">
       <li><span class="swatch average"></span><span><b>The pair</b><template v-if="average">, mean of the last {{ app.whole(average.span) }} cycles{{ place(average) }}</template></span></li>
       <li><span class="swatch hull"></span>Reachable by coordinating</li>
       <li><span class="swatch mixing"></span>Reachable by mixing alone</li>
-      <li><span class="mark">✕</span><dl-field title="Disagreement point" :value="name" :options="choices" @change="chosen = $event" /></li>
+      <li><span class="mark">✕</span><dl-field title="Disagreement point" :value="name" :options="choices" @change="chosen = $event"></dl-field></li>
       <li v-for="each in solutions" :key="each.rule"><span class="mark">{{ marks[each.rule] }}</span>{{ each.rule }} solution{{ place(each) }}</li>
     </ul>
   </div>
@@ -51,7 +51,7 @@ module.exports = {
     },
     at(point) { return `${this.scale(point[0], 0).toFixed(1)},${this.scale(point[1], 1).toFixed(1)}`; },
     ticks(axis) { const [low, high] = this.bounds[axis]; return [...new Set([low, (low + high) / 2, high])]; },
-    place(each) { return each.x === null ? '' : `: x = ${each.x.toFixed(2)}`; },
+    place(each) { return each.x === null ? '' : `: x\u00a0=\u00a0${each.x.toFixed(2)}`; },
   },
 };
 </script>

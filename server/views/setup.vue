@@ -1,34 +1,34 @@
 <!-- A dilemma's settings. `side` is set on the Compare page. -->
 <template>
   <div class="form setup">
-    <dl-field label="Game" :name="at('game')" :value="setup.game" :options="games" @change="$event && set({game: $event})" />
+    <dl-field label="Game" :name="at('game')" :value="setup.game" :options="games" @change="$event && set({game: $event})"></dl-field>
     <template v-if="mix && !typed">
-      <dl-field label="How they learn" :name="at('method')" :value="mix.main" :options="setup.methods" @change="setMix({main: $event})" />
+      <dl-field label="How they learn" :name="at('method')" :value="mix.main" :options="setup.methods" @change="setMix({main: $event})"></dl-field>
       <div class="row end">
-        <dl-field class="grow" label="Mixed with" :value="mix.other" :options="[['', 'no others'], ...setup.methods]" @change="setMix({other: $event})" />
-        <dl-field v-if="mix.other" class="narrow" label="%" title="Per cent" :value="mix.percent" @change="setMix({percent: $event})" />
+        <dl-field class="grow" label="Mixed with" :value="mix.other" :options="[['', 'no others'], ...setup.methods]" @change="setMix({other: $event})"></dl-field>
+        <dl-field v-if="mix.other" class="narrow" label="%" title="Per cent" :value="mix.percent" @change="setMix({percent: $event})"></dl-field>
       </div>
     </template>
-    <dl-field v-else label="How they learn" :name="at('method')" :value="setup.method" @change="set({method: $event})" />
-    <dl-field label="Who plays with whom" :name="at('space')" :value="space.kind" :options="kinds" @change="spaces[$event] && setKind($event)" />
+    <dl-field v-else label="How they learn" :name="at('method')" :value="setup.method" @change="set({method: $event})"></dl-field>
+    <dl-field label="Who plays with whom" :name="at('space')" :value="space.kind" :options="kinds" @change="spaces[$event] && setKind($event)"></dl-field>
     <div v-if="space.kind !== 'network'" class="row">
-      <dl-field v-for="name in sizes" :key="name" class="grow" :label="labels[name]" :value="space[name]" @change="setSpace({[name]: $event})" />
+      <dl-field v-for="name in sizes" :key="name" class="grow" :label="labels[name]" :value="space[name]" @change="setSpace({[name]: $event})"></dl-field>
     </div>
     <div v-if="space.kind === 'lattice'" class="row">
-      <dl-field class="grow" title="Neighbourhood" :value="space.neighborhood" :options="neighborhoods" @change="setSpace({neighborhood: $event})" />
-      <dl-field class="grow" title="Edges" :value="space.torus" :options="[[true, 'Wraps'], [false, 'Edges']]" @change="setSpace({torus: $event})" />
+      <dl-field class="grow" title="Neighbourhood" :value="space.neighborhood" :options="neighborhoods" @change="setSpace({neighborhood: $event})"></dl-field>
+      <dl-field class="grow" title="Edges" :value="space.torus" :options="[[true, 'Wraps'], [false, 'Edges']]" @change="setSpace({torus: $event})"></dl-field>
     </div>
-    <dl-field v-for="[name, label, symbol] in basics" :key="name" inline :label="label" :symbol="symbol" :name="at(name)" :value="setup[name]" @change="set({[name]: $event})" />
+    <dl-field v-for="[name, label, symbol] in basics" :key="name" inline :label="label" :symbol="symbol" :name="at(name)" :value="setup[name]" @change="set({[name]: $event})"></dl-field>
     <div class="row end">
-      <dl-field class="grow" inline label="Seed" :name="at('seed')" :value="setup.seed" @change="set({seed: $event})" />
+      <dl-field class="grow" inline label="Seed" :name="at('seed')" :value="setup.seed" @change="set({seed: $event})"></dl-field>
       <button @click="set({seed: ''})">New</button>
     </div>
     <details>
       <summary>More settings</summary>
       <div class="form">
-        <dl-field label="What each one sees" :name="at('observe')" :value="setup.observe" :options="observations" @change="set({observe: $event})" />
-        <dl-field v-for="[name, label] in extras" :key="name" inline :label="label" :name="at(name)" :value="setup[name]" @change="set({[name]: $event})" />
-        <dl-field label="Methods by position, from 0" :name="at('place')" :value="setup.place" :placeholder="space.kind === 'lattice' ? '0:5,0:5=always-D' : '0=always-D'" @change="set({place: $event})" />
+        <dl-field label="What each one sees" :name="at('observe')" :value="setup.observe" :options="observations" @change="set({observe: $event})"></dl-field>
+        <dl-field v-for="[name, label] in extras" :key="name" inline :label="label" :name="at(name)" :value="setup[name]" @change="set({[name]: $event})"></dl-field>
+        <dl-field label="Methods by position, from 0" :name="at('place')" :value="setup.place" :placeholder="space.kind === 'lattice' ? '0:5,0:5=always-D' : '0=always-D'" @change="set({place: $event})"></dl-field>
         <label v-if="mix"><input v-model="typed" type="checkbox"> Type any mix of methods</label>
         <dl-upload v-if="!side" command="network" accept=".csv,.tsv,.txt,.graphml,.xml">Load a network…</dl-upload>
       </div>

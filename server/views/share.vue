@@ -12,7 +12,7 @@
       <p v-if="link">It starts at cycle 0. To share a run with your changes to it, save the run.</p>
       <textarea ref="text" readonly :rows="link ? 3 : 14" :value="link || code" aria-label="Text to copy"></textarea>
       <div class="row">
-        <button class="primary" @click="copy">{{ copied ? 'Copied' : 'Copy' }}</button>
+        <button class="main" @click="copy">{{ copied ? 'Copied' : 'Copy' }}</button>
         <button v-if="code" @click="app.save('repeat_run.py', code)">Download</button>
         <button @click="$refs.dialog.close()">Close</button>
       </div>

@@ -8,9 +8,9 @@
           @click="send('page', {name})">{{ title }}</button>
       </nav>
       <dl-share v-if="scene && ['dilemma', 'bargaining'].includes(scene.page)" :link="link" :code="code"
-        :with-link="wholePage" @close="link = code = null" />
+        :with-link="wholePage" @close="link = code = null"></dl-share>
     </header>
-    <component v-if="scene" :is="'dl-' + (scene.page === 'dilemma' ? 'watch' : scene.page)" :scene="scene" :frame="frame" />
+    <component v-if="scene" :is="'dl-' + (scene.page === 'dilemma' ? 'watch' : scene.page)" :scene="scene" :frame="frame"></component>
     <p v-else class="loading">Starting…</p>
     <div v-if="busy" class="toast" role="status">
       <span>{{ busy.text }}</span>

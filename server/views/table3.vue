@@ -3,7 +3,7 @@
     <h2>The paper's Table 3</h2>
     <p>How often four learners end in a stable outcome (a strict Nash equilibrium), and how often in one that cannot be
       improved for all (Pareto-optimal), in cycles 2996 to 3000. Moriyama and Numao ran 25 trials, so their figures can be 10 points or more from the true mean.</p>
-    <button class="primary" @click="app.send('table')">{{ table ? 'Recompute with other seeds' : 'Recompute it' }}</button>
+    <button class="main" @click="app.send('table')">{{ table ? 'Recompute with other seeds' : 'Recompute it' }}</button>
     <template v-if="table">
       <table>
         <tr><th></th><th v-for="[name, title] in table.games" :key="name" colspan="2">{{ title }}</th></tr>

@@ -7,7 +7,7 @@
       <tr v-for="row in [0, 1]" :key="row">
         <th>1 plays {{ row + 1 }}</th>
         <td v-for="i in [0, 1, 2, 3]" :key="i">
-          <dl-field :title="`Player ${i % 2 + 1}'s payoff at ${row + 1}${(i >> 1) + 1}`" :value="setup.matrix[4 * row + i]" @change="set('matrix', 4 * row + i, $event)" />
+          <dl-field :title="`Player ${i % 2 + 1}'s payoff at ${row + 1}${(i >> 1) + 1}`" :value="setup.matrix[4 * row + i]" @change="set('matrix', 4 * row + i, $event)"></dl-field>
         </td>
       </tr>
     </table>
@@ -17,13 +17,13 @@
       <template v-for="(label, name) in labels">
         <tr :key="name">
           <th>{{ label }}</th>
-          <td v-for="i in [0, 1]" :key="i"><dl-field :title="`${label}, player ${i + 1}`" :value="setup[name][i]" @change="set(name, i, $event)" /></td>
+          <td v-for="i in [0, 1]" :key="i"><dl-field :title="`${label}, player ${i + 1}`" :value="setup[name][i]" @change="set(name, i, $event)"></dl-field></td>
         </tr>
         <tr v-if="app.problem(name)" :key="name + '!'"><td colspan="3"><small class="problem" role="alert">{{ app.problem(name) }}</small></td></tr>
       </template>
     </table>
     <div class="row end">
-      <dl-field class="grow" inline label="Seed" name="seed" :value="setup.seed" @change="app.send('set', {value: {seed: $event}})" />
+      <dl-field class="grow" inline label="Seed" name="seed" :value="setup.seed" @change="app.send('set', {value: {seed: $event}})"></dl-field>
       <button @click="app.send('set', {value: {seed: ''}})">New</button>
     </div>
     <p class="muted hint caveat">{{ caveat }}</p>

@@ -1,7 +1,7 @@
 <!-- Agents by cycles. NR is a full-height blue bar, DR a lower orange one; a dot marks a defection. -->
 <template>
   <section class="timeline card">
-    <div class="row caption">
+    <div class="row heading">
       <b>Modes</b>
       <span class="muted span">{{ frame.cycle ? `cycles ${app.whole(data.first)} to ${app.whole(frame.cycle)}, one column each` : 'each cycle will be one column' }}</span>
       <span class="grow"></span>

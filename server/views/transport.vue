@@ -3,7 +3,7 @@
   <div v-if="frame.seat" class="transport seated card">
     <div class="row">
       <b>Your move</b>
-      <button v-for="(title, value) in moves" :key="value" class="primary" @click="app.send('move', {value})">{{ title }}</button>
+      <button v-for="(title, value) in moves" :key="value" class="main" @click="app.send('move', {value})">{{ title }}</button>
       <span class="grow"></span>
       <span>Cycle <b class="cycle">{{ app.whole(frame.cycle) }}</b></span>
       <button @click="app.send('seat', {name: 'leave'})">Leave the seat</button>
@@ -19,7 +19,7 @@
   </div>
   <div v-else class="transport card">
     <div class="row">
-      <button class="primary play" title="Space" @click="app.playing = !app.playing">{{ app.playing ? 'Pause' : 'Play' }}</button>
+      <button class="main play" title="Space" @click="app.playing = !app.playing">{{ app.playing ? 'Pause' : 'Play' }}</button>
       <button v-if="rewinds" title="Left arrow" :disabled="frame.cycle <= frame.first" @click="app.send('step', {name: 'back'})">Back</button>
       <button title="Right arrow" @click="app.send('step')">Step</button>
       <button @click="app.send('reset')">Reset</button>
