@@ -84,7 +84,7 @@ def python_view(array: np.ndarray) -> Array:
 
 
 @intrinsic
-def prefetch(_context: Any, array: Any, index: Any) -> Any:
+def _prefetch(_context: Any, array: Any, index: Any) -> Any:
     """In a kernel: ask the processor to start loading array[index]. It changes no result."""
 
     def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
@@ -97,3 +97,6 @@ def prefetch(_context: Any, array: Any, index: Any) -> Any:
         return context.get_dummy_value()
 
     return numba.void(array, numba.int64), generate
+
+
+prefetch: Any = _prefetch  # called as prefetch(array, index)

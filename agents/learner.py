@@ -25,7 +25,7 @@ PARAMETERS = (
     "noise",
     "weight",
 )
-_NUMBER = float | int | np.number
+_NUMBER: Any = float | int | np.number
 
 
 class Action(IntEnum):

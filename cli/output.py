@@ -24,7 +24,7 @@ def progress_bar(title: str, on_stop: str = "") -> Iterator[Callable[[float, flo
     from rich import progress
     from rich.console import Console
 
-    columns = (*progress.Progress.get_default_columns(), "left")
+    columns: tuple[Any, ...] = (*progress.Progress.get_default_columns(), "left")
     bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
     task, printed = bar.add_task(title, total=None), [0.0]
 

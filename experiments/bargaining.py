@@ -1,6 +1,7 @@
 """Mizuno, Matsumoto, Ito and Terada's Table 1, and the data of their figures."""
 
 import os
+from itertools import product
 from typing import Any
 
 import pandas as pd
@@ -18,7 +19,7 @@ PUBLISHED = {
     "x": (0.039, 0.417, 0.305, 0.372, 0.373, 0.412),
     "x_sd": (0.045, 0.473, 0.299, 0.131, 0.095, 0.057),
 }
-PAYOFFS_AT_21 = (2, 4, 6, 7)  # player 1's; the reconstructed matrix has 6
+PAYOFFS_AT_21 = list(product((3, 6), (0, 2, 5)))  # the reconstructed matrix has (6, 2)
 
 
 class Reproduction:
@@ -54,7 +55,7 @@ class Reproduction:
             table[f"{name}_published"] = values
         for name in ("s", "x"):  # three standard errors of the difference of two means of ten
             allowed = (3 * ours[f"{name}_sd"] * (2 / ROUNDS) ** 0.5).fillna(0).clip(lower=0.1)
-            table[f"{name}_agrees"] = (ours[name] - PUBLISHED[name]).abs() <= allowed
+            table[f"{name}_agrees"] = (ours[name] - table[f"{name}_published"]).abs() <= allowed
         table = table.assign(rounds=self.base.trials, cycles=self.base.cycles)
         files.write_csv(table, self.folder / "table1.csv")
         return table
@@ -66,11 +67,9 @@ class Reproduction:
         self._run("unequal-histories", running, vary={"history": pairs})
 
     def payoffs(self, **running: Any) -> None:
-        """x at h = 3, as player 1's payoff at (action 2, action 1) varies."""
-        matrices = [(8, 4, 2, 3, payoff, 2, 4, 6) for payoff in PAYOFFS_AT_21]
-        summary = self._run("payoffs", running, vary={"matrix": matrices}).summary
-        table = summary[["x", "x_sd", "x_low", "x_high", "s"]]
-        files.write_csv(table.assign(payoff_21=PAYOFFS_AT_21), self.folder / "payoff_21.csv")
+        """x at h = 3, as the payoffs at (action 2, action 1) vary."""
+        matrices = [(8, 4, 2, 3, *payoffs, 4, 6) for payoffs in PAYOFFS_AT_21]
+        self._run("payoffs", running, vary={"matrix": matrices})
 
     def draw(self) -> None:
         """Write the figures of the parts that have run."""

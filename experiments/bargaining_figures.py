@@ -10,6 +10,8 @@ from .bargaining import HISTORIES, PAYOFFS_AT_21, PUBLISHED, Reproduction
 from .figures import COLORS, MARKERS, band, panels, save_figure
 from .results import Results
 
+_COLUMNS = ["x", "x_sd", "x_low", "x_high", "s"]
+
 
 def write_figures(done: Reproduction) -> None:
     equal = done.parts["equal-histories"]
@@ -23,7 +25,10 @@ def write_figures(done: Reproduction) -> None:
         files.write_csv(table, done.folder / "figure4.csv")
         figures["figure4"] = _by_pairing(table)
     if "payoffs" in done.parts:
-        figures["payoff_21"] = _by_payoff(done.parts["payoffs"])
+        table = pd.DataFrame(PAYOFFS_AT_21, columns=["payoff1", "payoff2"])
+        table = table.join(done.parts["payoffs"].summary[_COLUMNS])
+        files.write_csv(table, done.folder / "payoff_21.csv")
+        figures["payoff_21"] = _by_payoff(table)
     for name, figure in figures.items():
         if name != "figure1":
             figure.suptitle(done.label, fontsize=8)
@@ -36,8 +41,8 @@ def payoff_plane(game: BargainingGame) -> Figure:
     for number, segment in enumerate(game.mixing_region(300)):
         axes.plot(*segment.T, color=COLORS[5], label=None if number else "by independent mixing")
     axes.plot(*game.points.T, "ko")
-    for name, point in zip(game.move_names, game.points, strict=True):
-        axes.annotate(name, point, xytext=(6, 3), textcoords="offset points")
+    for name, corner in zip(game.move_names, game.points, strict=True):
+        axes.annotate(name, corner, xytext=(6, 3), textcoords="offset points")
     for number, (name, point) in enumerate(game.disagreement_points.items()):
         nash = next(each for each in game.solutions if each.disagreement == name)
         ends = zip(point, nash.payoffs, strict=True)
@@ -79,7 +84,7 @@ def _pairings(equal: Results, unequal: Results) -> pd.DataFrame:
     for cell, (_, row) in zip(unequal.sweep.cells, unequal.summary.iterrows(), strict=True):
         both[dict(cell.settings)["history"]] = row
     rows = [
-        {"pairing": name, "h": h, **both[pair][["x", "x_sd", "x_low", "x_high", "s"]]}
+        {"pairing": name, "h": h, **both[pair][_COLUMNS]}
         for h in HISTORIES
         for name, pair in (("PQh-PQh", (h, h)), ("PQ6-PQh", (6, h)), ("PQh-PQ6", (h, 6)))
     ]
@@ -96,9 +101,12 @@ def _by_pairing(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def _by_payoff(results: Results) -> Figure:
+def _by_payoff(table: pd.DataFrame) -> Figure:
     figure, (axes,) = panels(1, width=6)
-    band(axes, PAYOFFS_AT_21, results.summary, "x", 0, marker="o")
-    axes.set(xlabel="player 1's payoff at (action 2, action 1)", ylabel="x", ylim=(-0.03, 1.03))
+    for number, (payoff, rows) in enumerate(table.groupby("payoff1")):
+        label = f"player 1 gets {payoff} there"
+        band(axes, rows["payoff2"], rows, "x", number, marker=MARKERS[number], label=label)
+    axes.set(xlabel="player 2's payoff at (action 2, action 1)", ylabel="x", ylim=(-0.03, 1.03))
     axes.set_title("Mean x at h = 3, with 95% intervals")
+    axes.legend(fontsize=8)
     return figure

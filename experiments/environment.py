@@ -39,7 +39,8 @@ class SeatsEnv(ParallelEnv):
         ):  # so that observations keep their size
             self._settings = self._settings.replace(space=space.replace(seed=self._settings.seed))
         self._seeds = random.Random(self._settings.seed)
-        self.possible_agents, self.agents = list(self._seats), []
+        self.possible_agents = list(self._seats)
+        self.agents: list[str] = []
         world: Any = self.model.world
         self.observation_spaces = {n: Discrete(len(world.table(i))) for n, i in self._seats.items()}
         self.action_spaces = {name: Discrete(2) for name in self._seats}

@@ -3,7 +3,6 @@
 import hashlib
 import math
 import os
-from collections.abc import Mapping
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -79,7 +78,7 @@ class Sweep(Spec):
             if not table:
                 raise InputError("The file is empty.")
             fixed, varied = (files.lower_keys(table.get(name, {})) for name in _SECTIONS)
-            if not (isinstance(fixed, Mapping) and isinstance(varied, Mapping)):
+            if not (isinstance(fixed, dict) and isinstance(varied, dict)):
                 raise InputError("settings and vary should be sections: [settings] and [vary].")
             for name, values in varied.items():
                 if isinstance(values, list):

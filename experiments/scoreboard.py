@@ -114,7 +114,9 @@ def targets_met(ours: pd.Series, ar: pd.Series) -> dict[str, bool]:
     moved = [ours[f"{test} {label}"] - ours[test] for test in pareto.index for label in RESCALINGS]
     shortfall = "shortfall in random games"
     return {
-        "Pareto-optimal in 95 / 95 / 95 / 85%": bool((pareto >= (0.95, 0.95, 0.95, 0.85)).all()),
+        "Pareto-optimal in 95 / 95 / 95 / 85%": bool(
+            (pareto.to_numpy() >= (0.95, 0.95, 0.95, 0.85)).all()
+        ),
         "At least -2.2 among always-D": ours["reward among always-D"] >= -2.2,
         "Within 5 points when payoffs are shifted or scaled": max(map(abs, moved)) <= 0.05,
         "At most half of AR's shortfall": ours[shortfall] <= ar[shortfall] / 2,
@@ -134,14 +136,14 @@ def reproduce(
     size, folder = Size(checked.trials, min(FULL.games, checked.trials)), claim_folder(out)
     entries: dict[str, dict[str, Any]] = {m: {"method": m} for m in (*PAPER_METHODS, "adaptive")}
     pessimist = {"initial_q": -2 * adaptive.GAIN}
-    without = {
+    without: dict[str, dict[str, Any]] = {
         "no ledger": {"method": adaptive_with(patience=np.inf)},
         "no softening": {"method": adaptive_with(softening=1.0)},
         "no optimism": {"method": "adaptive", "settings": pessimist},
         "gain of 10": {"method": adaptive_with(gain=10.0)},
     }
     entries.update({name: {**entry, "parts": PARTS[:4]} for name, entry in without.items()})
-    scores = {}
+    scores: dict[str, pd.DataFrame] = {}
     for name, entry in entries.items():
         if progress:
             progress(len(scores), len(entries))

@@ -65,7 +65,8 @@ class BargainingGame:
 
     @property
     def perfect_s(self) -> float:
-        return float(self.points[(self.agreements or ())[0]] @ (1, self.s_weight))
+        a, _ = self.points[list(self.agreements or ())]
+        return float(a @ (1, self.s_weight))
 
     def payoffs_at(self, first: Any, second: Any) -> np.ndarray:
         """Mean payoffs when each plays action 0 with its own chance, independently."""

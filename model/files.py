@@ -18,6 +18,7 @@ from ..agents.errors import InputError, quoted
 from . import limits
 
 MAX_TEXT_BYTES = 100 * 2**20
+_REMARK = re.compile(r"# |sep=")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -80,7 +81,7 @@ def rows_of(data: bytes) -> list[Row]:
         rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
     except csv.Error as error:
         raise InputError(f"This is not a readable CSV file: {error}.") from None
-    rows = [row for row in rows if any(row.cells) and not row.cells[0].startswith(("# ", "sep="))]
+    rows = [row for row in rows if any(row.cells) and not _REMARK.match(" ".join(row.cells))]
     if not rows:
         raise InputError("The file is empty.")
     used = {column for row in rows for column, cell in enumerate(row.cells) if cell}

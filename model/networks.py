@@ -119,8 +119,8 @@ class Network(Space):
                 "space",
             )
         index = {node: i for i, node in enumerate(graph)}
-        edges = [(index[a], index[b]) for a, b in graph.edges()]
-        return cls(nodes=[str(node) for node in graph], edges=edges, name=name)
+        edges = tuple((index[a], index[b]) for a, b in graph.edges())
+        return cls(nodes=tuple(map(str, graph)), edges=edges, name=name)
 
     @classmethod
     def from_file(cls, path: str | os.PathLike) -> "Network":

@@ -195,6 +195,12 @@ def _recording(rows: np.ndarray, agent_rows: np.ndarray, model: Any) -> Recordin
     require(np.diff(rows[:, CYCLE], prepend=0, append=model.cycle + 1) > 0, "data")
     require((rows[:, SPAN] >= 1) & (rows[:, SPAN] <= rows[:, CYCLE]), "data")
     require(agent_rows["agent"] < world.size, "agent data")
+    require((agent_rows["cycle"] > 0) & (agent_rows["cycle"] <= model.cycle), "agent data")
+    require(np.isin(agent_rows["action"], (0, 1)), "agent data")
+    numbers = (
+        agent_rows[name] for name in world.agent_row.names if agent_rows[name].dtype == float
+    )
+    require([np.isfinite(values).all() for values in numbers], "agent data")
     world.agent_columns(agent_rows)  # fails on a code that stands for nothing
     return Recording(rows, agent_rows)
 

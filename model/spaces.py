@@ -154,7 +154,7 @@ class Lattice(Space):
         for dx, dy in self._offsets():
             # Even rows of hexagons sit half a cell to the right.
             slant = (y + dy + 1) // 2 - (y + 1) // 2 if self.neighborhood == "hexagonal" else 0
-            to_x, to_y = x + dx - slant + (dy if self.neighborhood == "hexagonal" else 0), y + dy
+            to_x, to_y = x + dx + slant, y + dy
             if self.torus:
                 to_x, to_y = to_x % self.width, to_y % self.height
             inside = (to_x >= 0) & (to_x < self.width) & (to_y >= 0) & (to_y < self.height)

@@ -4,43 +4,19 @@ As it comes, it trusts the browser like a notebook does: a widget message can ma
 module and call into it, and a request for an asset can make it download files or delete folders.
 """
 
-import json
+import asyncio
 from typing import Any
-from urllib.parse import urlsplit
 
-from solara.server import settings
+from solara.server import kernel_context, settings
 from solara.server import starlette as solara_server
 from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
+from .screening import is_expected, is_our_page
+
 _ASSETS = "/_solara/cdn"
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_HOUSEKEEPING = ("kernel_info_request", "comm_info_request", "comm_close", "shutdown_request")
-
-
-def is_expected(text: str | None) -> bool:
-    """Whether a websocket message is one that our page sends."""
-    try:
-        message = json.loads(text or "")
-        kind, content = message["header"]["msg_type"], message["content"]
-        if kind == "comm_open":
-            return content["target_name"] in ("solara.control", "jupyter.widget.control")
-        if kind != "comm_msg":
-            return kind in _HOUSEKEEPING
-        data = content["data"]
-        if data["method"] == "custom":
-            return data["content"].keys() == {"event", "data"} and data["content"]["event"] == "ask"
-        return data["method"] in ("run", "app-status", "request_state", "request_states")
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return False
-
-
-def is_our_page(headers: dict[bytes, bytes], host: str) -> bool:
-    """Other web sites may not connect, nor reach a loopback server under a name of their own."""
-    asked = urlsplit("//" + headers.get(b"host", b"").decode("latin-1"))
-    origin = urlsplit(headers.get(b"origin", b"").decode("latin-1")).netloc
-    return origin in ("", asked.netloc) and (host not in _LOOPBACK or asked.hostname in _LOOPBACK)
+_CLOSED_ON_PURPOSE = (1000, 1001)  # any other websocket code is a lost connection, which may return
 
 
 def guarded_app(host: str) -> Any:
@@ -49,9 +25,13 @@ def guarded_app(host: str) -> Any:
     app = Starlette(routes=routes, lifespan=solara_server.lifespan)
 
     async def guarded(scope: Any, receive: Any, send: Any) -> None:
+        close_code = None
+
         async def receive_expected() -> Any:
+            nonlocal close_code
             while True:
                 event = await receive()
+                close_code = event.get("code")
                 if event["type"] != "websocket.receive" or is_expected(event.get("text")):
                     return event
 
@@ -59,6 +39,9 @@ def guarded_app(host: str) -> Any:
             await app(scope, receive, send)
         elif is_our_page(dict(scope["headers"]), host):
             await app(scope, receive_expected, send)
+            tab = kernel_context.contexts.get(scope.get("path_params", {}).get("kernel_id"))
+            if tab and close_code in _CLOSED_ON_PURPOSE:  # Solara's own farewell often gets lost
+                await asyncio.to_thread(tab.close)
         else:
             await send({"type": "websocket.close", "code": 1008})
 

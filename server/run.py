@@ -175,6 +175,6 @@ def _power_of_two(above: int) -> int:
 
 
 def buckets(rows: np.ndarray, most: int) -> np.ndarray:
-    """For each row, its place among at most `most` equal spans, which seldom move as time goes on."""
+    """Each row's place among at most `most` equal spans, which seldom move as time goes on."""
     last = int(rows[-1, CYCLE]) if len(rows) else 1
     return (rows[:, CYCLE] - 1) // _power_of_two((last - 1) // most)

@@ -18,7 +18,8 @@ VIEWS = Path(__file__).parent / "views"
 
 class Classroom(ipyvue.VueTemplate):
     template = traitlets.Unicode(
-        '<template><dl-shell :answer="answer" :whole-page="whole_page" @ask="ask"></dl-shell></template>'
+        '<template><dl-shell :answer="answer" :whole-page="whole_page" @ask="ask">'
+        "</dl-shell></template>"
     ).tag(sync=True)
     css = traitlets.Unicode((VIEWS / "style.css").read_text("utf-8")).tag(sync=True)
     answer = traitlets.Unicode("").tag(sync=True)  # JSON, which Vue need not watch piece by piece

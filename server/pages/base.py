@@ -72,8 +72,8 @@ def trials_of(sweeps: list[Sweep], title: str) -> Generator[Status, None, list[R
     work = [sum(agents for agents, _ in s.sizes) * s.trials * s.cycles for s in sweeps]
     if sum(work) > MAX_WORK:
         raise InputError(
-            f"That is {sum(work):,} agent-cycles, and the app repeats up to {MAX_WORK:,}. Use fewer "
-            "agents or cycles, or run it with `dilemmas sweep`."
+            f"That is {sum(work):,} agent-cycles, and the app repeats up to {MAX_WORK:,}. Use "
+            "fewer agents or cycles, or run it with `dilemmas sweep`."
         )
     yield from warm_up.waiting_for(sweeps[0].model)
     finished = [runner.start(sweep) for sweep in sweeps]

@@ -52,7 +52,8 @@ class GamesPage(Page):
         game = self._stretchable()
         players = game.analyze(request.value).players
         if game is not self.game:
-            game = Game.from_table(*game.payoffs(players - 1).round(12).tolist(), name=game.name)
+            c, d = game.payoffs(players - 1).round(12).tolist()
+            game = Game.from_table(c, d, game.name)
         self._show(game, players)
 
     def _stretchable(self) -> Game:
@@ -71,7 +72,7 @@ class GamesPage(Page):
         """In a group of the game's size, or stretched over the space that is being watched."""
         page = self.session.page("dilemma")
         if request.name == "space":
-            changes = {"game": self._stretchable()}
+            changes: dict[str, Any] = {"game": self._stretchable()}
         else:
             changes = {"game": self.game, "space": Group(size=self.players), "size": ""}
             changes |= {"place": "", "neighbors": "", "observe": ""}

@@ -55,8 +55,8 @@ class LessonsPage(Page):
 
     def do_check(self, request: Request) -> Iterator[Status]:
         """Test the lesson's claim over many seeds."""
-        if lesson := self.current:
-            sweeps = [lesson.sweep(case) for case in lesson.cases or [None]]
+        if (lesson := self.current) and lesson.cases:
+            sweeps = [lesson.sweep(case) for case in lesson.cases]
             finished = yield from trials_of(sweeps, f"Running each case {lesson.trials} times")
             self.checked = [outcome(*pair) for pair in zip(lesson.cases, finished, strict=False)]
             self.session.new_scene()

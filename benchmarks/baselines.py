@@ -1,0 +1,76 @@
+"""Dilemmas beside plain Mesa and plain C, and at its largest."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from plain_mesa import PlainBargaining, PlainDilemma
+from timing import heading, row, seconds, steps
+
+from dilemmas.experiments import Sweep, run_sweep
+from dilemmas.model import BargainingModel, DilemmaModel
+
+PEAK = "import resource; print(resource.getrusage(0).ru_maxrss // 1024)"
+MILLION = f"""
+import time
+from dilemmas.model import DilemmaModel
+start = time.time(); model = DilemmaModel(space="lattice:1000x1000", observe="count")
+print(time.time() - start); model.run(20)
+start = time.time(); model.run(100); print(100 / (time.time() - start)); {PEAK}
+"""
+TRIALS = f"""
+import sys, tempfile, time
+from dilemmas.experiments import Sweep, run_sweep
+run_sweep(Sweep(trials=1)); start = time.time()
+with tempfile.TemporaryDirectory() as out: run_sweep(Sweep(trials=int(sys.argv[1])), out, figures=False)
+print(time.time() - start); {PEAK}
+"""
+
+
+def numbers_from(*command):
+    return [float(word) for word in subprocess.check_output(command).split()]
+
+
+def in_c():
+    if not shutil.which("cc"):
+        return "", ""
+    with tempfile.TemporaryDirectory() as folder:
+        source, program = Path(__file__).with_name("plain.c"), Path(folder, "plain")
+        subprocess.run(["cc", "-O3", "-march=native", source, "-o", program, "-lm"], check=True)
+        return numbers_from(program)[:2]
+
+
+def main():
+    def compare(name, plain, ours, c=""):
+        row(name, plain, ours, f"{plain / ours:,.{1 if plain < 10 * ours else 0}f}", c)
+
+    def stepping(model, count):
+        return seconds(lambda: steps(model, count)) / count / len(model.agents)
+
+    def running(model, count):
+        return seconds(lambda: model.run(count)) / count / len(model.agents)
+
+    c_dilemma, c_bargaining = in_c()
+    four = stepping(PlainDilemma(), 3000)
+    heading("", "Plain Mesa", "Dilemmas", "Ratio", "Plain C")
+    compare("`run()`, 4 agents, an agent-cycle", four, running(DilemmaModel(), 10**6), c_dilemma)
+    lattice = (
+        stepping(PlainDilemma(side=100), 5),
+        running(DilemmaModel(space="lattice:100x100"), 1000),
+    )
+    compare("`run()`, 100 x 100, an agent-cycle", *lattice)
+    collecting = stepping(PlainDilemma(collect=True), 3000), stepping(DilemmaModel(), 3000)
+    compare("`step()` with data, an agent-cycle", *collecting)
+    pair = stepping(PlainBargaining(), 5000), running(BargainingModel(), 10**7)
+    compare("`run()`, bargaining, a cycle", 2 * pair[0], 2 * pair[1], c_bargaining)
+    sweep = seconds(lambda: run_sweep(Sweep(trials=10_000)).trials)
+    compare("10,000 trials on all cores, a trial", four * 12_000, sweep / 10_000)
+
+    heading("At scale", "Time", "Peak memory")
+    built, rate, peak = numbers_from(sys.executable, "-c", MILLION)
+    row("A million agents", f"{built:.1f} s to build, {rate:.0f} cycles a second", f"{peak:.0f} MB")
+    for trials in (10_000, 100_000):
+        took, peak = numbers_from(sys.executable, "-c", TRIALS, str(trials))
+        row(f"{trials:,} trials, written to disk", took, f"{peak:.0f} MB")

@@ -1,0 +1,27 @@
+"""Time every feature, and print the tables of docs/performance.md.
+
+    uv run --group dev python benchmarks/run.py [PART ...]
+
+Parts: baselines, library, commands, app, classroom, peers. By default all that can run here.
+"""
+
+import importlib
+import os
+import platform
+import sys
+from pathlib import Path
+
+import mesa
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))  # for its browser tabs
+PARTS = ("baselines", "library", "commands", "app", "classroom", "peers")
+
+if __name__ == "__main__":
+    print(f"Python {platform.python_version()}, Mesa {mesa.__version__}, {os.cpu_count()} cores")
+    for part in sys.argv[1:] or PARTS:
+        try:
+            module = importlib.import_module(part)
+        except ModuleNotFoundError as error:
+            print(f"\nSkipped {part}: it needs {error.name}.")
+        else:
+            module.main()

@@ -1,0 +1,31 @@
+"""Which websocket connections and messages come from our own page."""
+
+import json
+from urllib.parse import urlsplit
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_HOUSEKEEPING = ("kernel_info_request", "comm_info_request", "comm_close", "shutdown_request")
+
+
+def is_expected(text: str | None) -> bool:
+    """Whether a websocket message is one that our page sends."""
+    try:
+        message = json.loads(text or "")
+        kind, content = message["header"]["msg_type"], message["content"]
+        if kind == "comm_open":
+            return content["target_name"] in ("solara.control", "jupyter.widget.control")
+        if kind != "comm_msg":
+            return kind in _HOUSEKEEPING
+        data = content["data"]
+        if data["method"] == "custom":
+            return data["content"].keys() == {"event", "data"} and data["content"]["event"] == "ask"
+        return data["method"] in ("run", "app-status", "request_state", "request_states")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return False
+
+
+def is_our_page(headers: dict[bytes, bytes], host: str) -> bool:
+    """Other web sites may not connect, nor reach a loopback server under a name of their own."""
+    asked = urlsplit("//" + headers.get(b"host", b"").decode("latin-1"))
+    origin = urlsplit(headers.get(b"origin", b"").decode("latin-1")).netloc
+    return origin in ("", asked.netloc) and (host not in _LOOPBACK or asked.hostname in _LOOPBACK)

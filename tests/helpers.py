@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import numpy as np
+
+from dilemmas.model import BargainingModel
+
+ROOT = Path(__file__).parent.parent
+
+
+def memory_of(model):
+    """Everything that the agents have learnt and last did, to compare bit for bit."""
+    if isinstance(model, BargainingModel):
+        return [(a.q.tobytes(), a.p.tobytes(), a.state, a.explain()) for a in model.players]
+    return [(a.q_act.tobytes(), a.q_recog.tobytes(), a.state, a.explain()) for a in model.players]
+
+
+def stepped(model, cycles):
+    for _ in range(cycles):
+        model.step()
+    return model
+
+
+def ran(model, cycles, every=None):
+    model.run(cycles, every)
+    return model
+
+
+def model_rows(model):
+    return model.datacollector.get_model_vars_dataframe()
+
+
+def agent_rows(model):
+    return model.datacollector.get_agent_vars_dataframe()
+
+
+def by_cycle(model, column):
+    """An agent column with shape (rows, agents)."""
+    return np.asarray(agent_rows(model)[column]).reshape(-1, len(model.players))

@@ -1,0 +1,43 @@
+"""Install a wheel, and from a git URL, and use each from a folder with its own model.py.
+
+python tests/installed.py SCRATCH_FOLDER
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from browser import Tab, chromium, running
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def check(source, scratch):
+    folder, environment = scratch / "my models 模型", scratch / "environment"
+    folder.mkdir(parents=True)
+    for name in ("model.py", "agents.py"):
+        (folder / name).write_text("raise SystemExit('the user\\'s own file was imported')")
+    subprocess.run(["uv", "venv", "-q", "-p", sys.executable, environment], check=True)
+    subprocess.run(["uv", "pip", "install", "-q", "-p", environment, source], check=True)
+    command = environment / "bin/dilemmas"
+    subprocess.run(
+        [command, "reproduce", "self-evaluation", "--out", "out"],
+        cwd=folder,
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
+    assert len((folder / "out/table3.csv").read_text().splitlines()) == 25
+    with running(command, "serve", "--no-open", cwd=folder) as server, chromium() as browser:
+        tab = Tab(browser, server.url)
+        for name in ("Lessons", "Lesson 3", "Step"):
+            tab.click(name)
+        assert tab.cycle == 1 and not tab.trouble
+    print(f"Works when installed from {source}")
+
+
+if __name__ == "__main__":
+    scratch = Path(sys.argv[1])
+    subprocess.run(["git", "clone", "-q", ROOT, scratch / "clone"], check=True)
+    subprocess.run(["uv", "build", "-q", "--wheel", "-o", scratch, scratch / "clone"], check=True)
+    check(next(scratch.glob("*.whl")), scratch / "wheel")
+    check(f"git+{(scratch / 'clone').as_uri()}", scratch / "git")

@@ -1,0 +1,317 @@
+"""The app in Chromium, checked against the same models run here."""
+
+import io
+import os
+import sys
+import time
+import urllib.error
+import urllib.request
+
+import pandas as pd
+import pytest
+from browser import CHROMIUM, Tab, chromium, running
+from helpers import ROOT, ran
+from PIL import Image
+
+from dilemmas.model import BargainingModel, DilemmaModel
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("CI"),
+    reason="the browser tests need `chromium` on the PATH",
+)
+NR, DR = (0, 114, 178), (230, 159, 0)
+
+
+@pytest.fixture(scope="module")
+def server():
+    with running() as process:
+        yield process
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def open_tab(server, browser):
+    tabs = []
+
+    def opened(url="", **options):
+        tabs.append(Tab(browser, url if "//" in url else server.url + url, **options))
+        return tabs[-1]
+
+    yield opened
+    for tab in tabs:
+        tab.page.close()
+        assert tab.trouble == []
+
+
+@pytest.fixture
+def tab(open_tab):
+    return open_tab()
+
+
+def pixels(tab, selector):
+    return Image.open(io.BytesIO(tab.page.locator(selector).screenshot())).convert("RGB")
+
+
+def assert_shows(tab, model):
+    assert tab.cycle == model.cycle
+    assert tab.texts(".disc b") == [agent.mode for agent in model.players]
+    deeds = [f"{a.action.name} got {a.reward:g}".replace("-", "−") for a in model.players]
+    assert tab.texts(".deed") == deeds
+
+
+def test_play_pause_step_and_reset(tab, open_tab):
+    tab.page.get_by_role("button", name="Play").click()
+    tab.page.wait_for_function("() => +document.querySelector('.cycle').innerText >= 12")
+    tab.click("Pause")
+    model = ran(DilemmaModel(rng=1), tab.cycle, every=1)
+    time.sleep(0.3)
+    assert_shows(tab, model)
+    assert open_tab().cycle == 0
+    tab.click("Step")
+    assert_shows(tab, ran(model, 1))
+    timeline, modes = (
+        pixels(tab, ".timeline canvas"),
+        model.datacollector.get_agent_vars_dataframe()["mode"],
+    )
+    for (cycle, agent), mode in modes.items():
+        x, y = (cycle - 0.55) * timeline.width / 60, (agent - 0.58) * timeline.height / 4
+        assert timeline.getpixel((x, y)) == pytest.approx(NR if mode == "NR" else DR, abs=30)
+    assert tab.page.locator(".chart .line").first.get_attribute("d").count("L") == model.cycle - 1
+    tab.click("Reset")
+    assert tab.cycle == 0
+
+
+@pytest.mark.parametrize("page", ["Watch", "Bargaining", "Compare", "Games", "Lessons"])
+def test_each_page_fits_a_projector_and_a_tablet(open_tab, page):
+    overflow = "m => [m.scrollWidth - m.clientWidth, m.scrollHeight - m.clientHeight]"
+    tab = open_tab()
+    tab.click(page)
+    assert tab.page.eval_on_selector(".dl main", overflow) == [0, 0]
+    tab.page.set_viewport_size({"width": 768, "height": 1024})
+    assert tab.page.eval_on_selector(".dl main", overflow)[0] == 0
+
+
+def test_the_inspector(tab):
+    tab.go(40)
+    tab.page.locator(".agent").nth(2).click()
+    tab.settle()
+    agent = ran(DilemmaModel(rng=1), 40).players[2]
+    assert tab.text(".reason") == agent.explain().reason
+    assert tab.texts(".conditions small") == [c.comparison() for c in agent.explain().conditions]
+    tab.click("Tables")
+    state = agent.state_name(agent.state)
+    assert state in tab.text(".heatmap [aria-current=true]")
+    tab.fill(f"Feels, {state}, D", "500")
+    tab.click("Why")
+    assert "D 100%" in tab.text(".chances")
+    tab.click("Change")
+    tab.click("Force C")
+    tab.click("Step")
+    assert tab.texts(".deed")[2].startswith("C")
+    tab.choose("Its method", "always-D")
+    tab.click("Step")
+    assert tab.texts(".deed")[2].startswith("D")
+    tab.click("Why")
+    tab.page.locator(".chips button").first.click()
+    tab.settle()
+    assert tab.text(".inspector h2") == "Agent 1 AR"
+
+
+def test_time_travel_by_mouse_and_keyboard(tab):
+    tab.go(100_000)
+    tab.page.get_by_label("Scrub").fill("77")
+    tab.settle()
+    model = ran(DilemmaModel(rng=1), 76)
+    tab.page.locator("h1").click()
+    tab.page.keyboard.press("ArrowLeft")
+    tab.settle()
+    assert_shows(tab, model)
+    assert "cycles 17 to 76" in tab.text(".timeline")
+    before = model.players[0].mode
+    while model.players[0].mode == before:
+        model.step()
+    tab.click("Next mode switch")
+    assert_shows(tab, model)
+
+
+def test_a_lattice_is_drawn_and_clicked(open_tab):
+    tab = open_tab("#model=dilemma&seed=4&space=lattice:30x20")
+    tab.go(50)
+    model, picture = (
+        ran(DilemmaModel(space="lattice:30x20", rng=4), 50),
+        pixels(tab, ".stage canvas"),
+    )
+    cell = picture.height / 20
+    left = (picture.width - 30 * cell) / 2
+    for agent in model.players[:200]:
+        x, y = agent.cell.coordinate
+        corner = (left + (x + 0.5) * cell, (19.5 - y) * cell)
+        assert picture.getpixel(corner) == (NR if agent.mode == "NR" else DR)
+    tab.page.locator(".stage canvas").click(position={"x": left + 3.5 * cell, "y": 14.5 * cell})
+    tab.settle()
+    assert tab.text(".inspector h2") == "Agent 66 AR"
+    assert tab.texts(".chips button") == ["46", "65", "67", "86"]
+    tab.choose("Colour by", "action")
+    assert "defects" in tab.text(".legend")
+
+
+def test_a_bad_value_shows_by_its_field_and_the_run_is_kept(tab):
+    tab.go(30)
+    tab.fill("Learning rate", "7")
+    assert "alpha should be less than or equal to 1" in tab.text(
+        "label:has-text('Learning') .problem"
+    )
+    tab.fill("Agents", "1000000")
+    assert "22,500" in tab.text(".problem") and tab.cycle == 30
+    tab.upload("load", "big.dilemmas", bytes(17 * 2**20))
+    assert "16 MB" in tab.text(".toast") and tab.cycle == 30
+    tab.choose("Game", "coordination")
+    tab.go(25)
+    assert_shows(tab, ran(DilemmaModel(game="coordination", rng=1), 25))
+
+
+def test_compare_repeat_and_table_3(tab):
+    tab.click("Compare")
+    tab.go(60)
+    assert tab.texts(".disc b")[:4] == [a.mode for a in ran(DilemmaModel(rng=1), 60).players]
+    tab.click("Repeat 100 times")
+    ours, plain = (text.split()[1] for text in tab.texts(".ends span")[:2])
+    assert float(ours) > 0.5 and plain.startswith("−1")
+    assert tab.page.locator(".band").first.get_attribute("d").count("L") > 150
+    tab.click("The paper's Table 3")
+    tab.click("Recompute")
+    assert len(tab.texts(".table3 td")) == 48 and tab.texts(".table3 td b")[11] == "100"
+
+
+def test_the_game_editor_and_uploads_keep_names_as_text(tab):
+    tab.click("Games")
+    assert "bog" in tab.text(".verdict")
+    tab.fill("Payoff of C when 0 others", "5")
+    assert "selection" in tab.text(".verdict") and "Strict Nash" in tab.texts(".outcomes tr")[1]
+    tab.upload("game_file", "<i>g.csv", (ROOT / "examples/game.csv").read_bytes())
+    assert "competition" in tab.text(".verdict")
+    tab.click("Watch a group")
+    assert tab.text(".game b") == "<i>g."
+    tab.choose("Game", "snowdrift")
+    tab.upload("network", "n.csv", b"from,to\n<img src=x>,{{1+1}}\n{{1+1}},c")
+    assert tab.texts(".disc small") == ["<img src=x>", "{{1+1}}", "c"]
+
+
+def test_taking_a_seat(tab):
+    tab.click("Take this seat")
+    tab.click("Against trained")
+    model = ran(DilemmaModel(rng=1), 3000)
+    for _ in range(3):
+        tab.click("Defect")
+        model.players[0].force("D")
+        model.step()
+    assert_shows(tab, model)
+    assert "your 3 moves" in tab.text(".score")
+
+
+def test_bargaining(tab):
+    tab.click("Bargaining")
+    assert "reconstructed" in tab.text(".caveat") and "Nash solution: x = 0.50" in tab.text(".key")
+    tab.click("+10 million")
+    model = ran(BargainingModel(rng=1), 10**7)
+    assert tab.cycle == 10**7 and tab.text(".convention") == model.convention().summary()
+    tab.click("Take this seat")
+    tab.click("Against the learners")
+    tab.click("Action 2")
+    model.players[0].force(1)
+    assert tab.texts(".moves li")[-1] == ("21", "B")[ran(model, 1).players[1].action]
+    tab.fill("Player 1's payoff at 21", "9")
+    assert "s and x are absent" in tab.text(".absent") and tab.cycle == 0
+
+
+def test_a_long_job_keeps_the_page_alive_and_can_be_stopped(tab):
+    tab.page.get_by_label("Cycle to go to").fill("1e11")
+    tab.page.keyboard.press("Enter")
+    tab.page.wait_for_function("() => document.querySelector('.cycle').innerText.length > 7")
+    tab.click("Stop")
+    assert 0 < tab.cycle < 10**11
+
+
+def test_lessons(tab):
+    tab.click("Lessons")
+    assert len(tab.texts(".lessons button")) == 7
+    for name in ("Lesson 1", "Defecting", "Run to cycle", "Next: the answer", "Check it"):
+        tab.click(name)
+    assert tab.cycle == 3000 and tab.texts(".checked td b")[1].startswith("−1")
+    tab.click("Lessons")
+    own = b'title="<b>Mine</b>"\nquestion="q"\npredict="p"\nnotice="n"\nanswer="a"'
+    tab.upload("lesson_file", "mine.toml", own + b"\n[settings]\nsize=3")
+    assert tab.text(".lesson h2") == "<b>Mine</b>" and len(tab.texts(".agent")) == 3
+
+
+def test_keep_and_share(tab, open_tab):
+    tab.choose("How they learn", "RR")
+    tab.fill("Seed", "9")
+    tab.go(80)
+    model = ran(DilemmaModel(method="RR", rng=9), 80, every=1)
+    data = pd.read_csv(io.BytesIO(tab.download("Data (CSV)")))
+    assert list(data.reward) == model.datacollector.model_vars["reward"]
+    assert tab.download("Figure (PNG)").startswith(b"\x89PNG") and b"seed 9" in tab.download(
+        "Figure (SVG)"
+    )
+    saved = tab.download("Save the whole run")
+    tab.click("Keep and share")
+    tab.click("Link to")
+    other = open_tab(tab.page.get_by_label("Text to copy").input_value())
+    other.go(80)
+    assert_shows(other, model)
+    other.click("Reset")
+    other.upload("load", "run.dilemmas", saved)
+    assert_shows(other, model)
+
+
+SERVE_OWN = """
+import gc, sys, threading
+from dilemmas.agents import Learner
+from dilemmas.model import DilemmaModel
+from dilemmas.server import serve
+
+class Mine(Learner):
+    def choose(self):
+        return 1
+
+def count_on_request():
+    for _ in sys.stdin:
+        gc.collect()
+        print(sum(type(each) is Mine for each in gc.get_objects()), flush=True)
+
+threading.Thread(target=count_on_request, daemon=True).start()
+serve(DilemmaModel(method=[Mine, "AR"]), open_browser=False)
+"""
+
+
+def test_a_users_own_model_is_served_and_freed_with_its_tab(open_tab):
+    with running(sys.executable, "-c", SERVE_OWN, stdin=-1) as own:
+
+        def copies():
+            print(file=own.stdin, flush=True)
+            return int(own.stdout.readline())
+
+        tab = open_tab(own.url)
+        tab.click("Step")
+        assert tab.text(".inspector h2") == "Agent 1 Mine" and tab.texts(".deed")[0].startswith("D")
+        assert copies() > 1
+        tab.page.get_by_role("button", name="Play").click()
+        tab.page.close()
+        deadline = time.monotonic() + 20
+        while copies() > 1 and time.monotonic() < deadline:
+            time.sleep(0.2)
+        assert copies() == 1
+
+
+def test_the_server_is_local_and_only_reads_its_assets(server):
+    assert server.url.startswith("http://127.0.0.1:")
+    assets = server.url + "_solara/cdn/font-awesome@4.5.0/css"
+    with pytest.raises(urllib.error.HTTPError, match="404"):
+        urllib.request.urlopen(assets)
+    assert urllib.request.urlopen(assets + "/font-awesome.min.css").status == 200

@@ -1,0 +1,144 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from helpers import by_cycle, ran
+from hypothesis import given
+from hypothesis import strategies as st
+
+from dilemmas.model import DilemmaModel, Game, InputError
+
+TABLE_2 = {
+    "independent": ([-2, -2, -2, -2], [2, 2, 2, 2], "non-interference"),
+    "prisoners-dilemma": ([2, 0, -2, -4], [4, 2, 0, -2], "bog"),
+    "coordination": ([2, -2, -2, -2], [-2, -2, -2, 0], "selection"),
+    "volunteers-dilemma": ([0, 0, 0, 0], [2, 2, 2, -2], "competition"),
+}
+CLASSIC = Game.from_table(C=[3, 0], D=[5, 1])
+
+
+@pytest.mark.parametrize("name", TABLE_2)
+def test_the_papers_games(name):
+    game = Game.named(name)
+    assert (*game.payoffs(3).tolist(), game.analyze().game_class) == TABLE_2[name]
+
+
+def test_the_further_games_at_two_players_are_the_textbook_ones():
+    assert Game.named("snowdrift").payoffs(1).tolist() == [[3, 2], [4, 0]]
+    assert Game.named("stag-hunt").payoffs(1).tolist() == [[4, 0], [3, 3]]
+    assert Game.of("public-goods:factor=1.5").payoffs(1).tolist() == [[0.5, -0.25], [0.75, 0]]
+
+
+@given(
+    st.integers(2, 5).flatmap(
+        lambda n: st.lists(st.integers(-2, 2), min_size=2 * n, max_size=2 * n)
+    )
+)
+def test_analysis_equals_brute_force(numbers):
+    table = np.reshape(numbers, (2, -1))
+    n = table.shape[1]
+    paid = {p: np.array([table[a, sum(p) - a] for a in p]) for p in product((0, 1), repeat=n)}
+    loss = {
+        p: min(paid[p][i] - paid[(*p[:i], 1 - p[i], *p[i + 1 :])][i] for i in range(n))
+        for p in paid
+    }
+    pareto = {
+        p
+        for p in paid
+        if not any((q >= paid[p]).all() and (q > paid[p]).any() for q in paid.values())
+    }
+    symmetric = {p for p in ((0,) * n, (1,) * n) if loss[p] >= 0}
+    found = Game.from_table(*table.tolist()).analyze()
+    assert set(found.strict_nash) == {sum(p) for p in paid if loss[p] > 0}
+    assert set(found.weak_nash) == {sum(p) for p in paid if loss[p] == 0}
+    assert set(found.pareto) == set(map(sum, pareto))
+    kinds = {(False, False): "competition", (True, False): "non-interference", (False, True): "bog"}
+    assert found.game_class == kinds.get(
+        (bool(symmetric & pareto), bool(symmetric - pareto)), "selection"
+    )
+
+
+def scores(first, second):
+    return by_cycle(ran(DilemmaModel(game=CLASSIC, method=[first, second]), 200, 1), "reward").sum(
+        0
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("tit-for-tat", "always-D", [199, 204]),
+        ("grim", "always-D", [199, 204]),
+        ("win-stay-lose-shift", "always-D", [100, 600]),
+        ("always-C", "always-D", [0, 1000]),
+        ("tit-for-tat", "win-stay-lose-shift", [600, 600]),
+    ],
+)
+def test_fixed_strategies_score_as_in_axelrod(first, second, expected):
+    """benchmarks/peers.py checks every pairing against the library itself."""
+    assert scores(first, second).tolist() == expected
+
+
+def test_fixed_strategies_answer_a_single_defection():
+    def replies(method):
+        model = DilemmaModel(game=CLASSIC, method=[method, "always-C"])
+        model.players[1].force("D")
+        return by_cycle(ran(model, 4, 1), "action")[:, 0].tolist()
+
+    assert replies("tit-for-tat") == [0, 1, 0, 0]
+    assert replies("grim") == replies("win-stay-lose-shift") == [0, 1, 1, 1]
+    half = DilemmaModel(method=["tit-for-tat", "always-C", "always-D"])
+    assert ran(half, 5).players[0].action == 0
+
+
+def test_a_table_fits_other_degrees_only_on_request():
+    with pytest.raises(InputError, match="1 partner, but one here has 4"):
+        DilemmaModel(game=CLASSIC, space="lattice:3x3")
+    stretched = Game.from_table(*TABLE_2["prisoners-dilemma"][:2], interpolate=True)
+    assert np.allclose(stretched.payoffs(8), Game.named("prisoners-dilemma").payoffs(8))
+
+
+def test_a_function_is_asked_for_each_degree():
+    model = DilemmaModel(
+        game=lambda action, d, k: 100 * k + d, space="scale-free:20", method="always-D"
+    )
+    assert all(agent.reward == 101 * len(agent.partners) for agent in ran(model, 1).players)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"d,C,D\n0,3,5\n1,0.5,1\n",
+        b"\xef\xbb\xbfMy game;;\r\n;;\r\nDefectors;c;d\r\n0;3;5\r\n\r\n1;0,5;1\r\n;;\r\n",
+        "C\tD\n3\t5\n0.5\t1\n".encode("utf-16"),
+        b"D,defectors,C\n1,1,0.5\n5,0,3",
+        b"action,0,1\nD,5,1\nC,3,0.5",
+        b"d,0,1\nC,3,0.5\nD,5,1",
+        b',"C", "3","0,5"\n,d,5,1',
+    ],
+)
+def test_game_files_as_people_save_them(content):
+    assert Game.from_bytes(content, "game.csv").payoffs(1).tolist() == [[3, 0.5], [5, 1]]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"C,D\n3,5\nx,1", "Row 3: 'x' is not a number"),
+        (b"C,D\n3,5\n0", "Row 3: a cell is empty"),
+        (b"C,D\n3,5\n0,5,1", "Row 3 has more cells"),
+        (b"C;D\n3;5\n1,000;1", "thousands or decimals"),
+        (b"d,C,D\n0,3,5\n2,0,1", "counted from 0 to 1"),
+        (b"C,D\n3,5\nnan,1", "finite"),
+        (b"C,D\n3,5\n1e300,1", "between -1e100 and 1e100"),
+        (b"caf\xe9\nC,D\n3,5\n0,1", "Save it as UTF-8"),
+        (b"", "empty"),
+    ],
+)
+def test_bad_game_files_name_the_cause(content, message):
+    with pytest.raises(InputError, match=f"game.csv: .*{message}"):
+        Game.from_bytes(content, "game.csv")
+
+
+def test_toml_game():
+    assert Game.from_bytes(b"c = [3, 0]\nD = [5, 1]", "table.toml") == CLASSIC

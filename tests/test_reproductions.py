@@ -1,0 +1,74 @@
+"""The papers' results, the targets of `adaptive`, and what each lesson claims."""
+
+from itertools import pairwise
+
+import pandas as pd
+import pytest
+from helpers import memory_of, ran
+
+from dilemmas.experiments import Sweep, run_sweep, scoreboard
+from dilemmas.model import DilemmaModel
+from dilemmas.server.lesson import built_in_lessons
+from dilemmas.server.pages.lessons import outcome
+
+
+def test_table_3_at_1000_trials(cli):
+    assert "48 of 48" in cli("reproduce", "self-evaluation", "--trials", 1000, "--out", "out")[1]
+    table = pd.read_csv("out/table3.csv")
+    assert list(table.columns[:4]) == ["game", "method", "nash", "pareto"] and len(table) == 24
+    for name in ("nash", "pareto"):
+        error = (table[f"{name}_sd"] / 5).clip(lower=0.008)
+        assert ((table[f"{name}_published"] - table[name]).abs() <= 3 * error).all()
+    counts = pd.read_csv("out/conditions.csv").set_index(["game", "method"]).condition2
+    assert counts["independent", "AA"] > 3 * counts["independent"][["AR", "RR"]].max()
+    rewards = pd.read_csv("out/figure1.csv").set_index(["game", "method"]).total_reward
+    assert rewards["prisoners-dilemma", "NR"] >= 4 and rewards["prisoners-dilemma", "NM"] < -5
+
+
+def test_a_quick_look_at_bargaining_says_what_it_is(cli, tmp_path):
+    status, output, _ = cli("reproduce", "bargaining", "--cycles", "2e5", "--out", "out")
+    assert status == 0 and "Quick look" in output and "reconstructed" in output
+    table = pd.read_csv("out/table1.csv")
+    assert list(table.columns[:4]) == ["history", "s", "x", "x_sd"]
+    assert table.s[0] == pytest.approx(15.85, abs=0.1)
+    assert len(list(tmp_path.glob("out/*.png"))) == 5
+
+
+def test_the_literal_discount_does_not_give_table_1():
+    vary = {"discount": [0.1, 0.9]}
+    x = run_sweep(Sweep(model="bargaining", cycles=10**7, trials=10, vary=vary)).summary
+    assert x.x_high[0] < 0.305 and x.x_low[1] < 0.305 < x.x_high[1]  # the paper's x at h = 3
+
+
+def test_adaptive_meets_its_targets():
+    size, parts = scoreboard.Size(trials=400, games=100, side=20), scoreboard.PARTS
+    ours, ar = scoreboard.score("adaptive", size), scoreboard.score("AR", size, parts=parts[2:4])
+    assert all(scoreboard.targets_met(ours.score, ar.score).values())
+
+
+def test_the_searched_rule_is_the_built_in_one():
+    def tables(method):
+        model = DilemmaModel(method=[method, method, "always-D", "always-D"], rng=1)
+        return [each[:3] for each in memory_of(ran(model, 2000))]
+
+    assert tables(scoreboard.adaptive_with()) == tables("adaptive")
+
+
+def test_adaptive_explains_its_switch():
+    model = DilemmaModel(method=["adaptive", *["always-D"] * 3], rng=1)
+    assert "not far ahead" in ran(model, 5).players[0].explain().reason
+    while model.players[0].mode == "NR":
+        model.step()
+    why = model.players[0].explain()
+    assert "out-earned it" in why.reason and why.conditions[0].margin > 0
+
+
+@pytest.mark.parametrize("lesson", built_in_lessons(), ids=lambda lesson: lesson.title)
+def test_each_lessons_claim_holds(lesson):
+    found = [outcome(case, run_sweep(lesson.sweep(case))) for case in lesson.cases]
+    assert len(found) > 1
+    for (above, below), case in zip(pairwise(found), lesson.cases[1:], strict=True):
+        if case.alike:
+            assert abs(above["mean"] - below["mean"]) < (found[0]["mean"] - found[-1]["mean"]) / 5
+        else:
+            assert above["low"] > below["high"]

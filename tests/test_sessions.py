@@ -1,0 +1,147 @@
+"""A tab's state on the server, without a browser."""
+
+import base64
+import io
+import json
+import tracemalloc
+
+import pandas as pd
+import pytest
+from helpers import memory_of, ran
+
+from dilemmas.agents import Learner
+from dilemmas.model import BargainingModel, DilemmaModel, Game
+from dilemmas.server import links, run
+from dilemmas.server.screening import is_expected, is_our_page
+from dilemmas.server.session import Session
+
+
+def ask(session, do, name="", value=None, **more):
+    answer = session.answer({"do": do, "name": name, "value": value, **more})
+    while "busy" in answer:
+        answer = session.answer({"do": "look"})
+    assert "error" not in answer, answer["error"]
+    return answer
+
+
+def model_in(session):
+    return session.page().model
+
+
+class Moody(Learner):
+    calls = 0
+
+    def choose(self):
+        self.calls += 1
+        return self.calls % 7 == 0 or super().choose()
+
+
+@pytest.mark.parametrize("method", ["AR", Moody])
+def test_going_back_is_exact_across_interventions(method, monkeypatch):
+    monkeypatch.setattr(run, "SECONDS_A_SNAPSHOT", 0)
+    monkeypatch.setattr(run, "MAX_SNAPSHOTS", 4)
+    session = Session(DilemmaModel(space="ring:6", method=["NR"] * 5 + [method], rng=1))
+    changes = {
+        100: ("method", "NM"),
+        200: ("partners", "2, 4"),
+        201: ("force", "D"),
+        300: ("game", "snowdrift"),
+    }
+    seen = {}
+    for cycle in (50, 100, 150, 200, 201, 202, 300, 400):
+        ask(session, "go", value=cycle)
+        if cycle in changes:
+            ask(session, "intervene", *changes[cycle])
+        seen[cycle] = memory_of(model_in(session))
+    for cycle in (202, 50, 400, 100, 300, 150, 201, 400):
+        ask(session, "go", value=cycle)
+        assert memory_of(model_in(session)) == seen[cycle]
+        assert model_in(session).summary()["span"] == cycle
+    ask(session, "go", value=150)
+    assert ask(session, "intervene", "force", "C")["frame"]["furthest"] == 150
+    ask(session, "go", value=400)
+    assert model_in(session).game.name == "prisoners-dilemma"
+
+
+def test_the_python_lines_and_the_saved_file_repeat_the_run():
+    session = Session(DilemmaModel(game=Game.from_table([3, 0], [5, 1], 'it\'s "x"\n'), rng=3))
+    ask(session, "go", value=70)
+    ask(session, "intervene", "q_act", {"at": [0, 1], "to": "9"})
+    ask(session, "intervene", "game", "stag-hunt")
+    ask(session, "seat", "present")
+    ask(session, "move", value=1)
+    ask(session, "go", value=200)
+    names = {}
+    exec(ask(session, "download", "python")["code"], names)
+    assert memory_of(names["model"]) == memory_of(model_in(session))
+    other = Session()
+    ask(other, "load", "x.dilemmas", file=ask(session, "download", "run")["download"]["data"])
+    ask(other, "go", value=250)
+    assert memory_of(model_in(other)) == memory_of(ran(names["model"], 50))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        DilemmaModel(
+            space="small-world:20,rewire=0.5", method={"AR": 0.9, "grim": 0.1}, place={3: "NM"}
+        ),
+        DilemmaModel(
+            game=Game.from_table([3, 0], [5, 1], "a&b=#"), alpha=[0.1, 1e-7], rng=2**63 - 1
+        ),
+        BargainingModel(history=(1, 2), matrix=[1, 2, 3, 4, 5, 6, 7, 8]),
+    ],
+)
+def test_a_link_restores_the_settings(model):
+    assert links.settings_in("#" + links.fragment_of(model.settings)) == model.settings
+
+
+def test_memory_stays_bounded_and_the_history_whole(monkeypatch):
+    monkeypatch.setattr(run, "SECONDS_A_SNAPSHOT", 0.01)
+    monkeypatch.setattr(run, "MAX_AGENT_ROWS", 1000)
+    monkeypatch.setattr(run, "MAX_ROWS", 256)
+    session, sizes = Session(), []
+    ask(session, "step")
+    tracemalloc.start()
+    for _ in range(2):
+        for _ in range(100):
+            ask(session, "play", value=10**9)
+        sizes.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert sizes[1] < sizes[0] + 400_000
+    ask(session, "go", value=model_in(session).cycle // 3)
+    data = base64.b64decode(ask(session, "download", "csv")["download"]["data"])
+    table, whole = pd.read_csv(io.BytesIO(data)), ran(DilemmaModel(rng=1), model_in(session).cycle)
+    assert len(table) <= 256 and table.span.sum() == whole.cycle
+    assert (table.reward * table.span).sum() / whole.cycle == pytest.approx(
+        whole.summary()["reward"]
+    )
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"space": "lattice:1000x1000"},
+        {"size": 20_000},
+        {"size": 30, "observe": "joint"},
+        {"game": "/etc/passwd"},
+    ],
+)
+def test_a_refused_setting_keeps_the_run(changes):
+    session = Session()
+    ask(session, "go", value=10)
+    answer = session.answer({"do": "set", "value": changes})
+    assert answer["error"] and answer["frame"]["cycle"] == 10
+
+
+def test_the_server_passes_only_the_pages_own_messages():
+    def message(**data):
+        return json.dumps({"header": {"msg_type": "comm_msg"}, "content": {"data": data}})
+
+    assert is_expected(message(method="custom", content={"event": "ask", "data": {}}))
+    assert not is_expected(message(method="custom", content={"create_widget": ["a", "b"]}))
+    assert not is_expected(message(method="update", state={"template": ""}))
+    assert not is_expected(None)
+    assert is_our_page({b"host": b"127.0.0.1:1", b"origin": b"http://127.0.0.1:1"}, "127.0.0.1")
+    assert not is_our_page({b"host": b"127.0.0.1:1", b"origin": b"http://a.invalid"}, "127.0.0.1")
+    assert not is_our_page({b"host": b"a.invalid", b"origin": b"http://a.invalid"}, "127.0.0.1")
