@@ -1,6 +1,7 @@
 """The app in Chromium, beside Mesa's stock SolaraViz. The browser shares the server's cores."""
 
 import os
+import re
 import socket
 import statistics
 import subprocess
@@ -69,7 +70,7 @@ def stock_frames_a_second(browser):
     options = f"--host 127.0.0.1 --port {port} --production --no-open --no-check-version".split()
     environment = {**os.environ, "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false"}
     command = [sys.executable, "-m", "solara", "run", script, *options]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             server.stdout.readline()
             time.sleep(8)
@@ -77,7 +78,7 @@ def stock_frames_a_second(browser):
             page.goto(f"http://127.0.0.1:{port}/")
             page.get_by_text("▶").click()
             time.sleep(15)
-            return int(page.get_by_text("Step: ").inner_text().split()[-1]) / 15
+            return int(re.search(r"(?:Step|Time): (\d+)", page.inner_text("body"))[1]) / 15
         finally:
             server.kill()
 

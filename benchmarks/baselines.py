@@ -24,7 +24,8 @@ TRIALS = f"""
 import sys, tempfile, time
 from dilemmas.experiments import Sweep, run_sweep
 run_sweep(Sweep(trials=1)); start = time.time()
-with tempfile.TemporaryDirectory() as out: run_sweep(Sweep(trials=int(sys.argv[1])), out, figures=False)
+with tempfile.TemporaryDirectory() as out:
+    run_sweep(Sweep(trials=int(sys.argv[1])), out, figures=False)
 print(time.time() - start); {PEAK}
 """
 
@@ -47,9 +48,11 @@ def main():
         row(name, plain, ours, f"{plain / ours:,.{1 if plain < 10 * ours else 0}f}", c)
 
     def stepping(model, count):
+        model.step()
         return seconds(lambda: steps(model, count)) / count / len(model.agents)
 
     def running(model, count):
+        model.run(1)
         return seconds(lambda: model.run(count)) / count / len(model.agents)
 
     c_dilemma, c_bargaining = in_c()

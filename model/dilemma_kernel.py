@@ -139,5 +139,7 @@ def count_part(
 def end_part(
     pop: Population, verdicts: Array, totals: Array, sums: Array, watched: Array, agent_row: Array
 ) -> None:
+    if len(pop.agents) < 2 * BLOCK:  # larger populations have been counted block by block
+        count_all(pop, 0, len(pop.agents), verdicts, totals, sums)
     end_cycle(pop, verdicts, totals, sums)
     end_row(pop, watched, agent_row)

@@ -150,9 +150,7 @@ class DilemmaWorld(World):
         self, cycle: int, totals: np.ndarray, agent_row: np.ndarray, each: Callable = map
     ) -> None:
         pop, verdicts, sums = self.pop, self.verdicts, self._sums
-        if self.size < 2 * kernel.BLOCK:
-            kernel.count_part(pop, verdicts, totals, sums, 0, self.size)
-        else:
+        if self.size >= 2 * kernel.BLOCK:
             firsts, lasts = self._blocks()
             parts, part_sums = (np.zeros((len(firsts), len(like))) for like in (totals, sums))
             list(each(partial(kernel.count_part, pop, verdicts), parts, part_sums, firsts, lasts))

@@ -27,6 +27,7 @@ def serve(
     """Serve the app until Ctrl-C. Each tab starts on its own copy of `model`, if one is given."""
     served.update(model=model, lessons=lessons_in(lessons) if lessons else [])
     with _listen(host, port) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each frame waits 40 ms
         warm_up.start()
         server = _server(host)
         everywhere = host in ("0.0.0.0", "::")
