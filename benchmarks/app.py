@@ -70,7 +70,9 @@ def stock_frames_a_second(browser):
     options = f"--host 127.0.0.1 --port {port} --production --no-open --no-check-version".split()
     environment = {**os.environ, "SOLARA_TELEMETRY_MIXPANEL_ENABLE": "false"}
     command = [sys.executable, "-m", "solara", "run", script, *options]
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as server:
         try:
             server.stdout.readline()
             time.sleep(8)
