@@ -90,7 +90,7 @@ def _draw(rewards: pd.DataFrame, trials: int, folder: Path) -> None:
 
     figure, axes = panels(4, width=3, sharey=True)
     figure.set_layout_engine(None)  # fixed margins draw in half the time
-    figure.subplots_adjust(0.05, 0.1, 0.99, 0.8, 0.08)
+    figure.subplots_adjust(0.065, 0.1, 0.99, 0.8, 0.08)
     for each, (game, data) in zip(axes, rewards.groupby("game", sort=False), strict=True):
         error = data["total_reward_high"] - data["total_reward"]
         each.bar(data["method"], data["total_reward"], yerr=error, color=COLORS[5], capsize=2)

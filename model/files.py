@@ -2,12 +2,13 @@
 
 import csv
 import io
+import math
 import os
 import re
 import secrets
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -114,11 +115,23 @@ def number_in(cell: str, line: int) -> float:
             f"Row {line}: the comma in {cell} could mark thousands or decimals. "
             f"Write {cell.replace(',', '')} or {cell.replace(',', '.')}."
         )
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        fault = f"{quoted(cell)} is not a number" if cell else "a cell is empty"
-        raise InputError(f"Row {line}: {fault}.") from None
+    with suppress(ValueError):
+        if math.isfinite(number := float(text.replace(",", "."))):
+            return number
+    fault = f"{quoted(cell)} is not a finite number" if cell else "a cell is empty"
+    raise InputError(f"Row {line}: {fault}.")
+
+
+def check_decimal_marks(rows: list[Row]) -> None:
+    """Beside decimal commas, 1.400 may mean fourteen hundred."""
+    cells = [(cell, row.line) for row in rows for cell in row.cells]
+    if any(re.fullmatch(r"\W?[\d.]+,\d+", cell) for cell, _ in cells):
+        for cell, line in cells:
+            if re.fullmatch(r"\W?[1-9]\d{0,2}\.\d{3}", cell):
+                raise InputError(
+                    f"Row {line}: the point in {cell} could mark thousands or decimals, as other "
+                    "numbers have decimal commas. Use one decimal mark, and none for thousands."
+                )
 
 
 @contextmanager

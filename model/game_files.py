@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from ..agents.errors import InputError
-from .files import Row, number_in, rows_of, toml_of
+from .files import Row, check_decimal_marks, number_in, rows_of, toml_of
 
 _ACTIONS = {"c": "C", "cooperate": "C", "d": "D", "defect": "D"}
 
@@ -14,6 +14,7 @@ def read_game(data: bytes, file_name: str) -> dict[str, Any]:
     if file_name.lower().endswith(".toml"):
         return toml_of(data)
     rows = rows_of(data)
+    check_decimal_marks(rows)
     for place, row in enumerate(rows):
         if {"C", "D"} <= {_ACTIONS.get(cell.lower()) for cell in row.cells}:
             return _from_columns(row, rows[place + 1 :])

@@ -113,5 +113,5 @@ def change_partners(world: DilemmaWorld, agent: int, others: list[int]) -> list[
         getattr(new, name)[:] = getattr(old, name)
     world.refresh()
     names = ", ".join(world.space.name_of(i) for i in sorted(lists))
-    warnings.warn(f"New partners have reset the tables of agents {names}.", TablesReset, 5)
+    warnings.warn(f"New partners have reset the tables of agents {names}.", TablesReset, 6)
     return others

@@ -1,6 +1,7 @@
 """A graph from an edge-list CSV or a GraphML file."""
 
 import io
+import unicodedata
 import warnings
 
 import networkx as nx
@@ -45,17 +46,23 @@ def _from_edge_list(rows: list[Row]) -> nx.Graph:
     for row in rows:
         if len(row.cells) <= max(first, second) or not (row.cells[first] and row.cells[second]):
             raise InputError(f"Row {row.line} needs the two nodes of an edge.")
-        graph.add_edge(row.cells[first], row.cells[second])
+        graph.add_edge(*(unicodedata.normalize("NFC", row.cells[end]) for end in (first, second)))
     if not graph:
         raise InputError("The file has no edges.")
-    by_lower: dict[str, str] = {}
-    for node in graph:
-        if by_lower.setdefault(node.casefold(), node) != node:
-            raise InputError(
-                f"{quoted(by_lower[node.casefold()])} and {quoted(node)} differ only in letter "
-                "case. Spell one node one way, or give two nodes different names."
-            )
+    _check_spellings(graph)
     return graph
+
+
+def _check_spellings(graph: nx.Graph) -> None:
+    """Two names that a reader would take for one are more likely a slip than two nodes."""
+    seen: dict[str, str] = {}
+    for node in graph:
+        plain = " ".join(unicodedata.normalize("NFKC", node).casefold().split())
+        if (other := seen.setdefault(plain.removesuffix(".0"), node)) != node:
+            raise InputError(
+                f"{quoted(other)} and {quoted(node)} differ only in letter case or form. Spell "
+                "one node one way, or give two nodes different names."
+            )
 
 
 def _find_header(rows: list[Row]) -> tuple[tuple[int, int], list[Row]]:

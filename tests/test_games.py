@@ -124,12 +124,13 @@ def test_game_files_as_people_save_them(content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"C,D\n3,5\nx,1", "Row 3: 'x' is not a number"),
+        (b"C,D\n3,5\nx,1", "Row 3: 'x' is not a finite number"),
         (b"C,D\n3,5\n0", "Row 3: a cell is empty"),
         (b"C,D\n3,5\n0,5,1", "Row 3 has more cells"),
         (b"C;D\n3;5\n1,000;1", "thousands or decimals"),
         (b"d,C,D\n0,3,5\n2,0,1", "counted from 0 to 1"),
-        (b"C,D\n3,5\nnan,1", "finite"),
+        (b"C,D\n3,5\nnan,1", "Row 3: 'nan' is not a finite"),
+        (b"C;D\n0,5;5\n1.400;1", "Row 3: the point in 1.400"),
         (b"C,D\n3,5\n1e300,1", "between -1e100 and 1e100"),
         (b"caf\xe9\nC,D\n3,5\n0,1", "Save it as UTF-8"),
         (b"", "empty"),

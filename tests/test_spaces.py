@@ -187,6 +187,7 @@ def test_edge_lists_as_people_save_them(content):
         (b"who,whom\na,b", "Row 1 could be a header"),
         (b"a,b\nb,\n", "Row 2 needs"),
         (b"a,b\nb,A", "letter case"),
+        (b"from,to\n1,2.0\n2,3.0", "'2.0' and '2' differ only"),
     ],
 )
 def test_bad_edge_lists(content, message):
