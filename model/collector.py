@@ -79,7 +79,7 @@ class Collector(mesa.DataCollector):
 
     def keep_columns(self, columns: dict[str, dict[str, list]]) -> None:
         """Take over what reporters collected before the model was saved."""
-        self._earlier = columns
+        self._earlier = {level: dict(columns[level].items()) for level in ("model", "agents")}
         if any(columns.values()):  # fail now if they are damaged
             self.get_model_vars_dataframe()
             self.get_agent_vars_dataframe()

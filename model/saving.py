@@ -194,6 +194,8 @@ def _recording(rows: np.ndarray, agent_rows: np.ndarray, model: Any) -> Recordin
     require(rows.ndim == 2 and rows.shape[1] in world.widths() and np.isfinite(rows).all(), "data")
     require(np.diff(rows[:, CYCLE], prepend=0, append=model.cycle + 1) > 0, "data")
     require((rows[:, SPAN] >= 1) & (rows[:, SPAN] <= rows[:, CYCLE]), "data")
+    require(np.abs(rows) < 1e150, "data")
+    require([not np.isinf(means).any() for means in world.measures(rows).values()], "data")
     require(agent_rows["agent"] < world.size, "agent data")
     require((agent_rows["cycle"] > 0) & (agent_rows["cycle"] <= model.cycle), "agent data")
     require(np.isin(agent_rows["action"], (0, 1)), "agent data")
