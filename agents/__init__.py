@@ -5,12 +5,10 @@ from .errors import InputError
 from .explanation import Explanation
 from .learner import Action, Learner
 from .methods import METHODS, PAPER_METHODS
-from .rules import DR, NR, C, D
+from .rules import C, D
 
 __all__ = [
-    "DR",
     "METHODS",
-    "NR",
     "PAPER_METHODS",
     "Action",
     "Bargainer",

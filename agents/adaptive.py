@@ -1,9 +1,9 @@
 """`adaptive`: this project's own method, not the paper's. docs/adaptive.md has its results.
 
 It keeps a ledger of how far its neighbours have out-earned it. While the ledger is within its
-patience it is in NR and values the neighbourhood's mean reward; beyond that it is in DR. It scores
-a cycle by how far that value falls short of the best it has seen, and in NR it takes a
-disappointment only partly to heart, since a neighbour may just be exploring.
+patience it is in NR and values the neighbourhood's mean reward; beyond that it is in DR, until it
+has caught up. It scores a cycle by how far that value falls short of the best it has seen, and in
+NR it takes a disappointment only partly to heart, since a neighbour may just be exploring.
 """
 
 from . import rules
@@ -14,7 +14,7 @@ from .rules import DR, NR
 GAIN = 230.0  # a shortfall of the whole range scores -GAIN
 SOFTENING = 0.075  # the part of a disappointment that counts in NR
 PATIENCE = 130.0  # how full the ledger may get
-FORGETTING = 0.0035  # the part of the ledger that fades in each cycle
+FORGETTING = 0.0035  # the part of the ledger that fades in each cycle of NR
 
 # Its memory in the note: memory1 and memory2 are the lowest and highest rewards seen, memory3 is
 # the ledger, and memory4 is 1 once it has seen anything.
@@ -37,7 +37,8 @@ def is_exploited(now: Record, weight: float, patience: float, forgetting: float)
     now.memory2 = max(now.memory2, shared, now.reward)
     if now.neighbors and now.memory2 > now.memory1:
         behind = (now.neighbor_reward / now.neighbors - now.reward) / (now.memory2 - now.memory1)
-        now.memory3 = max(0.0, (1 - forgetting) * now.memory3 + behind)
+        kept = 1.0 if now.memory3 > patience else 1 - forgetting  # in DR it must be paid back
+        now.memory3 = max(0.0, kept * now.memory3 + behind)
     return now.memory3 > patience
 
 

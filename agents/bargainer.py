@@ -11,7 +11,7 @@ from .base import Player
 from .compiler import Record
 from .errors import InputError
 from .explanation import Update
-from .population import FORCED, SLIPPED
+from .population import CHOSEN, FORCED, SLIPPED
 from .rules import softmax
 
 
@@ -50,6 +50,13 @@ class BargainingExplanation:
         printer.text(str(self))
 
 
+def _parameter(name: str) -> Any:
+    def refuse(player: "Bargainer", value: float) -> None:
+        raise InputError(f"A bargainer's {name} is set when its model is built.", name)
+
+    return property(lambda player: getattr(player.now, name), refuse)
+
+
 class Bargainer(Player):
     """A PQh learner. Override `choose` to make your own."""
 
@@ -57,7 +64,9 @@ class Bargainer(Player):
 
     def step(self) -> None:
         """Choose, and keep the choice hidden until both have."""
-        rules.commit(self.now, self.checked_action(self.choose()))
+        now = self.now
+        now.cause, (now.value0, now.value1) = CHOSEN, self.values(now.state)  # if `choose` is yours
+        rules.commit(now, self.checked_action(self.choose()))
 
     def choose(self) -> int:
         model, values = self.model, self.values(self.state)
@@ -66,6 +75,12 @@ class Bargainer(Player):
     def learn(self) -> None:
         pair = self.model.world.view
         rules.learn(pair, self.now, self.index, pair.players[0].choice, pair.players[1].choice)
+
+    temperature = _parameter("temperature")
+    learning_rate = _parameter("learning_rate")
+    discount = _parameter("discount")
+    prediction_rate = _parameter("prediction_rate")
+    exploration = _parameter("exploration")
 
     @property
     def now(self) -> Record:

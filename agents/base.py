@@ -19,11 +19,18 @@ class Player(mesa.Agent):
     def __init__(self, model: Any, index: int) -> None:
         super().__init__(model)
         self.index = index
+        if len(self.__dict__) > len(_OUR_ATTRIBUTES):  # a subclass's, set before this was called
+            model.customised.add(self)
 
     def __setattr__(self, name: str, value: Any) -> None:
+        mine = self.__dict__
+        if name == "index" and name in mine:
+            raise InputError("`index` is an agent's place in its model. Choose another name.")
         object.__setattr__(self, name, value)
-        if name not in _OUR_ATTRIBUTES and name in self.__dict__ and "model" in self.__dict__:
+        if name not in _OUR_ATTRIBUTES and name in mine and "model" in mine:
             self.model.customised.add(self)
+            if name in self.hooks:
+                self.model.in_python = None
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.unique_id}>"

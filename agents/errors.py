@@ -8,7 +8,7 @@ class InputError(ValueError):
     """Bad input, described for whoever gave it. `field` names the setting at fault, if one is."""
 
     def __init__(self, message: str, field: str | None = None) -> None:
-        super().__init__(message)
+        super().__init__(message.encode(errors="replace").decode())  # paths can be any bytes
         self.field = field
 
 

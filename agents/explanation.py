@@ -17,7 +17,7 @@ from .methods import (
     SOFTMAX,
 )
 from .population import FORCED, SLIPPED, state_name
-from .rules import ACTION_NAMES, MODE_NAMES, softmax
+from .rules import ACTION_NAMES, MODE_NAMES, NR, softmax
 
 NEAR_TIE = 1e-9
 MODE_MEANINGS = {"NR": "counts neighbours' rewards", "DR": "counts its own gain or loss"}
@@ -52,10 +52,11 @@ class Condition:
         right = f"{self.right_name} {self.right:.{digits}g}".strip()
         if self.near_tie:
             side = "below" if self.holds else "above"
-            return f"near-tie: {left} is {abs(self.margin):.0e} {side} {self.right_name or 0}"
+            other = self.right_name or 0
+            return f"near-tie: {left} is a hair {side} {other} (by {abs(self.margin):.0e})"
         if self.margin == 0:
             return f"{left} equals {right}"
-        return f"{left} {'<' if self.holds else '>'} {right} (margin {self.margin:+.3g})"
+        return f"{left} {'<' if self.holds else '>'} {right} (by {abs(self.margin):.3g})"
 
     def __str__(self) -> str:
         return f"{self.name}? {'Yes' if self.holds else 'No'}: {self.comparison()}"
@@ -87,6 +88,7 @@ class Explanation:
     conditions: tuple[Condition, ...]  # empty if the method checks none
     mode: str | None
     reason: str
+    working: str  # how `adaptive` reached its self-evaluation; else empty
     bonus: float  # lambda
     evaluation: float
     q_act: Update
@@ -106,7 +108,7 @@ class Explanation:
                 self.choice(),
                 f"It got reward {self.reward:.4g} and now sees {self.next_state}.",
                 *(f"Condition {n}. {each}" for n, each in enumerate(self.conditions, 1)),
-                self.reason,
+                f"{self.reason} {self.working}".strip(),
                 f"Self-evaluation {self.evaluation:.4g} = reward {self.reward:.4g}"
                 f" + lambda {self.bonus:.4g}",
                 f"q_act{cell}: {self.q_act.before:.4g} -> {self.q_act.after:.4g}",
@@ -136,6 +138,7 @@ def explain(
         conditions=conditions,
         mode=MODE_NAMES[now.mode],
         reason=_reason(now, traits, conditions, own),
+        working=_adaptive_working(now) if traits.judge == ADAPTIVE else "",
         bonus=now.bonus,
         evaluation=now.evaluation,
         q_act=Update(now.act_d if now.action else now.act_c, now.act_after),
@@ -152,15 +155,20 @@ def _probabilities(now: Record, traits: Record) -> dict[str, float] | None:
 
 def _conditions(now: Record, traits: Record) -> tuple[Condition, ...]:
     if traits.judge == ADAPTIVE:
-        name = "Out-earned for too long"
+        name = "Has it been behind for too long"
         return (Condition(name, "patience", PATIENCE, "ledger", now.memory3, now.condition1),)
     if traits.judge != AUTO_SELECT:
         return ()
-    best = "best q_act" if traits.table1 == ACT else "best q_recog"
+    best = f"best value ({'q_act' if traits.table1 == ACT else 'q_recog'})"
     return (
-        Condition("No action has a future", best, now.value1, "", 0.0, now.condition1),
+        Condition("Do all its options look bad", best, now.value1, "", 0.0, now.condition1),
         Condition(
-            "Worse than it had learnt", "reward", now.reward, "expected", now.value2, now.condition2
+            "Did it get less than it expected",
+            "reward",
+            now.reward,
+            "expected",
+            now.value2,
+            now.condition2,
         ),
     )
 
@@ -177,7 +185,8 @@ def _reason(
     if "pick_mode" in own:
         why = "Its own rule picks the mode"
     elif traits.judge == ADAPTIVE:
-        return _adaptive_reason(now, mode)
+        far = "have out-earned it for too long" if now.condition1 else "are not too far ahead"
+        why = f"Its neighbours {far}"
     elif traits.judge in (ALWAYS_NR, ALWAYS_DR):
         why = "Its method never switches"
     else:
@@ -187,10 +196,16 @@ def _reason(
     return f"{why}, so it {MODE_MEANINGS[mode]} ({mode})."
 
 
-def _adaptive_reason(now: Record, mode: str) -> str:
-    why = "have out-earned it for too long" if now.condition1 else "are not far ahead of it"
-    softened = f" It expected {now.value2:.3g}, and takes {SOFTENING:.1%} of that disappointment."
-    return (
-        f"Its neighbours {why}, so it {MODE_MEANINGS[mode]} ({mode}). Having seen rewards from "
-        f"{now.memory1:.3g} to {now.memory2:.3g}, it scores this cycle {now.value1:.3g}."
-    ) + softened * (now.evaluation != now.value1)
+def _adaptive_working(now: Record) -> str:
+    value = (
+        "the mean of its own and its neighbours' rewards"
+        if now.mode == NR
+        else "its reward plus the change in it"
+    )
+    text = (
+        f"It values {value}. Against the range that it has seen, {now.memory1:.3g} to "
+        f"{now.memory2:.3g}, that scores {now.value1:.3g}, where 0 is the top."
+    )
+    if abs(now.evaluation - now.value1) < 0.05:
+        return text
+    return f"{text} It expected {now.value2:.3g}, and takes {SOFTENING:.1%} of the fall to heart."

@@ -1,8 +1,9 @@
 """The Mesa agent of the dilemma model."""
 
+import inspect
 from collections.abc import Iterable
 from enum import IntEnum
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -43,25 +44,41 @@ def _parameter(name: str) -> Any:
     return property(read, change, doc=f"This agent's {name}. Setting it is an intervention.")
 
 
+class _Default(property):
+    """One of Learner's properties, remembering the value that a subclass put in its place."""
+
+    def __init__(self, ours: property, value: Any) -> None:
+        super().__init__(ours.fget, ours.fset)
+        self.value = value
+
+    def __reduce__(self) -> tuple:
+        return _Default, (property(self.fget, self.fset), self.value)
+
+
 class Learner(Player):
     """A self-evaluating Q-learner. To make your own, override `choose`, `pick_mode` or `evaluate`.
 
     A subclass may set `method` and any parameter, such as `alpha = 0.1`, as class attributes.
     """
 
-    hooks = ("step", "choose", "collect_payoff", "learn", "pick_mode", "evaluate")
-    defaults: ClassVar[dict[str, Any]] = {}
+    hooks = ("step", "choose", "collect_payoff", "end_turn", "learn", "pick_mode", "evaluate")
 
-    def __init_subclass__(cls, **options: Any) -> None:
-        super().__init_subclass__(**options)
-        cls.defaults = dict(cls.defaults)
-        for name in [name for name in vars(cls) if isinstance(vars(Learner).get(name), property)]:
+    @classmethod
+    def class_defaults(cls) -> dict[str, Any]:
+        """The method and parameters that a subclass sets. They become properties again."""
+        found = {}
+        for name, ours in vars(Learner).items():
+            given = inspect.getattr_static(cls, name)
+            if not isinstance(ours, property) or given is ours:
+                continue
             if name not in ("method", *PARAMETERS):
                 raise InputError(f"{cls.__name__} cannot redefine {name}: the model keeps it.")
-            cls.defaults[name] = vars(cls)[name]
-            delattr(cls, name)
+            if not isinstance(given, _Default):
+                setattr(cls, name, given := _Default(ours, given))
+            found[name] = given.value
+        return found
 
-    # One cycle. The model calls step, collect_payoff and learn on all agents in turn.
+    # One cycle. The model calls step, collect_payoff and end_turn on all agents in turn.
 
     def step(self) -> None:
         """Choose, and keep the choice hidden until everyone has."""
@@ -76,6 +93,11 @@ class Learner(Player):
     def collect_payoff(self) -> None:
         """See the partners' actions and get the reward."""
         turn.be_paid(self.model.world.view, self.index)
+
+    def end_turn(self) -> None:
+        self.learn()
+        if self.now.cycle != self.model.cycle:
+            turn.pass_by(self.model.world.view, self.index, self.now, self.model.cycle)
 
     def learn(self) -> None:
         """Pick a mode, evaluate the cycle, and update both tables."""
@@ -99,7 +121,9 @@ class Learner(Player):
     def _mode_code(self, mode: Any) -> int:
         if mode not in MODE_NAMES:
             name = type(self).__name__
-            raise InputError(f"{name}.pick_mode() must return NR, DR or None, not {quoted(mode)}.")
+            raise InputError(
+                f"{name}.pick_mode() must return 'NR', 'DR' or None, not {quoted(mode)}."
+            )
         return MODE_NAMES.index(mode)
 
     def _checked_evaluation(self, value: Any) -> float:
@@ -232,4 +256,6 @@ class Learner(Player):
         self.model.intervene("neighbors", agents, agent=self.index)
 
     def _agents_at(self, indices: np.ndarray) -> tuple["Learner", ...]:
+        if len(self.model.players) < self.model.world.size:
+            raise InputError("Other agents are not there yet while an agent's __init__ runs.")
         return tuple(self.model.players[i] for i in indices.tolist())

@@ -26,9 +26,13 @@ METHODS = {
     "NM": Method("learns from its own reward", SOFTMAX, PLAIN),
     "NR": Method("always counts neighbours' rewards", SOFTMAX, ALWAYS_NR),
     "DR": Method("always counts its own gain or loss", SOFTMAX, ALWAYS_DR),
-    "AA": Method("switches, judging by what it feels", SOFTMAX, AUTO_SELECT, ACT, ACT),
-    "AR": Method("switches, judging by both tables", SOFTMAX, AUTO_SELECT, ACT, RECOG),
-    "RR": Method("switches, judging by what it earns", SOFTMAX, AUTO_SELECT, RECOG, RECOG),
+    "AA": Method("switches between NR and DR, by what it feels", SOFTMAX, AUTO_SELECT, ACT, ACT),
+    "AR": Method(
+        "switches between NR and DR, by what it feels and earns", SOFTMAX, AUTO_SELECT, ACT, RECOG
+    ),
+    "RR": Method(
+        "switches between NR and DR, by what it earns", SOFTMAX, AUTO_SELECT, RECOG, RECOG
+    ),
     "adaptive": Method("shares until it is exploited (not from the paper)", SOFTMAX, ADAPTIVE),
     "always-C": Method("always cooperates", ALWAYS_C),
     "always-D": Method("always defects", ALWAYS_D),

@@ -4,14 +4,13 @@ Only the rule is compiled, in a fraction of a second; the loop stays as it is.
 """
 
 import ctypes
-import inspect
+import dis
 import math
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core.errors import NumbaError
@@ -19,26 +18,36 @@ from numba.extending import intrinsic, overload
 
 from .compiler import Record
 from .errors import InputError
+from .fingerprint import fingerprint, outside_values
 from .population import NOTE
 
 Rule = Callable[[Record], float]
 _RuleInC = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p)
+_WRITABLE = ("mode", "memory1", "memory2", "memory3", "memory4")
 
 
-def outside_values(function: Callable) -> list[Any]:
-    """The present values of the names that a function takes from around it."""
-    outside = inspect.getclosurevars(function)
-    values = sorted({**outside.globals, **outside.nonlocals}.items())
-    return [value.tobytes() if isinstance(value, np.ndarray) else value for _, value in values]
-
-
-def compile_rule(function: Rule) -> Any:
+def compile_rule(function: Any) -> Any:
     """The rule as machine code, at `.address`, with outside names fixed at their present values."""
-    return _compile(function, repr(outside_values(function)))
+    for step in dis.get_instructions(function):
+        if step.opname == "STORE_ATTR" and step.argval not in _WRITABLE:
+            raise InputError(
+                f"The rule {function.__name__} changes {step.argval}. A rule may change only "
+                "mode and memory1 to memory4; use a local variable for anything else.",
+                "method",
+            )
+    for value in outside_values(function).values():
+        origin = f"{getattr(value, '__module__', '')}.{getattr(value, '__name__', '')}"
+        if "random" in origin.split("."):
+            raise InputError(
+                f"The rule {function.__name__} draws random numbers, which the model's seed would "
+                "not repeat. Subclass Learner, and use self.luck().",
+                "method",
+            )
+    return _compile(function, fingerprint(function))
 
 
 @lru_cache(maxsize=32)
-def _compile(function: Rule, _outside_values: str) -> Any:
+def _compile(function: Rule, _fingerprint: str) -> Any:
     compiled = numba.njit(error_model="numpy", boundscheck=True)(function)
 
     def entry(note: Any) -> float:

@@ -1,6 +1,6 @@
 """Where the learners' state lives: a few arrays that both schedulers read and write."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .compiler import Array, python_view, record
 
@@ -44,6 +44,7 @@ TRAITS = record(
     judge="u1",
     table1="u1",
     table2="u1",
+    failed="?",  # whether that rule has just failed, which stops the compiled loop
 )
 
 # One agent's working for one cycle. Rules read it as `now`, and explain() reports it.
@@ -69,12 +70,12 @@ NOTE = record(
     memory2="f8",
     memory3="f8",
     memory4="f8",
-    fault="i8",  # the first cycle in which a user's rule gave no usable number, else 0
-    state="u4",
-    next_state="u4",
-    defectors="u4",
-    partners="u4",
-    neighbors="u4",
+    fault="i8",  # the cycle in which a user's rule gave no usable number, else 0
+    state="i4",  # signed, so that a rule can subtract them
+    next_state="i4",
+    defectors="i4",
+    partners="i4",
+    neighbors="i4",
     kind="u4",
     action="i1",
     mode="i1",
@@ -104,7 +105,7 @@ class Population(NamedTuple):
         return Population(*map(python_view, self))
 
 
-def state_count(partners: int, joint: bool) -> int:
+def state_count(partners: Any, joint: bool) -> Any:
     """How many states an agent with this many partners can observe."""
     return 2 * (2**partners if joint else partners + 1)
 

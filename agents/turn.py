@@ -148,7 +148,7 @@ def evaluate_beyond_the_paper(now: Record, traits: Record) -> float:
         evaluation = adaptive.evaluate(now, traits.weight, traits.gamma, gain, softening)
     if abs(evaluation) <= MAX_VALUE and NO_MODE <= now.mode <= NR:
         return evaluation
-    now.fault, now.mode = now.fault or now.cycle, NO_MODE  # the model raises an error for it
+    now.fault, now.mode, traits.failed = now.cycle, NO_MODE, True  # the model raises an error
     return now.reward
 
 
@@ -163,9 +163,25 @@ def update(pop: Population, i: int, now: Record, traits: Record, evaluation: flo
         recog = rules.q_update(recog, now.reward, now.recog_next, traits.alpha, traits.gamma)
         pop.q[taken + ACT], pop.q[taken + RECOG] = act, recog
     now.evaluation, now.act_after, now.recog_after = evaluation, act, recog
+    move_on(pop, i, now)
+
+
+@rule
+def move_on(pop: Population, i: int, now: Record) -> None:
+    me = pop.agents[i]
     pop.modes[i] = now.mode
     pop.conditions[i] = now.condition1 + 2 * now.condition2
     me.state = me.next_state
+
+
+def pass_by(pop: Population, i: int, now: Record, cycle: int) -> None:
+    """End the turn of an agent whose own `learn` has left ours out."""
+    take_note(pop, i, now, cycle)
+    check_conditions(now, pop.traits[now.kind])
+    taken = 4 * (pop.agents[i].table + now.state) + now.action
+    now.mode, now.bonus, now.evaluation = NO_MODE, 0.0, now.reward
+    now.act_after, now.recog_after = pop.q[taken + ACT], pop.q[taken + RECOG]
+    move_on(pop, i, now)
 
 
 @rule

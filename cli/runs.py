@@ -18,7 +18,7 @@ Interpolate = Annotated[
 
 
 def run(
-    model: Annotated[str, _text("dilemma or bargaining.")] = "dilemma",
+    model: Annotated[str | None, _text("dilemma, or bargaining (implied by --history).")] = None,
     cycles: Annotated[str, _text("How many to play, such as 3000 or 1e6.")] = "3000",
     seed: Annotated[str | None, _text("By default one is drawn, and printed.")] = None,
     game: Annotated[str | None, _text("A name, 'public-goods:factor=3', or a file.")] = None,
@@ -50,25 +50,39 @@ def run(
     from ..agents.errors import InputError, look_up
     from ..model import MODELS
     from ..model import load as load_model
-    from ..model.settings import SETTINGS, with_files
+    from ..model.settings import SETTINGS, names_a_file, with_files
 
     values = given(seed=seed, game=game, method=method, size=size, space=space, observe=observe)
     values |= given(neighbors=neighbors, alpha=alpha, gamma=gamma, temperature=temperature)
     values |= given(noise=noise, history=history, matrix=matrix, place=_pairs(place, True) or None)
     values |= {name.replace("-", "_"): value for name, value in _pairs(others, False).items()}
-    if interpolate and game:
+    if interpolate and names_a_file(game):
         values["game"] = {"file": game, "interpolate": True}
     if load and values:
         raise InputError(f"A loaded run keeps its settings, so leave out {next(iter(values))}.")
-    kind = "bargaining" if history or matrix else look_up("model", model, MODELS)
+    kind = look_up("model", model or ("bargaining" if history or matrix else "dilemma"), MODELS)
     played = (
         load_model(load) if load else MODELS[kind](SETTINGS[kind].of(with_files(values, Path())))
     )
-    if save and save.exists() and not (load and save.samefile(load)):
-        raise InputError(f"{save} already exists. Choose another name.")
-    if save and not save.parent.is_dir() and save.parent != out:
-        raise InputError(f"Cannot write {save}: there is no folder {save.parent}.")
+    if save:
+        _check_place_to_save(save, load, out)
     play_and_report(played, cycles, window, every, out, save)
+
+
+def _check_place_to_save(save: Path, load: Path | None, out: Path | None) -> None:
+    """Before the run, so that none is played in vain."""
+    from ..agents.errors import InputError
+    from ..experiments.single import FILES
+
+    in_out = out is not None and save.parent.resolve() == out.resolve()
+    try:
+        taken = save.exists() and not (load and save.samefile(load))
+    except OSError as error:
+        raise InputError(f"Cannot write {save}: {error.strerror}.") from None
+    if taken or in_out and save.name in FILES:
+        raise InputError(f"{save} already exists, or is one of the results. Choose another name.")
+    if not (in_out or save.parent.is_dir()):
+        raise InputError(f"Cannot write {save}: there is no folder {save.parent}.")
 
 
 def _pairs(texts: list[str] | None, from_right: bool) -> dict[str, str]:
@@ -81,10 +95,10 @@ def _pairs(texts: list[str] | None, from_right: bool) -> dict[str, str]:
 def play_and_report(
     model: Any, cycles: Any, window: Any, every: Any, out: Path | None, save: Path | None
 ) -> None:
-    from ..experiments import single
+    from ..experiments import provenance, single
 
     plan = single.Plan(model, cycles, window, every)
-    folder = single.claim_folder(out) if out else None
+    folder = provenance.claim_folder(out) if out else None
     try:
         with progress_bar("Playing", "What was played is saved." * bool(save or out)) as progress:
             plan.play(progress)
@@ -120,9 +134,9 @@ def classify(
 ) -> None:
     """Show a game's payoffs, equilibria, Pareto-optimal outcomes and class."""
     from ..model import Game
-    from ..model.settings import with_files
+    from ..model.settings import names_a_file, with_files
 
-    described = {"file": game, "interpolate": True} if interpolate else game
+    described = {"file": game, "interpolate": True} if interpolate and names_a_file(game) else game
     chosen = Game.of(with_files({"game": described}, Path())["game"])
     analysis = chosen.analyze(players)  # type: ignore[arg-type]
     if analysis.players <= 12:

@@ -53,11 +53,11 @@ def rerun(
     out: Annotated[Path | None, typer.Option(help="A new folder for tables and a figure.")] = None,
 ) -> None:
     """Play one trial of a sweep again, with the same numbers."""
-    from ..experiments import results, single
+    from ..experiments import provenance, reruns, single
 
-    plan = results.sweep_in(folder)
-    place = single.claim_folder(out) if out else None
-    model = results.rerun(plan, seed)
+    plan = reruns.sweep_in(folder)
+    place = provenance.claim_folder(out) if out else None
+    model = reruns.rerun(folder, seed)
     print_summary(model, plan.measured)
     if place:
         single.write_run(model, place, plan.measured)

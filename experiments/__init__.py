@@ -1,7 +1,8 @@
 """Trials, sweeps, reproductions and figures."""
 
 from .plan import Sweep
-from .results import Results, rerun
+from .reruns import rerun
+from .results import Results
 from .runner import TrialsFailed, run_sweep
 
 __all__ = ["Results", "Sweep", "TrialsFailed", "rerun", "run_sweep"]

@@ -10,7 +10,7 @@ from pettingzoo import ParallelEnv
 
 from ..agents.errors import InputError, look_up
 from ..model import MODELS
-from ..model.clock import check_window
+from ..model.base import check_window
 
 
 class SeatsEnv(ParallelEnv):

@@ -13,12 +13,15 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from ..agents.errors import InputError, look_up, quoted
 from ..model import MODELS, files, limits
-from ..model.clock import Cycles
+from ..model.clock import Cycles, row_ends
+from ..model.mixes import is_own_class
 from ..model.settings import SETTINGS, Seed, Settings, with_files
 from ..model.spec import Spec, Whole
+from ..model.world import Size
 
 MAX_CELLS = 100_000
 MAX_TRIALS = 100_000_000
+WORK_A_SECOND = 25_000_000
 _SECTIONS = ("settings", "vary")
 
 
@@ -27,7 +30,7 @@ class Cell(NamedTuple):
 
     values: dict[str, Any]  # as tables show them
     settings: Settings
-    key: str  # the same for the same settings, however they were written
+    key: str  # its settings that differ from the defaults, from which its seeds follow
 
 
 class Sweep(Spec):
@@ -66,7 +69,7 @@ class Sweep(Spec):
         rows = self.cycles // (self.every or self.cycles)
         limits.check_memory(rows * 2000, "One trial's time series", "Raise `every`.", "every")
         if len({cell.key for cell in self.cells}) < count:
-            raise InputError("[vary] lists the same value twice.")
+            raise InputError("[vary] lists the same value twice, or two functions of one __name__.")
         return self
 
     @classmethod
@@ -114,7 +117,7 @@ class Sweep(Spec):
     def series_ends(self) -> np.ndarray:
         if self.every is None:
             return np.zeros(0, int)
-        return np.append(np.arange(self.every, self.cycles, self.every), self.cycles)
+        return row_ends(self.cycles, self.every)
 
     @cached_property
     def ends(self) -> np.ndarray:
@@ -123,20 +126,34 @@ class Sweep(Spec):
         return cuts[cuts > 0]
 
     @cached_property
-    def sizes(self) -> list[tuple[int, float]]:
-        """Agents and bytes of each cell's model."""
-        return [MODELS[self.model].world_type.estimate(cell.settings) for cell in self.cells]
+    def sizes(self) -> dict[str, Size]:
+        """By each cell's key."""
+        estimate = MODELS[self.model].world_type.estimate
+        return {cell.key: estimate(cell.settings) for cell in self.cells}
+
+    @property
+    def memory(self) -> float:
+        return max(size.memory for size in self.sizes.values())
+
+    def trial_work(self, cell: Cell) -> float:
+        """Roughly, in units of which a core does WORK_A_SECOND."""
+        size = self.sizes[cell.key]
+        slowness = 300 if any(map(is_own_class, cell.settings.own_code())) else 1
+        return size.start_work + size.cycle_work * self.cycles * slowness + 100 * len(self.ends)
+
+    @property
+    def work(self) -> float:
+        return self.trials * sum(map(self.trial_work, self.cells))
 
     def describe(self) -> str:
         """What a dry run prints."""
         trials = len(self.cells) * self.trials
-        work = sum(agents for agents, _ in self.sizes) * self.trials * self.cycles
         on_disk = trials * (1 + len(self.series_ends)) * 250
         return (
             f"{len(self.cells):,} combinations x {self.trials:,} trials = {trials:,} trials of "
             f"{self.cycles:,} cycles, measured over the last {self.measured:,}.\n"
-            f"Work: {work:,} agent-cycles; a core does roughly 20 million a second.\n"
-            f"Memory: about {limits.size_text(max(size for _, size in self.sizes))} for each "
+            f"Time: roughly {math.ceil(self.work / WORK_A_SECOND):,} s, divided among the cores.\n"
+            f"Memory: about {limits.size_text(self.memory)} for each "
             f"worker's model. Disk: about {limits.size_text(on_disk)}."
         )
 

@@ -1,7 +1,5 @@
 """A sweep's results as tables and files, and any one trial again."""
 
-import json
-import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -11,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..agents.errors import InputError
-from ..model import MODELS, files
-from ..model.clock import DEFAULT_ROWS, CycleModel
+from ..model import files
+from ..model.base import CycleModel
 from .plan import Cell, Sweep
-from .provenance import RECORD
+from .reruns import rerun
 from .statistics import Moments
 from .store import Store
 
@@ -116,6 +114,8 @@ class Results:
     def write(self, folder: Path, figures: bool = True) -> None:
         _write_csv(self._tables(series=False), folder / "results.csv")
         files.write_csv(self.summary, folder / "summary.csv")
+        for stale in folder.glob("series.*"):
+            stale.unlink()
         if self.sweep.every:
             write = _write_parquet if self.sweep.series_format == "parquet" else _write_csv
             write(self._tables(series=True), folder / f"series.{self.sweep.series_format}")
@@ -152,28 +152,3 @@ def _write_parquet(tables: Iterable[pd.DataFrame], path: Path) -> None:
         writer.write_table(first)
         for piece in pieces:
             writer.write_table(piece)
-
-
-def rerun(sweep: Sweep | str | os.PathLike, seed: int) -> CycleModel:
-    """Play again the trial that has this seed, from a sweep or from its folder of results."""
-    sweep = sweep if isinstance(sweep, Sweep) else sweep_in(sweep)
-    for cell in sweep.cells:
-        if seed in sweep.seeds(cell, range(1, sweep.trials + 1)):
-            model = MODELS[sweep.model](cell.settings, rng=seed)
-            every = -(-sweep.cycles // DEFAULT_ROWS)
-            before_window = np.arange(every, sweep.cycles - sweep.measured, every)
-            model.run_through(np.union1d(before_window, sweep.ends))
-            return model
-    raise InputError(f"No trial of this sweep has the seed {seed}.")
-
-
-def sweep_in(folder: str | os.PathLike) -> Sweep:
-    """The sweep whose results are in this folder."""
-    path = Path(folder) / RECORD
-    data = files.read_bytes(path)
-    with files.errors_in(str(path)):
-        try:
-            described = json.loads(data)["sweep"]
-        except (ValueError, KeyError, TypeError, RecursionError):
-            raise InputError("This does not describe a sweep.") from None
-        return Sweep.of(described)

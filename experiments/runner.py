@@ -16,17 +16,16 @@ from ..agents.errors import InputError
 from ..model import limits
 from ..model.dilemma_world import cores
 from ..model.interrupts import deferred_interrupt
-from ..model.mixes import is_own_class
+from ..model.mixes import name_of
 from ..model.spec import Whole, checker
 from . import store as stores
-from .plan import Cell, Sweep
+from .plan import WORK_A_SECOND, Cell, Sweep
 from .provenance import claim_folder, code_digest, write_record
 from .results import Results
 from .trials import Job, Meter, run_job
 
-Progress = Callable[[float, float], None]  # agent-cycles done, and in all
+Progress = Callable[[float, float], None]  # work done, and in all
 _check_workers = checker(Annotated[Whole, Field(ge=1, le=1024)], "workers")
-_WORK_A_JOB = 3_000_000  # agent-cycles: about a tenth of a second
 
 
 class TrialsFailed(UserWarning):
@@ -67,13 +66,14 @@ def run_sweep(
 
 def start(sweep: Sweep, out: str | os.PathLike | None = None) -> Results:
     """Check that the sweep can run, and open the place for its results."""
-    assert sweep.sizes  # refuses a model that is too large
+    sweep.describe()  # refuses a model that is too large
     if sweep.series_format == "parquet" and not find_spec("pyarrow"):
         raise InputError("Parquet needs pyarrow: install dilemmas[parquet].")
     folder = None if out is None else claim_folder(out, ours_if=stores.FILE)
     store = stores.Store(sweep, folder)
     if folder:
-        write_record(folder, {"sweep": sweep.to_data()})
+        own = {name_of(code) for cell in sweep.cells for code in cell.settings.own_code()}
+        write_record(folder, {"sweep": sweep.to_data(), "own_code": sorted(own)})
     return Results(sweep, store)
 
 
@@ -82,13 +82,12 @@ def work_on(
 ) -> Generator[tuple[float, float], None, None]:
     """Run the missing trials, yielding progress ten times a second. Closing it stops them."""
     sweep, store = results.sweep, results.store
-    agents = {cell.key: size for cell, (size, _) in zip(sweep.cells, sweep.sizes, strict=True)}
+    work = {cell.key: sweep.trial_work(cell) / sweep.cycles for cell in sweep.cells}  # a cycle
     missing = [(cell, store.missing(cell, sweep.trials)) for cell in sweep.cells]
-    total = sum(agents.values()) * sweep.trials * sweep.cycles
-    done = (
-        total - sum(agents[c.key] * len(gap) for c, gaps in missing for gap in gaps) * sweep.cycles
-    )
-    jobs = (job for cell, gaps in missing for job in _jobs(sweep, cell, gaps, agents[cell.key]))
+    left = sum(work[cell.key] * len(gap) for cell, gaps in missing for gap in gaps)
+    total = sweep.work
+    done = max(0, total - left * sweep.cycles)
+    jobs = (job for cell, gaps in missing for job in _jobs(sweep, cell, gaps))
     running: dict[Future, tuple[Cell, Job, Meter]] = {}
     with _executor(sweep, workers, scheduler) as (executor, slots):
         committed = time.monotonic()
@@ -97,13 +96,13 @@ def work_on(
                 for cell, job in islice(jobs, max(0, 2 * slots() - len(running))):
                     meter = Meter()
                     running[executor.submit(run_job, job, meter)] = cell, job, meter
-                yield done + sum(agents[c.key] * m.cycles for c, _, m in running.values()), total
+                yield done + sum(work[c.key] * m.cycles for c, _, m in running.values()), total
                 if not running:
                     return
                 for future in wait(running, 0.1, FIRST_COMPLETED).done:
                     cell, job, _ = running.pop(future)
                     _keep(results, cell, job, future)
-                    done += agents[cell.key] * len(job.seeds) * sweep.cycles
+                    done += work[cell.key] * len(job.seeds) * sweep.cycles
                 if time.monotonic() > committed + 0.2:
                     store.commit()
                     committed = time.monotonic()
@@ -114,10 +113,8 @@ def work_on(
             store.commit()
 
 
-def _jobs(sweep: Sweep, cell: Cell, gaps: list[range], agents: int) -> Iterator[tuple[Cell, Job]]:
-    slowness = 300 if any(map(is_own_class, cell.settings.own_code())) else 1
-    work = agents * (sweep.cycles * slowness + 200) + 100 * len(sweep.ends)
-    size = max(1, _WORK_A_JOB // work)
+def _jobs(sweep: Sweep, cell: Cell, gaps: list[range]) -> Iterator[tuple[Cell, Job]]:
+    size = max(1, int(WORK_A_SECOND / 10 / sweep.trial_work(cell)))
     measuring = sweep.ends, sweep.measured, sweep.series_ends, code_digest()
     for gap in gaps:
         for offset in range(0, len(gap), size):
@@ -145,7 +142,7 @@ def _executor(
 ) -> Iterator[tuple[Executor, Callable[[], int]]]:
     """Something to submit jobs to, and a function that says how many it runs at once."""
     if scheduler is None:
-        fit = int(limits.current().memory // max(size for _, size in sweep.sizes))
+        fit = int(limits.current().memory // sweep.memory)
         threads = min(cores() if workers is None else _check_workers(workers), fit)
         with ThreadPoolExecutor(threads) as pool:
             yield pool, lambda: threads

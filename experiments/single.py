@@ -6,30 +6,34 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..agents.errors import InputError
 from ..model import files
-from ..model.clock import DEFAULT_ROWS, CycleModel, check_every
+from ..model.base import CycleModel, check_window
+from ..model.clock import row_ends
 from .plan import Sweep
-from .provenance import claim_folder, write_record
+from .provenance import RECORD, write_record
 from .runner import Progress
 
-__all__ = ["Plan", "claim_folder", "write_run"]
+FILES = ("model.csv", "agents.csv", "summary.csv", "run.png", RECORD)
 
 
 class Plan:
     """Plays on from where the model is, with a row that ends just before the measuring window."""
 
     def __init__(self, model: CycleModel, cycles: Any, window: Any = None, every: Any = None):
-        sweep = Sweep(model=model.settings.kind, cycles=cycles, window=window)
-        every = -(-sweep.cycles // DEFAULT_ROWS) if every is None else check_every(every)
-        model.recording.check_room(sweep.cycles // every, len(model.world.watched))
-        self.model, self.window = model, sweep.measured
-        self.ends = model.cycle + np.union1d(np.arange(every, sweep.cycles, every), sweep.ends)
+        sweep = Sweep(model=model.settings.kind, cycles=cycles)
+        self.model, self.window = model, check_window(window) if window else sweep.measured
+        if self.window > model.cycle + sweep.cycles:
+            raise InputError(
+                f"window is {self.window}, but there are only {model.cycle + sweep.cycles} cycles."
+            )
+        model.check_room(sweep.cycles, every)
+        ends = np.union1d(row_ends(sweep.cycles, every), [sweep.cycles - self.window])
+        self.ends = model.cycle + ends[ends > 0]
 
     def play(self, progress: Progress) -> None:
-        start = self.model.cycle
-        for ends in np.array_split(self.ends, min(len(self.ends), DEFAULT_ROWS)):
-            progress(self.model.cycle - start, self.ends[-1] - start)
-            self.model.run_through(ends)
+        start, end = self.model.cycle, int(self.ends[-1])
+        self.model.run_through(self.ends, lambda cycle: progress(cycle - start, end - start))
 
 
 def write_run(model: CycleModel, folder: Path, window: int) -> None:

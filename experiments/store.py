@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from ..agents.errors import InputError
+from ..agents.fingerprint import fingerprint
 from .plan import Cell, Sweep
-from .provenance import code_digest, digest_of_own
+from .provenance import versions
 from .trials import Batch
 
 FILE = "trials.sqlite"
@@ -28,14 +29,14 @@ _SCHEMA = """
 
 def _name(cell: Cell) -> str:
     own = cell.settings.own_code()
-    return f"{cell.key}; code={digest_of_own(own)}" if own else cell.key
+    return f"{cell.key}; code={fingerprint(own)}" if own else cell.key
 
 
 class Store:
     """With no folder, trials are kept in memory."""
 
     def __init__(self, sweep: Sweep, folder: Path | None) -> None:
-        self.folder = folder
+        self.folder, self.trials = folder, sweep.trials
         self._names = {cell.key: _name(cell) for cell in sweep.cells}
         self._connection: Any = None
         try:
@@ -56,6 +57,8 @@ class Store:
         except sqlite3.Error as error:
             if "locked" in str(error):
                 raise InputError(f"Another sweep is running in {self.folder}.") from None
+            if not isinstance(error, sqlite3.OperationalError):
+                raise InputError(f"{FILE} in {self.folder} is damaged. Use a new folder.") from None
             raise InputError(
                 f"Cannot keep results in {self.folder}: {error}. Trials kept so far are safe; the "
                 "same command continues from them."
@@ -64,7 +67,10 @@ class Store:
     def _check_same(self, database: sqlite3.Connection, sweep: Sweep) -> None:
         """A sweep may continue or extend the one that is here, and nothing else."""
         fields = {name: str(getattr(sweep, name)) for name in ("model", "seed", "cycles", "every")}
-        fields.update({"window": str(sweep.measured), "version of the code": code_digest()})
+        fields.update({"window": str(sweep.measured), "version of the code": versions()["code"]})
+        spaces = (value for cell in sweep.cells for _, value in cell.settings)
+        if any(getattr(space, "needs_seed", False) for space in spaces):
+            fields["version of NetworkX"] = versions()["networkx"]  # which draws the networks
         kept = database.execute("SELECT cell, MAX(first + count) FROM batches GROUP BY cell")
         trials, ours = dict(kept.fetchall()), set(self._names.values())
         stored = database.execute("SELECT * FROM sweep").fetchall()
@@ -90,8 +96,8 @@ class Store:
 
     def _select(self, what: str, cell: Cell) -> Iterator[tuple]:
         with self._database() as database:
-            query = f"SELECT {what} FROM batches WHERE cell = ? ORDER BY first"
-            yield from database.execute(query, (self._names[cell.key],))
+            query = f"SELECT {what} FROM batches WHERE cell = ? AND first <= ? ORDER BY first"
+            yield from database.execute(query, (self._names[cell.key], self.trials))
 
     def missing(self, cell: Cell, trials: int) -> list[range]:
         """The stretches of trials 1 to `trials` that have no result yet."""
@@ -102,15 +108,23 @@ class Store:
         return gaps
 
     def columns(self, cell: Cell) -> list[str]:
-        return next((json.loads(names) for (names,) in self._select("columns", cell)), [])
+        lists = dict.fromkeys(self._select("columns", cell))
+        return list(dict.fromkeys(name for (names,) in lists for name in json.loads(names)))
 
     def batches(self, cell: Cell, with_series: bool = False) -> Iterator[Batch]:
+        """Each with all the cell's columns, though some trials may lack some."""
+        wanted = self.columns(cell)
         what = "first, count, columns, results, " + ("series" if with_series else "x''")
         for first, count, names, results, series in self._select(what, cell):
             columns = json.loads(names)
             values = np.frombuffer(results, "<f8").reshape(count, -1)
             over_time = np.frombuffer(series, "<f8").reshape(count, -1, len(columns))
-            yield Batch(first, columns, values, over_time)
+            if columns != wanted:
+                at = [columns.index(name) if name in columns else -1 for name in wanted]
+                values, over_time = (
+                    np.insert(x, len(columns), np.nan, -1)[..., at] for x in (values, over_time)
+                )
+            yield Batch(first, wanted, values, over_time)
 
     def close(self) -> None:
         """Release the folder. A later read opens it again."""

@@ -1,6 +1,5 @@
 """A batch of trials of one setting, played with no Mesa model where none is needed."""
 
-from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from itertools import groupby
@@ -54,23 +53,25 @@ def run_job(job: Job, meter: Meter | None = None) -> tuple[list[Batch], dict[int
     if job.code != code_digest():
         raise InputError("A worker has another version of Dilemmas. Install the same everywhere.")
     meter = meter or Meter()
-    finished: dict[int, np.ndarray] = {}
+    finished: list[tuple[int, World, np.ndarray]] = []
     errors: dict[int, str] = {}
     world: Any = None
     with_agents = any(map(is_own_class, job.settings.own_code()))
     for trial, seed in enumerate(job.seeds, job.first):
         try:
             if with_agents:
-                world, finished[trial] = _play_with_agents(job, seed, meter)
+                finished.append((trial, *_play_with_agents(job, seed, meter)))
             else:
                 world = world.restart(seed) if world else _new_world(job.settings, seed)
-                finished[trial] = _play(world, job.ends, meter)
+                finished.append((trial, world, _play(world, job.ends, meter)))
         except CancelledError:
             break
         except Exception as error:  # in users' code too: the other trials go on
             plain = isinstance(error, InputError)
             errors[trial] = str(error) if plain else f"{type(error).__name__}: {error}"
-    return list(_batches(job, world, finished)), errors
+    # Consecutive trials go together, unless users' agents have given each its own columns.
+    runs = groupby(enumerate(finished), lambda pair: pair[1][0] - pair[0] * (not with_agents))
+    return [_batch(job, *zip(*(each for _, each in run), strict=True)) for _, run in runs], errors
 
 
 def _new_world(settings: Settings, seed: int) -> World:
@@ -82,33 +83,25 @@ def _play(world: World, ends: np.ndarray, meter: Meter) -> np.ndarray:
     rows[:, CYCLE], last = ends, int(ends[-1])
     for cycle in range(0, last, world.pace):
         row, stop = ends.searchsorted(cycle, "right"), min(cycle + world.pace, last)
-        world.play(cycle, stop, rows[row:], nobody)
-        if fault := world.fault():
-            raise InputError(fault)
+        world.play(cycle, stop, False, rows[row:], nobody)
+        world.raise_any_fault()
         meter.add(stop - cycle)
     return rows
 
 
 def _play_with_agents(job: Job, seed: int, meter: Meter) -> tuple[World, np.ndarray]:
-    model = MODELS[job.settings.kind](job.settings, rng=seed, watch=[])
-    stride = max(1, 10_000 // model.world.size)  # cycles between looks at the meter
-    for end in job.ends.tolist():
-        while model.cycle < end:
-            cycles = min(stride, end - model.cycle)
-            model.run(cycles, every=cycles)
-            meter.add(cycles)
+    model, before = MODELS[job.settings.kind](job.settings, rng=seed, watch=[]), meter.cycles
+    model.run_through(job.ends, lambda cycle: meter.add(before + cycle - meter.cycles))
     rows = model.recording.rows
     return model.world, merged(rows, job.ends.searchsorted(rows[:, CYCLE]))
 
 
-def _batches(job: Job, world: World, finished: dict[int, np.ndarray]) -> Iterator[Batch]:
-    for _, run in groupby(enumerate(finished), lambda pair: pair[1] - pair[0]):
-        trials = [trial for _, trial in run]
-        rows = np.stack([finished[trial] for trial in trials])
-        totals = rows[:, job.ends > job.ends[-1] - job.window].sum(axis=1, keepdims=True)
-        if len(job.series_ends):
-            starts = np.flatnonzero(np.diff(job.series_ends.searchsorted(job.ends), prepend=-1))
-            totals = np.concatenate([totals, np.add.reduceat(rows, starts, axis=1)], axis=1)
-        measures = world.measures(totals.reshape(-1, rows.shape[2]))
-        values = np.column_stack(list(measures.values())).reshape(len(trials), -1, len(measures))
-        yield Batch(trials[0], list(measures), values[:, 0], values[:, 1:])
+def _batch(job: Job, trials: Any, worlds: Any, each_trials_rows: Any) -> Batch:
+    rows = np.stack(each_trials_rows)
+    totals = rows[:, job.ends > job.ends[-1] - job.window].sum(axis=1, keepdims=True)
+    if len(job.series_ends):
+        starts = np.flatnonzero(np.diff(job.series_ends.searchsorted(job.ends), prepend=-1))
+        totals = np.concatenate([totals, np.add.reduceat(rows, starts, axis=1)], axis=1)
+    measures = worlds[0].measures(totals.reshape(-1, rows.shape[2]))
+    values = np.column_stack(list(measures.values())).reshape(len(trials), -1, len(measures))
+    return Batch(trials[0], list(measures), values[:, 0], values[:, 1:])

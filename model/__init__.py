@@ -8,7 +8,7 @@ from ..agents.errors import InputError
 from . import saving
 from .bargaining import BargainingModel
 from .bargaining_game import BargainingGame
-from .clock import CycleModel
+from .base import CycleModel
 from .collector import Collector
 from .dilemma import DilemmaModel
 from .games import Game

@@ -6,7 +6,7 @@ from ..agents.bargainer import Bargainer
 from ..agents.errors import InputError, unknown
 from .bargaining_game import BargainingGame
 from .bargaining_world import BargainingWorld
-from .clock import CycleModel
+from .base import CycleModel
 from .convention import Convention, convention_of
 from .interventions import forced_action, write_values
 from .settings import BargainingSettings
@@ -53,6 +53,7 @@ class BargainingModel(CycleModel):
 
 
 BargainingModel.originals = {
+    "model_step": BargainingModel.step,
     "play_cycle": BargainingModel.play_cycle,
     **{name: getattr(Bargainer, name) for name in Bargainer.hooks},
 }

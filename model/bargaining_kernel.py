@@ -15,7 +15,10 @@ def end_row(pair: Pair, cycle: int, watched: Array, agent_row: Array) -> None:
     for place in range(min(len(watched), len(agent_row))):
         me, row = pair.players[watched[place]], agent_row[place]
         row.cycle, row.agent = cycle, watched[place]
-        row.action, row.reward, row.cause = me.action, me.reward, me.cause
+        row.action, row.cause = me.choice, me.cause
+        row.reward = pair.payoffs[
+            4 * pair.players[0].choice + 2 * pair.players[1].choice + watched[place]
+        ]
 
 
 @rule
@@ -48,5 +51,5 @@ def play(
 
 @kernel
 def record_cycle(pair: Pair, watched: Array, cycle: int, totals: Array, agent_row: Array) -> None:
-    count(totals, pair.players[0].action, pair.players[1].action)
+    count(totals, pair.players[0].choice, pair.players[1].choice)
     end_row(pair, cycle, watched, agent_row)

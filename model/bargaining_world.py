@@ -7,13 +7,13 @@ import numpy as np
 from ..agents.bargaining_rules import PLAYER, Pair, next_state
 from ..agents.compiler import aligned_zeros
 from ..agents.luck import key_of
-from ..agents.population import FREE, MAX_VALUE, SLIPPED
+from ..agents.population import FREE, SLIPPED
 from . import bargaining_kernel as kernel
 from . import limits
 from .bargaining_game import BargainingGame
 from .recording import SPAN, ratio
 from .settings import BargainingSettings
-from .world import State, World, require
+from .world import MAX_SAVED, Size, State, World, require
 
 _PARAMETERS = ("temperature", "learning_rate", "discount", "prediction_rate", "exploration")
 _CHANGING = [
@@ -30,7 +30,7 @@ class BargainingWorld(World):
         self.game = BargainingGame(settings.matrix)
         self.watched = np.zeros(0, np.uint32)
         states = [4**history for history in settings.history]
-        _, self.memory = self.estimate(settings)
+        self.memory = self.estimate(settings).memory
         players = np.zeros(2, PLAYER)
         for name in _PARAMETERS:
             players[name] = getattr(settings, name)
@@ -40,11 +40,11 @@ class BargainingWorld(World):
         self.refresh()
 
     @classmethod
-    def estimate(cls, settings: BargainingSettings) -> tuple[int, float]:
+    def estimate(cls, settings: BargainingSettings) -> Size:
         memory = 64 * sum(4**history for history in settings.history)
         what = f"Tables for a history of {max(settings.history)}"
         limits.check_memory(memory, what, "Use a shorter history.", "history")
-        return 2, memory
+        return Size(memory, 1, 1000 + memory / 100)
 
     def refresh(self) -> None:
         self.view = self.pair.for_python()
@@ -64,8 +64,11 @@ class BargainingWorld(World):
         me = self.view.players[seat]
         return self.pair.tables.reshape(-1, 2, 2, 2)[me.table : me.table + me.last_state + 1]
 
-    def play(self, cycle: int, stop: int, rows: np.ndarray, agent_rows: np.ndarray) -> None:
+    def play(
+        self, cycle: int, stop: int, note: bool, rows: np.ndarray, agent_rows: np.ndarray
+    ) -> int:
         kernel.play(self.pair, self.watched, self.key, cycle, stop, rows, agent_rows)
+        return stop
 
     def record(self, cycle: int, totals: np.ndarray, agent_row: np.ndarray) -> None:
         kernel.record_cycle(self.pair, self.watched, cycle, totals, agent_row)
@@ -95,7 +98,7 @@ class BargainingWorld(World):
         require(
             saved.shape == (2,) and tables.shape == self.pair.tables.shape, "size of the tables"
         )
-        require(np.abs(tables) <= MAX_VALUE * 1e20, "Q-values")
+        require(np.abs(tables) <= MAX_SAVED, "Q-values")
         p = tables.reshape(-1, 2, 2, 2)[:, 1]
         require(p.min() >= 0 and (p[..., 0] + p[..., 1]).min() > 0 and p.max() < 1e9, "predictions")
         for name in _CHANGING:

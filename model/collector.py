@@ -1,5 +1,7 @@
 """The models' DataCollector."""
 
+from copy import copy
+from functools import partial
 from typing import Any
 
 import mesa
@@ -16,21 +18,34 @@ class Collector(mesa.DataCollector):
     """
 
     def __init__(
-        self, model: Any, model_reporters: Any = None, agent_reporters: Any = None
+        self,
+        model: Any,
+        model_reporters: Any = None,
+        agent_reporters: Any = None,
+        tables: Any = None,
     ) -> None:
-        super().__init__()
+        super().__init__(tables=tables)
         self.model = model
+        self.model_reporters, self.agent_reporters = model_reporters or {}, agent_reporters or {}
         self.reads_the_model = bool(model_reporters or agent_reporters)
+        copying = {name: partial(_report, each) for name, each in self.agent_reporters.items()}
         self._own = mesa.DataCollector(
             {"cycle": "cycle", **model_reporters} if model_reporters else None,
-            {"cycle": _cycle_of, **agent_reporters} if agent_reporters else None,
+            {"cycle": _cycle_of, **copying} if agent_reporters else None,
         )
-        earlier = getattr(model, "datacollector", None)
-        self._earlier = earlier.own_columns() if isinstance(earlier, Collector) else {}
+        self._earlier: dict[str, Any] = {}
+        if isinstance(earlier := getattr(model, "datacollector", None), Collector):
+            self.keep_columns(earlier.own_columns(), check=False)
 
     def collect(self, model: Any) -> None:
         if self.reads_the_model:
-            self._own.collect(model)
+            rows = len(self._own.model_vars.get("cycle", ()))
+            try:
+                self._own.collect(model)
+            except BaseException:  # leave no part of a row behind
+                for values in self._own.model_vars.values():
+                    del values[rows:]
+                raise
 
     @property
     def model_vars(self) -> dict[str, list]:
@@ -73,17 +88,27 @@ class Collector(mesa.DataCollector):
             tables.append(self._own.get_agent_vars_dataframe().reset_index().drop(columns="Step"))
         return pd.concat([table for table in tables if len(table)] or tables[:1])
 
-    def own_columns(self) -> dict[str, dict[str, list]]:
-        """What your own reporters have collected, as plain data."""
-        return {level: self._own_table(level).to_dict("list") for level in ("model", "agents")}
+    def own_columns(self) -> dict[str, Any]:
+        """What your own reporters and tables have collected, as plain data."""
+        columns = {level: self._own_table(level).to_dict("list") for level in ("model", "agents")}
+        return {**columns, "tables": self.tables}
 
-    def keep_columns(self, columns: dict[str, dict[str, list]]) -> None:
-        """Take over what reporters collected before the model was saved."""
+    def keep_columns(self, columns: dict[str, Any], check: bool = True) -> None:
+        """Take over what was collected earlier."""
         self._earlier = {level: dict(columns[level].items()) for level in ("model", "agents")}
-        if any(columns.values()):  # fail now if they are damaged
+        self.tables.update(columns.get("tables", {}).items())
+        if check and any(self._earlier.values()):  # fail now if they are damaged
             self.get_model_vars_dataframe()
             self.get_agent_vars_dataframe()
 
 
 def _cycle_of(agent: Any) -> int:
     return agent.model.cycle
+
+
+def _report(reporter: Any, agent: Any) -> Any:
+    """A copy, since Mesa 3.3 would record a table that goes on changing."""
+    if isinstance(reporter, str):
+        return copy(getattr(agent, reporter, None))
+    function, arguments = reporter if isinstance(reporter, list) else (reporter, ())
+    return copy(function(agent, *arguments))

@@ -9,7 +9,7 @@ from ..agents.learner import Learner
 from ..agents.rules import ACTION_NAMES
 from . import dilemma_kernel as kernel
 from . import interventions
-from .clock import CycleModel
+from .base import CycleModel
 from .dilemma_world import DilemmaWorld
 from .games import Game
 from .mixes import is_own_class
@@ -19,7 +19,7 @@ from .settings import AGENT_CHECKS, DilemmaSettings
 _PARTS = (
     (kernel.CHOOSE, "step", {"step", "choose"}),
     (kernel.PAY, "collect_payoff", {"collect_payoff"}),
-    (kernel.LEARN, "learn", {"learn", "pick_mode", "evaluate"}),
+    (kernel.LEARN, "end_turn", {"end_turn", "learn", "pick_mode", "evaluate"}),
 )
 INTERVENTIONS = ("game", *AGENT_CHECKS, "q_act", "q_recog", "neighbors", "partners", "force")
 
@@ -51,11 +51,11 @@ class DilemmaModel(CycleModel):
         """All choose, then all are paid, then all learn."""
         self.playing.do("step")
         self.playing.do("collect_payoff")
-        self.playing.do("learn")
+        self.playing.do("end_turn")
 
-    def _play_mixed_cycle(self, in_python: dict[int, set[str]]) -> None:
+    def play_mixed_cycle(self) -> None:
         """The same order of turns, with each stretch of built-in agents compiled."""
-        world = self.world
+        world, in_python = self.world, self.in_python or {}
         for part, method, hooks in _PARTS:
             first = 0
             for index in [i for i, names in in_python.items() if names & hooks] + [world.size]:
@@ -122,6 +122,7 @@ class DilemmaModel(CycleModel):
 
 
 DilemmaModel.originals = {
+    "model_step": DilemmaModel.step,
     "play_cycle": DilemmaModel.play_cycle,
     **{name: getattr(Learner, name) for name in Learner.hooks},
 }

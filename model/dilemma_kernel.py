@@ -64,16 +64,19 @@ def count_all(
 
 
 @rule
-def end_cycle(pop: Population, verdicts: Array, totals: Array, sums: Array) -> None:
-    """Finish the cycle's measures, and cool the temperatures."""
+def end_cycle(pop: Population, verdicts: Array, totals: Array, sums: Array) -> bool:
+    """Finish the cycle's measures, and cool the temperatures. Returns whether a rule failed."""
     totals[tally.SPAN] += 1
     if len(verdicts):
         tally.close_in_group(totals, verdicts, int(sums[tally.PLAYED_D]))
     else:
         tally.close_in_space(totals, sums, len(pop.agents))
+    failed = False
     for kind in range(len(pop.traits)):
         t = pop.traits[kind]
         t.temperature = rules.cooled(t.temperature, t.temperature_decay, t.min_temperature)
+        failed |= t.failed
+    return failed
 
 
 @rule
@@ -95,22 +98,25 @@ def play(
     key: int,
     cycle: int,
     stop: int,
+    note: bool,
     rows: Array,
     agent_rows: Array,
-) -> None:
-    """Whole cycles, on one thread. The last row's last cycle leaves a note for every agent."""
-    size, row, last_cycle = len(pop.agents), 0, int(rows[-1, tally.CYCLE])
+) -> int:
+    """Whole cycles, on one thread. Returns the cycle reached."""
+    size, row = len(pop.agents), 0
     while cycle < stop:
         cycle += 1
         totals = rows[row]
         choose_all(pop, 0, size, key, cycle)
         pay_all(pop, 0, size)
-        learn_all(pop, 0, size, cycle, cycle == last_cycle)
+        learn_all(pop, 0, size, cycle, note & (cycle == stop))
         count_all(pop, 0, size, verdicts, totals, sums)
-        end_cycle(pop, verdicts, totals, sums)
+        if end_cycle(pop, verdicts, totals, sums):
+            totals[tally.CYCLE] = stop = cycle
         if cycle == totals[tally.CYCLE]:
             end_row(pop, watched, agent_rows[row])
             row += 1
+    return cycle
 
 
 # The same cycle in pieces, for threads and for populations in which some agents run in Python.

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..agents.learner import PARAMETERS
-from ..agents.population import FREE, MAX_VALUE, NOTE, TRAITS
+from ..agents.population import FREE, NOTE, TRAITS
 from . import layout
 from .games import Game
 from .kinds import Roster
 from .links import Links
 from .mixes import is_own_class
 from .settings import AGENT_CHECKS
-from .world import State, records_from, require
+from .world import MAX_SAVED, State, records_from, require
 
 if TYPE_CHECKING:
     from .dilemma_world import DilemmaWorld
@@ -47,14 +47,14 @@ def state_of(world: "DilemmaWorld") -> State:
 
 
 def restore(world: "DilemmaWorld", state: State) -> None:
-    size, roster = world.size, Roster(list(state["labelled"]), list(state["played"]))
+    size, roster = world.size, world.roster.with_methods(state["labelled"], state["played"])
     partners = neighbors = _links(state["partner_counts"], state["partners"], size)
     if "neighbors" in state:
         neighbors = _links(state["neighbor_counts"], state["neighbors"], size)
     traits, notes = _traits(state["traits"], roster), records_from(state["notes"], NOTE)
     states = layout.state_counts(partners.degrees, world.joint)
     require(state["q"].shape == (states.sum(), 4), "size of the tables")
-    require(np.abs(state["q"]) <= MAX_VALUE * 1e20, "Q-values")
+    require(np.abs(state["q"]) <= MAX_SAVED, "Q-values")
     require([state[name].shape == (size,) for name in (*CARRIED, "notes")], "number of agents")
     for values, low, high, what in (
         (state["state"], 0, states, "states"),
@@ -68,7 +68,9 @@ def restore(world: "DilemmaWorld", state: State) -> None:
         (notes["next_state"], 0, layout.state_counts(notes["partners"], world.joint), "states"),
     ):
         require((low <= values) & (values < high), what)
-    numbers = (notes[name] for name in NOTE.names or () if NOTE[name].kind == "f")
+    numbers = (
+        notes[name] for name in NOTE.names or () if NOTE[name].kind == "f" and name[:6] != "memory"
+    )
     require([np.isfinite(values).all() for values in numbers], "last cycle")
     require((notes["temperature"] > 0) | (notes["cycle"] == 0), "temperatures")
 

@@ -22,12 +22,23 @@ from .links import Links
 from .mixes import name_of
 from .networks import Network
 from .settings import DilemmaSettings
-from .world import State, World
+from .world import Size, State, World
 
 
 def cores() -> int:
     """How many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _work(agents: int, links: float) -> float:
+    return agents + links / 40
+
+
+def _is_dealt(settings: DilemmaSettings) -> bool:
+    """Whether the seed decides the links, or who has which method."""
+    by_share = any(isinstance(value, dict) for name, value in settings if name != "place")
+    spaces = (settings.space, settings.neighbors)
+    return by_share or any(getattr(space, "needs_seed", False) for space in spaces)
 
 
 class DilemmaWorld(World):
@@ -54,9 +65,22 @@ class DilemmaWorld(World):
         self._at_start = self.pop.agents.tobytes(), traits.tobytes()
 
     @classmethod
-    def estimate(cls, settings: DilemmaSettings) -> tuple[int, float]:
+    def estimate(cls, settings: DilemmaSettings) -> Size:
         space, field = settings.actual_space(), "space" if settings.space else "size"
-        return space.agent_count, layout.estimate(space, settings.observe == "joint", field)
+        memory = layout.estimate(space, settings.observe == "joint", field)
+        agents, degree = space.agent_count, space.mean_degree
+        counted = (
+            min(agents, degree * settings.neighbors**2)
+            if isinstance(settings.neighbors, int)
+            else degree
+        )
+        links = agents * (degree + counted)
+        start = (
+            30_000 + links * (50 if space.needs_seed else 2)
+            if _is_dealt(settings)
+            else 500 + memory / 500
+        )
+        return Size(memory, _work(agents, links), start)
 
     def arrange(self, game: Game, partners: Links, neighbors: Links, traits: np.ndarray) -> None:
         """Make blank arrays for these links. Nothing changes if they are refused."""
@@ -69,7 +93,9 @@ class DilemmaWorld(World):
         self.memory = layout.check_size(self.size, links, states, self.joint, "space")
         self.pop = layout.lay_out(game, partners, neighbors, self.joint, traits)
         self.partners, self.neighbors = partners, neighbors
-        self.pace = max(1, 10**6 // (self.size + links // 8))
+        self.pace = max(
+            1, int(10**6 / _work(self.size, len(partners.targets) + len(neighbors.targets)))
+        )
         self.in_one_group = bool(degrees.min() == self.size - 1)
         self.adopt(game)
 
@@ -87,6 +113,7 @@ class DilemmaWorld(World):
         self.width = tally.width(len(self.labels))
         self._has_own_rules = bool((pop.traits["judge"] == OWN_RULE).any())
         pop.agents["keeps_notes"] = (pop.traits["judge"] >= ADAPTIVE)[pop.agents["kind"]]
+        pop.agents["keeps_notes"] |= self._has_own_rules  # any cycle may turn out to be the last
         pop.agents["keeps_notes"][self.watched] = True
         self._sums = np.zeros(tally.CYCLE_SUMS)
         self.view = pop.for_python()
@@ -102,8 +129,7 @@ class DilemmaWorld(World):
 
     def restart(self, seed: int) -> "DilemmaWorld":
         given = self.given
-        by_share = any(isinstance(value, dict) for name, value in given if name != "place")
-        if by_share or self.space.needs_seed or getattr(given.neighbors, "needs_seed", False):
+        if _is_dealt(given):
             return DilemmaWorld(given.model_copy(update={"seed": seed}))
         pop, self.key = self.pop, key_of(seed)
         pop.agents.data.cast("B")[:], pop.traits.data.cast("B")[:] = self._at_start
@@ -120,25 +146,24 @@ class DilemmaWorld(World):
 
     # Playing
 
-    def play(self, cycle: int, stop: int, rows: np.ndarray, agent_rows: np.ndarray) -> None:
-        if self.size >= 2 * kernel.BLOCK:
-            self._play_on_threads(cycle, stop, rows, agent_rows)
-        else:
+    def play(
+        self, cycle: int, stop: int, note: bool, rows: np.ndarray, agent_rows: np.ndarray
+    ) -> int:
+        if self.size < 2 * kernel.BLOCK:
             fixed = self.pop, self.verdicts, self.watched, self._sums, self.key
-            kernel.play(*fixed, cycle, stop, rows, agent_rows)
-
-    def _play_on_threads(
-        self, cycle: int, stop: int, rows: np.ndarray, agent_rows: np.ndarray
-    ) -> None:
+            return kernel.play(*fixed, cycle, stop, note, rows, agent_rows)
         row = 0
         with ThreadPoolExecutor(cores()) as pool:
-            for now in range(cycle + 1, stop + 1):
-                note = bool(now == rows[-1, tally.CYCLE])
+            while cycle < stop:
+                cycle += 1
                 for part in (kernel.CHOOSE, kernel.PAY, kernel.LEARN):
-                    job = partial(kernel.play_part, self.pop, part, self.key, now, note)
-                    list(pool.map(job, *self._blocks()))
-                self.record(now, rows[row], agent_rows[row], pool.map)
-                row += now == rows[row, tally.CYCLE]
+                    fixed_part = self.pop, part, self.key, cycle, note and cycle == stop
+                    list(pool.map(partial(kernel.play_part, *fixed_part), *self._blocks()))
+                self.record(cycle, rows[row], agent_rows[row], pool.map)
+                if self.pop.traits["failed"].any():
+                    rows[row, tally.CYCLE] = stop = cycle
+                row += cycle == rows[row, tally.CYCLE]
+        return cycle
 
     def _blocks(self) -> tuple[list[int], list[int]]:
         """They do not depend on the number of cores, so neither does the rounding of sums."""
@@ -158,22 +183,32 @@ class DilemmaWorld(World):
             sums = part_sums.sum(axis=0)
         kernel.end_part(pop, verdicts, totals, sums, self.watched, agent_row)
 
-    def fault(self) -> str | None:
-        faults = self.pop.notes["fault"]
-        if not (self._has_own_rules and faults.any()):
-            return None
-        agent = int(np.where(faults, faults, np.inf).argmin())
-        cycle, faults[:] = int(faults[agent]), 0
-        rule = self.roster.played[self.pop.traits["method"][self.pop.agents["kind"][agent]]]
-        return (
+    def raise_any_fault(self) -> None:
+        pop = self.pop
+        if not (self._has_own_rules and pop.traits["failed"].any()):
+            return
+        agent = int(pop.notes["fault"].argmax())
+        cycle, pop.notes["fault"], pop.traits["failed"] = int(pop.notes["fault"][agent]), 0, False
+        rule = self.roster.played[pop.traits["method"][pop.agents["kind"][agent]]]
+        raise InputError(
             f"The rule {name_of(rule)} failed or gave no finite number in cycle {cycle}, for agent "
-            f"{self.space.name_of(agent)}. Wherever it did, the plain reward was learnt."
+            f"{self.space.name_of(agent)}. It learnt the plain reward instead.",
+            "method",
         )
 
     # Results
 
     def widths(self) -> list[int]:
         return [tally.width(count + 1) for count in range(len(self.labels))]
+
+    def widened(self, rows: np.ndarray) -> np.ndarray:
+        """Until there was a second method, the first one's totals were everybody's."""
+        wider = np.pad(rows, ((0, 0), (0, self.width)))[:, : self.width].copy()
+        if rows.shape[1] == tally.BY_LABEL < self.width:
+            wider[:, tally.BY_LABEL :][:, :3] = rows[
+                :, [tally.AGENTS, tally.DEFECTORS, tally.REWARD]
+            ]
+        return wider
 
     def measures(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         return tally.measures(rows, self.labels if len(self.labels) > 1 else [], self.in_one_group)

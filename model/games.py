@@ -1,5 +1,6 @@
 """Symmetric games of two actions. A payoff depends on one's action and on d of k partners' D."""
 
+import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -46,7 +47,10 @@ class Game:
         return f"Game({str(self)!r})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and self.to_data() == other.to_data()
+        return isinstance(other, Game) and self._identity() == other._identity()
+
+    def _identity(self) -> Any:
+        return getattr(self, "function", None) or self.to_data()
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -54,7 +58,7 @@ class Game:
     @staticmethod
     def named(name: str, /, **parameters: Any) -> "Game":
         """A built-in game, such as `Game.named("public-goods", factor=3)`."""
-        return BuiltInGame(look_up("game", name.replace("'", ""), BUILT_IN), parameters)
+        return BuiltInGame(look_up("game", str(name).replace("'", ""), BUILT_IN), parameters)
 
     @staticmethod
     def from_table(
@@ -93,7 +97,9 @@ class Game:
             return Game.named(name, **named)
         if isinstance(game, Mapping):
             data = _TableData.of(files.lower_keys(dict(game)))
-            return TableGame(data.name, [(data.c, data.d), *data.more], data.interpolate)
+            table = TableGame(data.name, [(data.c, data.d), *data.more], data.interpolate)
+            table.players = data.players or table.players
+            return table
         if callable(game):
             return Game.from_function(game)
         raise InputError(f"game should be a name, a table or a function, not {quoted(game)}.")
@@ -104,6 +110,7 @@ class _TableData(Spec):
     d: list[Any]
     name: Annotated[str, Field(max_length=200)] = "table"
     interpolate: bool = False
+    players: Annotated[Whole, Field(ge=2)] | None = None  # where the first table does not say
     more: list[tuple[list[Any], list[Any]]] = []  # tables for other numbers of partners
 
 
@@ -137,7 +144,7 @@ class BuiltInGame(Game):
 
 class TableGame(Game):
     def __init__(self, name: str, tables: Sequence[Any], interpolate: bool = False) -> None:
-        self.name, self.interpolate = name, interpolate
+        self.name, self.interpolate = str(name)[:200], interpolate
         self.tables: dict[int, np.ndarray] = {}  # by number of partners
         for c, d in ((_numbers(c), _numbers(d)) for c, d in tables):
             if len(c) != len(d) or len(c) < 2:
@@ -152,7 +159,7 @@ class TableGame(Game):
     def payoffs(self, partners: int) -> np.ndarray:
         if partners in self.tables:
             return self.tables[partners].copy()
-        k = self.players - 1
+        k = next(iter(self.tables))
         if not self.interpolate:
             raise InputError(
                 f"The table {quoted(self.name)} is for agents with {k} partner{'s' * (k > 1)}, but "
@@ -164,11 +171,14 @@ class TableGame(Game):
 
     def to_data(self) -> Any:
         (c, d), *more = (table.tolist() for table in self.tables.values())
-        extras = {"interpolate": self.interpolate, "more": more}
+        extras: dict[str, Any] = {"interpolate": self.interpolate, "more": more}
+        extras["players"] = self.players != len(c) and self.players
         return {"name": self.name, "C": c, "D": d, **{k: v for k, v in extras.items() if v}}
 
     def __str__(self) -> str:
-        c, d = (" ".join(map(number_text, row)) for row in self.tables[self.players - 1].tolist())
+        c, d = (
+            " ".join(map(number_text, row)) for row in next(iter(self.tables.values())).tolist()
+        )
         return f"{self.name} (C {c}; D {d}{'; interpolated' * self.interpolate})"
 
 
@@ -178,6 +188,10 @@ class FunctionGame(TableGame):
     def __init__(self, function: Callable[[int, int, int], float], name: str) -> None:
         super().__init__(name, [])
         self.function = function
+        try:
+            inspect.signature(function).bind(0, 0, 0)
+        except (TypeError, ValueError):
+            raise InputError("A game's function takes three arguments: action, d and k.") from None
 
     def payoffs(self, partners: int) -> np.ndarray:
         if partners not in self.tables:

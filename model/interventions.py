@@ -41,6 +41,10 @@ def change_trait(world: DilemmaWorld, agent: int, name: str, value: Any) -> Any:
         has_own_class = is_own_class(world.roster.labelled[traits["label"][0]])
         world.roster.assign(traits, value, keep_label=has_own_class)
         pop.notes[["memory1", "memory2", "memory3", "memory4"]][agent] = 0
+    kind = pop.agents["kind"][agent]
+    if name != "method" and (pop.agents["kind"] == kind).sum() == 1:  # it shares with nobody
+        pop.traits[name][kind] = value
+        return value
     same = np.flatnonzero(pop.traits == traits[0])
     pop.agents["kind"][agent] = same[0] if len(same) else len(pop.traits)
     if not len(same):
@@ -70,6 +74,10 @@ def write_values(table: np.ndarray, value: Any, name: str) -> Any:
             raise ValueError
         table[at] = numbers
     except (ValueError, TypeError, KeyError, IndexError, OverflowError):
+        if isinstance(value, dict) and isinstance(value.get("to"), str):
+            raise InputError(
+                f"A Q-value is a finite number, not {quoted(value['to'])}.", name
+            ) from None
         shape = " x ".join(map(str, table.shape))
         raise InputError(f"{name} takes finite numbers for its {shape} cells.", name) from None
     return {"at": list(at), "to": numbers.tolist()} if at else numbers.tolist()

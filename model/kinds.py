@@ -28,11 +28,20 @@ class Roster:
     def __reduce__(self) -> tuple:
         return Roster, (self.labelled, self.played)
 
+    def __deepcopy__(self, _: Any) -> "Roster":
+        """A copy shares the machine code, and so the constants that it was compiled with."""
+        return self.with_methods(self.labelled, self.played)
+
+    def with_methods(self, labelled: list[Any], played: list[Any]) -> "Roster":
+        other = Roster(list(labelled), list(played))
+        other._compiled = self._compiled
+        return other
+
     def assign(self, traits: np.ndarray, method: Any, keep_label: bool = False) -> None:
         """Give a method to some rows of traits."""
         played = method
         if is_own_class(method):
-            defaults = {name: AGENT_CHECKS[name](v) for name, v in method.defaults.items()}
+            defaults = {name: AGENT_CHECKS[name](v) for name, v in method.class_defaults().items()}
             played = defaults.pop("method", DilemmaSettings.model_fields["method"].default)
             for name, value in defaults.items():
                 traits[name] = value
@@ -72,9 +81,7 @@ def deal_kinds(
     """The roster, the traits of each kind, and each agent's kind."""
     size, names = space.agent_count, ("method", *PARAMETERS)
     values = {name: values_in(getattr(settings, name)) for name in names}
-    dealt = {
-        name: deal(getattr(settings, name), name, size, key, n) for n, name in enumerate(names)
-    }
+    dealt = {name: deal(getattr(settings, name), size, key, n) for n, name in enumerate(names)}
     for where, placed in settings.place.items():
         for name, value in placed.items():
             if value not in values[name]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..agents.compiler import aligned_zeros
 from ..agents.errors import InputError, quoted
-from ..agents.population import AGENT, FREE, NOTE, Population
+from ..agents.population import AGENT, FREE, NOTE, Population, state_count
 from . import limits
 from .dilemma_kernel import BLOCK
 from .games import Game
@@ -30,7 +30,7 @@ def check_size(size: int, links: float, states: float, joint: bool, field: str) 
 
 def state_counts(degrees: np.ndarray, joint: bool) -> np.ndarray:
     """As floats, which cannot overflow."""
-    return 2 * (2.0 ** np.minimum(degrees, 200) if joint else degrees + 1.0)
+    return state_count(1.0 * (np.minimum(degrees, 200) if joint else degrees), joint)
 
 
 def estimate(space: Space, joint: bool, field: str) -> float:
@@ -50,10 +50,8 @@ def neighbors_from(setting: int | Space, space: Space, partners: Links, seed: in
     if isinstance(setting, int):
         nobody = Links.from_counts(np.zeros(partners.size, int), np.zeros(0))
         return partners.within(setting) if setting > 1 else (nobody, partners)[setting]
-    if isinstance(setting, Network):  # matched by name, and free to leave agents out
-        index = {space.name_of(i): i for i in range(partners.size)}
-        if not isinstance(space, Network) and set(setting.nodes) <= {*map(str, range(len(index)))}:
-            index = {str(i): i for i in range(partners.size)}
+    if isinstance(setting, Network):  # matched by name, or else by index; free to leave agents out
+        index = getattr(space, "index", None) or {str(i): i for i in range(partners.size)}
         for name in (name for name in setting.nodes if name not in index):
             raise InputError(f"neighbors has a node {quoted(name)} that is no agent.", "neighbors")
         agent = [index[name] for name in setting.nodes]

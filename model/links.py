@@ -68,12 +68,14 @@ class Links(NamedTuple):
         """Links to all who are at most `radius` links away."""
         step = sparse.csr_array((np.ones(len(self.targets), bool), self.targets, self.starts))
         step.resize(self.size, self.size)
-        reach = step
-        for _ in range(radius - 1):
-            at_most = np.minimum(reach @ (self.degrees + 1), self.size).sum()
+        inner, ring = sparse.eye_array(self.size, dtype=bool, format="csr"), step
+        rings, links = [ring], ring.nnz
+        while len(rings) < radius and ring.nnz:
+            # The work of reaching the next ring bounds its size.
+            needed = (links + (ring @ self.degrees).sum() / 4) * BYTES_A_LINK
             what = f"Neighbours within {radius} links"
-            limits.check_memory(at_most * BYTES_A_LINK, what, "Use a smaller radius.", "neighbors")
-            reach, before = reach + reach @ step, reach
-            if reach.nnz == before.nnz:
-                break
-        return Links.from_pairs(self.size, *reach.nonzero())
+            limits.check_memory(needed, what, "Use a smaller radius.", "neighbors")
+            inner, ring = ring, (ring @ step) > (ring + inner)
+            rings.append(ring)
+            links += ring.nnz
+        return Links.from_pairs(self.size, *np.concatenate([r.nonzero() for r in rings], axis=1))

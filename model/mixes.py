@@ -1,6 +1,7 @@
 """A setting that may differ between agents: one value, a value for each agent, or shares."""
 
 from collections.abc import Callable, Mapping
+from inspect import isfunction
 from typing import Annotated, Any
 
 import numpy as np
@@ -24,7 +25,8 @@ def method_of(method: Any) -> Any:
     """A built-in method's name, a subclass of Learner, or a self-evaluation rule."""
     if isinstance(method, str):
         return look_up("method", method, METHODS)
-    if is_own_class(method) or hasattr(method, "__code__"):
+    method = getattr(method, "py_func", method)  # of a function that Numba has compiled
+    if is_own_class(method) or isfunction(method):
         if method.__name__ in METHODS:
             raise InputError(f"{method.__name__} is a built-in method's name. Choose another.")
         return method
@@ -43,11 +45,13 @@ def mix_of(given: Any, check: Callable[[Any], Any]) -> Mix:
     if isinstance(given, str) and "," in given:
         given = given.split(",")
     if isinstance(given, Mapping):
+        if any(isinstance(share, Mapping) for share in given.values()):
+            raise InputError('In TOML, put quotes around a number that has a share: "0.1" = 0.5.')
         return _shares(list(given.items()), check)
     if isinstance(given, np.ndarray):
         given = given.ravel().tolist()
     if isinstance(given, list | tuple):
-        if any(isinstance(value, list | tuple | dict) for value in given):
+        if any(isinstance(value, list | tuple | dict | np.ndarray) for value in given):
             raise InputError("Give one value for each agent, in one flat list.")
         checked = {value: check(value) for value in dict.fromkeys(given)}
         return tuple(checked[value] for value in given)
@@ -82,11 +86,9 @@ def values_in(mix: Mix) -> list[Any]:
     return list(dict.fromkeys(mix)) if isinstance(mix, dict | tuple) else [mix]
 
 
-def deal(mix: Mix, name: str, size: int, key: int, turn: int) -> np.ndarray:
+def deal(mix: Mix, size: int, key: int, turn: int) -> np.ndarray:
     """For each agent, the position of its value in `values_in(mix)`."""
     if isinstance(mix, tuple):
-        if len(mix) != size:
-            raise InputError(f"{name} lists {len(mix)} values for {size} agents.", name)
         position = {value: i for i, value in enumerate(values_in(mix))}
         return np.array([position[value] for value in mix])
     if not isinstance(mix, dict):

@@ -54,6 +54,8 @@ class SmallWorld(RandomSpace):
     rewire: Annotated[Number, Field(ge=0, le=1)] = 0.1
 
     def graph(self, seed: int) -> nx.Graph:
+        if 2 * self.degree > self.size:  # there would be almost nowhere to rewire to
+            raise InputError("A small world's degree can be at most half its size.", "space")
         return nx.watts_strogatz_graph(self.size, self.degree, self.rewire, seed)
 
 
@@ -115,7 +117,8 @@ class Network(Space):
         """From a NetworkX graph. Weights and other attributes are not used."""
         if graph.is_directed() and not all(graph.has_edge(b, a) for a, b in graph.edges()):
             raise InputError(
-                "The network has one-way links, but a game needs both sides. Make it undirected.",
+                "The network has one-way links. Make it undirected: a game needs both sides, and "
+                "one-way caring is set with agent.neighbors.",
                 "space",
             )
         index = {node: i for i, node in enumerate(graph)}
@@ -152,9 +155,10 @@ class Network(Space):
 
     def region(self, text: str) -> np.ndarray:
         """The node with this name."""
-        if text not in self.index:
-            raise unknown("node", text, self.nodes[:2000])
-        return np.array([self.index[text]])
+        for name in (text, f"({text.replace(',', ', ')})"):  # NetworkX's grids have tuples
+            if name in self.index:
+                return np.array([self.index[name]])
+        raise unknown("node", text, self.nodes[:2000])
 
     def to_data(self) -> Any:
         return {"name": self.name, "nodes": [*self.nodes], "edges": [[*e] for e in self.edges]}

@@ -51,6 +51,7 @@ class Recording:
 
     def __init__(self, rows: np.ndarray, agent_rows: np.ndarray) -> None:
         self._rows, self._agent_rows = _Log(rows), _Log(agent_rows)
+        self._last_watched = 0
 
     @property
     def rows(self) -> np.ndarray:
@@ -60,24 +61,34 @@ class Recording:
     def agent_rows(self) -> np.ndarray:
         return self._agent_rows.data
 
-    def check_room(self, count: int, watched: int) -> None:
-        rows = (self._rows.length + count) * self._rows.store.shape[1] * 8
-        agent_rows = (self._agent_rows.length + count * watched) * self._agent_rows.store.itemsize
+    def check_room(self, count: int, world: Any) -> None:
+        rows = (self._rows.length + count) * world.width * 8
+        agent_rows = (
+            self._agent_rows.length + count * len(world.watched)
+        ) * world.agent_row.itemsize
         remedy = "Record less often (`every`) or watch fewer agents."
         limits.check_memory(rows + agent_rows, f"Recording {count:,} more rows", remedy, "every")
 
-    def open(self, ends: Any, width: int, watched: int) -> tuple[np.ndarray, np.ndarray]:
-        """Blank rows that end at these cycles. They count once `close` is called."""
-        if width != self._rows.store.shape[1]:  # each method has columns of its own
-            self._rows = _Log(np.pad(self.rows, ((0, 0), (0, width)))[:, :width].copy())
-        rows = self._rows.room(len(ends))
-        rows[:] = 0
+    def open(self, ends: Any, world: Any, continuing: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Rows that end at these cycles; they count once they are closed.
+
+        They are blank, except that with `continuing` the first is the last one, opened again.
+        """
+        if world.width != self._rows.store.shape[1]:  # each method has columns of its own
+            self._rows = _Log(world.widened(self.rows))
+        if continuing:
+            self._rows.room(len(ends))  # now, while growing still copies the last row
+            self._rows.length -= 1
+            self._agent_rows.length -= self._last_watched
+        rows, watched = self._rows.room(len(ends)), len(world.watched)
+        rows[int(continuing) :] = 0
         rows[:, CYCLE] = ends
         return rows, self._agent_rows.room(len(ends) * watched).reshape(len(ends), watched)
 
-    def close(self, count: int, watched: int) -> None:
+    def close(self, count: int, world: Any) -> None:
+        self._last_watched = len(world.watched)
         self._rows.length += count
-        self._agent_rows.length += count * watched
+        self._agent_rows.length += count * self._last_watched
 
     def until(self, cycle: int, width: int) -> "Recording":
         """A copy that stops at `cycle`, when rows had this width."""

@@ -17,8 +17,9 @@ from ..agents.luck import MAX_CYCLES
 from . import files, limits
 from .games import Game
 from .mixes import method_of, name_of
+from .own_state import own_state_of, restore_own_state
 from .recording import CYCLE, SPAN, Recording
-from .world import records_from, require
+from .world import MAX_SAVED, records_from, require
 
 FORMAT, VERSION = "dilemmas-run", 1
 _HEADER = "header.json"
@@ -38,7 +39,8 @@ def to_bytes(model: Any) -> bytes:
 def write(model: Any, file: BinaryIO) -> None:
     state, recording = model.world.state(), model.recording
     arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
-    own = {str(agent.index): _plain(agent) for agent in model.customised}
+    if not all(np.abs(a).max() <= MAX_SAVED for a in arrays.values() if a.dtype == float):
+        raise InputError("Cannot save: a table holds a value that is infinite, NaN or past 1e220.")
     header = {
         "format": FORMAT,
         "version": VERSION,
@@ -50,8 +52,10 @@ def write(model: Any, file: BinaryIO) -> None:
         "state": {name: value for name, value in state.items() if name not in arrays},
         "interventions": model.interventions,
         "random": [model.random.getstate(), model.rng.bit_generator.state],
-        "attributes": {"model": _plain(model), **own},
-        "own_columns": _own_columns(model),
+        "automatic": [
+            name for name, value in model.world.given if value != getattr(model.settings, name)
+        ],
+        **own_state_of(model),
     }
     arrays.update(rows=recording.rows, agent_rows=recording.agent_rows, watched=model.world.watched)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -63,31 +67,6 @@ def write(model: Any, file: BinaryIO) -> None:
 
 def _as_data(value: Any) -> Any:
     return value.to_data() if isinstance(value, Game) else value.__name__
-
-
-def _exact(value: Any, what: str) -> Any:
-    """The value as JSON will give it back, unless that would not be the same."""
-    try:
-        copy = json.loads(json.dumps(value, default=np.generic.item))
-        if copy == value or repr(copy) == repr(value):
-            return copy
-    except (TypeError, ValueError):
-        pass
-    raise InputError(
-        f"Cannot save {what}: a saved run holds only numbers, text, lists and dicts with text keys."
-    )
-
-
-def _plain(owner: Any) -> dict[str, Any]:
-    """A user's own attributes of a model or agent."""
-    attributes = owner.own_attributes().items()
-    return {name: _exact(value, f"{type(owner).__name__}.{name}") for name, value in attributes}
-
-
-def _own_columns(model: Any) -> Any:
-    if not hasattr(model.datacollector, "own_columns"):
-        raise InputError("Cannot save a plain DataCollector's data. Use dilemmas.model.Collector.")
-    return _exact(model.datacollector.own_columns(), "the data of your own reporters")
 
 
 def load(path: str | os.PathLike, classes: Sequence[Any], methods: Iterable[Any] = ()) -> Any:
@@ -112,7 +91,7 @@ def read(file: BinaryIO, classes: Sequence[Any], methods: Iterable[Any] = ()) ->
     except InputError:
         raise
     except Exception as error:  # a damaged file can fail in any of the libraries that read it
-        cause = f"{type(error).__name__}: {str(error)[:100]}"
+        cause = str(error)[:100] or "it ends early"
         raise InputError(f"This is not a saved run, or it is damaged ({cause}).") from error
 
 
@@ -155,9 +134,10 @@ def _rebuild(header: Any, arrays: Any, classes: Sequence[Any], own: dict[str, An
     model.interventions = [_intervention(model, **entry) for entry in header["interventions"]]
     (kind, numbers, spare), model.rng.bit_generator.state = header["random"]
     model.random.setstate((kind, tuple(numbers), spare))
-    for key, attributes in header["attributes"].items():
-        model.adopt_attributes(None if key == "model" else int(key), attributes)
-    model.datacollector.keep_columns(header["own_columns"])
+    world.given = world.given.model_copy(
+        update={"observe": None} if "observe" in header.get("automatic", ()) else {}
+    )
+    restore_own_state(model, header)
     return model
 
 

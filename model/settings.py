@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from functools import partial
+from numbers import Real
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -55,9 +56,7 @@ class Settings(Spec):
         """One setting in one short line, as tables show it."""
         value = getattr(self, name)
         if name == "place":
-            return "; ".join(
-                f"{at} {' '.join(map(mix_text, v.items()))}" for at, v in value.items()
-            )
+            return "; ".join(f"{at}: {_placed_text(values)}" for at, values in value.items())
         if name == "matrix":
             return ",".join(number_text(payoff) for row in value for cell in row for payoff in cell)
         return str(value) if isinstance(value, Game | Space) else mix_text(value)
@@ -65,6 +64,10 @@ class Settings(Spec):
     def own_code(self) -> list[Any]:
         """The user's classes and functions among these settings."""
         return []
+
+
+def _placed_text(values: dict[str, Any]) -> str:
+    return " ".join(f"{name}={mix_text(value)}" for name, value in values.items())
 
 
 def _data(name: str, value: Any) -> Any:
@@ -83,7 +86,7 @@ def _neighbors(value: Any) -> int | Space:
         value = {"none": 0, "partners": 1}.get(value.strip().lower(), value)
     if isinstance(value, str) and value.strip()[:1].isalpha():
         return space_of(value)
-    return _radius(value) if isinstance(value, str | int | float) else space_of(value)
+    return _radius(value) if isinstance(value, str | Real) else space_of(value)
 
 
 def _observe(value: Any) -> str | None:
@@ -129,6 +132,10 @@ class DilemmaSettings(Settings):
         if self.space and self.size and self.size != self.space.agent_count:
             count = self.space.agent_count
             raise InputError(f"size is {self.size}, but the space holds {count} agents.", "size")
+        size = self.actual_space().agent_count
+        for name in AGENT_CHECKS:
+            if isinstance(listed := getattr(self, name), tuple) and len(listed) != size:
+                raise InputError(f"{name} lists {len(listed)} values for {size} agents.", name)
         names = [method.__name__ for method in self.methods() if callable(method)]
         if len(set(names)) < len(names):
             raise InputError("Two of your methods have the same name. Rename one.", "method")
@@ -149,18 +156,30 @@ class DilemmaSettings(Settings):
 def with_files(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     """Settings from a command line or a sweep file, in which games and networks may be files."""
 
-    def resolved(value: Any) -> Any:
+    def resolved(name: str, value: Any) -> Any:
         if isinstance(value, Mapping) and "file" in value:
-            return Game.from_file(folder / str(value["file"]), value.get("interpolate") is True)
-        named_file = isinstance(value, str) and Path(value).suffix[1:].isalpha()
-        return folder / value if named_file else value
+            given = _FileSetting.of(value)
+            path = folder / given.file
+            return Game.from_file(path, given.interpolate) if name == "game" else path
+        return folder / value if names_a_file(value) else value
 
-    return {k: resolved(v) if k in ("game", "space", "neighbors") else v for k, v in values.items()}
+    in_files = ("game", "space", "neighbors")
+    return {name: resolved(name, v) if name in in_files else v for name, v in values.items()}
+
+
+def names_a_file(value: Any) -> bool:
+    return isinstance(value, str) and Path(value).suffix[1:].isalpha()
+
+
+class _FileSetting(Spec):
+    file: str
+    interpolate: bool = False
 
 
 def _both(value: Any) -> Any:
     """One value stands for both players."""
     values = value.split(",") if isinstance(value, str) else value
+    values = values.tolist() if hasattr(values, "tolist") else values
     values = list(values) if isinstance(values, list | tuple) else [values]
     if len(values) not in (1, 2):
         raise InputError(f"Give one value for both players or one for each, not {quoted(value)}.")

@@ -53,6 +53,7 @@ def plain_errors(field: str | None = None) -> Iterator[None]:
             raise InputError(f"{name} is missing.", name) from None
         fault = error["msg"].removeprefix("Value error, ").split(", unable to parse")[0]
         fault = fault[fault.find("should") :] if "should" in fault else fault
+        fault = "should be a smaller whole number" if error["type"] == "int_parsing_size" else fault
         raise InputError(f"{name} {fault}, not {_shown(error['input'])}.", name) from None
 
 

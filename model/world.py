@@ -1,14 +1,23 @@
 """The arrays behind a model, which play on their own when no Mesa agents are needed."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ..agents.errors import InputError
 from .recording import CYCLE, SPAN
 
+MAX_SAVED = 1e220  # no Q-value can pass it by learning
 State = dict[str, Any]  # named arrays, and plain data
+
+
+class Size(NamedTuple):
+    """What a model costs. Work is in agent-cycles of a small group, about 35 ns each."""
+
+    memory: float
+    cycle_work: float
+    start_work: float  # for each trial
 
 
 class World(ABC):
@@ -25,12 +34,18 @@ class World(ABC):
 
     @classmethod
     @abstractmethod
-    def estimate(cls, settings: Any) -> tuple[int, float]:
-        """The agents and bytes that these settings need, or an error if that is too much."""
+    def estimate(cls, settings: Any) -> Size:
+        """What these settings need, or an error if that is too much."""
 
     @abstractmethod
-    def play(self, cycle: int, stop: int, rows: np.ndarray, agent_rows: np.ndarray) -> None:
-        """Play from `cycle` to `stop`, adding each cycle to the first row that has not ended."""
+    def play(
+        self, cycle: int, stop: int, note: bool, rows: np.ndarray, agent_rows: np.ndarray
+    ) -> int:
+        """Play from `cycle` to `stop`, adding each cycle to the first row that has not ended.
+
+        With `note`, every agent can explain the last cycle. Returns the cycle reached, which is
+        `stop` unless a user's rule has failed.
+        """
 
     @abstractmethod
     def record(self, cycle: int, totals: np.ndarray, agent_row: np.ndarray) -> None:
@@ -66,9 +81,15 @@ class World(ABC):
         """The widths that rows recorded so far may have."""
         return [self.width]
 
-    def fault(self) -> str | None:
-        """What went wrong in users' compiled code since the last call, if anything did."""
-        return None
+    def widened(self, rows: np.ndarray) -> np.ndarray:
+        """Earlier rows, at the present width."""
+        return rows
+
+    def compile(self) -> None:
+        self.play(0, 0, False, np.zeros((1, self.width)), np.zeros((1, 0), self.agent_row))
+
+    def raise_any_fault(self) -> None:  # noqa: B027  # most worlds run no such code
+        """Report a failure of a user's compiled rule."""
 
     def columns(self, rows: np.ndarray) -> dict[str, np.ndarray]:
         clock = {"cycle": rows[:, CYCLE].astype(int), "span": rows[:, SPAN].astype(int)}

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..agents.errors import InputError
-from ..model.clock import CycleModel
+from ..model.base import CycleModel
 from . import warm_up
 from .lesson import lessons_in
 from .session import MAX_UPLOAD

@@ -3,7 +3,7 @@
 import os
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -39,6 +39,7 @@ class Lesson(Spec):
     answer: Text
     experiments: Texts = []
     model: str = "dilemma"
+    colour: Literal["mode", "action", "reward", "method"] = "mode"
     cycles: Cycles = 3000
     trials: Annotated[Whole, Field(ge=2, le=1000)] = 100
     settings: Table = {}

@@ -14,6 +14,7 @@ import numpy as np
 from ..agents import Bargainer, Learner
 from ..agents.errors import InputError
 from ..model import MODELS, Collector, TablesReset
+from ..model.overrides import needs_single_steps
 from ..model.recording import CYCLE, Recording, merged
 from . import warm_up
 from .warm_up import Status
@@ -41,6 +42,7 @@ class Run:
         self.applied = 0
         self.first = self.furthest = model.cycle
         self.snapshots = [self._snapshot()] if rewindable else []
+        self.thinned = False
         self._cycles_a_slice = 1
         self._since_snapshot = 0.0
 
@@ -107,9 +109,10 @@ class Run:
         stride = _power_of_two(target // MAX_ROWS)
         coarse = np.arange((now // stride + 1) * stride, stop, stride)
         fine = np.arange(max(now + 1, target - RECENT), stop)
+        cuts = [s.cycle for s in self.snapshots if now < s.cycle < stop] + [stop]
         started = time.perf_counter()
         try:
-            self.model.run_through(np.unique(np.concatenate([coarse, fine, [stop]])))
+            self.model.run_through(np.unique(np.concatenate([coarse, fine, cuts])))
         finally:
             self.furthest = max(self.furthest, self.cycle)
         self._learn_speed(stop - now, time.perf_counter() - started)
@@ -130,7 +133,7 @@ class Run:
         model = self.model
         ours = type(model) in MODELS.values() and {*model.agent_types} <= {Learner, Bargainer}
         plain = ours and not model.customised and not model.own_attributes()
-        plain = plain and not model.needs_single_steps()
+        plain = plain and not needs_single_steps(model)
         content = model.world.state() if plain else copy.deepcopy(model)
         return Snapshot(model.cycle, self.applied, content, len(model.interventions))
 
@@ -167,6 +170,7 @@ class Run:
             if len(rows) > MAX_ROWS:
                 cuts = np.searchsorted([s.cycle for s in self.snapshots], rows[:, CYCLE])
                 rows = merged(rows, buckets(rows, MAX_ROWS // 2) + cuts)
+            self.thinned = True
             self.model.recording = Recording(rows, agent_rows[-MAX_AGENT_ROWS:].copy())
 
 

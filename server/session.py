@@ -24,7 +24,7 @@ from .warm_up import Status
 
 MAX_UPLOAD = 16 * 2**20  # a saved run; other files may have a sixteenth of it
 MAX_REQUEST = 100_000
-TAB_LIMITS = limits.Limits(72 * 2**20, 22_500, " That is the app's limit; Python allows more.")
+TAB_LIMITS = limits.Limits(48 * 2**20, 22_500, " That is the app's limit; Python allows more.")
 PAGES: dict[str, type[Page]] = {
     "dilemma": WatchPage,
     "bargaining": BargainingPage,
@@ -151,4 +151,4 @@ class Session:
     def do_load(self, request: Request) -> None:
         with file_in(request) as file:
             self.open(saving.read(file, list(MODELS.values())))
-        self.tell(notice=f"Opened {request.name}.")
+        self.tell(notice=f"Opened {request.name}. Back goes no further than this cycle.")

@@ -9,7 +9,7 @@ import ipyvue
 import solara
 import traitlets
 
-from ..model.clock import CycleModel
+from ..model.base import CycleModel
 from .lesson import Lesson
 from .session import Session
 

@@ -127,7 +127,7 @@ def test_time_travel_by_mouse_and_keyboard(tab):
     tab.page.get_by_label("Scrub").fill("77")
     tab.settle()
     model = ran(DilemmaModel(rng=1), 76)
-    tab.page.locator("h1").click()
+    tab.click("Why")
     tab.page.keyboard.press("ArrowLeft")
     tab.settle()
     assert_shows(tab, model)
@@ -210,7 +210,8 @@ def test_taking_a_seat(tab):
         tab.click("Defect")
         model.players[0].force("D")
         model.step()
-    assert_shows(tab, model)
+    assert tab.texts(".disc b") == ["You", *(agent.mode for agent in model.players[1:])]
+    assert tab.text(".reason") == model.players[1].explain().reason
     assert "your 3 moves" in tab.text(".score")
 
 
@@ -243,6 +244,11 @@ def test_lessons(tab):
     for name in ("Lesson 1", "Defecting", "Run to cycle", "Next: the answer", "Check it"):
         tab.click(name)
     assert tab.cycle == 3000 and tab.texts(".checked td b")[1].startswith("−1")
+    tab.click("Games")
+    tab.click("Watch")
+    assert "You predicted: Defecting" in tab.text(".lesson")
+    tab.page.set_viewport_size({"width": 768, "height": 1024})
+    assert tab.page.locator(".lesson").bounding_box()["y"] < 200
     tab.click("Lessons")
     own = b'title="<b>Mine</b>"\nquestion="q"\npredict="p"\nnotice="n"\nanswer="a"'
     tab.upload("lesson_file", "mine.toml", own + b"\n[settings]\nsize=3")

@@ -56,11 +56,12 @@ def test_the_searched_rule_is_the_built_in_one():
 
 def test_adaptive_explains_its_switch():
     model = DilemmaModel(method=["adaptive", *["always-D"] * 3], rng=1)
-    assert "not far ahead" in ran(model, 5).players[0].explain().reason
+    assert "not too far ahead" in ran(model, 5).players[0].explain().reason
     while model.players[0].mode == "NR":
         model.step()
     why = model.players[0].explain()
     assert "out-earned it" in why.reason and why.conditions[0].margin > 0
+    assert ran(model, 3000).players[0].mode == "DR"
 
 
 @pytest.mark.parametrize("lesson", built_in_lessons(), ids=lambda lesson: lesson.title)

@@ -145,3 +145,26 @@ def test_the_server_passes_only_the_pages_own_messages():
     assert is_our_page({b"host": b"127.0.0.1:1", b"origin": b"http://127.0.0.1:1"}, "127.0.0.1")
     assert not is_our_page({b"host": b"127.0.0.1:1", b"origin": b"http://a.invalid"}, "127.0.0.1")
     assert not is_our_page({b"host": b"a.invalid", b"origin": b"http://a.invalid"}, "127.0.0.1")
+
+
+def test_scrubbing_over_snapshots_loses_no_rows(monkeypatch):
+    monkeypatch.setattr(run, "SECONDS_A_SNAPSHOT", 0.02)
+    session = Session()
+    ask(session, "go", value=2_000_000)
+    ahead = session.page().run.snapshots[-2].cycle
+    for cycle in (10, ahead + 5000, ahead + 100):
+        ask(session, "go", value=cycle)
+        assert model_in(session).summary()["span"] == cycle
+
+
+def test_a_loaded_run_still_chooses_what_agents_observe():
+    session = Session()
+    ask(session, "load", "x", file=ask(session, "download", "run")["download"]["data"])
+    ask(session, "set", value={"space": "scale-free:200"})
+    assert model_in(session).settings.observe == "count"
+
+
+def test_repeats_of_a_dense_group_are_refused():
+    session = Session(DilemmaModel(size=800))
+    ask(session, "page", "compare")
+    assert "would take about" in session.answer({"do": "repeat"})["error"]["text"]

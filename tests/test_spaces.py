@@ -199,3 +199,10 @@ def test_graphml_keeps_names():
     file = io.BytesIO()
     nx.write_graphml(nx.path_graph(["=a", "<b>"]), file)
     assert Network.from_bytes(file.getvalue(), "x.GraphML").nodes == ("=a", "<b>")
+
+
+def test_neighbours_within_a_radius_equal_networkx():
+    graph = nx.barabasi_albert_graph(60, 1, 1)
+    for agent in DilemmaModel(space=graph, neighbors=3).players:
+        near = nx.single_source_shortest_path_length(graph, agent.index, 3)
+        assert {other.index for other in agent.neighbors} == set(near) - {agent.index}

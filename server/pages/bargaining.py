@@ -28,6 +28,7 @@ class BargainingPage(PlayingPage):
     def scene(self) -> dict[str, Any]:
         game, settings = self.model.game, self.model.settings
         return {
+            **super().scene(),
             "setup": {
                 **{name: [*map(number_text, getattr(settings, name))] for name in _PAIRS},
                 "matrix": settings.text("matrix").split(","),

@@ -12,12 +12,13 @@ from pydantic import Field
 
 from ...agents.errors import InputError
 from ...experiments import Results, Sweep, runner
+from ...experiments.plan import WORK_A_SECOND
 from ...model import files
 from ...model.spec import Spec
 from .. import warm_up
 from ..warm_up import Status
 
-MAX_WORK = 1_000_000_000  # agent-cycles in one click's trials: about a minute of one core
+MAX_SECONDS = 45  # of one core, for one click's trials
 
 
 class Request(Spec):
@@ -69,11 +70,11 @@ def finite(value: float) -> float | None:
 
 def trials_of(sweeps: list[Sweep], title: str) -> Generator[Status, None, list[Results]]:
     """Run sweeps as a long job, on one thread, so that a class shares the server."""
-    work = [sum(agents for agents, _ in s.sizes) * s.trials * s.cycles for s in sweeps]
-    if sum(work) > MAX_WORK:
+    work = [sweep.work for sweep in sweeps]
+    if sum(work) > MAX_SECONDS * WORK_A_SECOND:
         raise InputError(
-            f"That is {sum(work):,} agent-cycles, and the app repeats up to {MAX_WORK:,}. Use "
-            "fewer agents or cycles, or run it with `dilemmas sweep`."
+            f"That would take about {sum(work) / WORK_A_SECOND:,.0f} s, and the app allows "
+            f"{MAX_SECONDS}. Use fewer agents or cycles, or run it with `dilemmas sweep`."
         )
     yield from warm_up.waiting_for(sweeps[0].model)
     finished = [runner.start(sweep) for sweep in sweeps]

@@ -37,6 +37,9 @@ class ComparePage(stage.Coloured):
         other = watched.replace(method="AR" if watched.method == "NM" else "NM")
         self._start({"A": watched, "B": other})
 
+    def do_same(self, request: Request) -> None:
+        self._start(dict.fromkeys(SIDES, self._settings()["A"]))
+
     def _settings(self) -> dict[str, Any]:
         return {side: run.model.world.given for side, run in self.runs.items()}
 

@@ -47,6 +47,7 @@ def _why(agent: Learner) -> dict[str, Any]:
     return {
         "mode": why.mode,
         "reason": why.reason,
+        "working": why.working,
         "choice": why.choice(),
         "conditions": [[each.name, each.holds, each.comparison()] for each in why.conditions],
         "reward": why.reward,

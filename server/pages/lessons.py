@@ -27,11 +27,13 @@ class LessonsPage(Page):
         if lesson is None or lesson.preset().kind != page:
             return None
         words = lesson.model_dump(exclude={"settings", "cases"})
-        return {**words, "cases": [case.label for case in lesson.cases], "checked": self.checked}
+        cases, variants = [c.label for c in lesson.cases], any(c.settings for c in lesson.cases)
+        return {**words, "cases": cases, "variants": variants, "checked": self.checked}
 
     def _open(self, lesson: Lesson, case: Case | None = None) -> None:
         settings = lesson.preset(case)
         self.session.page(settings.kind).restart(settings)
+        self.session.page(settings.kind).colour = lesson.colour
         self.session.page_name = settings.kind
         if lesson is not self.current:
             self.current, self.checked = lesson, None
@@ -73,5 +75,10 @@ def outcome(case: Case, results: Results) -> dict[str, Any]:
     if case.measure not in results.measures:
         raise unknown("measure", case.measure, results.measures)
     summary = results.summary.iloc[0]
+    if (
+        case.measure.startswith(("x", "cooperation", "nr_", "pareto", "nash"))
+        and "clus" not in case.measure
+    ):
+        summary = summary.clip(0, 1)  # a share
     mean, low, high = (finite(summary[case.measure + end]) for end in ("", "_low", "_high"))
     return {"label": case.label, "measure": case.measure, "mean": mean, "low": low, "high": high}

@@ -18,6 +18,7 @@ from ..warm_up import Status
 from .base import Page, Request, packed
 
 CHART_POINTS = 160
+_THINNED = "The app has merged older rows and dropped older agent data. The Python lines give all."
 
 
 class PlayingPage(Page):
@@ -52,6 +53,12 @@ class PlayingPage(Page):
         """The old run stays if the new one cannot be built."""
         kind = type(self._run.model) if self._run else MODELS[self.kind]
         self.adopt(kind.blank(settings))
+
+    def scene(self) -> dict[str, Any]:
+        try:
+            return {"link": links.fragment_of(self.model.world.given)}
+        except InputError:
+            return {"link": ""}
 
     def frame(self) -> dict[str, Any]:
         run = self.run
@@ -125,6 +132,13 @@ class PlayingPage(Page):
             yield from self._go(max(self.run.cycle, self.training))
         if request.name != "leave":
             self.seat = {"agent": self.selected, "moves": 0, "yours": 0.0, "theirs": 0.0}
+            opponent = self._opponents()[0].index  # whose response is the thing to watch
+            self.do_select(request.replace(value=opponent))
+
+    def _opponents(self) -> Any:
+        assert self.seat
+        you = self.model.players[self.seat["agent"]]
+        return getattr(you, "partners", None) or [self.model.players[1 - you.index]]
 
     def do_move(self, request: Request) -> Iterator[Status]:
         if self.seat is None:
@@ -132,8 +146,7 @@ class PlayingPage(Page):
         yield from warm_up.waiting_for(self.kind)
         self.run.intervene("force", request.value, self.seat["agent"])
         self.run.play(1)
-        you = self.model.players[self.seat["agent"]]
-        others = getattr(you, "partners", None) or [self.model.players[1 - you.index]]
+        you, others = self.model.players[self.seat["agent"]], self._opponents()
         self.seat["moves"] += 1
         self.seat["yours"] += you.reward
         self.seat["theirs"] += sum(other.reward for other in others) / len(others)
@@ -145,6 +158,8 @@ class PlayingPage(Page):
             self.session.tell(code=exports.python_lines(self.model))
         else:
             name, data = exports.export(self.model, request.name)
+            if self.run.thinned and request.name not in ("png", "svg"):
+                self.session.tell(notice=_THINNED)
             self.session.tell(download={"name": name, "data": base64.b64encode(data).decode()})
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...agents.methods import METHODS
 from ...model import Game, Network
 from ...model.builtin_games import BUILT_IN
@@ -41,12 +43,21 @@ def form(world: Any) -> dict[str, Any]:
         "game_name": given.game.name if str(given.game) not in BUILT_IN else "",
         "games": GAMES,
         "methods": METHOD_CHOICES,
-        "mix": _two_methods(given.method),
+        "mix": (mix := _two_methods(given.method)) and {**mix, "words": _who(world)},
         "space": _space_fields(space),
         "observe": given.observe or "auto",
         "observed": world.settings.observe,
         "place": "; ".join(f"{where}={name_of(method)}" for where, method in places if method),
     }
+
+
+def _who(world: Any) -> str:
+    """What the one method does, or how many agents have each."""
+    if len(world.labels) == 1 and world.labels[0] in METHODS:
+        return f"Each {METHODS[world.labels[0]].summary}."
+    labels = world.pop.traits["label"][world.pop.agents["kind"]]
+    counts = np.bincount(labels, minlength=len(world.labels))
+    return ", ".join(f"{count:,} {name}" for count, name in zip(counts, world.labels, strict=True))
 
 
 def _two_methods(mix: Any) -> dict[str, Any] | None:

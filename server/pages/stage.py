@@ -34,16 +34,24 @@ def layout(world: Any) -> dict[str, Any]:
         return {"kind": "lattice", "size": size, "hex": space.neighborhood == "hexagonal", **shape}
     points = _positions(world)
     points = (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
-    return {"kind": "network", "size": size, "points": packed(points)}
+    return {
+        "kind": "network",
+        "size": size,
+        "points": packed(points),
+        "round": _is_round(world) and size <= 120,
+    }
+
+
+def _is_round(world: Any) -> bool:
+    return world.space.kind in ("group", "ring", "small-world")
 
 
 def _positions(world: Any) -> np.ndarray:
     size, turns = world.size, np.arange(world.size)
-    round_by_nature = world.space.kind in ("group", "ring", "small-world")
-    if round_by_nature and size <= 120:
+    if _is_round(world) and size <= 120:
         angles = 2 * np.pi * (turns - 0.5) / size
         return np.column_stack([np.sin(angles), -np.cos(angles)])
-    if round_by_nature:  # wound up, so that neighbours stay side by side
+    if _is_round(world):  # wound up, so that neighbours stay side by side
         angles = np.sqrt(4 * np.pi * (turns + 20))
         return angles[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])
     if size <= 300:
@@ -95,7 +103,8 @@ def _coloured(world: Any, colouring: str) -> tuple[np.ndarray, list[list[str]]]:
     if colouring == "action":
         return pop.actions, [["C", "cooperates", "#006b52"], ["D", "defects", "#f0b6d6"]]
     if colouring == "method":
-        labels = [[name, "", COLORS[i % len(COLORS)]] for i, name in enumerate(world.labels)]
+        # The first two colours mean NR and DR, so they come last.
+        labels = [[name, "", COLORS[(i + 2) % len(COLORS)]] for i, name in enumerate(world.labels)]
         return pop.traits["label"][pop.agents["kind"]], labels
     low, high, top = pop.payoffs.min(), pop.payoffs.max(), len(_REWARD_COLOURS) - 1
     shares = np.clip((pop.rewards - low) / ((high - low) or 1), 0, 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...agents.errors import InputError
 from ...model import Lattice, Network
-from ...model.clock import DEFAULT_WATCHED
+from ...model.base import DEFAULT_WATCHED
 from .. import warm_up
 from ..run import RECENT, SLICE
 from ..warm_up import Status
@@ -35,7 +35,12 @@ class WatchPage(PlayingPage, stage.Coloured):
     def scene(self) -> dict[str, Any]:
         world = self.model.world
         drawing = {**self._layout, **stage.links(world)}
-        return {"setup": setup.form(world), "layout": drawing, "game": setup.game_words(world.game)}
+        return {
+            **super().scene(),
+            "setup": setup.form(world),
+            "layout": drawing,
+            "game": setup.game_words(world.game),
+        }
 
     def frame(self) -> dict[str, Any]:
         model = self.model
@@ -62,7 +67,7 @@ class WatchPage(PlayingPage, stage.Coloured):
 
     def _timeline(self) -> dict[str, Any]:
         first, rows = recent_rows(self.model)
-        lines, rewards = [], []
+        lines, rewards, mean = [], [], None
         for agent in self._timeline_agents():
             own = rows[rows["agent"] == agent]
             codes = np.full(RECENT, ord(" "), np.uint8)  # else 2 * mode + action, as a digit
@@ -72,7 +77,8 @@ class WatchPage(PlayingPage, stage.Coloured):
             if agent == self.selected:
                 fields = own[["cycle", "action", "reward", "mode", "evaluation"]]
                 rewards = fields[-5:].tolist()
-        return {"first": first, "lines": lines, "history": rewards}
+                mean = float(own["reward"].mean()) if len(own) else None
+        return {"first": first, "lines": lines, "history": rewards, "mean": mean}
 
     def do_select(self, request: Request) -> None:
         super().do_select(request)

@@ -39,7 +39,7 @@
           @edit="(state, own, other, to) => change('q', {at: [state, own, other], to})"></dl-heatmap>
       </template>
     </div>
-    <div class="row foot"><dl-seat></dl-seat></div>
+    <div v-if="!frame.seat" class="row foot"><dl-seat></dl-seat></div>
   </aside>
 </template>
 <script>

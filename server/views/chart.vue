@@ -1,7 +1,7 @@
 <!-- Lines over time. Each has x and y, and may have a band from low to high. -->
 <template>
   <figure class="chart" :aria-label="title">
-    <figcaption><span>{{ title }}</span><b v-if="lines.length === 1">{{ label(latest) }}</b></figcaption>
+    <figcaption><span>{{ title }}</span><b v-if="lines.length === 1" title="The latest point">{{ label(latest) }}</b></figcaption>
     <div class="plot">
       <div class="ticks"><span>{{ label(range[1]) }}</span><span>{{ label(range[0]) }}</span></div>
       <svg viewBox="0 0 1000 100" preserveAspectRatio="none" role="img" :aria-label="title">

@@ -4,5 +4,6 @@
   </select>
 </template>
 <script>
-module.exports = {props: ['picture'], inject: ['app'], data() { return {name: this.picture.colouring}; }};
+module.exports = {props: ['picture'], inject: ['app'], data() { return {name: this.picture.colouring}; },
+  watch: {'picture.colouring'(name) { this.name = name; }}};
 </script>

@@ -3,6 +3,7 @@
     <div class="row">
       <dl-tabs v-model="tab" :names="['Two settings', 'The paper\'s Table 3']"></dl-tabs>
       <span class="grow"></span>
+      <button v-if="tab === 'Two settings'" @click="app.send('same')">Make B the same as A</button>
       <dl-colouring v-if="tab === 'Two settings'" :picture="frame.sides[0].stage"></dl-colouring>
       <button v-if="tab === 'Two settings'" @click="app.send('copy')">Start from the Watch page's settings</button>
     </div>
@@ -20,7 +21,7 @@
         <section class="card grow scene">
           <div class="pair">
             <div v-for="(side, i) in scene.sides" :key="side.name">
-              <b :class="'ink' + side.name">{{ side.name }}: {{ side.setup.method }}</b>
+              <b :class="'ink' + side.name">{{ side.name }}: {{ side.setup.method }}, {{ side.setup.space.kind }}</b>
               <dl-stage small :layout="side.layout" :picture="frame.sides[i].stage"></dl-stage>
               <dl-legend :picture="frame.sides[i].stage" brief></dl-legend>
             </div>

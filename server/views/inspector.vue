@@ -8,7 +8,8 @@
     <dl-tabs v-model="tab" :names="['Why', 'Tables', 'Change']"></dl-tabs>
     <div class="scroll">
       <template v-if="tab === 'Why'">
-        <template v-if="why">
+        <p v-if="seated" class="reason">You are playing this agent. Click another to see how it takes your moves.</p>
+        <template v-else-if="why">
           <p class="reason" :class="why.mode">{{ why.reason }}</p>
           <ol class="conditions">
             <li v-for="([name, holds, numbers], i) in why.conditions" :key="i">
@@ -16,20 +17,23 @@
               <small>{{ numbers }}</small>
             </li>
           </ol>
-          <p class="sum">It learns from <b>{{ app.number(why.evaluation) }}</b> = reward {{ app.number(why.reward) }}
+          <details v-if="why.working" class="detail"><summary>How it scores this cycle</summary><p class="hint">{{ why.working }}</p></details>
+          <p v-else-if="why.mode || why.bonus" class="sum">It learns from <b>{{ app.number(why.evaluation) }}</b> = reward {{ app.number(why.reward) }}
             {{ why.bonus < 0 ? '−' : '+' }} {{ app.number(Math.abs(why.bonus)) }} <span class="muted">({{ bonusName }}<i>λ</i>)</span></p>
           <table class="history" aria-label="Its last cycles">
             <tr v-for="[title, show] in historyRows" :key="title"><th>{{ title }}</th><td v-for="entry in frame.timeline.history" :key="entry[0]">{{ show(entry) }}</td></tr>
           </table>
+          <p v-if="frame.timeline.mean !== null" class="hint">Mean reward in the timeline's cycles: <b>{{ app.number(frame.timeline.mean) }}</b></p>
         </template>
         <div v-else class="intro">
           <p>In every cycle each agent plays <b>C</b> (cooperate) or <b>D</b> (defect), gets a reward, and learns from how it <em>feels</em> about that.</p>
           <p class="reason NR"><b>NR</b>: it adds its neighbours' rewards to its own.</p>
           <p class="reason DR"><b>DR</b>: it adds how much its own reward just rose or fell.</p>
+          <p v-if="agent.switches">This agent, of method {{ agent.method }}, switches between the two by itself.</p>
           <p>Press <b>Play</b> or <b>Step</b>, and this panel says why the agent is in one or the other. Click any agent to follow it.</p>
         </div>
         <div v-if="agent.forced" class="chances"><span>Next move: forced to <b>{{ agent.forced }}</b></span></div>
-        <div v-else-if="agent.chance !== null" class="chances">
+        <div v-else-if="agent.chance !== null && !seated" class="chances">
           <span>Next move: C {{ app.percent(agent.chance) }}, D {{ app.percent(1 - agent.chance) }}</span>
           <span class="bar"><span :style="{width: 100 * agent.chance + '%'}"></span></span>
         </div>
@@ -59,7 +63,7 @@
         <dl-field label="Switch the game for everyone" name="now-game" value="" :options="[['', 'Now: ' + scene.game.title], ...scene.setup.games]" @change="$event && change('game', $event)"></dl-field>
       </div>
     </div>
-    <div class="row foot">
+    <div v-if="!frame.seat" class="row foot">
       <button :disabled="!agent.switches" @click="app.send('switch')">Next mode switch</button>
       <dl-seat></dl-seat>
     </div>
@@ -72,6 +76,7 @@ module.exports = {
   data: () => ({tab: 'Why'}),
   computed: {
     agent() { return this.frame.agent; },
+    seated() { return Boolean(this.frame.seat) && this.frame.seat.agent === this.frame.selected; },
     why() { return this.agent.why; },
     size() { return this.scene.layout.size; },
     tableProblem() { return this.app.problem('now-q_act') || this.app.problem('now-q_recog'); },
@@ -80,7 +85,7 @@ module.exports = {
       return known.some(([name]) => name === plays) ? known : [[plays, plays], ...known];
     },
     bonusName() {
-      const plain = this.why.conditions.length !== 1 && this.agent.plays === this.agent.method;
+      const plain = this.agent.plays === this.agent.method;
       return plain && {NR: 'neighbours\' rewards, ', DR: 'change in its reward, '}[this.why.mode] || '';
     },
     lists() {

@@ -2,7 +2,7 @@
 <template>
   <div class="lesson form">
     <h2>{{ lesson.title }}</h2>
-    <h3>{{ part + 1 }} of {{ parts.length }}: {{ parts[part] }}</h3>
+    <h3 ref="heading" tabindex="-1">{{ part + 1 }} of {{ parts.length }}: {{ parts[part] }}</h3>
     <template v-if="part === 0">
       <p>{{ lesson.question }}</p>
       <p><b>{{ lesson.predict }}</b></p>
@@ -11,7 +11,7 @@
     <template v-else-if="part === 1">
       <button class="main" @click="app.send('go', {value: lesson.cycles})">Run to cycle {{ app.whole(lesson.cycles) }}</button>
       <ul><li v-for="(text, i) in lesson.notice" :key="i">{{ text }}</li></ul>
-      <div v-if="lesson.cases.length" class="field"><span>Restart with</span>
+      <div v-if="lesson.variants" class="field"><span>Restart with</span>
         <div class="row wrap"><button v-for="(label, i) in lesson.cases" :key="i" @click="app.send('case', {value: i})">{{ label }}</button></div>
       </div>
     </template>
@@ -41,9 +41,16 @@ module.exports = {
   props: ['lesson'],
   inject: ['app'],
   data: () => ({
-    part: 0, guess: null,
     measures: {reward: 'reward a cycle', cooperation: 'share playing C', nr: 'share in NR', x: 'share of A (x)', pareto: 'share Pareto-optimal'},
   }),
-  computed: { parts() { return ['Predict', 'Watch', 'The answer', 'Try'].slice(0, this.lesson.experiments.length ? 4 : 3); } },
+  created() {
+    if (this.app.progress.title !== this.lesson.title) this.app.progress = {title: this.lesson.title, part: 0, guess: null};
+  },
+  watch: { part() { this.$refs.heading.focus({preventScroll: true}); } },
+  computed: {
+    part: {get() { return this.app.progress.part; }, set(part) { this.app.progress.part = part; }},
+    guess: {get() { return this.app.progress.guess; }, set(guess) { this.app.progress.guess = guess; }},
+    parts() { return ['Predict', 'Watch', 'The answer', 'Try'].slice(0, this.lesson.experiments.length ? 4 : 3); },
+  },
 };
 </script>

@@ -5,7 +5,7 @@
       <dl-upload command="lesson_file" accept=".toml">Load your own lesson…</dl-upload>
     </div>
     <div class="lessons">
-      <button v-for="([title, question], i) in scene.lessons" :key="i" class="card" @click="app.send('lesson', {value: i})">
+      <button v-for="([title, question], i) in scene.lessons" :key="i" class="card" @click="app.progress.title = null; app.send('lesson', {value: i})">
         <small class="muted">Lesson {{ i + 1 }}</small><b>{{ title }}</b><span>{{ question }}</span>
       </button>
     </div>

@@ -1,6 +1,6 @@
 <!-- The frame of the app, and its one line to the server: a request at a time, each answered. -->
 <template>
-  <div class="dl" :class="{whole: wholePage}" :data-frames="frames" :data-waiting="waiting !== null" tabindex="-1">
+  <div class="dl" :class="{whole: wholePage}" :data-frames="frames" :data-waiting="waiting !== null" tabindex="-1" @click="onClick">
     <header>
       <h1>Dilemmas</h1>
       <nav aria-label="Pages">
@@ -36,6 +36,7 @@ module.exports = {
   data: () => ({
     pages: {dilemma: 'Watch', bargaining: 'Bargaining', compare: 'Compare', games: 'Games', lessons: 'Lessons'},
     scene: null, frame: null, busy: null, error: null, errorPlaced: false, notice: null, link: null, code: null,
+    progress: {title: null, part: 0, guess: null},  // in the open lesson
     playing: false, speed: 10, frames: 0, waiting: null,
   }),
   watch: {
@@ -47,6 +48,7 @@ module.exports = {
     this.keys = this.wholePage ? document : this.$el;
     this.keys.addEventListener('keydown', this.onKey);
     if (this.wholePage) window.addEventListener('hashchange', this.openLink);
+    if (this.wholePage) document.querySelectorAll('a[href*="solara.dev"]').forEach(link => { link.tabIndex = -1; });
     if (!this.openLink()) this.send('look');
   },
   beforeDestroy() {
@@ -94,6 +96,9 @@ module.exports = {
       this.busy = answer.busy || null;
       if (answer.error) this.fail(answer.error);
       else if (!QUIET.includes(this.asked)) this.error = null;
+      if (this.wholePage && location.hash && answer.scene && answer.scene.link !== undefined) {
+        history.replaceState(null, '', `#${answer.scene.link}`);  // so that reloading keeps the settings
+      }
       if (answer.notice) this.notice = answer.notice;
       if (answer.link) this.link = `${location.origin}${location.pathname}#${answer.link}`;
       if (answer.code) this.code = answer.code;
@@ -114,6 +119,11 @@ module.exports = {
       const found = this.wholePage && location.hash.includes('model=');
       if (found) this.send('link', {value: location.hash});
       return found;
+    },
+    onClick(event) {
+      this.$el.querySelectorAll('.share details[open], .seat[open]').forEach(menu => { menu.open = menu.contains(event.target) && menu.open; });
+      // After a click with the mouse, Space should play, and not press that button again.
+      if (event.detail && event.target.closest('button') && !this.$el.querySelector('dialog[open]')) this.$el.focus({preventScroll: true});
     },
     onKey(event) {
       const typing = event.target.closest('input, select, textarea, canvas, dialog');

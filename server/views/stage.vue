@@ -6,11 +6,11 @@
         <line v-for="([a, b], i) in pairs" :key="i" :x1="spot(a).left" :y1="spot(a).top" :x2="spot(b).left" :y2="spot(b).top"
           :class="{near: (a === selected && near.has(b)) || (b === selected && near.has(a))}" />
       </svg>
-      <button v-for="(agent, i) in picture.agents" :key="i" class="agent" :class="{near: near.has(i), crowded: layout.size > 6}"
+      <button v-for="(agent, i) in picture.agents" :key="i" class="agent" :class="{near: near.has(i), crowded: layout.size > 6, west: parseFloat(spot(i).left) < 45}"
         :style="spot(i)" :aria-pressed="i === selected" :data-mode="agent.mode" :disabled="selected === undefined" @click="select(i)">
         <span class="disc" :style="paint(i)">
-          <small>{{ i === seat ? 'You' : agent.name }}</small>
-          <b>{{ agent.mode || (agent.method.length < 4 ? agent.method : '–') }}</b>
+          <small>{{ agent.name }}</small>
+          <b>{{ i === seat ? 'You' : agent.mode || '–' }}</b>
         </span>
         <span class="deed">
           <template v-if="agent.action"><b>{{ agent.action }}</b> got {{ app.number(agent.reward) }}</template>
@@ -61,10 +61,10 @@ module.exports = {
     spot(i) {
       const {points, width, height} = this.plan, wide = this.layout.size > 6;
       const [x, y] = [points[2 * i] / width, this.layout.size === 2 ? 0.5 : points[2 * i + 1] / height];
-      return {left: `${(wide ? 12 : 27) + (wide ? 76 : 46) * x}%`, top: `${(wide ? 12 : 20) + (wide ? 70 : 51) * y}%`};
+      return {left: `${(wide ? 20 : 27) + (wide ? 60 : 46) * x}%`, top: `${(wide ? 11 : 20) + (wide ? 78 : 51) * y}%`};
     },
     paint(i) {
-      const background = this.picture.legend[this.codes[i]][2];
+      const background = i === this.seat ? '#16202c' : this.picture.legend[this.codes[i]][2];
       return {background, color: this.app.inkOn(background)};
     },
     fit(canvas) {
@@ -75,7 +75,7 @@ module.exports = {
         const cell = Math.min(w / width, h / height);
         return {sx: cell, sy: cell, x0: (w - cell * width) / 2, y0: (h - cell * height) / 2, radius: cell / 2, ratio};
       }
-      const radius = Math.max(1.2 * ratio, Math.min(12 * ratio, 0.3 * h / Math.sqrt(this.layout.size)));
+      const radius = Math.max(1.2 * ratio, Math.min(12 * ratio, 0.3 * h / Math.sqrt(this.layout.size), this.layout.round ? 1.3 * h / this.layout.size : h));
       const sy = h - 4 * radius, sx = Math.min(w - 4 * radius, 1.7 * sy);
       return {sx, sy, x0: (w - sx) / 2, y0: 2 * radius, radius, ratio};
     },
@@ -103,11 +103,17 @@ module.exports = {
       this.tile.getContext('2d').putImageData(image, 0, 0);
       pen.imageSmoothingEnabled = false;
       pen.drawImage(this.tile, x0, y0, sx * this.plan.width, sy * this.plan.height);
+      if (sx < 8 * this.view.ratio) return;
+      pen.fillStyle = '#ffffff70';
+      for (let x = 1; x < width; x++) pen.fillRect(Math.round(x0 + x * sx), y0, 1, sy * height);
+      for (let y = 1; y < height; y++) pen.fillRect(x0, Math.round(y0 + y * sy), sx * width, 1);
     },
     drawDots(pen, canvas) {
       if (!this.backdrop) this.backdrop = this.drawnEdges(canvas);
       pen.drawImage(this.backdrop, 0, 0);
       const radius = this.view.radius;
+      Object.assign(pen, {strokeStyle: '#16202c', lineWidth: this.view.ratio});
+      if (this.layout.kind !== 'lattice' && this.near.size < 500) this.near.forEach(i => this.line(pen, this.selected, i));
       this.codes.forEach((code, i) => {
         const [x, y] = this.at(i);
         pen.fillStyle = this.picture.legend[code][2];
@@ -141,10 +147,8 @@ module.exports = {
         pen.arc(...this.at(i), size, 0, 7);
         pen.stroke();
       });
-      Object.assign(pen, {strokeStyle: '#000', lineWidth: ratio});
-      if (this.layout.kind !== 'lattice') near.forEach(i => this.line(pen, this.selected, i));
-      near.forEach(i => ring(i, radius * 0.9, 1));
-      ring(this.selected, radius < 4 * ratio ? 9 * ratio : radius, 3);
+      near.forEach(i => ring(i, radius + (this.layout.kind === 'lattice' ? 0 : 2 * ratio), 1));
+      ring(this.selected, radius < 4 * ratio ? 9 * ratio : radius + 3 * ratio, 3);
     },
     click(event) {
       const canvas = this.$refs.canvas, box = canvas.getBoundingClientRect();

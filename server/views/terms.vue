@@ -4,12 +4,15 @@
     <table class="matrix">
       <caption>Payoffs to player 1, player 2</caption>
       <tr><th></th><th colspan="2">2 plays 1</th><th colspan="2">2 plays 2</th></tr>
-      <tr v-for="row in [0, 1]" :key="row">
+      <template v-for="row in [0, 1]">
+      <tr :key="'names' + row"><td></td><td v-for="i in [0, 1]" :key="i" class="move" colspan="2">{{ names[2 * row + i] }}</td></tr>
+      <tr :key="row">
         <th>1 plays {{ row + 1 }}</th>
         <td v-for="i in [0, 1, 2, 3]" :key="i">
           <dl-field :title="`Player ${i % 2 + 1}'s payoff at ${row + 1}${(i >> 1) + 1}`" :value="setup.matrix[4 * row + i]" @change="set('matrix', 4 * row + i, $event)"></dl-field>
         </td>
       </tr>
+      </template>
     </table>
     <small v-if="app.problem('matrix')" class="problem" role="alert">{{ app.problem('matrix') }}</small>
     <table class="pairs">
@@ -31,7 +34,7 @@
 </template>
 <script>
 module.exports = {
-  props: ['setup', 'caveat'],
+  props: ['setup', 'caveat', 'names'],
   inject: ['app'],
   data: () => ({labels: {
     history: 'Memory h', temperature: 'Temperature', learning_rate: 'Learning rate', discount: 'Discount',

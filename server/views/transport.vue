@@ -20,7 +20,7 @@
   <div v-else class="transport card">
     <div class="row">
       <button class="main play" title="Space" @click="app.playing = !app.playing">{{ app.playing ? 'Pause' : 'Play' }}</button>
-      <button v-if="rewinds" title="Left arrow" :disabled="frame.cycle <= frame.first" @click="app.send('step', {name: 'back'})">Back</button>
+      <button v-if="rewinds" :title="frame.first ? `Goes back as far as cycle ${frame.first}, where this run was opened` : 'Left arrow'" :disabled="frame.cycle <= frame.first" @click="app.send('step', {name: 'back'})">Back</button>
       <button title="Right arrow" @click="app.send('step')">Step</button>
       <button @click="app.send('reset')">Reset</button>
       <select v-model.number="app.speed" aria-label="Speed">

@@ -1,0 +1,153 @@
+"""What both Mesa models share: settings, agents, data and interventions."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, ClassVar, Self
+
+import mesa
+import numpy as np
+
+from ..agents.base import Player
+from ..agents.errors import InputError, quoted
+from . import overrides, saving
+from .clock import Clock, Cycles
+from .collector import Collector
+from .recording import CYCLE, merged
+from .settings import Settings
+from .spec import checker
+
+check_window = checker(Cycles, "window")
+DEFAULT_WATCHED = 100
+_MESA_IDS = getattr(mesa.Agent, "_ids", None)  # Mesa 3.3's counters, which keep models alive
+
+
+class CycleModel(Clock):
+    settings_type: ClassVar[type[Settings]]
+    world_type: ClassVar[Any]
+    originals: ClassVar[dict[str, Any]]  # the methods that the compiled loop stands in for
+
+    def __init__(
+        self, settings: Any = None, *, rng: Any = None, watch: Any = None, **changes: Any
+    ) -> None:
+        theirs = set(vars(self))
+        super().__init__(self.world_type(self._settings_from(settings, rng, changes)))
+        self.interventions: list[dict[str, Any]] = []
+        self.customised: set[Player] = set()  # agents that have attributes of a user's
+        self.datacollector = Collector(self)
+        self.players: list[Any] = []  # the agents by index
+        self._grid: Any = None
+        self._last_id = 0
+        self._our_attributes = {*vars(self), "_our_attributes"} - theirs - {"running"}
+        self._create_agents()
+        self.watch(watch)
+
+    def _settings_from(self, settings: Any, rng: Any, changes: dict[str, Any]) -> Settings:
+        if rng is not None:
+            drawn = isinstance(rng, np.random.Generator)
+            changes["seed"] = int(rng.integers(2**63)) if drawn else rng
+        if settings is None:
+            return self.settings_type(**changes)
+        if not isinstance(settings, self.settings_type):
+            raise InputError(f"Give settings by name, as in game=..., not as {quoted(settings)}.")
+        return settings.replace(**changes) if changes else settings
+
+    @property
+    def settings(self) -> Any:
+        """How the run began, with the seed that applied."""
+        return self.world.settings
+
+    # Agents
+
+    def _create_agents(self) -> None:
+        """Fill `self.players`."""
+
+    def register_agent(self, agent: Any) -> None:
+        if _MESA_IDS is not None:
+            _MESA_IDS.pop(self, None)
+            agent.unique_id = self._last_id = self._last_id + 1
+        super().register_agent(agent)
+
+    @property
+    def playing(self) -> Any:
+        """The AgentSet of the players, without any other agents that a user has added."""
+        agents = self.agents
+        return agents if len(agents) == len(self.players) else agents.select(agent_type=Player)
+
+    def overridden(self, agent: Player) -> set[str]:
+        return overrides.overridden(agent)
+
+    def indices_of(self, agents: Any, field: str) -> list[int]:
+        """Sorted indices, from agents of this model or their indices."""
+        if isinstance(agents, str) or not isinstance(agents, Iterable):
+            raise InputError(f"{field} takes a list of agents, not {quoted(agents)}.", field)
+        return sorted({self.index_of(agent, field) for agent in agents})
+
+    def index_of(self, agent: Any, field: str = "agent") -> int:
+        if isinstance(agent, Player) and agent.model is self:
+            return agent.index
+        if isinstance(agent, int | np.integer) and 0 <= agent < self.world.size:
+            return int(agent)
+        last = self.world.size - 1
+        raise InputError(f"{quoted(agent)} is no agent here; indices run from 0 to {last}.", field)
+
+    # Data
+
+    def watch(self, agents: Iterable[Any] | str | None = None) -> None:
+        """Choose whose rows are recorded: agents, indices or "all". By default, up to 100."""
+        size = self.world.size
+        if agents is None:
+            count = min(size, DEFAULT_WATCHED)
+            self.world.watch(np.arange(count) * size // count)
+        elif isinstance(agents, str) and agents == "all":
+            self.world.watch(np.arange(size))
+        else:
+            self.world.watch(np.array(self.indices_of(agents, "watch"), int))
+
+    def summary(self, window: int | None = None) -> dict[str, float]:
+        """Means over the last `window` cycles, widened to whole rows; by default over all."""
+        rows = self.recording.rows
+        if window is not None:
+            rows = rows[rows[:, CYCLE] > self.cycle - check_window(window)]
+        if not len(rows):
+            raise InputError("Nothing has been recorded yet: step or run the model first.")
+        columns = self.world.columns(merged(rows, np.zeros(len(rows))))
+        return {name: values.item() for name, values in columns.items()}
+
+    # Interventions and saving
+
+    def intervene(self, what: str, value: Any, agent: Any = None) -> None:
+        """Change something before the next cycle, and add it to `interventions`."""
+        if what == "partners" and self.after_cycle is not None:  # a game is under way
+            others = self.indices_of(value, what)
+            self.after_cycle.append(lambda: self.intervene(what, others, agent))
+            return
+        index = None if agent is None else self.index_of(agent)
+        entry = {"cycle": self.cycle, "what": what, "value": self._change(what, value, index)}
+        self.interventions.append({**entry, "agent": index})
+
+    def _change(self, what: str, value: Any, agent: int | None) -> Any:
+        """Carry out an intervention. Returns the value to log."""
+
+    def own_attributes(self) -> dict[str, Any]:
+        """The attributes that a user's code has given this model, or changed."""
+        own = {name: v for name, v in vars(self).items() if name not in self._our_attributes}
+        return {name: v for name, v in own.items() if not (name == "running" and v is True)}
+
+    @classmethod
+    def blank(cls, settings: Settings) -> Self:
+        """A model to load a saved one into. Override it if your constructor differs."""
+        try:
+            return cls(settings=settings)
+        except TypeError as error:
+            raise InputError(
+                f"{cls.__name__} needs a class method blank(settings) that builds one ({error})."
+            ) from error
+
+    def save(self, path: str | os.PathLike) -> None:
+        """Write the whole model to one file, from which it continues bit for bit."""
+        saving.save(self, path)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike, methods: Iterable[Any] = ()) -> Self:
+        """Read a saved model. `methods` are the classes and rules of your own that it uses."""
+        return saving.load(path, [cls], methods)
