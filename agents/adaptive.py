@@ -11,10 +11,10 @@ from .compiler import Record, rule
 from .rules import DR, NR
 
 # Found by examples/search_rule.py. Sizes are in units of the range of rewards seen so far.
-GAIN = 230.0  # a shortfall of the whole range scores -GAIN
-SOFTENING = 0.075  # the part of a disappointment that counts in NR
-PATIENCE = 130.0  # how full the ledger may get
-FORGETTING = 0.0035  # the part of the ledger that fades in each cycle of NR
+GAIN = 130.0  # a shortfall of the whole range scores -GAIN
+SOFTENING = 0.078  # the part of a disappointment that counts in NR
+PATIENCE = 110.0  # how full the ledger may get
+FORGETTING = 0.005  # the part of the ledger that fades in each cycle of NR
 
 # Its memory in the note: memory1 and memory2 are the lowest and highest rewards seen, memory3 is
 # the ledger, and memory4 is 1 once it has seen anything.

@@ -17,7 +17,7 @@ from .provenance import claim_folder, write_record
 from .runner import Progress, run_sweep
 from .statistics import Moments
 
-SEED = 2027  # not the search's
+SEED = 2028  # not the search's
 RESCALINGS = {"+10": (1, 10), "-10": (1, -10), "x10": (10, 0)}
 PARTS = ("paper", "defectors", "random", "lattice", "rescaled", "hard")
 
