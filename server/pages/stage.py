@@ -1,5 +1,6 @@
 """The picture of a population: where each agent is, and what colour it has."""
 
+from itertools import cycle
 from typing import Any
 
 import networkx as nx
@@ -15,6 +16,7 @@ COLOURINGS = ("mode", "action", "reward", "method")
 LABELLED = 12  # up to this many agents are drawn with their mode, action and reward written out
 MAX_EDGES = 6000
 GREY = "#d5d9e0"
+_METHOD_COLOURS = ("#332288", "#ddcc77", "#117733", "#88ccee", "#882255", "#cc6677")  # dark, light
 _REWARD_COLOURS = ("#00224e", "#2a3f6d", "#575d6d", "#7d7c78", "#a59c74", "#d2c060", "#fee838")
 
 
@@ -50,7 +52,8 @@ def _positions(world: Any) -> np.ndarray:
     size, turns = world.size, np.arange(world.size)
     if _is_round(world) and size <= 120:
         angles = 2 * np.pi * (turns - 0.5) / size
-        return np.column_stack([np.sin(angles), -np.cos(angles)])
+        zigzag = 1 - 0.16 * (turns % 2) * (size > LABELLED)  # so that short links can be seen
+        return zigzag[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)])
     if _is_round(world):  # wound up, so that neighbours stay side by side
         angles = np.sqrt(4 * np.pi * (turns + 20))
         return angles[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])
@@ -103,8 +106,7 @@ def _coloured(world: Any, colouring: str) -> tuple[np.ndarray, list[list[str]]]:
     if colouring == "action":
         return pop.actions, [["C", "cooperates", "#006b52"], ["D", "defects", "#f0b6d6"]]
     if colouring == "method":
-        # The first two colours mean NR and DR, so they come last.
-        labels = [[name, "", COLORS[(i + 2) % len(COLORS)]] for i, name in enumerate(world.labels)]
+        labels = [[name, "", c] for name, c in zip(world.labels, cycle(_METHOD_COLOURS))]
         return pop.traits["label"][pop.agents["kind"]], labels
     low, high, top = pop.payoffs.min(), pop.payoffs.max(), len(_REWARD_COLOURS) - 1
     shares = np.clip((pop.rewards - low) / ((high - low) or 1), 0, 1)

@@ -78,7 +78,13 @@ class WatchPage(PlayingPage, stage.Coloured):
                 fields = own[["cycle", "action", "reward", "mode", "evaluation"]]
                 rewards = fields[-5:].tolist()
                 mean = float(own["reward"].mean()) if len(own) else None
-        return {"first": first, "lines": lines, "history": rewards, "mean": mean}
+        return {
+            "first": first,
+            "lines": lines,
+            "history": rewards,
+            "mean": mean,
+            "everyone": len(lines) == self.model.world.size,
+        }
 
     def do_select(self, request: Request) -> None:
         super().do_select(request)

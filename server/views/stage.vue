@@ -75,7 +75,7 @@ module.exports = {
         const cell = Math.min(w / width, h / height);
         return {sx: cell, sy: cell, x0: (w - cell * width) / 2, y0: (h - cell * height) / 2, radius: cell / 2, ratio};
       }
-      const radius = Math.max(1.2 * ratio, Math.min(12 * ratio, 0.3 * h / Math.sqrt(this.layout.size), this.layout.round ? 1.3 * h / this.layout.size : h));
+      const radius = Math.max(1.2 * ratio, Math.min(12 * ratio, 0.3 * h / Math.sqrt(this.layout.size), this.layout.round ? 1.8 * h / this.layout.size : h));
       const sy = h - 4 * radius, sx = Math.min(w - 4 * radius, 1.7 * sy);
       return {sx, sy, x0: (w - sx) / 2, y0: 2 * radius, radius, ratio};
     },

@@ -2,8 +2,8 @@
 <template>
   <section class="timeline card">
     <div class="row heading">
-      <b>Modes</b>
-      <span class="muted span">{{ frame.cycle ? `cycles ${app.whole(data.first)} to ${app.whole(frame.cycle)}, one column each` : 'each cycle will be one column' }}</span>
+      <b>{{ data.everyone ? 'Modes' : 'Its and its partners\' modes' }}</b>
+      <span class="muted span">{{ frame.cycle ? `cycles ${app.whole(data.first)} to ${app.whole(frame.cycle)}, one by one` : 'each cycle will be one column' }}</span>
       <span class="grow"></span>
       <span class="muted">tall: NR · low: DR · dot: played D</span>
     </div>
