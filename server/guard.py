@@ -13,7 +13,7 @@ from starlette.applications import Starlette
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
-from .screening import is_expected, is_our_page
+from .screening import is_busy_signal, is_expected, is_our_page
 
 _ASSETS = "/_solara/cdn"
 _CLOSED_ON_PURPOSE = (1000, 1001)  # any other websocket code is a lost connection, which may return
@@ -35,10 +35,14 @@ def guarded_app(host: str) -> Any:
                 if event["type"] != "websocket.receive" or is_expected(event.get("text")):
                     return event
 
+        async def send_needed(event: Any) -> None:
+            if not is_busy_signal(event.get("text")):
+                await send(event)
+
         if scope["type"] != "websocket":
             await app(scope, receive, send)
         elif is_our_page(dict(scope["headers"]), host):
-            await app(scope, receive_expected, send)
+            await app(scope, receive_expected, send_needed)
             tab = kernel_context.contexts.get(scope.get("path_params", {}).get("kernel_id"))
             if tab and close_code in _CLOSED_ON_PURPOSE:  # Solara's own farewell often gets lost
                 await asyncio.to_thread(tab.close)

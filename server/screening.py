@@ -24,6 +24,12 @@ def is_expected(text: str | None) -> bool:
         return False
 
 
+def is_busy_signal(text: str | None) -> bool:
+    """Solara sends one before each answer, and redraws its whole page for it."""
+    short = text is not None and len(text) < 1500
+    return short and json.loads(text or "").get("content") == {"execution_state": "busy"}
+
+
 def is_our_page(headers: dict[bytes, bytes], host: str) -> bool:
     """Other web sites may not connect, nor reach a loopback server under a name of their own."""
     asked = urlsplit("//" + headers.get(b"host", b"").decode("latin-1"))

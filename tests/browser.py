@@ -33,8 +33,9 @@ def chromium():
 class Tab:
     """A page, with what a user does on it. `trouble` lists script errors and outside requests."""
 
-    def __init__(self, browser, url, width=1366, height=768, **options):
-        self.page = browser.new_page(viewport={"width": width, "height": height}, **options)
+    def __init__(self, browser, url):
+        self.page = browser.new_page()
+        self.page.set_viewport_size({"width": 1366, "height": 768})
         self.page.set_default_timeout(30_000)
         self.trouble = []
         self.page.on("pageerror", lambda error: self.trouble.append(str(error)))

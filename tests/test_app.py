@@ -38,8 +38,8 @@ def browser():
 def open_tab(server, browser):
     tabs = []
 
-    def opened(url="", **options):
-        tabs.append(Tab(browser, url if "//" in url else server.url + url, **options))
+    def opened(url=""):
+        tabs.append(Tab(browser, url if "//" in url else server.url + url))
         return tabs[-1]
 
     yield opened

@@ -4,7 +4,7 @@
     <figcaption><span>{{ title }}</span><b v-if="lines.length === 1" title="The latest point">{{ label(latest) }}</b></figcaption>
     <div class="plot">
       <div class="ticks"><span>{{ label(range[1]) }}</span><span>{{ label(range[0]) }}</span></div>
-      <svg viewBox="0 0 1000 100" preserveAspectRatio="none" role="img" :aria-label="title">
+      <svg viewBox="0 0 1000 1000" preserveAspectRatio="none" role="img" :aria-label="title">
         <line v-if="guide !== undefined && guide !== null" class="guide" x1="0" x2="1000" :y1="toY(guide)" :y2="toY(guide)" />
         <template v-for="(line, i) in lines">
           <path v-if="line.low" :key="'band' + i" class="band" :d="band(line)" :fill="colours[i]" />
@@ -36,12 +36,13 @@ module.exports = {
   },
   methods: {
     label(value) { return this.share && Number.isFinite(value) ? this.app.percent(value) : this.app.number(value); },
-    toY(value) { return (97 - 94 * (value - this.range[0]) / (this.range[1] - this.range[0])).toFixed(1); },
+    toY(value, [low, high] = this.range) { return Math.round(970 - 940 * (value - low) / (high - low)); },
     path(xs, ys, start = 'M') {
+      const {end, range} = this;
       let text = '', move = start;
       xs.forEach((x, i) => {
         if (!Number.isFinite(ys[i])) { move = start; return; }
-        text += `${move}${(1000 * x / this.end).toFixed(1)} ${this.toY(ys[i])}${move === 'M' ? 'h0' : ''}`;
+        text += `${move}${Math.round(1000 * x / end)} ${this.toY(ys[i], range)}${move === 'M' ? 'h0' : ''}`;
         move = 'L';
       });
       return text;

@@ -28,7 +28,13 @@
 <script>
 const QUIET = ['look', 'play', 'select', 'colour', 'rows', 'download'];  // these do not pause
 const FLAT_OUT = 1e9;
-const bytesOf = text => Uint8Array.from(atob(text), letter => letter.charCodeAt(0));
+const GROUPED = new Intl.NumberFormat('en');
+
+function bytesOf(base64) {
+  const text = atob(base64), bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
 
 module.exports = {
   props: ['answer', 'wholePage'],
@@ -147,7 +153,7 @@ module.exports = {
     unpack(text, Kind = Float64Array) { return new Kind(bytesOf(text || '').buffer); },
     lineOf(charts, name) { return {x: this.unpack(charts.cycle), y: this.unpack(charts[name])}; },
     spanNote(charts) { return charts.span > 1 ? `means of ${this.whole(charts.span)} cycles` : ''; },
-    whole: value => value.toLocaleString('en'),
+    whole: value => GROUPED.format(value),
     percent: value => `${Math.round(100 * value)}%`,
     number(value) {
       if (value === null || Number.isNaN(value)) return '–';
