@@ -14,6 +14,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic, register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -99,4 +100,17 @@ def _prefetch(_context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, numba.int64), generate
 
 
+@intrinsic
+def _scratch_like(_context: Any, records: Any) -> Any:
+    """In a kernel: a record on the stack. The compiler drops whatever is written and never read."""
+
+    def generate(context: Any, builder: Any, _signature: Any, _args: Any) -> Any:
+        place = cgutils.alloca_once(builder, context.get_data_type(records.dtype))
+        place.align = 8
+        return place
+
+    return records.dtype(records), generate
+
+
+scratch_like: Any = _scratch_like  # called as scratch_like(array)
 prefetch: Any = _prefetch  # called as prefetch(array, index)

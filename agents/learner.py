@@ -101,6 +101,8 @@ class Learner(Player):
 
     def learn(self) -> None:
         """Pick a mode, evaluate the cycle, and update both tables."""
+        if _is_ours(self.pick_mode) and _is_ours(self.evaluate):  # the same as below, but quicker
+            return turn.learn_compiled(self.model.world.pop, self.index, self.model.cycle)
         pop, now, traits = self.model.world.view, self.now, self.traits
         turn.take_note(pop, self.index, now, self.model.cycle)
         turn.check_conditions(now, traits)
@@ -108,7 +110,7 @@ class Learner(Player):
         evaluation = self._checked_evaluation(self.evaluate())
         if evaluation != now.reward + now.bonus:  # a subclass has had its say
             now.bonus = evaluation - now.reward
-        turn.update(pop, self.index, now, traits, evaluation)
+        return turn.update(pop, self.index, now, traits, evaluation)
 
     def pick_mode(self) -> str | None:
         """The mode for this cycle: "NR", "DR" or None."""
@@ -259,3 +261,10 @@ class Learner(Player):
         if len(self.model.players) < self.model.world.size:
             raise InputError("Other agents are not there yet while an agent's __init__ runs.")
         return tuple(self.model.players[i] for i in indices.tolist())
+
+
+_OURS = (Learner.pick_mode, Learner.evaluate)
+
+
+def _is_ours(method: Any) -> bool:
+    return getattr(method, "__func__", None) in _OURS

@@ -8,6 +8,8 @@ MAX_VALUE = 1e200  # of a Q-value or a self-evaluation, so that no sum overflows
 FREE = -1  # in `forced`: the agent chooses for itself
 CHOSEN, FORCED, SLIPPED = range(3)  # in `cause`: how the last action came about
 
+AT_THE_END, EACH_ROW, EACH_CYCLE = range(3)  # in `keeps_notes`
+
 # What one agent carries from cycle to cycle. Large populations are bound by memory, so it is small.
 AGENT = record(
     previous_reward="f8",
@@ -23,7 +25,7 @@ AGENT = record(
     defectors="u4",  # partners who played D in the last cycle
     betrayed="?",  # whether any partner ever played D
     joint="?",  # whether it observes who played D, or only how many
-    keeps_notes="?",  # whether its note is needed after every cycle
+    keeps_notes="u1",  # when its note is needed: one of the three above
     forced="i1",
     cause="u1",
 )
@@ -96,7 +98,7 @@ class Population(NamedTuple):
     actions: Array
     rewards: Array
     modes: Array
-    conditions: Array  # bit 0: condition 1 held; bit 1: condition 2 held
+    conditions: Array  # bits 0 and 1: conditions 1 and 2 held; bit 2: they decide its mode
     partners: Array  # every agent's partners, one list after another
     neighbors: Array  # likewise
     payoffs: Array  # for each number of partners k: C with d = 0..k, then D with d = 0..k

@@ -5,7 +5,7 @@
 """
 
 from . import adaptive, rules
-from .compiler import Record, rule
+from .compiler import Record, kernel, rule
 from .luck import CHOICE, NOISE, draw
 from .methods import (
     ACT,
@@ -158,19 +158,20 @@ def update(pop: Population, i: int, now: Record, traits: Record, evaluation: flo
     me = pop.agents[i]
     taken = 4 * (me.table + me.state) + pop.actions[i]
     act, recog = pop.q[taken + ACT], pop.q[taken + RECOG]
-    if traits.judge != NO_LEARNING:
+    judge = traits.judge
+    if judge != NO_LEARNING:
         act = rules.q_update(act, evaluation, now.act_next, traits.alpha, traits.gamma)
         recog = rules.q_update(recog, now.reward, now.recog_next, traits.alpha, traits.gamma)
         pop.q[taken + ACT], pop.q[taken + RECOG] = act, recog
     now.evaluation, now.act_after, now.recog_after = evaluation, act, recog
-    move_on(pop, i, now)
+    move_on(pop, i, now, judge)
 
 
 @rule
-def move_on(pop: Population, i: int, now: Record) -> None:
+def move_on(pop: Population, i: int, now: Record, judge: int) -> None:
     me = pop.agents[i]
     pop.modes[i] = now.mode
-    pop.conditions[i] = now.condition1 + 2 * now.condition2
+    pop.conditions[i] = (now.condition1 + 2 * now.condition2 + 4) * (judge == AUTO_SELECT)
     me.state = me.next_state
 
 
@@ -181,7 +182,7 @@ def pass_by(pop: Population, i: int, now: Record, cycle: int) -> None:
     taken = 4 * (pop.agents[i].table + now.state) + now.action
     now.mode, now.bonus, now.evaluation = NO_MODE, 0.0, now.reward
     now.act_after, now.recog_after = pop.q[taken + ACT], pop.q[taken + RECOG]
-    move_on(pop, i, now)
+    move_on(pop, i, now, NO_LEARNING)
 
 
 @rule
@@ -192,3 +193,8 @@ def learn(pop: Population, i: int, now: Record, cycle: int) -> None:
     check_conditions(now, traits)
     now.mode = pick_mode(now, traits)
     update(pop, i, now, traits, evaluate(now, traits))
+
+
+@kernel
+def learn_compiled(pop: Population, i: int, cycle: int) -> None:
+    learn(pop, i, pop.notes[i], cycle)

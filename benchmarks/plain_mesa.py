@@ -3,6 +3,8 @@
 They share no code with Dilemmas. Benchmarks time them, and tests replay our runs through them.
 """
 
+import math
+
 import mesa
 import numpy as np
 from mesa.discrete_space import OrthogonalVonNeumannGrid
@@ -12,9 +14,12 @@ def prisoners_dilemma(action, defectors, partners):
     return (4 if action else 2) - 6 * defectors / partners
 
 
-def softmax(values, temperature):
-    weights = np.exp((values - values.max()) / temperature)
-    return weights / weights.sum()
+def chance_of_first(values, temperature):
+    return 1 / (1 + math.exp((values[1] - values[0]) / temperature))
+
+
+def best(q, state):
+    return max(q[state, 0], q[state, 1])  # several times as quick as q[state].max()
 
 
 class PlainLearner(mesa.Agent):
@@ -31,8 +36,8 @@ class PlainLearner(mesa.Agent):
         self.q_recog = np.zeros_like(self.q_act)
 
     def choose(self):
-        chances = softmax(self.q_act[self.state], self.temperature)
-        self.action = int(self.random.random() >= chances[0])
+        chance = chance_of_first(self.q_act[self.state], self.temperature)
+        self.action = int(self.random.random() >= chance)
 
     def be_paid(self):
         self.next_state = self.action
@@ -46,8 +51,8 @@ class PlainLearner(mesa.Agent):
         s, a, s2, r = self.state, self.action, self.next_state, self.reward
         q1 = self.q_recog if self.method == "RR" else self.q_act
         q2 = self.q_act if self.method == "AA" else self.q_recog
-        self.condition1 = bool(q1[s].max() < 0)
-        self.condition2 = bool(r < q2[s, a] - self.gamma * q2[s2].max())
+        self.condition1 = bool(best(q1, s) < 0)
+        self.condition2 = bool(r < q2[s, a] - self.gamma * best(q2, s2))
         if self.method in ("AA", "AR", "RR"):
             self.mode = "NR" if self.condition1 or self.condition2 else "DR"
         elif self.method != "NM":
@@ -59,7 +64,7 @@ class PlainLearner(mesa.Agent):
             self.bonus = r - self.previous_reward
         self.evaluation = r + self.bonus
         for q, x in ((self.q_act, self.evaluation), (self.q_recog, r)):
-            q[s, a] += self.alpha * (x + self.gamma * q[s2].max() - q[s, a])
+            q[s, a] += self.alpha * (x + self.gamma * best(q, s2) - q[s, a])
         self.state = s2
 
 
@@ -120,8 +125,8 @@ class PlainBargainer(mesa.Agent):
         if self.random.random() < 0.01:
             self.action = self.random.randrange(2)
         else:
-            chances = softmax(self.values(self.state), self.temperature)
-            self.action = int(self.random.random() >= chances[0])
+            chance = chance_of_first(self.values(self.state), self.temperature)
+            self.action = int(self.random.random() >= chance)
 
     def learn(self):
         first, second = (agent.action for agent in self.model.players)

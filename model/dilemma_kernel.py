@@ -1,8 +1,9 @@
 """The compiled scheduler of the dilemma model: the same turns as `step()`, in tight loops."""
 
 from ..agents import rules, turn
-from ..agents.compiler import Array, indices, kernel, prefetch, record, rule
-from ..agents.population import Population
+from ..agents.compiler import Array, indices, kernel, prefetch, record, rule, scratch_like
+from ..agents.methods import ADAPTIVE
+from ..agents.population import AT_THE_END, EACH_CYCLE, EACH_ROW, Population
 from . import tally
 
 CHOOSE, PAY, LEARN = range(3)
@@ -45,12 +46,20 @@ def pay_all(pop: Population, first: int, last: int) -> None:
 
 
 @rule
-def learn_all(pop: Population, first: int, last: int, cycle: int, note: bool) -> None:
-    """Unless `note`, notes that nobody will read go to a spare, which stays in the cache."""
-    spare = len(pop.agents) + first // BLOCK  # one for each thread
+def learn_all(pop: Population, first: int, last: int, cycle: int, occasion: int) -> None:
+    """Notes that nobody will read on this occasion are not kept, which is much quicker."""
     for i in indices(first, last):
         look_ahead(pop, i, last)
-        turn.learn(pop, i, pop.notes[i if note | pop.agents[i].keeps_notes else spare], cycle)
+        me = pop.agents[i]
+        if me.keeps_notes < occasion and pop.traits[me.kind].judge < ADAPTIVE:
+            turn.learn(pop, i, scratch_like(pop.notes), cycle)
+        else:
+            turn.learn(pop, i, pop.notes[i], cycle)
+
+
+@rule
+def occasion_of(note: bool, row_ends: bool) -> int:
+    return AT_THE_END if note else EACH_ROW if row_ends else EACH_CYCLE
 
 
 @rule
@@ -109,7 +118,9 @@ def play(
         totals = rows[row]
         choose_all(pop, 0, size, key, cycle)
         pay_all(pop, 0, size)
-        learn_all(pop, 0, size, cycle, note & (cycle == stop))
+        learn_all(
+            pop, 0, size, cycle, occasion_of(note & (cycle == stop), cycle == totals[tally.CYCLE])
+        )
         count_all(pop, 0, size, verdicts, totals, sums)
         if end_cycle(pop, verdicts, totals, sums):
             totals[tally.CYCLE] = stop = cycle
@@ -124,14 +135,14 @@ def play(
 
 @kernel
 def play_part(
-    pop: Population, part: int, key: int, cycle: int, note: bool, first: int, last: int
+    pop: Population, part: int, key: int, cycle: int, occasion: int, first: int, last: int
 ) -> None:
     if part == CHOOSE:
         choose_all(pop, first, last, key, cycle)
     elif part == PAY:
         pay_all(pop, first, last)
     else:
-        learn_all(pop, first, last, cycle, note)
+        learn_all(pop, first, last, cycle, occasion)
 
 
 @kernel

@@ -35,7 +35,7 @@ def state_of(world: "DilemmaWorld") -> State:
         "labelled": list(world.roster.labelled),
         "played": list(world.roster.played),
         "traits": records_from(pop.traits, TRAITS, _TRAITS),
-        "notes": pop.notes[: world.size].copy(),
+        "notes": pop.notes.copy(),
         "q": pop.q.reshape(-1, 4).compress(used_rows(world), axis=0),
         "partner_counts": world.partners.degrees,
         "partners": world.partners.targets,
@@ -79,7 +79,7 @@ def restore(world: "DilemmaWorld", state: State) -> None:
     pop.q.reshape(-1, 4)[used_rows(world)] = state["q"]
     for name in CARRIED:
         pop.agents[name] = state[name]
-    pop.notes[:size] = notes
+    pop.notes[:] = notes
     pop.actions[:], pop.rewards[:], pop.modes[:] = notes["action"], notes["reward"], notes["mode"]
     world.refresh()
 

@@ -11,8 +11,8 @@ import pandas as pd
 
 from ..agents.errors import InputError, quoted
 from ..agents.luck import key_of
-from ..agents.methods import ADAPTIVE, AUTO_SELECT, OWN_RULE
-from ..agents.population import state_count
+from ..agents.methods import AUTO_SELECT, OWN_RULE
+from ..agents.population import AT_THE_END, EACH_CYCLE, EACH_ROW, state_count
 from ..agents.rules import MODE_NAMES
 from . import dilemma_kernel as kernel
 from . import dilemma_state, layout, tally
@@ -112,9 +112,10 @@ class DilemmaWorld(World):
         self.labels = [name_of(method) for method in self.roster.labelled]
         self.width = tally.width(len(self.labels))
         self._has_own_rules = bool((pop.traits["judge"] == OWN_RULE).any())
-        pop.agents["keeps_notes"] = (pop.traits["judge"] >= ADAPTIVE)[pop.agents["kind"]]
-        pop.agents["keeps_notes"] |= self._has_own_rules  # any cycle may turn out to be the last
-        pop.agents["keeps_notes"][self.watched] = True
+        pop.agents["keeps_notes"] = AT_THE_END
+        pop.agents["keeps_notes"][self.watched] = EACH_ROW
+        if self._has_own_rules:  # a fault can make any cycle the last
+            pop.agents["keeps_notes"] = EACH_CYCLE
         self._sums = np.zeros(tally.CYCLE_SUMS)
         self.view = pop.for_python()
 
@@ -156,8 +157,11 @@ class DilemmaWorld(World):
         with ThreadPoolExecutor(cores()) as pool:
             while cycle < stop:
                 cycle += 1
+                occasion = kernel.occasion_of(
+                    note and cycle == stop, cycle == rows[row, tally.CYCLE]
+                )
                 for part in (kernel.CHOOSE, kernel.PAY, kernel.LEARN):
-                    fixed_part = self.pop, part, self.key, cycle, note and cycle == stop
+                    fixed_part = self.pop, part, self.key, cycle, occasion
                     list(pool.map(partial(kernel.play_part, *fixed_part), *self._blocks()))
                 self.record(cycle, rows[row], agent_rows[row], pool.map)
                 if self.pop.traits["failed"].any():

@@ -52,7 +52,6 @@ def change_trait(world: DilemmaWorld, agent: int, name: str, value: Any) -> Any:
         grown[:-1], grown[-1] = pop.traits, traits[0]
         world.pop = pop._replace(traits=grown)
         world.refresh()
-    pop.agents["keeps_notes"][agent] = True
     return value
 
 

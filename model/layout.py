@@ -6,7 +6,6 @@ from ..agents.compiler import aligned_zeros
 from ..agents.errors import InputError, quoted
 from ..agents.population import AGENT, FREE, NOTE, Population, state_count
 from . import limits
-from .dilemma_kernel import BLOCK
 from .games import Game
 from .links import BYTES_A_LINK, Links
 from .networks import Network
@@ -90,7 +89,7 @@ def lay_out(
     return Population(
         agents=agents,
         traits=traits,
-        notes=np.zeros(size + size // BLOCK + 1, NOTE),
+        notes=np.zeros(size, NOTE),
         q=aligned_zeros(4 * rows.sum()),
         choices=np.zeros(size, np.uint8),
         actions=np.zeros(size, np.uint8),

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..agents.compiler import Array, indices, rule
-from ..agents.methods import AUTO_SELECT
 from ..agents.population import Population
 from ..agents.rules import NO_MODE, NR
 from .recording import ratio
@@ -43,20 +42,20 @@ def count_agents(pop: Population, first: int, last: int, totals: Array) -> int:
     defectors = moded = in_nr = judging = condition1 = condition2 = 0
     reward = 0.0
     for i in indices(first, last):
-        traits = pop.traits[pop.agents[i].kind]
-        judges = int(traits.judge == AUTO_SELECT)
+        mode, conditions = pop.modes[i], pop.conditions[i]
         defectors += pop.actions[i]
+        moded += mode != NO_MODE
+        in_nr += mode == NR
+        condition1 += conditions & 1
+        condition2 += conditions >> 1 & 1
+        judging += conditions >> 2
+    for i in indices(first, last):  # apart, so that the loop above can take many agents at once
         reward += pop.rewards[i]
-        moded += pop.modes[i] != NO_MODE
-        in_nr += pop.modes[i] == NR
-        judging += judges
-        condition1 += judges & pop.conditions[i]
-        condition2 += judges & (pop.conditions[i] >> 1)
-        column = BY_LABEL + 3 * traits.label
-        if column < len(totals):
-            totals[column] += 1
-            totals[column + 1] += pop.actions[i]
-            totals[column + 2] += pop.rewards[i]
+    for i in indices(first, last if len(totals) > BY_LABEL else first):
+        column = BY_LABEL + 3 * pop.traits[pop.agents[i].kind].label
+        totals[column] += 1
+        totals[column + 1] += pop.actions[i]
+        totals[column + 2] += pop.rewards[i]
     totals[AGENTS] += last - first
     totals[DEFECTORS] += defectors
     totals[REWARD] += reward
@@ -75,11 +74,12 @@ def count_links(pop: Population, first: int, last: int, sums: Array) -> None:
     spread = squared = 0.0
     for i in indices(first, last):
         me = pop.agents[i]
-        moded = in_nr = 0
+        codes = in_nr = 0
         for link in range(me.partners):
             theirs = pop.modes[pop.partners[me.first_partner + link]]
-            moded += theirs != NO_MODE
-            in_nr += theirs == NR
+            codes += theirs
+            in_nr += theirs >> 1
+        moded = codes - in_nr  # as DR is 1 and NR is 2
         links += me.partners
         d_links += pop.actions[i] * me.partners
         dd_links += pop.actions[i] * me.defectors

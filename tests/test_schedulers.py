@@ -65,6 +65,15 @@ def test_steps_and_runs_agree_in_tables_and_data(case):
     assert slow.steps == fast.steps == 120
 
 
+@pytest.mark.parametrize("method", [*METHODS, averaging])
+def test_the_rules_give_the_same_bits_in_python_as_compiled(method):
+    compiled, interpreted = (DilemmaModel(method=method, noise=0.05, rng=1) for _ in range(2))
+    for agent in interpreted.players:  # an override makes an agent learn in Python
+        agent.evaluate = lambda agent=agent: Learner.evaluate(agent)
+    assert agent_rows(stepped(interpreted, 200)).equals(agent_rows(ran(compiled, 200, every=1)))
+    assert np.array_equal(interpreted.world.pop.q, compiled.world.pop.q)
+
+
 @given(st.sampled_from(list(CASES)), st.lists(st.integers(0, 30), min_size=1, max_size=5))
 def test_any_cutting_up_gives_the_same_run(case, pieces):
     cut = CASES[case]()
