@@ -14,10 +14,10 @@ from pydantic import Field
 
 from ..agents.errors import InputError
 from ..model import limits
-from ..model.dilemma_world import cores
 from ..model.interrupts import deferred_interrupt
 from ..model.mixes import name_of
 from ..model.spec import Whole, checker
+from ..model.threads import cores
 from . import store as stores
 from .plan import WORK_A_SECOND, Cell, Sweep
 from .provenance import claim_folder, code_digest, write_record

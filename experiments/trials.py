@@ -79,6 +79,7 @@ def _new_world(settings: Settings, seed: int) -> World:
 
 
 def _play(world: World, ends: np.ndarray, meter: Meter) -> np.ndarray:
+    world.one_thread = True
     rows, nobody = np.zeros((len(ends), world.width)), np.empty((len(ends), 0), world.agent_row)
     rows[:, CYCLE], last = ends, int(ends[-1])
     for cycle in range(0, last, world.pace):

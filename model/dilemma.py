@@ -6,7 +6,6 @@ from typing import Any
 
 from ..agents.errors import InputError, unknown
 from ..agents.learner import Learner
-from ..agents.population import AT_THE_END
 from ..agents.rules import ACTION_NAMES
 from . import dilemma_kernel as kernel
 from . import interventions
@@ -61,9 +60,7 @@ class DilemmaModel(CycleModel):
             first = 0
             for index in [i for i, names in in_python.items() if names & hooks] + [world.size]:
                 if first < index:
-                    kernel.play_part(
-                        world.pop, part, world.key, self.cycle, AT_THE_END, first, index
-                    )
+                    kernel.play_part(world.pop, part, world.key, self.cycle, first, index)
                 if index < world.size:
                     getattr(self.players[index], method)()
                 first = index + 1

@@ -1,13 +1,16 @@
 """The compiled scheduler of the dilemma model: the same turns as `step()`, in tight loops."""
 
+from typing import NamedTuple
+
 from ..agents import rules, turn
 from ..agents.compiler import Array, indices, kernel, prefetch, record, rule, scratch_like
 from ..agents.methods import ADAPTIVE
 from ..agents.population import AT_THE_END, EACH_CYCLE, EACH_ROW, Population
 from . import tally
+from .threads import Team, arrive, go_on, meet
 
 CHOOSE, PAY, LEARN = range(3)
-BLOCK = 16_000  # the fewest agents worth a thread of their own
+
 
 AGENT_ROW = record(
     cycle="i8",
@@ -21,6 +24,15 @@ AGENT_ROW = record(
     condition1="?",
     condition2="?",
 )
+
+
+class Counters(NamedTuple):
+    """Agents are counted in blocks, so that sums round alike on any number of threads."""
+
+    verdicts: Array  # on each outcome, if everyone plays with everyone; else empty
+    watched: Array
+    totals: Array  # for each block; the first adds straight to the row
+    sums: Array  # for each block
 
 
 @rule
@@ -63,28 +75,45 @@ def occasion_of(note: bool, row_ends: bool) -> int:
 
 
 @rule
-def count_all(
-    pop: Population, first: int, last: int, verdicts: Array, totals: Array, sums: Array
-) -> None:
-    """Add these agents' cycle to `totals` and `sums`. Only a single group has `verdicts`."""
+def bound(pop: Population, block: int, blocks: int) -> int:
+    """The block's first agent."""
+    return len(pop.agents) * block // blocks
+
+
+@rule
+def count_block(pop: Population, counters: Counters, block: int, blocks: int, row: Array) -> None:
+    first, last = bound(pop, block, blocks), bound(pop, block + 1, blocks)
+    totals, sums = counters.totals[block] if block else row, counters.sums[block]
     sums[tally.PLAYED_D] = tally.count_agents(pop, first, last, totals)
-    if not len(verdicts):
+    if not len(counters.verdicts):
         tally.count_links(pop, first, last, sums)
 
 
 @rule
-def end_cycle(pop: Population, verdicts: Array, totals: Array, sums: Array) -> bool:
-    """Finish the cycle's measures, and cool the temperatures. Returns whether a rule failed."""
-    totals[tally.SPAN] += 1
-    if len(verdicts):
-        tally.close_in_group(totals, verdicts, int(sums[tally.PLAYED_D]))
+def end_cycle(pop: Population, counters: Counters, blocks: int, row: Array) -> None:
+    """Finish the cycle's measures, and cool the temperatures."""
+    sums = counters.sums[0]
+    for block in range(1, blocks):
+        for column in range(len(row)):
+            row[column] += counters.totals[block, column]
+            counters.totals[block, column] = 0
+        for column in range(len(sums)):
+            sums[column] += counters.sums[block, column]
+    row[tally.SPAN] += 1
+    if len(counters.verdicts):
+        tally.close_in_group(row, counters.verdicts, int(sums[tally.PLAYED_D]))
     else:
-        tally.close_in_space(totals, sums, len(pop.agents))
-    failed = False
+        tally.close_in_space(row, sums, len(pop.agents))
     for kind in range(len(pop.traits)):
         t = pop.traits[kind]
         t.temperature = rules.cooled(t.temperature, t.temperature_decay, t.min_temperature)
-        failed |= t.failed
+
+
+@rule
+def a_rule_failed(pop: Population) -> bool:
+    failed = False
+    for kind in range(len(pop.traits)):
+        failed |= pop.traits[kind].failed
     return failed
 
 
@@ -98,65 +127,78 @@ def end_row(pop: Population, watched: Array, agent_row: Array) -> None:
         row.condition1, row.condition2 = now.condition1, now.condition2
 
 
-@kernel
-def play(
-    pop: Population,
-    verdicts: Array,
-    watched: Array,
-    sums: Array,
-    key: int,
-    cycle: int,
-    stop: int,
-    note: bool,
-    rows: Array,
-    agent_rows: Array,
+class Stretch(NamedTuple):
+    """Cycles to play, and where to record them; see `World.play`."""
+
+    cycle: int
+    stop: int
+    note: bool
+    rows: Array
+    agent_rows: Array
+
+
+@rule
+def play_cycles(
+    pop: Population, counters: Counters, key: int, stretch: Stretch, team: Team, blocks: int
 ) -> int:
-    """Whole cycles, on one thread. Returns the cycle reached."""
-    size, row = len(pop.agents), 0
+    """Whole cycles, of this thread's share of the agents. Returns the cycle reached."""
+    cycle, stop, note, rows, agent_rows = stretch
+    low, high = blocks * team.thread // team.size, blocks * (team.thread + 1) // team.size
+    first, last = bound(pop, low, blocks), bound(pop, high, blocks)
+    place = 0
     while cycle < stop:
         cycle += 1
-        totals = rows[row]
-        choose_all(pop, 0, size, key, cycle)
-        pay_all(pop, 0, size)
-        learn_all(
-            pop, 0, size, cycle, occasion_of(note & (cycle == stop), cycle == totals[tally.CYCLE])
-        )
-        count_all(pop, 0, size, verdicts, totals, sums)
-        if end_cycle(pop, verdicts, totals, sums):
-            totals[tally.CYCLE] = stop = cycle
-        if cycle == totals[tally.CYCLE]:
-            end_row(pop, watched, agent_rows[row])
-            row += 1
+        row = rows[place]
+        row_ends = cycle == row[tally.CYCLE]
+        choose_all(pop, first, last, key, cycle)
+        meet(team)
+        pay_all(pop, first, last)
+        meet(team)
+        learn_all(pop, first, last, cycle, occasion_of(note & (cycle == stop), row_ends))
+        meet(team)
+        for block in range(low, high):
+            count_block(pop, counters, block, blocks, row)
+        if a_rule_failed(pop):
+            stop, row_ends = cycle, True
+        arrive(team)
+        if team.thread == 0:
+            end_cycle(pop, counters, blocks, row)
+            if row_ends:
+                row[tally.CYCLE] = cycle
+                end_row(pop, counters.watched, agent_rows[place])
+        go_on(team)
+        place += row_ends
     return cycle
 
 
-# The same cycle in pieces, for threads and for populations in which some agents run in Python.
+@kernel
+def play_small(pop: Population, counters: Counters, key: int, stretch: Stretch, team: Team) -> int:
+    """With one block and one thread as constants, the compiler removes all that is about more."""
+    return play_cycles(pop, counters, key, stretch, Team(team.gates, 0, 1), 1)
 
 
 @kernel
-def play_part(
-    pop: Population, part: int, key: int, cycle: int, occasion: int, first: int, last: int
-) -> None:
+def play_large(pop: Population, counters: Counters, key: int, stretch: Stretch, team: Team) -> int:
+    return play_cycles(pop, counters, key, stretch, team, len(counters.sums))
+
+
+# The same cycle in pieces, for when agents take their turns in Python.
+
+
+@kernel
+def play_part(pop: Population, part: int, key: int, cycle: int, first: int, last: int) -> None:
     if part == CHOOSE:
         choose_all(pop, first, last, key, cycle)
     elif part == PAY:
         pay_all(pop, first, last)
     else:
-        learn_all(pop, first, last, cycle, occasion)
+        learn_all(pop, first, last, cycle, AT_THE_END)
 
 
 @kernel
-def count_part(
-    pop: Population, verdicts: Array, totals: Array, sums: Array, first: int, last: int
-) -> None:
-    count_all(pop, first, last, verdicts, totals, sums)
-
-
-@kernel
-def end_part(
-    pop: Population, verdicts: Array, totals: Array, sums: Array, watched: Array, agent_row: Array
-) -> None:
-    if len(pop.agents) < 2 * BLOCK:  # larger populations have been counted block by block
-        count_all(pop, 0, len(pop.agents), verdicts, totals, sums)
-    end_cycle(pop, verdicts, totals, sums)
-    end_row(pop, watched, agent_row)
+def record_cycle(pop: Population, counters: Counters, row: Array, agent_row: Array) -> None:
+    blocks = len(counters.sums)
+    for block in range(blocks):
+        count_block(pop, counters, block, blocks, row)
+    end_cycle(pop, counters, blocks, row)
+    end_row(pop, counters.watched, agent_row)

@@ -1,8 +1,5 @@
 """The dilemma model's arrays: building them, playing them, and reading results from them."""
 
-import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -22,12 +19,10 @@ from .links import Links
 from .mixes import name_of
 from .networks import Network
 from .settings import DilemmaSettings
+from .threads import ALONE, cores, together
 from .world import Size, State, World
 
-
-def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+LARGE = 4000  # the fewest agents worth a second thread
 
 
 def _work(agents: int, links: float) -> float:
@@ -116,7 +111,13 @@ class DilemmaWorld(World):
         pop.agents["keeps_notes"][self.watched] = EACH_ROW
         if self._has_own_rules:  # a fault can make any cycle the last
             pop.agents["keeps_notes"] = EACH_CYCLE
-        self._sums = np.zeros(tally.CYCLE_SUMS)
+        blocks = int(np.clip(self.size // LARGE * 2, 1, 8))
+        self._counters = kernel.Counters(
+            self.verdicts,
+            self.watched,
+            np.zeros((blocks, self.width)),
+            np.zeros((blocks, tally.CYCLE_SUMS)),
+        )
         self.view = pop.for_python()
 
     def watch(self, agents: np.ndarray) -> None:
@@ -150,42 +151,19 @@ class DilemmaWorld(World):
     def play(
         self, cycle: int, stop: int, note: bool, rows: np.ndarray, agent_rows: np.ndarray
     ) -> int:
-        if self.size < 2 * kernel.BLOCK:
-            fixed = self.pop, self.verdicts, self.watched, self._sums, self.key
-            return kernel.play(*fixed, cycle, stop, note, rows, agent_rows)
-        row = 0
-        with ThreadPoolExecutor(cores()) as pool:
-            while cycle < stop:
-                cycle += 1
-                occasion = kernel.occasion_of(
-                    note and cycle == stop, cycle == rows[row, tally.CYCLE]
-                )
-                for part in (kernel.CHOOSE, kernel.PAY, kernel.LEARN):
-                    fixed_part = self.pop, part, self.key, cycle, occasion
-                    list(pool.map(partial(kernel.play_part, *fixed_part), *self._blocks()))
-                self.record(cycle, rows[row], agent_rows[row], pool.map)
-                if self.pop.traits["failed"].any():
-                    rows[row, tally.CYCLE] = stop = cycle
-                row += cycle == rows[row, tally.CYCLE]
-        return cycle
+        fixed = (
+            self.pop,
+            self._counters,
+            self.key,
+            kernel.Stretch(cycle, stop, note, rows, agent_rows),
+        )
+        if (blocks := len(self._counters.sums)) == 1:
+            return kernel.play_small(*fixed, ALONE)
+        threads = 1 if self.one_thread or cycle == stop else min(blocks, cores())
+        return together(threads, partial(kernel.play_large, *fixed))
 
-    def _blocks(self) -> tuple[list[int], list[int]]:
-        """They do not depend on the number of cores, so neither does the rounding of sums."""
-        count = min(self.size // kernel.BLOCK // 2 * 2, 8)
-        firsts = [self.size * block // count for block in range(count)]
-        return firsts, [*firsts[1:], self.size]
-
-    def record(
-        self, cycle: int, totals: np.ndarray, agent_row: np.ndarray, each: Callable = map
-    ) -> None:
-        pop, verdicts, sums = self.pop, self.verdicts, self._sums
-        if self.size >= 2 * kernel.BLOCK:
-            firsts, lasts = self._blocks()
-            parts, part_sums = (np.zeros((len(firsts), len(like))) for like in (totals, sums))
-            list(each(partial(kernel.count_part, pop, verdicts), parts, part_sums, firsts, lasts))
-            totals += parts.sum(axis=0)
-            sums = part_sums.sum(axis=0)
-        kernel.end_part(pop, verdicts, totals, sums, self.watched, agent_row)
+    def record(self, cycle: int, totals: np.ndarray, agent_row: np.ndarray) -> None:
+        kernel.record_cycle(self.pop, self._counters, totals, agent_row)
 
     def raise_any_fault(self) -> None:
         pop = self.pop

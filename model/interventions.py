@@ -26,6 +26,7 @@ def change_game(world: DilemmaWorld, value: Any) -> Game:
     payoffs, _ = layout.payoff_table(game, world.partners.degrees)
     world.pop.payoffs[:] = payoffs
     world.adopt(game)
+    world.refresh()
     return game
 
 

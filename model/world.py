@@ -30,6 +30,7 @@ class World(ABC):
     pace: int  # cycles that take about a twentieth of a second
     memory: float  # bytes, roughly
     watched: np.ndarray
+    one_thread = False  # as where other trials use the other cores
     view: Any  # the arrays as Python reads them
 
     @classmethod

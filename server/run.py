@@ -61,7 +61,7 @@ class Run:
         return self._cycles_a_slice
 
     def go_to(self, target: int) -> Iterator[Status]:
-        yield from warm_up.waiting_for(self.model.settings.kind)
+        yield from warm_up.waiting_for(self.model.settings.kind, self.model.world.size)
         if target < self.first:
             raise InputError(f"This run was opened at cycle {self.first:,}; Reset starts it anew.")
         usable = [s for s in self.snapshots if s.cycle <= max(target - RECENT, self.first)]

@@ -3,20 +3,27 @@
 import threading
 import time
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
-from ..model import MODELS
+from ..model import BargainingModel, DilemmaModel
+from ..model.dilemma_world import LARGE
 
-_ready = {kind: threading.Event() for kind in MODELS}
+# A model for each compiled loop, in the order in which they are likely to be needed.
+_EXAMPLES = {
+    "dilemma": DilemmaModel,
+    "bargaining": BargainingModel,
+    "large": partial(DilemmaModel, space=f"ring:{LARGE}"),
+}
+_ready = {name: threading.Event() for name in _EXAMPLES}
 Status = tuple[str, float | None]  # what a long job is doing, and the share done if it is known
 
 
 def _compile_all() -> None:
-    for kind, model in MODELS.items():
+    for name, model in _EXAMPLES.items():
         try:
-            model().run(1)
+            model().world.compile()
         finally:
-            _ready[kind].set()
+            _ready[name].set()
 
 
 @cache
@@ -26,8 +33,8 @@ def start() -> float:
     return time.monotonic()
 
 
-def waiting_for(kind: str) -> Iterator[Status]:
+def waiting_for(kind: str, agents: int = 0) -> Iterator[Status]:
     started = start()
-    while not _ready[kind].wait(0.1):
+    while not _ready["large" if agents >= LARGE else kind].wait(0.1):
         seconds = time.monotonic() - started
         yield f"Compiling the fast loop, on the first start only: {seconds:.0f} s", None

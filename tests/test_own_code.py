@@ -53,6 +53,13 @@ def test_a_failing_rule_stops_the_run_in_that_cycle():
     assert ran(model, 10).steps == len(model_rows(model))
 
 
+def test_a_failing_rule_stops_all_threads():
+    model = DilemmaModel(space="lattice:70x70", place={"69,69": lambda now: 1 / (now.cycle - 7)})
+    with pytest.raises(InputError, match="cycle 7, for agent 4900"):
+        model.run(1000)
+    assert model.cycle == model.summary()["span"] == 7
+
+
 class Meddler(Learner):
     def choose(self):
         others = self.model.players

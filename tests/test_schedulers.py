@@ -96,7 +96,7 @@ def test_a_copy_continues_alone_and_alike(case, clone):
 def test_threads_change_nothing(monkeypatch):
     def run_on(cores):
         monkeypatch.setattr(dilemma_world, "cores", lambda: cores)
-        return ran(DilemmaModel(space=Lattice(180, 180), temperature_decay=0.9, rng=1), 3, every=1)
+        return ran(DilemmaModel(space=Lattice(110, 120), temperature_decay=0.9, rng=1), 3, every=1)
 
     one, three = run_on(1), run_on(3)
     slow = stepped(DilemmaModel(one.settings), 3)

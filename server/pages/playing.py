@@ -77,7 +77,7 @@ class PlayingPage(Page):
             self.session.new_scene()
 
     def do_play(self, request: Request) -> Iterator[Status]:
-        yield from warm_up.waiting_for(self.kind)
+        yield from warm_up.waiting_for(self.kind, self.model.world.size)
         with self._following_changes():
             self.run.play(check_cycles(request.value))
 
@@ -143,7 +143,7 @@ class PlayingPage(Page):
     def do_move(self, request: Request) -> Iterator[Status]:
         if self.seat is None:
             raise InputError("Take a seat first.")
-        yield from warm_up.waiting_for(self.kind)
+        yield from warm_up.waiting_for(self.kind, self.model.world.size)
         self.run.intervene("force", request.value, self.seat["agent"])
         self.run.play(1)
         you, others = self.model.players[self.seat["agent"]], self._opponents()

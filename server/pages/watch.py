@@ -109,7 +109,7 @@ class WatchPage(PlayingPage, stage.Coloured):
 
     def do_switch(self, request: Request) -> Iterator[Status]:
         """Play until the selected agent changes its mode."""
-        yield from warm_up.waiting_for(self.kind)
+        yield from warm_up.waiting_for(self.kind, self.model.world.size)
         self.seat, index, deadline = None, self.selected, time.perf_counter() + 5 * SLICE
         with self._following_changes():
             if self.run.cycle == 0:
