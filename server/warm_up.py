@@ -4,12 +4,13 @@ import threading
 import time
 from collections.abc import Iterator
 from functools import cache, partial
+from typing import Any
 
 from ..model import BargainingModel, DilemmaModel
 from ..model.dilemma_world import LARGE
 
 # A model for each compiled loop, in the order in which they are likely to be needed.
-_EXAMPLES = {
+_EXAMPLES: dict[str, Any] = {
     "dilemma": DilemmaModel,
     "bargaining": BargainingModel,
     "large": partial(DilemmaModel, space=f"ring:{LARGE}"),
