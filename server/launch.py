@@ -68,7 +68,7 @@ def _server(host: str) -> Any:
         SOLARA_THEME_LOADER="plain",
         SOLARA_KERNEL_CULL_TIMEOUT="1h",  # for a tab that vanishes; a closed one is freed at once
     )
-    warnings.filterwarnings("ignore", "Cookies with samesite")
+    warnings.filterwarnings("ignore", "Cookies with samesite|SOCKS support|Attempting to work in")
     import uvicorn
 
     from .guard import guarded_app

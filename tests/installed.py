@@ -1,6 +1,6 @@
-"""Install a wheel, and from a git URL, and use each from a folder with its own model.py.
+"""Install a wheel, or from a git URL, and use it from a folder with its own model.py.
 
-python tests/installed.py SCRATCH_FOLDER
+python tests/installed.py wheel|git SCRATCH_FOLDER
 """
 
 import subprocess
@@ -36,8 +36,9 @@ def check(source, scratch):
 
 
 if __name__ == "__main__":
-    scratch = Path(sys.argv[1])
-    subprocess.run(["git", "clone", "-q", ROOT, scratch / "clone"], check=True)
-    subprocess.run(["uv", "build", "-q", "--wheel", "-o", scratch, scratch / "clone"], check=True)
-    check(next(scratch.glob("*.whl")), scratch / "wheel")
-    check(f"git+{(scratch / 'clone').as_uri()}", scratch / "git")
+    kind, scratch = sys.argv[1], Path(sys.argv[2])
+    clone = scratch / "clone"
+    subprocess.run(["git", "clone", "-q", ROOT, clone], check=True)
+    if kind == "wheel":
+        subprocess.run(["uv", "build", "-q", "--wheel", "-o", scratch, clone], check=True)
+    check(next(scratch.glob("*.whl")) if kind == "wheel" else f"git+{clone.as_uri()}", scratch)

@@ -1,6 +1,6 @@
 <template>
   <main class="stack">
-    <div class="row">
+    <div class="row wrap">
       <dl-tabs v-model="tab" :names="['Two settings', 'The paper\'s Table 3']"></dl-tabs>
       <span class="grow"></span>
       <button v-if="tab === 'Two settings'" @click="app.send('same')">Make B the same as A</button>
