@@ -36,6 +36,7 @@ class Snapshot(NamedTuple):
 class Run:
     def __init__(self, model: Any, rewindable: bool = True) -> None:
         self.model = model
+        model.world.one_thread = True  # the other cores have other tabs, or the browser
         if getattr(model.datacollector, "reads_the_model", True):
             model.datacollector = Collector(model)  # users' reporters would grow without bound
         self.log: list[tuple[int, str, Any, int | None]] = []  # goes on past now, after a rewind
