@@ -96,10 +96,10 @@ class Sweep(Spec):
     @cached_property
     def cells(self) -> list[Cell]:
         kind = SETTINGS[self.model]
-        fixed = kind.of(self.settings).changed()
-        cells = []
+        fixed, cells = self.settings, []
         for values in product(*self.vary.values()):
             settings = kind.of({**fixed, **dict(zip(self.vary, values, strict=True))})
+            fixed = {name: getattr(settings, name) for name in fixed}  # so a file is read once
             key = "; ".join(f"{name}={settings.text(name)}" for name in sorted(settings.changed()))
             cells.append(Cell({name: _shown(settings, name) for name in self.vary}, settings, key))
         return cells
@@ -158,14 +158,13 @@ class Sweep(Spec):
         )
 
     def to_data(self) -> dict[str, Any]:
-        def data(name: str, value: Any) -> Any:
-            return SETTINGS[self.model].of({name: value}).to_data()[name]
-
-        return {
-            **dict(self),
-            "settings": {name: data(name, value) for name, value in self.settings.items()},
-            "vary": {name: [data(name, v) for v in self.vary[name]] for name in self.vary},
-        }
+        varied, stride = {}, len(self.cells)
+        for name, values in self.vary.items():  # the last one changes from cell to cell
+            stride //= len(values)
+            cells = self.cells[: stride * len(values) : stride]
+            varied[name] = [cell.settings.to_data()[name] for cell in cells]
+        first = self.cells[0].settings.to_data()
+        return {**dict(self), "settings": {n: first[n] for n in self.settings}, "vary": varied}
 
 
 def _shown(settings: Settings, name: str) -> Any:

@@ -114,11 +114,11 @@ class Results:
     def write(self, folder: Path, figures: bool = True) -> None:
         _write_csv(self._tables(series=False), folder / "results.csv")
         files.write_csv(self.summary, folder / "summary.csv")
-        for stale in folder.glob("series.*"):
-            stale.unlink()
         if self.sweep.every:
             write = _write_parquet if self.sweep.series_format == "parquet" else _write_csv
             write(self._tables(series=True), folder / f"series.{self.sweep.series_format}")
+            other_format = "csv" if self.sweep.series_format == "parquet" else "parquet"
+            (folder / f"series.{other_format}").unlink(missing_ok=True)
         if self.errors:
             files.write_csv(self.failures, folder / "failures.csv")
         else:

@@ -12,6 +12,7 @@ from test_schedulers import Contrary, averaging
 
 from dilemmas.experiments import Sweep, TrialsFailed, run_sweep
 from dilemmas.experiments.environment import SeatsEnv
+from dilemmas.experiments.reruns import sweep_in
 from dilemmas.model import DilemmaModel, Game, InputError
 
 SMALL = Sweep(trials=6, cycles=200, vary={"method": ["NM", "AR"]})
@@ -215,3 +216,17 @@ def test_an_outside_defector_meets_the_same_learners_as_ours():
     earned = [env.step({"seat_2": 1})[1]["seat_2"] for _ in range(100)]
     ours = ran(DilemmaModel(place={2: "always-D"}, rng=5), 100, every=1)
     assert earned == list(model_rows(ours)["reward_always-D"]) and not env.agents
+
+
+def test_a_sweep_file_in_its_own_results_folder_is_kept(tmp_path):
+    (tmp_path / "series.toml").write_text("trials = 2\ncycles = 10\nevery = 5")
+    sweep = run_sweep(tmp_path / "series.toml", tmp_path, figures=False).sweep
+    run_sweep(sweep.replace(series_format="parquet"), tmp_path, figures=False)
+    assert {path.name for path in tmp_path.glob("series.*")} == {"series.toml", "series.parquet"}
+
+
+def test_a_value_for_each_agent_is_checked_beside_the_other_settings(tmp_path):
+    vary = {"space": ["ring:6", "group:6"], "gamma": [0.1, [0.5, 0.9] * 3]}
+    sweep = Sweep(trials=1, cycles=10, settings={"alpha": [0.1, 0.2] * 3}, vary=vary)
+    run_sweep(sweep, tmp_path, figures=False)
+    assert sweep_in(tmp_path).cells == sweep.cells
