@@ -109,11 +109,8 @@ def learn(pair: Pair, me: Record, seat: int, first: int, second: int) -> tuple[f
     state, after = me.state, next_state(me.state, joint_move, me.last_state)
     here, there = 8 * (me.table + state), me.table + after
     cell = here + 2 * own + other
-    reward, q, values = (
-        pair.payoffs[2 * joint_move + seat],
-        tables[cell + Q],
-        action_values(tables, there),
-    )
+    reward, q = pair.payoffs[2 * joint_move + seat], tables[cell + Q]
+    values = action_values(tables, there)
     new_q = q_update(q, reward, max(values), me.learning_rate, me.discount)
     me.p_same, me.p_else = tables[cell + P], tables[here + P + 2 * own + 1 - other]
     me.action, me.other, me.seen, me.state = own, other, state, after

@@ -38,7 +38,6 @@ def progress_bar(title: str, on_stop: str = "") -> Iterator[Callable[[float, flo
             left = f", {state.time_remaining:.0f} s left" if state.time_remaining else ""
             print(f"{title}: {done / total:.0%}{left}", file=sys.stderr)
 
-    bar.live.auto_refresh = bar.console.is_terminal
     try:
         if bar.console.is_terminal:
             bar.start()

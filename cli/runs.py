@@ -50,14 +50,19 @@ def run(
     from ..agents.errors import InputError, look_up
     from ..model import MODELS
     from ..model import load as load_model
-    from ..model.settings import SETTINGS, names_a_file, with_files
+    from ..model.settings import SETTINGS, with_files
 
-    values = given(seed=seed, game=game, method=method, size=size, space=space, observe=observe)
+    values = given(
+        seed=seed,
+        game=_game(game, interpolate),
+        method=method,
+        size=size,
+        space=space,
+        observe=observe,
+    )
     values |= given(neighbors=neighbors, alpha=alpha, gamma=gamma, temperature=temperature)
     values |= given(noise=noise, history=history, matrix=matrix, place=_pairs(place, True) or None)
     values |= {name.replace("-", "_"): value for name, value in _pairs(others, False).items()}
-    if interpolate and names_a_file(game):
-        values["game"] = {"file": game, "interpolate": True}
     if load and values:
         raise InputError(f"A loaded run keeps its settings, so leave out {next(iter(values))}.")
     kind = look_up("model", model or ("bargaining" if history or matrix else "dilemma"), MODELS)
@@ -67,6 +72,12 @@ def run(
     if save:
         _check_place_to_save(save, load, out)
     play_and_report(played, cycles, window, every, out, save)
+
+
+def _game(game: str | None, interpolate: bool) -> Any:
+    from ..model.settings import names_a_file
+
+    return {"file": game, "interpolate": True} if interpolate and names_a_file(game) else game
 
 
 def _check_place_to_save(save: Path, load: Path | None, out: Path | None) -> None:
@@ -115,8 +126,7 @@ def play_and_report(
 
 def print_summary(model: Any, window: int) -> None:
     settings, summary = model.settings, model.summary(window)
-    main = ("game", "method") if settings.kind == "dilemma" else ("history",)
-    names = dict.fromkeys((*main, *settings.changed()))
+    names = dict.fromkeys((*settings.headline, *settings.changed()))
     print("; ".join(f"{name} {settings.text(name)[:100]}" for name in names))
     last = summary.pop("cycle")
     print_table([f"cycles {last - summary.pop('span') + 1:,} to {last:,}", "mean"], summary.items())
@@ -134,10 +144,9 @@ def classify(
 ) -> None:
     """Show a game's payoffs, equilibria, Pareto-optimal outcomes and class."""
     from ..model import Game
-    from ..model.settings import names_a_file, with_files
+    from ..model.settings import with_files
 
-    described = {"file": game, "interpolate": True} if interpolate and names_a_file(game) else game
-    chosen = Game.of(with_files({"game": described}, Path())["game"])
+    chosen = Game.of(with_files({"game": _game(game, interpolate)}, Path())["game"])
     analysis = chosen.analyze(players)  # type: ignore[arg-type]
     if analysis.players <= 12:
         c, d = chosen.payoffs(analysis.players - 1).tolist()

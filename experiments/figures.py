@@ -37,9 +37,9 @@ def main_measures(available: Any) -> list[str]:
     return []
 
 
-def panels(columns: int, rows: int = 1, width: float = 3.8, **shared: Any) -> tuple[Figure, Any]:
-    figure = Figure(figsize=(width * columns, 3.2 * rows + 0.3), dpi=110, layout="constrained")
-    axes = figure.subplots(rows, columns, squeeze=False, **shared).ravel()
+def panels(columns: int, width: float = 3.8, **shared: Any) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(width * columns, 3.5), dpi=110, layout="constrained")
+    axes = figure.subplots(1, columns, squeeze=False, **shared).ravel()
     for each in axes:
         each.spines[["top", "right"]].set_visible(False)
     return figure, axes
@@ -72,8 +72,7 @@ def run_figure(model: Any) -> Figure:
         if np.isnan(table[name]).all():
             each.text(0.5, 0.5, "does not apply", ha="center", transform=each.transAxes)
     settings = model.settings
-    shown = ("game", "method") if settings.kind == "dilemma" else ("history",)
-    named = [f"{name} {plain(settings.text(name))}" for name in (*shown, "seed")]
+    named = [f"{name} {plain(settings.text(name))}" for name in (*settings.headline, "seed")]
     figure.suptitle(", ".join(named))
     return figure
 

@@ -14,7 +14,6 @@ from pydantic import BeforeValidator, Field, model_validator
 from ..agents.errors import InputError, look_up, quoted
 from ..model import MODELS, files, limits
 from ..model.clock import Cycles, row_ends
-from ..model.mixes import is_own_class
 from ..model.settings import SETTINGS, Seed, Settings, with_files
 from ..model.spec import Spec, Whole
 from ..model.world import Size
@@ -138,7 +137,7 @@ class Sweep(Spec):
     def trial_work(self, cell: Cell) -> float:
         """Roughly, in units of which a core does WORK_A_SECOND."""
         size = self.sizes[cell.key]
-        slowness = 300 if any(map(is_own_class, cell.settings.own_code())) else 1
+        slowness = 300 if cell.settings.has_own_agents() else 1
         return size.start_work + size.cycle_work * self.cycles * slowness + 100 * len(self.ends)
 
     @property

@@ -83,7 +83,7 @@ def work_on(
     """Run the missing trials, yielding progress ten times a second. Closing it stops them."""
     sweep, store = results.sweep, results.store
     work = {cell.key: sweep.trial_work(cell) / sweep.cycles for cell in sweep.cells}  # a cycle
-    missing = [(cell, store.missing(cell, sweep.trials)) for cell in sweep.cells]
+    missing = [(cell, store.missing(cell)) for cell in sweep.cells]
     left = sum(work[cell.key] * len(gap) for cell, gaps in missing for gap in gaps)
     total = sweep.work
     done = max(0, total - left * sweep.cycles)

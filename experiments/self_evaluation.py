@@ -10,6 +10,7 @@ import pandas as pd
 from ..agents.methods import PAPER_METHODS
 from ..model import files
 from ..model.builtin_games import PAPER_GAMES
+from .palette import COLORS
 from .plan import Sweep
 from .provenance import claim_folder
 from .results import Results
@@ -86,7 +87,7 @@ def reproduce(
 
 
 def _draw(rewards: pd.DataFrame, trials: int, folder: Path) -> None:
-    from .figures import COLORS, panels, save_figure  # the app needs Table 3 without matplotlib
+    from .figures import panels, save_figure  # the app needs Table 3 without matplotlib
 
     figure, axes = panels(4, width=3, sharey=True)
     figure.set_layout_engine(None)  # fixed margins draw in half the time

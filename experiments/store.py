@@ -12,7 +12,7 @@ import numpy as np
 from ..agents.errors import InputError
 from ..agents.fingerprint import fingerprint
 from .plan import Cell, Sweep
-from .provenance import versions
+from .provenance import code_digest, versions
 from .trials import Batch
 
 FILE = "trials.sqlite"
@@ -67,7 +67,7 @@ class Store:
     def _check_same(self, database: sqlite3.Connection, sweep: Sweep) -> None:
         """A sweep may continue or extend the one that is here, and nothing else."""
         fields = {name: str(getattr(sweep, name)) for name in ("model", "seed", "cycles", "every")}
-        fields.update({"window": str(sweep.measured), "version of the code": versions()["code"]})
+        fields.update({"window": str(sweep.measured), "version of the code": code_digest()})
         spaces = (value for cell in sweep.cells for _, value in cell.settings)
         if any(getattr(space, "needs_seed", False) for space in spaces):
             fields["version of NetworkX"] = versions()["networkx"]  # which draws the networks
@@ -99,10 +99,10 @@ class Store:
             query = f"SELECT {what} FROM batches WHERE cell = ? AND first <= ? ORDER BY first"
             yield from database.execute(query, (self._names[cell.key], self.trials))
 
-    def missing(self, cell: Cell, trials: int) -> list[range]:
-        """The stretches of trials 1 to `trials` that have no result yet."""
+    def missing(self, cell: Cell) -> list[range]:
+        """The stretches of trials that have no result yet."""
         gaps, start = [], 1
-        for first, count in [*self._select("first, count", cell), (trials + 1, 0)]:
+        for first, count in [*self._select("first, count", cell), (self.trials + 1, 0)]:
             gaps += [range(start, first)] if start < first else []
             start = first + count
         return gaps

@@ -9,7 +9,6 @@ import numpy as np
 
 from ..agents.errors import InputError
 from ..model import MODELS
-from ..model.mixes import is_own_class
 from ..model.recording import CYCLE, merged
 from ..model.settings import Settings
 from ..model.world import World
@@ -56,7 +55,7 @@ def run_job(job: Job, meter: Meter | None = None) -> tuple[list[Batch], dict[int
     finished: list[tuple[int, World, np.ndarray]] = []
     errors: dict[int, str] = {}
     world: Any = None
-    with_agents = any(map(is_own_class, job.settings.own_code()))
+    with_agents = job.settings.has_own_agents()
     for trial, seed in enumerate(job.seeds, job.first):
         try:
             if with_agents:

@@ -47,8 +47,7 @@ def _from_rows(rows: list[Row]) -> dict[str, Any]:
     counts: list[list[tuple[str, int]]] = []
     for row in rows:
         name = _ACTIONS.get(row.cells[0].lower())
-        heading = row is rows[0] or not found
-        if name is None or (heading and row.cells[0] == "d" and _has_row(rows, row, "D")):
+        if name is None or (not found and row.cells[0] == "d" and _has_row(rows, row, "D")):
             if len(row.cells) > 2 and not found:
                 counts = [[(cell, row.line) for cell in row.cells[1:]]]
             elif len(row.cells) > 2:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
 from scipy import sparse
 
@@ -55,6 +56,11 @@ class Links(NamedTuple):
         """Each two-way link once, with shape (edges, 2)."""
         pairs = np.column_stack([self.sources(), self.targets])
         return pairs[pairs[:, 0] < pairs[:, 1]]
+
+    def graph(self) -> nx.Graph:
+        graph = nx.empty_graph(self.size)
+        graph.add_edges_from(self.edges().tolist())
+        return graph
 
     def replaced(self, lists: dict[int, Iterable[int]]) -> "Links":
         """A copy in which some agents have new lists."""

@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from ..agents.errors import InputError, look_up, quoted, unknown
 from .games import Game, Payoff
-from .mixes import Mix, method_of, mix_data, mix_of, mix_text, values_in
+from .mixes import Mix, is_own_class, method_of, mix_data, mix_of, mix_text, values_in
 from .networks import space_of
 from .spaces import Count, Group, Space
 from .spec import Number, Spec, Whole, checker, number_text
@@ -40,6 +40,7 @@ _payoffs = checker(list[Payoff], "matrix")
 
 class Settings(Spec):
     kind: ClassVar[str]
+    headline: ClassVar[tuple[str, ...]]  # the settings that every title and summary names
     seed: Seed | None = None
 
     def seeded(self) -> Self:
@@ -64,6 +65,9 @@ class Settings(Spec):
     def own_code(self) -> list[Any]:
         """The user's classes and functions among these settings."""
         return []
+
+    def has_own_agents(self) -> bool:
+        return any(map(is_own_class, self.own_code()))
 
 
 def _placed_text(values: dict[str, Any]) -> str:
@@ -111,6 +115,7 @@ class DilemmaSettings(Settings):
     """The defaults are the paper's. docs/reference.md describes each setting."""
 
     kind = "dilemma"
+    headline = ("game", "method")
     game: Annotated[Any, PlainValidator(Game.of)] = Game.named("prisoners-dilemma")
     method: Annotated[Mix, _per_agent("method")] = "AR"
     size: Count | None = None
@@ -212,6 +217,7 @@ class BargainingSettings(Settings):
     """Each pair is (player 1, player 2). docs/bargaining.md says which defaults are inferred."""
 
     kind = "bargaining"
+    headline = ("history",)
     history: Annotated[tuple[History, History], _EACH] = (3, 3)
     matrix: Annotated[Any, PlainValidator(_matrix)] = _matrix([8, 4, 2, 3, 6, 2, 4, 6])
     temperature: Annotated[tuple[Temperature, Temperature], _EACH] = (0.4, 0.2)

@@ -44,11 +44,9 @@ class Space(Spec):
 
     def mesa_space(self, links: Links, random: Random) -> Any:
         """The same space from `mesa.discrete_space`, with its cells in the agents' order."""
-        graph = nx.empty_graph(links.size)
-        graph.add_edges_from(links.edges().tolist())
         takes_layout = "layout" in discrete_space.Network.__init__.__code__.co_varnames
         options = {"layout": nx.circular_layout} if takes_layout else {}
-        return discrete_space.Network(graph, random=random, **options)
+        return discrete_space.Network(links.graph(), random=random, **options)
 
     def to_data(self) -> Any:
         named = self.changed()

@@ -44,7 +44,7 @@ class Run:
         self.first = self.furthest = model.cycle
         self.snapshots = [self._snapshot()] if rewindable else []
         self.thinned = False
-        self._cycles_a_slice = 1
+        self.affordable = 1  # cycles that fit in one slice
         self._since_snapshot = 0.0
 
     @property
@@ -56,10 +56,6 @@ class Run:
         target = self.cycle + min(wanted, self.affordable)
         while self.cycle < target:
             self._slice(target)
-
-    @property
-    def affordable(self) -> int:
-        return self._cycles_a_slice
 
     def go_to(self, target: int) -> Iterator[Status]:
         yield from warm_up.waiting_for(self.model.settings.kind, self.model.world.size)
@@ -106,7 +102,7 @@ class Run:
     def _slice(self, target: int) -> None:
         now = self.cycle
         upcoming = [entry[0] for entry in self.log[self.applied : self.applied + 1]]
-        stop = min(target, now + self._cycles_a_slice, *upcoming)
+        stop = min(target, now + self.affordable, *upcoming)
         stride = _power_of_two(target // MAX_ROWS)
         coarse = np.arange((now // stride + 1) * stride, stop, stride)
         fine = np.arange(max(now + 1, target - RECENT), stop)
@@ -122,8 +118,8 @@ class Run:
 
     def _learn_speed(self, cycles: int, seconds: float) -> None:
         fitting = max(1, int(cycles * SLICE / max(seconds, 1e-5)))
-        if seconds > SLICE or fitting > self._cycles_a_slice:
-            self._cycles_a_slice = fitting
+        if seconds > SLICE or fitting > self.affordable:
+            self.affordable = fitting
         self._since_snapshot += seconds
         if self.snapshots and self._since_snapshot > SECONDS_A_SNAPSHOT:
             self._keep_snapshot()

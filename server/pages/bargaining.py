@@ -12,7 +12,6 @@ from ...model.spec import number_text
 from .base import Request, finite, packed
 from .playing import PlayingPage, chart_data, recent_rows
 
-STATES_SHOWN = 16
 _PAIRS = ("history", "temperature", "learning_rate", "discount", "prediction_rate", "exploration")
 
 
@@ -51,12 +50,12 @@ class BargainingPage(PlayingPage):
 
     def frame(self) -> dict[str, Any]:
         model = self.model
-        first, rows = recent_rows(model)
+        _, rows = recent_rows(model)
         actions = rows["action"][len(rows) % 2 :].reshape(-1, 2)
         return {
             **super().frame(),
             "charts": chart_data(model, ("s", "x", "reward1", "reward2")),
-            "moves": {"first": first, "codes": (actions @ (2, 1)).tolist()},
+            "moves": (actions @ (2, 1)).tolist(),
             "average": self._average() if model.cycle else None,
             "convention": self._convention_now() if model.cycle else None,
             "player": self._player(),
@@ -83,11 +82,10 @@ class BargainingPage(PlayingPage):
 
     def _player(self) -> dict[str, Any]:
         player = self.model.players[self.selected]
-        states = self.shown_states(len(player.q), STATES_SHOWN)
+        states = self.shown_states(len(player.q))
         return {
             "why": player.explain().sentences() if self.model.cycle else None,
             "state": player.state,
-            "remembers": player.state_name(player.state),
             "states": len(player.q),
             "values": player.values(player.state),
             "expects": [player.prediction(player.state, own) for own in (0, 1)],

@@ -10,7 +10,6 @@ from ...agents.rules import ACTION_NAMES, softmax
 from ...model.mixes import name_of
 from .base import packed
 
-STATES_SHOWN = 16
 NAMES_SHOWN = 24
 
 

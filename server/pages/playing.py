@@ -18,6 +18,7 @@ from ..warm_up import Status
 from .base import Page, Request, packed
 
 CHART_POINTS = 160
+STATES_SHOWN = 16
 _THINNED = "The app has merged older rows and dropped older agent data. The Python lines give all."
 
 
@@ -112,11 +113,12 @@ class PlayingPage(Page):
     def do_rows(self, request: Request) -> None:
         self.first_row = None if request.value is None else check_cycles(request.value)
 
-    def shown_states(self, count: int, most: int) -> range:
+    def shown_states(self, count: int) -> range:
         """The rows of the selected agent's tables that the inspector shows."""
         state = self.model.players[self.selected].state
-        first = min(state if self.first_row is None else self.first_row, count - 1) // most * most
-        return range(first, min(first + most, count))
+        wanted = min(state if self.first_row is None else self.first_row, count - 1)
+        first = wanted - wanted % STATES_SHOWN
+        return range(first, min(first + STATES_SHOWN, count))
 
     def do_intervene(self, request: Request) -> None:
         agent = None if request.name == "game" else self.selected

@@ -58,9 +58,7 @@ def _positions(world: Any) -> np.ndarray:
         angles = np.sqrt(4 * np.pi * (turns + 20))
         return angles[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])
     if size <= 300:
-        graph = nx.empty_graph(size)
-        graph.add_edges_from(world.partners.edges().tolist())
-        return np.array(list(nx.spring_layout(graph, seed=1).values()))
+        return np.array(list(nx.spring_layout(world.partners.graph(), seed=1).values()))
     rank = np.argsort(np.argsort(-world.partners.degrees, kind="stable"))  # hubs in the middle
     angles = rank * np.pi * (3 - 5**0.5)
     return np.sqrt(rank + 0.5)[:, None] * np.column_stack([np.sin(angles), np.cos(angles)])

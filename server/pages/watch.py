@@ -45,7 +45,7 @@ class WatchPage(PlayingPage, stage.Coloured):
     def frame(self) -> dict[str, Any]:
         model = self.model
         agent = model.players[self.selected]
-        states = self.shown_states(len(agent.q_act), inspector.STATES_SHOWN)
+        states = self.shown_states(len(agent.q_act))
         return {
             **super().frame(),
             "stage": stage.picture(model, self.colour),
@@ -75,7 +75,7 @@ class WatchPage(PlayingPage, stage.Coloured):
             name = self.model.world.space.name_of(agent)
             lines.append({"agent": agent, "name": name, "codes": codes.tobytes().decode()})
             if agent == self.selected:
-                fields = own[["cycle", "action", "reward", "mode", "evaluation"]]
+                fields = own[["cycle", "action", "reward", "mode"]]
                 rewards = fields[-5:].tolist()
                 mean = float(own["reward"].mean()) if len(own) else None
         return {

@@ -9,7 +9,7 @@
       <section class="card">
         <div class="row heading"><b>Latest joint moves</b><span class="muted">{{ key }}</span></div>
         <ol class="moves">
-          <li v-for="(code, i) in frame.moves.codes.slice(-30)" :key="i" :class="'move' + scene.names[code]">{{ scene.names[code] }}</li>
+          <li v-for="(code, i) in frame.moves.slice(-30)" :key="i" :class="'move' + scene.names[code]">{{ scene.names[code] }}</li>
         </ol>
       </section>
       <section v-if="!scene.absent" class="charts card">
