@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import classify, games, methods, reproduce, runs, serve, society, sweeps
+from . import classify, games, methods, reproduce, runs, serve, society, sweeps, tournament
 from .output import printing_notices
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ _COMMANDS = (
     classify.classify,
     sweeps.sweep,
     sweeps.rerun,
+    tournament.tournament,
 )
 for _command in _COMMANDS:
     app.command()(_command)

@@ -58,15 +58,18 @@ __all__ = [
     "Selection",
     "SmallWorld",
     "StageGame",
+    "Standings",
     "Sum",
     "Sweep",
     "Table",
     "TablesReset",
+    "Tournament",
     "TrialsFailed",
     "WhatIf",
     "load",
     "rerun",
     "run_sweep",
+    "run_tournament",
 ]
 __version__: str
 _LIBRARY = ("agents", "model", "experiments")  # the folders beside this one, lightest first
@@ -96,7 +99,17 @@ if TYPE_CHECKING:
         Parameter,
         Table,
     )
-    from .experiments import Notice, Results, Sweep, TrialsFailed, rerun, run_sweep
+    from .experiments import (
+        Notice,
+        Results,
+        Standings,
+        Sweep,
+        Tournament,
+        TrialsFailed,
+        rerun,
+        run_sweep,
+        run_tournament,
+    )
     from .model import (
         MODELS,
         NOBODY,

@@ -1,9 +1,20 @@
-"""Trials, sweeps, reproductions and figures."""
+"""Trials, sweeps, tournaments, reproductions and figures."""
 
 from .notices import Notice
 from .plan import Sweep
 from .reruns import rerun
 from .results import Results
 from .runner import TrialsFailed, run_sweep
+from .tournaments import Standings, Tournament, run_tournament
 
-__all__ = ["Notice", "Results", "Sweep", "TrialsFailed", "rerun", "run_sweep"]
+__all__ = [
+    "Notice",
+    "Results",
+    "Standings",
+    "Sweep",
+    "Tournament",
+    "TrialsFailed",
+    "rerun",
+    "run_sweep",
+    "run_tournament",
+]

@@ -16,6 +16,7 @@ from .actions import action_number
 from .engine import sizes
 from .engine.damage import require
 from .engine.recording import SPAN
+from .engine.roster import Roster
 from .engine.society import CELL, Society
 from .engine.world import World
 from .games import hooks
@@ -47,6 +48,7 @@ class DilemmaWorld(World):
         self.history = np.full(self.size, settings.memory)
         tables = SelfEvaluating.declared(Table).values()
         self.table_starts = {table.key: settings.initial_q for table in tables}
+        self.roster = Roster(played=settings.room_for())
         for method in settings.methods():
             self.roster.enrol(method)
         self.society = Society(settings.rules(), self.space)

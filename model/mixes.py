@@ -114,6 +114,18 @@ def mix_of(given: Any, check: Callable[[Any], Any]) -> Mix:
     return check(given)
 
 
+def methods_in(text: str) -> list[str]:
+    """A list such as 'AR,ewa:phi=1,rho=0,grim', whose second has two parameters. `;` will do too."""
+    entries = [entry for part in text.split(";") for entry in _entries(part)]
+    for value, share in entries:
+        if share is not None:
+            raise InputError(
+                f"{quoted(f'{value}={share}'.strip())} is not a method. Parameters follow a "
+                "colon, as in bush-mosteller:aspiration=1,rate=0.2."
+            )
+    return [value.strip() for value, _ in entries if value.strip()]
+
+
 def _entries(text: str) -> list[tuple[str, str | None]]:
     """Values with their shares. In 'ewa:phi=1,rho=0=0.5,AR=0.5' the first has two parameters."""
     entries: list[tuple[str, str | None]] = []

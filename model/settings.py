@@ -285,6 +285,10 @@ class DilemmaSettings(_WithParameters):
         placed = (values["method"] for values in self.place.values() if "method" in values)
         return list(dict.fromkeys([*values_in(self.method), *placed]))
 
+    def room_for(self) -> tuple[Any, ...]:
+        """Methods that its loop is to hold, played or not. They change no result."""
+        return ()
+
     def own_code(self) -> list[Any]:
         game = type(self.game.stage)
         game_code = game if catalogue.is_users(game) else getattr(self.game, "function", "")

@@ -10,9 +10,9 @@ from ..runner import Progress, run_sweep
 
 
 def play_all(
-    sweeps: Mapping[str, Sweep], folder: Folder, progress: Progress | None, **running: Any
+    sweeps: Mapping[str, Sweep], folder: Folder | None, progress: Progress | None, **running: Any
 ) -> dict[str, Results]:
-    """Each goes into the subfolder of its name, and all share one progress bar."""
+    """Each goes into the subfolder of its name, if there is a folder, and all share one progress bar."""
     played: dict[str, Results] = {}
     total = sum(sweep.work for sweep in sweeps.values())
 
@@ -23,6 +23,7 @@ def play_all(
             )
 
     for name, sweep in sweeps.items():
-        results = run_sweep(sweep, folder.path / name, progress=follow, figures=False, **running)
+        out = folder.path / name if folder else None
+        results = run_sweep(sweep, out, progress=follow, figures=False, **running)
         played[name] = results.require_all()
     return played

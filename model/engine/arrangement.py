@@ -192,7 +192,8 @@ class Arrangement(Reporting):
         self.has_loners = society.changes_degrees or not degrees.all()
         self.players = self.players_in(self.partners)
         storage.layout = self._layout()
-        self.width = len(storage.layout.row_names) + len(BY_METHOD) * labels * (labels > 1)
+        by_method = max(labels, len(self.roster.classes)) > 1
+        self.width = len(storage.layout.row_names) + len(BY_METHOD) * labels * by_method
         self.structure = Structure(
             self._stored(),
             self.roster.classes,
@@ -202,7 +203,7 @@ class Arrangement(Reporting):
             bool((self.history != 1).any()),
             self.all_measures,
             self.measuring,
-            labels > 1,
+            by_method,
             self.follows_policy,
             society.classes,
             self.has_loners,
