@@ -16,8 +16,9 @@ class NamedPart(Part):
 
     owner: ClassVar[str] = ""  # keeps a game's or a rule's numbers apart from a method's
 
-    __slots__ = ("given",)
-    given: dict[str, Any]
+    __slots__ = ("given", "typed")
+    given: dict[str, Any]  # the parameters that differ from their defaults
+    typed: dict[str, Any]  # all that were named
 
     def __init__(self, **parameters: Any) -> None:
         """The part with some parameters changed, to give to a model."""
@@ -25,7 +26,7 @@ class NamedPart(Part):
         for name in parameters.keys() - declared.keys():
             raise unknown(f"parameter of {self.name}", name, declared)
         given = {name: declared[name].check(parameters[name]) for name in sorted(parameters)}
-        implied = self.implied(given)
+        implied, self.typed = self.implied(given), given
         usual = {k: each.start for k, each in self.own_parameters().items() if k not in implied}
         self.given = {k: v for k, v in sorted((implied | given).items()) if v != usual.get(k)}
         values = {

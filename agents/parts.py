@@ -163,6 +163,14 @@ class Parameter(Declared[T]):
 
     role = "parameter"
 
+    def __init__(self, start: T, title: str = "", *, fit: Any = True, **others: Any) -> None:
+        """`fit` says where `dilemmas fit` looks for it: in its range if that is a narrow one
+        (True), from low to high (a pair), among the game's "payoffs", or nowhere (False)."""
+        super().__init__(start, title, **others)
+        if not isinstance(fit, bool) and fit != "payoffs":
+            fit = checker(tuple[Number, Number], "fit")(fit)
+        self.fit = fit
+
 
 class Option(int):
     """A number that reads as a word."""
@@ -180,7 +188,7 @@ class Choice(Parameter[int]):
     """A parameter that is one of some words, at first the first. Code reads its place."""
 
     def __init__(self, options: Sequence[str], title: str = "") -> None:
-        super().__init__(0, title, at_least=0, below=len(options))
+        super().__init__(0, title, at_least=0, below=len(options), fit=False)
         self.options = tuple(options)
 
     @cached_property

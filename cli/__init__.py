@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import classify, games, methods, reproduce, runs, serve, society, sweeps, tournament
+from . import classify, fit, games, methods, reproduce, runs, serve, society, sweeps, tournament
 from .output import printing_notices
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ _COMMANDS = (
     games.games,
     society.society,
     classify.classify,
+    fit.fit,
     sweeps.sweep,
     sweeps.rerun,
     tournament.tournament,

@@ -20,10 +20,10 @@ class Adaptive(SelfEvaluating):
     name, switches = "adaptive", True
 
     # Found by examples/search_rule.py. Sizes are in units of the range of rewards seen so far.
-    gain = Parameter(130.0, "Score of the worst outcome", above=0, at_most=1e6)
-    softening = Parameter(0.078, "Share of a fall that counts", at_least=0, at_most=1)
-    patience = Parameter(110.0, "How full the ledger may get", at_least=0)
-    forgetting = Parameter(0.005, "Fading of the ledger", at_least=0, at_most=1)
+    gain = Parameter(130.0, "Score of the worst outcome", above=0, at_most=1e6, fit=False)
+    softening = Parameter(0.078, "Share of a fall that counts", at_least=0, at_most=1, fit=False)
+    patience = Parameter(110.0, "How full the ledger may get", at_least=0, fit=False)
+    forgetting = Parameter(0.005, "Fading of the ledger", at_least=0, at_most=1, fit=False)
 
     lowest, highest = Memory(0.0, "Lowest reward seen"), Memory(0.0, "Highest reward seen")
     ledger = Memory(0.0)

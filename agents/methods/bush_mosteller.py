@@ -14,9 +14,13 @@ class BushMosteller(Method):
 
     name = "bush-mosteller"
 
-    aspiration = Parameter(2.0, "Reward that it hopes for", at_least=-1e100, at_most=1e100)
+    aspiration = Parameter(
+        2.0, "Reward that it hopes for", at_least=-1e100, at_most=1e100, fit="payoffs"
+    )
     rate = Parameter(0.5, "Speed of learning", at_least=0, at_most=1)
-    habituation = Parameter(0.0, "How fast its hopes follow rewards", at_least=0, at_most=1)
+    habituation = Parameter(
+        0.0, "How fast its hopes follow rewards", at_least=0, at_most=1, fit=False
+    )
 
     propensity = Table("action", start=1.0, title="Propensity")  # chances are in proportion to it
     drift = Memory(0.0, "How far its aspiration has moved", at_least=-1e101, at_most=1e101)

@@ -49,7 +49,7 @@ class Always(Fixed):
 
     name, needs_c_and_d = "always", False
 
-    plays = Parameter(0, "Number of its action, from 0", at_least=0, below=MAX_ACTIONS)
+    plays = Parameter(0, "Number of its action, from 0", at_least=0, below=MAX_ACTIONS, fit=False)
 
     def begin(self, now: Now) -> None:
         if self.plays >= now.actions:

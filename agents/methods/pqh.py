@@ -15,7 +15,7 @@ class PQh(Method):
     learning_rate = Parameter(0.1, above=0, at_most=1)
     discount = Parameter(0.9, at_least=0, below=1)
     prediction_rate = Parameter(0.1, above=0, below=1)
-    exploration = Parameter(0.01, "Random moves", at_least=0, at_most=1)
+    exploration = Parameter(0.01, "Random moves", at_least=0, at_most=1, fit=False)
 
     q = Table("state", "action", "action", title="Q")  # by its own action, then the other's
     p = Table("state", "action", "action", start=0.25, title="How often")

@@ -74,6 +74,9 @@ LISTS = {
     **dict.fromkeys(("templates", "kept_words", "heirlooms", "payoff_starts", "cramped"), "i8"),
     **dict.fromkeys(("order", "near_starts", "near_list", "reach_starts", "reach_list"), "u4"),
     **{"occupant": "i4", "cuts": "i4", "label_methods": "u2", "blank_rows": "f8"},
+    # For leading an agent through recorded moves; see leading.py.
+    **{"led_moves": "u1", "led_rewards": "f8", "led_jobs": "i8", "led_words": "i8"},
+    **{"led_tables": "f8", "led_chances": "f8", "led_modes": "i1"},
 }
 BY_METHOD = ("agents", "defectors", "reward", "absent")  # the last columns of a row, for each label
 SCALARS = (
@@ -81,6 +84,7 @@ SCALARS = (
     *("thread", "threads", "fault", "tally", "phase", "first", "last", "payoff_count"),
     *("capacity", "tabulated", "founders", "cells", "group", "match_length"),
     *("traced", "traced_from", "traced_cycles", "traced_columns"),
+    *("led", "led_state", "carries", "run", "runs", "move", "result"),
 )
 
 

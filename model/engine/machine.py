@@ -58,6 +58,14 @@ class Machine:
     def play_part(self, phase: int, first: int, last: int) -> None:
         self._run(loop.play_part, 1, {"phase": phase, "first": first, "last": last, "notes_all": 2})
 
+    def call(self, body: Any, scalars: dict[str, int], compiled: bool) -> None:
+        """Any function of the world, once."""
+        if compiled:
+            self._run(body, 1, scalars)
+        else:
+            vars(self.world.view).update(scalars)
+            body(self.world.view)
+
     def measure(self, row: np.ndarray, agent_row: np.ndarray, compiled: bool) -> None:
         """Add a cycle that was played agent by agent to its row."""
         tallies = self.world.storage.blocks["tallies"][: len(row)]

@@ -1,0 +1,147 @@
+"""A method as a candidate: what its code needs, and which of its parameters are fitted."""
+
+import math
+from contextlib import suppress
+from functools import cached_property
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...agents.errors import InputError
+from ...agents.fingerprint import is_library, names_in, outside_values, users_functions
+from ...agents.methods import METHODS
+from ...agents.methods.base import SHARED
+from ...agents.parts import Parameter, Table
+from ...agents.spec import read_shorthand, write_shorthand
+from ...model.compatibility import has_c_and_d, needs_c_and_d
+from ...model.engine.leading import states_its_chances
+from ...model.engine.roster import Roster
+from ...model.games.game import Names
+from ...model.mixes import is_own_class, method_of, name_of
+
+NARROW = 1000  # the widest declared range that is searched
+TEMPERATURES = 0.005, 5.0  # as multiples of the range of payoffs
+_OF_PAYOFFS = {"reward", "previous_reward", "neighbor_reward", "partner_reward", "payoff_of"}
+_OF_PAYOFFS |= {"lowest_payoff", "highest_payoff"}
+_OF_LUCK = {"luck", "draw", "common_draw", "random", "rng"}
+
+
+class Range(NamedTuple):
+    """Where a parameter is looked for. Before the data, all parts of it are equally likely."""
+
+    parameter: Parameter
+    low: float
+    high: float
+    by_ratio: bool = False
+
+    def at(self, shares: np.ndarray) -> np.ndarray:
+        """The values these shares of the way along it."""
+        if self.by_ratio:
+            return self.low * (self.high / self.low) ** shares
+        if self.parameter.kind is float:
+            return self.low + shares * (self.high - self.low)
+        return np.minimum(np.floor(self.low + shares * (self.high - self.low + 1)), self.high)
+
+
+class Candidate:
+    def __init__(self, method: Any) -> None:
+        self.method, roster = method_of(method), Roster()
+        roster.enrol(self.method)
+        self.name, self.kind = name_of(self.method), roster.classes[0]
+        self.is_agent = is_own_class(self.method)  # a subclass of Learner, which runs in Python
+        # A method's own text leaves out a value that is its default, but it is held all the same.
+        named = (
+            read_shorthand(method)[2] if isinstance(method, str) else getattr(method, "typed", {})
+        )
+        values, declared = {k.lower(): v for k, v in named.items()}, self.kind.declared(Parameter)
+        self.typed = {
+            n: p.check(values[n.lower()]) for n, p in declared.items() if n.lower() in values
+        }
+        self.name = write_shorthand(
+            self.name.partition(":")[0], [], dict(sorted(self.typed.items()))
+        )
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Those in the code that is run when it is led."""
+        is_stated = states_its_chances(self.kind)
+        waiting = [
+            getattr(self.kind, n) for n in ("begin", "learn", ("choose", "chance_of")[is_stated])
+        ]
+        waiting += users_functions(self.method) if self.is_agent else []
+        seen: set[FunctionType] = set()
+        while waiting:
+            function = getattr(each := waiting.pop(), "fget", each)
+            is_new = isinstance(function, FunctionType) and function not in seen
+            if is_new and not is_library(function, ours=False):
+                seen.add(function)
+                waiting += outside_values(function).values()
+                waiting += [getattr(self.kind, n, None) for n in names_in(function.__code__)]
+        return {name for function in seen for name in names_in(function.__code__)}
+
+    @property
+    def needs_payoffs(self) -> bool:
+        return bool(self.names & _OF_PAYOFFS) and not self._only_chooses
+
+    @property
+    def draws_luck(self) -> bool:
+        return bool(self.names & _OF_LUCK)
+
+    @property
+    def is_learner(self) -> bool:
+        return bool(self.kind.declared(Table)) and not self._only_chooses
+
+    @property
+    def _only_chooses(self) -> bool:
+        """Whether it is a subclass of Learner that never uses the learning that it inherits."""
+        own = {n for f in users_functions(self.method) for n in names_in(f.__code__)}
+        is_own = self.is_agent and not is_library(self.method.choose)
+        return is_own and not own & {*_OF_PAYOFFS, "choose", "q_act", "q_recog", "mode"}
+
+    def ranges(self, payoffs: tuple[float, float], held: Any) -> dict[str, Range]:
+        """Of the parameters that its code reads, but for those given a value or `held`."""
+        found = {}
+        for name, parameter in {} if self.is_agent else self.kind.declared(Parameter).items():
+            if parameter.fit and name in self.names and name not in held and self._is_open(name):
+                found[name] = _range_of(parameter, payoffs)
+        return {name: each for name, each in found.items() if each and each.low < each.high}
+
+    def _is_open(self, name: str) -> bool:
+        if name in self.typed:
+            return False
+        with suppress(InputError):  # as for the temperature of `imitate`, under its rule `best`
+            self.kind.implied({**self.typed, name: self.kind.declarations[name].start})
+            return True
+        return False
+
+
+def _range_of(parameter: Parameter, payoffs: tuple[float, float]) -> Range | None:
+    spread = (payoffs[1] - payoffs[0]) or 1.0
+    if parameter.key == SHARED["temperature"].key:
+        return Range(parameter, *(spread * each for each in TEMPERATURES), by_ratio=True)
+    if parameter.kind is bool:
+        return Range(parameter, 0, 1)
+    low, high = payoffs if parameter.fit == "payoffs" else (-math.inf, math.inf)
+    low, high = parameter.fit if isinstance(parameter.fit, tuple) else (low, high)
+    step, bounds = 1 if parameter.kind is int else 1e-6, parameter.bounds
+    low = max(low, bounds.get("ge", bounds.get("gt", -math.inf) + step))
+    high = min(high, bounds.get("le", bounds.get("lt", math.inf) - step))
+    is_searched = math.isfinite(high - low) and (parameter.fit is not True or high - low <= NARROW)
+    return Range(parameter, low, high) if is_searched else None
+
+
+def built_in(names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
+    """All that can play this game, and that need no payoffs unless there are some."""
+    is_dilemma = has_c_and_d(names)
+    constant = range(2 * is_dilemma, min(map(len, names))) if len(names[0]) <= 8 else ()
+    methods = [
+        name
+        for name, kind in METHODS.items()
+        if name != "always"
+        and (is_dilemma or not needs_c_and_d(kind))
+        and not (kind.for_pairs and most_partners > 1)
+        and not (kind.for_one_role and len(names) > 1)
+    ]
+    found = map(Candidate, [*methods, *(f"always:plays={action}" for action in constant)])
+    return [each for each in found if has_payoffs or not each.needs_payoffs]

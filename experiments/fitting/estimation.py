@@ -1,0 +1,160 @@
+"""`fit`: from a table of choices to each method's evidence, person by person."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from ...agents.errors import InputError, look_up, unknown
+from ...agents.methods.base import SHARED
+from ...agents.spec import Whole, checker
+from ...model import files, limits
+from ...model.engine.threads import cores
+from ...model.mixes import methods_in
+from ...model.settings import Seed
+from . import slips
+from .candidates import Candidate, built_in
+from .guide import Guide
+from .headings import Columns
+from .results import Fit
+from .search import Evidence, batches, evidence_for
+from .study import Study, read_study
+from .tables import Followed, tables_of
+
+CARRY = ("learners", "all", "none")
+SETTINGS = ("memory", "observe", "initial_q", *(name for name in SHARED if name != "noise"))
+MAX_METHODS, MAX_SAMPLES = 100, 10_000
+_samples = checker(Annotated[Whole, Field(ge=0, le=MAX_SAMPLES)], "samples")
+Progress = Callable[[float, float], None]
+
+
+def fit(
+    choices: Any,
+    methods: Any = None,
+    *,
+    game: Any = None,
+    games: Mapping[Any, Any] | None = None,
+    by: str | Sequence[str] | None = None,
+    columns: Columns | None = None,
+    actions: str | Sequence[Any] | None = None,
+    missing: str = "refuse",
+    repeated: str = "refuse",
+    carry: str = "learners",
+    samples: int = 500,
+    seed: int = 0,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Fit:
+    """Which methods these people follow. docs/fitting.md has the method.
+
+    Args:
+        choices: a CSV or Excel file, or a DataFrame, with one row for each choice
+        methods: those to compare; by default, all built-in ones that can play
+        game: its payoffs, which learners need
+        games: where groups played different games, each group's
+        by: a heading, by whose values people are divided into groups
+        columns: headings that are not the usual ones, as in {"person": "nr"}
+        actions: what the table calls the game's actions, in order: [1, 0] if 1 is C and 0 is D
+        missing: at a missing round, "refuse", "cut" the match short, or "skip" it
+        repeated: at a repeated row, "refuse", or keep the "first" or the "last"
+        carry: who remembers earlier matches: "learners" (methods with tables), "all" or "none"
+        samples: of the bootstrap
+        seed: of the bootstrap
+        progress: is called with (done, total)
+        settings: memory, observe, initial_q, or a parameter to hold, such as gamma=0.9
+    """
+    checked_settings(settings)
+    carry, samples = look_up("value of carry", carry, CARRY), _samples(samples)
+    seed = checker(Seed, "seed")(seed)
+    by = by.split("+") if isinstance(by, str) else list(by or ())
+    actions = actions.split(",") if isinstance(actions, str) else actions
+    is_file = isinstance(choices, str | os.PathLike)
+    with files.errors_in(Path(choices).name) if is_file else nullcontext():
+        study = read_study(
+            choices, game, games or {}, by, columns or {}, actions, missing, repeated
+        )
+    candidates = _candidates(methods, study)
+    _check_used(settings, candidates)
+    _check_size(study, len(candidates))
+    guides = [
+        [Guide(each, seating, its, settings, _carries(each, carry)) for its, seating in study.parts]
+        for each in candidates
+    ]
+    followed = _follow(guides, study, progress or (lambda *_: None))
+    options = {"by": by, "carry": carry, "samples": samples, "seed": seed, **settings}
+    return Fit(**tables_of(study, followed, samples, seed), options=options)
+
+
+def checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
+    for name in settings.keys() - {*SETTINGS}:
+        raise unknown("setting of a fit", name, SETTINGS)
+    return settings
+
+
+def _carries(candidate: Candidate, carry: str) -> bool:
+    return candidate.is_learner if carry == "learners" else carry == "all"
+
+
+def _candidates(methods: Any, study: Study) -> list[Candidate]:
+    if methods is None:
+        partners = max(seating.rewards.shape[1] for _, seating in study.parts)
+        return built_in(study.names, partners, study.has_payoffs)
+    listed = methods_in(methods) if isinstance(methods, str) else methods
+    found = [*map(Candidate, listed if isinstance(listed, list | tuple) else [listed])]
+    if not 1 <= len(found) <= MAX_METHODS:
+        raise InputError(f"Compare from 1 to {MAX_METHODS} methods, not {len(found)}.")
+    for number, each in enumerate(found):
+        if each.name in (other.name for other in found[:number]):
+            raise InputError(f"The method {each.name} is listed twice.")
+        if each.needs_payoffs and not study.has_payoffs:
+            raise InputError(
+                f"{each.name} learns from payoffs, so say which game was played, as in "
+                "--game '3,0;5,1' for R,S;T,P."
+            )
+    return found
+
+
+def _check_used(settings: Mapping[str, Any], candidates: list[Candidate]) -> None:
+    for name, value in settings.items():
+        word = "temperature" if "temperature" in name else name if name in SHARED else "state"
+        if not any(word in each.names for each in candidates):
+            raise InputError(f"None of these methods makes use of {name}. Leave it out.")
+        if name in SHARED:
+            SHARED[name].check(value)
+
+
+def _check_size(study: Study, methods: int) -> None:
+    people, moves = study.rows["who"].iloc[-1] + 1, len(study.rows)
+    size = methods * (people * len(slips.NODES) * 8 * 16 + moves * 32)
+    limits.check_memory(float(size), "This fit", "Use fewer methods, or fit one group at a time.")
+
+
+def _follow(guides: list[list[Guide]], study: Study, progress: Progress) -> list[Followed]:
+    """Methods take turns on the cores, a batch of people at a time."""
+    flat = [guide for some in guides for guide in some]
+    todo = {guide: batches(guide.seating.starts) for guide in flat}
+    found: dict[Guide, list[Evidence]] = {guide: [] for guide in flat}
+    total = sum(map(len, todo.values()))
+
+    def next_batch(guide: Guide) -> Guide:
+        actions = len(study.names[guide.seating.role])
+        found[guide].append(evidence_for(guide, todo[guide].pop(0), actions))
+        return guide
+
+    with ThreadPoolExecutor(cores()) as pool:
+        while waiting := [guide for guide in flat if todo[guide]]:
+            for _ in pool.map(next_batch, waiting):
+                progress(sum(map(len, found.values())), total)
+    return [
+        Followed(
+            some[0].candidate,
+            some,
+            [Evidence(*map(np.vstack, zip(*found[g], strict=True))) for g in some],
+        )
+        for some in guides
+    ]

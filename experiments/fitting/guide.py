@@ -1,0 +1,135 @@
+"""Leads a candidate through people's moves, under many values of its parameters."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from ...agents import turn
+from ...agents.errors import InputError
+from ...agents.turn import Turn
+from ...model import DilemmaModel, DilemmaSettings, Game, Network
+from ...model.dilemma_world import DilemmaWorld
+from ...model.engine import compiler, leading
+from .candidates import Candidate
+from .choices import Seating
+
+RUNS = 100  # over which a chance is averaged, if it depends on luck that the method cannot state
+WORTH_COMPILING = 40_000  # moves
+
+
+class Guide:
+    def __init__(
+        self,
+        candidate: Candidate,
+        seating: Seating,
+        game: Game,
+        settings: Mapping[str, Any],
+        carries: bool,
+    ) -> None:
+        """If it `carries`, what the method has learnt lasts from one match to the next."""
+        self.candidate, self.seating = candidate, seating
+        self.runs = RUNS if candidate.draws_luck else 1
+        place, agent = _place_for(seating, game)
+        given = DilemmaSettings(game=game, method=candidate.method, seed=0, **place, **settings)
+        if candidate.is_agent:
+            model = DilemmaModel(given)
+            self.world, self.loop = model.world, _loop_for_agent(model.players[agent])
+        else:
+            self.world = DilemmaWorld(given)
+            self.loop = leading.loop_for(self.world.roster.classes[0])
+        storage = self.world.storage
+        storage["action"][:] = 0
+        self.world.look_back(agent)
+        self.scalars = {"led": agent, "led_state": int(storage["state"][agent]), "runs": self.runs}
+        self.scalars["carries"] = carries
+        self.blank = storage.blocks["own"][agent : agent + 1].copy()
+        storage.blocks |= {
+            "led_moves": seating.moves.ravel(),
+            "led_rewards": seating.rewards.ravel().copy(),
+            "led_words": storage["words"].copy(),
+            "led_tables": storage["tables"].copy(),
+        }
+        self.ranges = candidate.ranges(_payoff_range(self.world), settings)
+
+    def lead(self, people: slice, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each move's chance and mode, for each person at each of their `points`.
+
+        A point is a share of the way along each of `ranges`. The results go by person, then by
+        point, then by move.
+        """
+        jobs, world = self._jobs(people, points), self.world
+        size = int((jobs[:, leading.END] - jobs[:, leading.FIRST]).sum())
+        chances, modes = np.zeros(size), np.zeros(size, np.int8)
+        world.storage.blocks |= {
+            "led_jobs": jobs.ravel(),
+            "led_chances": chances,
+            "led_modes": modes,
+        }
+        world.refresh()
+        scalars = self.scalars | {"first": 0, "last": len(jobs)}
+        world.machine.call(self.loop, scalars, self._compiles())
+        if world.fault:
+            whose, _, error = world.fault
+            culprit = "The game" if whose == turn.GAME else f"The method {self.candidate.name}"
+            cause = f"{str(error).rstrip('.')} ({type(error).__name__})"
+            raise InputError(f"{culprit} failed on these moves: {cause}.") from error
+        return chances, modes
+
+    def _compiles(self) -> bool:
+        is_long = (
+            len(self.seating.moves) * self.runs * (1000 if self.ranges else 1) > WORTH_COMPILING
+        )
+        is_ready = compiler.is_compiled(self.world.structure, self.loop)
+        return not self.candidate.is_agent and (is_long or is_ready)
+
+    def _jobs(self, people: slice, points: np.ndarray) -> np.ndarray:
+        starts, tries = self.seating.starts, points.shape[1]
+        first, end = np.repeat(starts[:-1][people], tries), np.repeat(starts[1:][people], tries)
+        own = np.repeat(self.blank, len(first))
+        for number, each in enumerate(self.ranges.values()):
+            own[each.parameter.key] = each.at(points[..., number].ravel())
+        words = own.view(np.int64).reshape(len(own), -1)
+        parameters = words[:, : self.world.storage.layout.parameter_words]
+        return np.column_stack([first, end, np.cumsum(end - first) - (end - first), parameters])
+
+
+def _place_for(seating: Seating, game: Game) -> tuple[dict[str, Any], int]:
+    """Settings that give an agent this role and as many partners, and that agent's index."""
+    partners = seating.rewards.shape[1]
+    if len(game.action_names(partners + 1)) == 1 or partners == 1:
+        return {"size": partners + 1}, seating.role
+    if np.isnan(seating.rewards).any():
+        raise InputError("With two roles and several partners, add a column partner_rewards.")
+    space = Network.from_graph(nx.complete_bipartite_graph(partners, partners))
+    return {"space": space}, seating.role * partners
+
+
+def _payoff_range(world: DilemmaWorld) -> tuple[float, float]:
+    low, high = world.storage["payoff_range"][:2].tolist()
+    return (low, high) if low <= high else (0.0, 1.0)  # a user's game need not state one
+
+
+def _loop_for_agent(agent: Any) -> Any:
+    """For a subclass of Learner, whose own attributes are its memory."""
+    at_first, world = (
+        deepcopy(agent._own_attributes(), {id(agent.model): agent.model}),
+        agent.model.world,
+    )
+
+    def begin(led: Turn) -> None:
+        for name in agent._own_attributes():
+            del vars(agent)[name]
+        vars(agent).update(deepcopy(at_first, {id(agent.model): agent.model}))
+        leading.begin(led)
+
+    def chance(led: Turn, action: int) -> float:
+        world.cycle = led.world.cycle
+        if not agent._overrides("step", "choose") and leading.states_its_chances(type(agent._mind)):
+            return agent._mind.chance_of(led.now, action)
+        agent.step()
+        return 1.0 * (led.choice == action)
+
+    return leading.loop_of(begin, chance, lambda _: agent.end_turn())

@@ -1,0 +1,95 @@
+"""A group's shares of methods and its chance of a slip, by maximum likelihood.
+
+This is the strategy frequency estimation of Dal Bó and Fréchette (2011), solved by
+expectation-maximisation. A bootstrap sample is the same people, each counted some number of times.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from . import slips
+
+TOO_CLOSE = 1.92  # the loss of log-likelihood that a 95% test of one parameter allows
+_STEPS = 25  # of the shares, for each one of the slip
+_CELLS_AT_ONCE = 200_000
+
+
+class Mixtures(NamedTuple):
+    """One for each sample."""
+
+    shares: np.ndarray
+    slip: np.ndarray  # its place in slips.GRID
+    log_likelihood: np.ndarray
+
+
+def estimate(evidence: np.ndarray) -> Mixtures:
+    """From log-likelihoods by person, method and node. It tries several slips to start from."""
+    starts = np.linspace(0, len(slips.GRID) - 1, 10).astype(int)[1:-1]
+    found = _solve(evidence, np.ones((len(starts), len(evidence))), starts, 1e-4, 400)
+    best = found.log_likelihood.argmax()
+    return Mixtures(*(each[best] for each in found))
+
+
+def bootstrap(evidence: np.ndarray, slip: int, samples: int, seed: int) -> Mixtures:
+    people, draws = len(evidence), np.random.default_rng(seed)
+    at_once, found = max(1, _CELLS_AT_ONCE // evidence[..., 0].size), []
+    for first in range(0, samples, at_once):
+        count = min(at_once, samples - first)
+        times = draws.multinomial(people, np.full(people, 1 / people), count).astype(float)
+        found.append(_solve(evidence, times, np.full(count, slip), 2e-4 * people, 20))
+    return Mixtures(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def at_slip(evidence: np.ndarray, slip: np.ndarray | int) -> np.ndarray:
+    """By sample if there are several slips, and then by person and method."""
+    return np.tensordot(slips.between()[slip], evidence, (-1, -1))
+
+
+def _solve(
+    evidence: np.ndarray, times: np.ndarray, slip: np.ndarray, tolerance: float, most: int
+) -> Mixtures:
+    """Each sample goes on until a round of steps gains less log-likelihood than `tolerance`."""
+    methods = evidence.shape[1]
+    shares, slip = np.full((len(times), methods), 1 / methods), slip.copy()
+    reached, going = np.full(len(times), -np.inf), np.arange(len(times))
+    for _ in range(most):
+        before = reached[going]
+        shares[going], slip[going], reached[going] = _improve(
+            evidence, times[going], shares[going], slip[going]
+        )
+        if not len(going := going[reached[going] - before > tolerance]):
+            break
+    return Mixtures(shares, slip, reached)
+
+
+def _improve(
+    evidence: np.ndarray, times: np.ndarray, shares: np.ndarray, slip: np.ndarray
+) -> Mixtures:
+    logs = at_slip(evidence, slip)
+    top = logs.max(-1, keepdims=True)
+    likelihoods = np.exp(np.maximum(logs - top, -200))
+    weights, shares = times[..., None] / len(evidence), shares[..., None]
+    for _ in range(_STEPS):  # each share becomes the mean chance that a person follows it
+        shares = shares * (likelihoods.mT @ (weights / (likelihoods @ shares))) + 1e-30
+    totals = likelihoods @ shares
+    follows = likelihoods * shares.mT * (weights / totals)
+    by_node = np.tensordot(follows, evidence, 2)
+    reached = (times * (np.log(totals) + top)[..., 0]).sum(-1)
+    return Mixtures(shares[..., 0], (by_node @ slips.between().T).argmax(-1), reached)
+
+
+def stand_ins(logs: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """[a, b] says whether method b could take over all of a's share, and fit about as well."""
+    likelihoods = np.exp(np.maximum(logs - logs.max(-1, keepdims=True), -200))
+    losses = []
+    for method, share in enumerate(shares):
+        rest = np.delete(likelihoods, method, 1) @ np.delete(shares, method)
+        instead = np.log(rest[:, None] + share * likelihoods + 1e-300).sum(0)
+        losses.append(instead[method] - instead)
+    return (np.array(losses) < TOO_CLOSE) & ~np.eye(len(shares), dtype=bool)
+
+
+def twins(logs: np.ndarray) -> np.ndarray:
+    """[a, b] says whether the two give every person's moves the same likelihood."""
+    return np.array([np.abs(logs - column[:, None]).max(0) < 1e-6 for column in logs.T])

@@ -1,0 +1,91 @@
+"""What a fit has found: its tables, what they cannot tell, a figure, and its folder."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...agents.printing import AsTable
+from ..folders import Folder
+from ..provenance import write_record
+
+TABLES = ("shares", "groups", "people", "likelihoods", "parameters", "moves")
+MAX_GROUPS_DRAWN = 6
+_MOST_NAMED = 4
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Fit(AsTable):
+    """docs/fitting.md describes the columns."""
+
+    shares: pd.DataFrame  # by group and method
+    groups: pd.DataFrame  # each one's chance of a slip
+    people: pd.DataFrame  # each one's likeliest method
+    likelihoods: pd.DataFrame  # by person and method
+    parameters: pd.DataFrame  # by person, method and parameter
+    moves: pd.DataFrame  # each method's chance of each move, and its mode
+    options: dict[str, Any]
+
+    def __repr__(self) -> str:
+        methods = self.shares["method"].nunique()
+        return f"<Fit of {methods} methods to {len(self.people):,} people>"
+
+    def _display(self) -> tuple[str, pd.DataFrame]:
+        return repr(self), self.shares
+
+    def doubts(self) -> list[str]:
+        """What the data cannot tell apart, in words."""
+        found = []
+        for row in self.shares[self.shares["could_be"] != ""].itertuples():
+            where = f"In {row.group}, the" if len(self.groups) > 1 else "The"
+            found.append(f"{where} data cannot tell {row.method} from {listed(row.could_be)}.")
+        if unsure := int((self.people["could_be"] != "").sum()):
+            found.append(
+                f"For {unsure:,} of {len(self.people):,} people, no one method is clearly the best."
+            )
+        return found
+
+    def figure(self) -> Any:
+        """The shares with their intervals, for the first few groups."""
+        from ...model.plots.canvas import plain  # matplotlib is slow to import
+        from ...model.plots.palette import COLORS
+        from ..figures import panels
+
+        groups = self.groups.head(MAX_GROUPS_DRAWN)
+        figure, axes = panels(len(groups), 2.6, sharey=True)
+        names = self.shares["method"].unique()
+        figure.set_size_inches(2 + 2.6 * len(groups), 1.4 + 0.24 * len(names))
+        for group, each in zip(groups.itertuples(), axes, strict=True):
+            table, places = self.shares[self.shares["group"] == group.group], np.arange(len(names))
+            each.barh(places, table["share"], color=COLORS[0])
+            each.hlines(places, table["low"], table["high"], color="black", lw=1)
+            title = f"{plain(group.group, 24)}\n{group.people:,} people, slip {group.slip:.1%}"
+            each.set(xlim=(0, 1), xlabel="share, with 95% interval")
+            each.set_title(title, fontsize=10)
+        axes[0].set_yticks(range(len(names)), [plain(name, 28) for name in names])
+        axes[0].set_ylim(len(names) - 0.5, -0.5)
+        if len(groups) < len(self.groups):
+            figure.suptitle(f"The first {len(groups)} of {len(self.groups):,} groups")
+        return figure
+
+    def save(self, folder: str | os.PathLike) -> None:
+        """Each table as CSV, and the figure."""
+        with folder_for(folder) as place:
+            for name in TABLES:
+                place.write_csv(getattr(self, name), f"{name}.csv")
+            place.write_figure(self.figure(), "shares.png")
+            write_record(place, self.options)
+
+
+def folder_for(path: str | os.PathLike) -> Folder:
+    return Folder(path, ours_if=("shares.csv",))
+
+
+def listed(methods: str) -> str:
+    """From a cell of `could_be`."""
+    *names, last = methods.split(", ")
+    if len(names) >= _MOST_NAMED:
+        return f"{', '.join(names[: _MOST_NAMED - 1])} or {len(names) - _MOST_NAMED + 2} others"
+    return f"{', '.join(names)} or {last}" if names else last

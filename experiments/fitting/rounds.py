@@ -1,0 +1,92 @@
+"""Puts each person's rows in order, and deals with repeated and missing rounds."""
+
+import numpy as np
+import pandas as pd
+
+from ...agents.errors import InputError, quoted
+from ...model.files.tables import value_of
+from ..notices import tell
+
+REPEATED, MISSING = ("refuse", "first", "last"), ("refuse", "cut", "skip")
+BLANKS = ("", "na", "n/a", "nan", "null", "none", ".", "-")
+_MATCH = ["who", "match_order"]
+
+
+def is_blank(cells: pd.Series) -> pd.Series:
+    return cells.isin([each for each in cells.unique() if each.lower() in BLANKS])
+
+
+def numbered(rows: pd.DataFrame) -> pd.DataFrame:
+    """With numbers for people (`who`) and matches, and rounds as numbers, sorted by those."""
+    rows = rows.assign(
+        **{name: each for name, each in (("by", "all"), ("match", "1")) if name not in rows}
+    )
+    for name in ("person", "match", "round", "by"):
+        for line in rows.index[rows[name] == ""][:1]:
+            raise InputError(f"Row {line} has no {'group for --by' if name == 'by' else name}.")
+    numbers = {text: value_of(text) for text in rows["round"].unique()}
+    for text in (text for text, n in numbers.items() if n is None or n % 1 or not 0 <= n < 1e9):
+        line = rows.index[rows["round"] == text][0]
+        raise InputError(f"Row {line}: a round is a whole number from 0 up, not {quoted(text)}.")
+    order = {name: _ranks(rows[name], name != "match") for name in ("by", "person", "match")}
+    who = np.unique(order["by"] * len(rows) + order["person"], return_inverse=True)[1]
+    rows = rows.assign(who=who, match_order=order["match"])
+    rows["round"] = rows["round"].map(numbers).astype(int)
+    return rows.sort_values([*_MATCH, "round"], kind="stable")
+
+
+def _ranks(cells: pd.Series, sorts_words: bool) -> np.ndarray:
+    """By number, if all are numbers; or else by spelling, or as they first appear."""
+    codes, texts = pd.factorize(cells)
+    numbers = [value_of(text) for text in texts]
+    keys = numbers if None not in numbers else list(texts) if sorts_words else range(len(texts))
+    return np.argsort(np.argsort(np.array(keys), kind="stable"))[codes]
+
+
+def _where(row: pd.Series) -> str:
+    return f"person {quoted(row['person'])} in match {quoted(row['match'])}"
+
+
+def without_repeats(rows: pd.DataFrame, repeated: str) -> pd.DataFrame:
+    key = [*_MATCH, "round"]
+    extra = rows.duplicated(key, keep="last" if repeated == "last" else "first")
+    if extra.any() and repeated == "refuse":
+        place = int(extra.argmax())
+        raise InputError(
+            f"Rows {rows.index[place - 1]} and {rows.index[place]} are both round "
+            f"{rows['round'].iloc[place]} of {_where(rows.iloc[place])}. If they are different "
+            "matches or people, say so, as in --columns match=HEADING or person=session+id. To "
+            "keep one of each, use --repeated first or last."
+        )
+    if extra.any():
+        tell(f"Repeated rows left out: {extra.sum():,}.")
+    return rows[~extra]
+
+
+def without_gaps(rows: pd.DataFrame, missing: str) -> pd.DataFrame:
+    """A match begins in round 0 or 1, as the file counts, or where the person's last one ended."""
+    opening = min(rows["round"].min(), 1)
+    is_lost = is_blank(rows["action"]) | is_blank(rows["partner_action"])
+    begins, before = ~rows.duplicated(_MATCH), rows.groupby("who")["round"].shift()
+    follows = (rows["round"] == before + 1) | (begins & (rows["round"] == opening))
+    is_wrong = is_lost | ~follows
+    if is_wrong.any() and missing == "refuse":
+        place = int(is_wrong.argmax())
+        row, whose = (
+            rows.iloc[place],
+            "action" if is_blank(rows["action"]).iloc[place] else "partner's action",
+        )
+        lost = opening if begins.iloc[place] else int(before.iloc[place]) + 1
+        fault = f"round {lost} is missing" if not follows.iloc[place] else f"the {whose} is missing"
+        raise InputError(
+            f"Row {rows.index[place]}: {fault}, for {_where(row)}. Use --missing cut to end such "
+            "a match at the gap, or --missing skip to go on as if there were none."
+        )
+    if missing == "cut":
+        is_lost = is_wrong.groupby([rows[name] for name in _MATCH]).cummax()
+    if is_lost.all():
+        raise InputError("No round is left, once those with something missing are left out.")
+    if is_wrong.any():
+        tell(f"Gaps in the rounds: {is_wrong.sum():,}. Rows left out: {is_lost.sum():,}.")
+    rows = rows[~is_lost]
+    return rows.assign(begins=~rows.duplicated(_MATCH))

@@ -1,0 +1,75 @@
+"""A table of choices, read and divided among the games that its people played."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ...agents.errors import InputError, look_up, unknown
+from ...model import Game
+from . import rounds
+from .choices import Coding, Seating, seatings, with_partners
+from .headings import Columns, read_columns
+
+_ANY_DILEMMA = Game.named("prisoners-dilemma")  # for methods that never look at payoffs
+
+
+class Study(NamedTuple):
+    rows: pd.DataFrame  # in order, with `who`, and whether each move `counts`
+    parts: list[tuple[Game, Seating]]
+    has_payoffs: bool
+
+    @property
+    def names(self) -> Any:
+        """Of each role's actions."""
+        game, seating = self.parts[0]
+        return game.action_names(seating.rewards.shape[1] + 1)
+
+
+def read_study(
+    source: Any,
+    game: Any,
+    games: Mapping[Any, Any],
+    by: Sequence[str],
+    columns: Columns,
+    actions: Sequence[Any] | None,
+    missing: str,
+    repeated: str,
+) -> Study:
+    missing = look_up("value of missing", missing, rounds.MISSING)
+    repeated = look_up("value of repeated", repeated, rounds.REPEATED)
+    rows = rounds.numbered(read_columns(source, columns, by))
+    played = _games_by_group(list(rows["by"].unique()), game, games)
+    names = {each.action_names(2) for each in played.values()}
+    if len(names) > 1:
+        raise InputError("The groups' games must have the same actions.")
+    coding = Coding(names.pop(), actions)
+    rows = with_partners(rounds.without_repeats(rows, repeated), coding)
+    rows = _of_people(rounds.without_gaps(rows, missing))
+    rows = rows.assign(place=np.arange(len(rows)), who=pd.factorize(rows["who"])[0])
+    parts = []
+    for each in dict.fromkeys(played.values()):
+        groups = [group for group, its in played.items() if its == each]
+        parts += [(each, seating) for seating in seatings(rows[rows["by"].isin(groups)], coding)]
+    return Study(rows, parts, game is not None or bool(games))
+
+
+def _games_by_group(groups: list[str], game: Any, games: Mapping[Any, Any]) -> dict[str, Game]:
+    own = {str(group): Game.of(each) for group, each in games.items()}
+    for group in own.keys() - {*groups}:
+        raise unknown("group", group, groups)
+    for group in (group for group in groups if own and game is None and group not in own):
+        raise InputError(
+            f"The group {group} has no game. Give it one, or give --game for the rest."
+        )
+    return dict.fromkeys(groups, _ANY_DILEMMA if game is None else Game.of(game)) | own
+
+
+def _of_people(rows: pd.DataFrame) -> pd.DataFrame:
+    """Without seats in which no person ever moved. Other moves are followed, but not scored."""
+    counts = rows["moved_by"].str.lower() == "person" if "moved_by" in rows else True
+    rows = rows.assign(counts=counts)
+    if not rows["counts"].any():
+        raise InputError("No row has 'person' under moved_by, so there is nothing to fit.")
+    return rows[rows.groupby("who")["counts"].transform("any")]
