@@ -49,6 +49,7 @@ class Candidate:
         self.method, roster = method_of(method), Roster()
         roster.enrol(self.method)
         self.name, self.kind = name_of(self.method), roster.classes[0]
+        self.played = roster.played[0]
         self.is_agent = is_own_class(self.method)  # a subclass of Learner, which runs in Python
         # A method's own text leaves out a value that is its default, but it is held all the same.
         named = (

@@ -19,7 +19,7 @@ from ...model.mixes import methods_in
 from ...model.settings import Seed
 from . import slips
 from .candidates import Candidate, built_in
-from .guide import Guide
+from .guide import Guide, compile_if_worth_it
 from .headings import Columns
 from .results import Fit
 from .search import Evidence, batches, evidence_for
@@ -81,10 +81,7 @@ def fit(
     candidates = _candidates(methods, study)
     _check_used(settings, candidates)
     _check_size(study, len(candidates))
-    guides = [
-        [Guide(each, seating, its, settings, _carries(each, carry)) for its, seating in study.parts]
-        for each in candidates
-    ]
+    guides = _guides(candidates, study, settings, carry)
     followed = _follow(guides, study, progress or (lambda *_: None))
     options = {"by": by, "carry": carry, "samples": samples, "seed": seed, **settings}
     return Fit(**tables_of(study, followed, samples, seed), options=options)
@@ -96,8 +93,19 @@ def checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def _carries(candidate: Candidate, carry: str) -> bool:
-    return candidate.is_learner if carry == "learners" else carry == "all"
+def _guides(
+    candidates: list[Candidate], study: Study, settings: Mapping[str, Any], carry: str
+) -> list[list[Guide]]:
+    """For each candidate, one for each part of the study."""
+    room = tuple(dict.fromkeys(each.played for each in candidates if not each.is_agent))
+    guides = []
+    for each in candidates:
+        carries = each.is_learner if carry == "learners" else carry == "all"
+        guides.append(
+            [Guide(each, seating, game, settings, carries, room) for game, seating in study.parts]
+        )
+    compile_if_worth_it([guide for some in guides for guide in some])
+    return guides
 
 
 def _candidates(methods: Any, study: Study) -> list[Candidate]:

@@ -12,15 +12,18 @@ from ...agents.errors import InputError
 from ...agents.turn import Turn
 from ...model import DilemmaModel, DilemmaSettings, Game, Network
 from ...model.dilemma_world import DilemmaWorld
-from ...model.engine import compiler, leading
+from ...model.engine import leading
+from ..tournaments.matches import MatchSettings
 from .candidates import Candidate
 from .choices import Seating
 
 RUNS = 100  # over which a chance is averaged, if it depends on luck that the method cannot state
-WORTH_COMPILING = 40_000  # moves
+WORTH_COMPILING = 200_000  # moves
 
 
 class Guide:
+    compiled = False
+
     def __init__(
         self,
         candidate: Candidate,
@@ -28,18 +31,22 @@ class Guide:
         game: Game,
         settings: Mapping[str, Any],
         carries: bool,
+        room: tuple[Any, ...],
     ) -> None:
-        """If it `carries`, what the method has learnt lasts from one match to the next."""
+        """If it `carries`, what the method has learnt lasts from one match to the next.
+
+        Its world has `room` for the other candidates, so that all share one compiled loop.
+        """
         self.candidate, self.seating = candidate, seating
         self.runs = RUNS if candidate.draws_luck else 1
         place, agent = _place_for(seating, game)
-        given = DilemmaSettings(game=game, method=candidate.method, seed=0, **place, **settings)
+        given = {"game": game, "method": candidate.method, "seed": 0, **place, **settings}
         if candidate.is_agent:
-            model = DilemmaModel(given)
+            model = DilemmaModel(DilemmaSettings(**given))
             self.world, self.loop = model.world, _loop_for_agent(model.players[agent])
         else:
-            self.world = DilemmaWorld(given)
-            self.loop = leading.loop_for(self.world.roster.classes[0])
+            self.world = DilemmaWorld(MatchSettings(**given, entrants=room))
+            self.loop = leading.loop_for(self.world.roster.classes)
         storage = self.world.storage
         storage["action"][:] = 0
         self.world.look_back(agent)
@@ -70,20 +77,13 @@ class Guide:
         }
         world.refresh()
         scalars = self.scalars | {"first": 0, "last": len(jobs)}
-        world.machine.call(self.loop, scalars, self._compiles())
+        world.machine.call(self.loop, scalars, self.compiled)
         if world.fault:
             whose, _, error = world.fault
             culprit = "The game" if whose == turn.GAME else f"The method {self.candidate.name}"
             cause = f"{str(error).rstrip('.')} ({type(error).__name__})"
             raise InputError(f"{culprit} failed on these moves: {cause}.") from error
         return chances, modes
-
-    def _compiles(self) -> bool:
-        is_long = (
-            len(self.seating.moves) * self.runs * (1000 if self.ranges else 1) > WORTH_COMPILING
-        )
-        is_ready = compiler.is_compiled(self.world.structure, self.loop)
-        return not self.candidate.is_agent and (is_long or is_ready)
 
     def _jobs(self, people: slice, points: np.ndarray) -> np.ndarray:
         starts, tries = self.seating.starts, points.shape[1]
@@ -94,6 +94,14 @@ class Guide:
         words = own.view(np.int64).reshape(len(own), -1)
         parameters = words[:, : self.world.storage.layout.parameter_words]
         return np.column_stack([first, end, np.cumsum(end - first) - (end - first), parameters])
+
+
+def compile_if_worth_it(guides: list[Guide]) -> None:
+    """A few strategies are led through a few thousand moves sooner in Python."""
+    able = [each for each in guides if not each.candidate.is_agent]
+    work = sum(len(each.seating.moves) * each.runs * (300 if each.ranges else 2) for each in able)
+    for each in able:
+        each.compiled = work > WORTH_COMPILING
 
 
 def _place_for(seating: Seating, game: Game) -> tuple[dict[str, Any], int]:
@@ -132,4 +140,4 @@ def _loop_for_agent(agent: Any) -> Any:
         agent.step()
         return 1.0 * (led.choice == action)
 
-    return leading.loop_of(begin, chance, lambda _: agent.end_turn())
+    return leading.loop_of(begin, leading.weighing(chance), lambda _: agent.end_turn())

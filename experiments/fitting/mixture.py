@@ -43,7 +43,7 @@ def bootstrap(evidence: np.ndarray, slip: int, samples: int, seed: int) -> Mixtu
 
 def at_slip(evidence: np.ndarray, slip: np.ndarray | int) -> np.ndarray:
     """By sample if there are several slips, and then by person and method."""
-    return np.tensordot(slips.between()[slip], evidence, (-1, -1))
+    return np.einsum("...n,pmn->...pm", slips.between()[slip], evidence)
 
 
 def _solve(
@@ -74,9 +74,10 @@ def _improve(
         shares = shares * (likelihoods.mT @ (weights / (likelihoods @ shares))) + 1e-30
     totals = likelihoods @ shares
     follows = likelihoods * shares.mT * (weights / totals)
-    by_node = np.tensordot(follows, evidence, 2)
+    by_node = np.einsum("spm,pmn->sn", follows, evidence)  # `@` starts threads, which cost more
+    by_slip = np.einsum("sn,gn->sg", by_node, slips.between())
     reached = (times * (np.log(totals) + top)[..., 0]).sum(-1)
-    return Mixtures(shares[..., 0], (by_node @ slips.between().T).argmax(-1), reached)
+    return Mixtures(shares[..., 0], by_slip.argmax(-1), reached)
 
 
 def stand_ins(logs: np.ndarray, shares: np.ndarray) -> np.ndarray:

@@ -45,16 +45,16 @@ def _add_up(
     slope: np.ndarray,
     found: np.ndarray,
 ) -> None:
-    """Logarithms are slow, so they are taken of products of 32 moves, which cannot underflow."""
-    place = 0
+    """Logarithms are slow, so they are taken of products of 40 moves, which cannot underflow."""
+    place, products = 0, np.ones(len(base))
     for person in range(found.shape[0]):
+        first, end = starts[person], starts[person + 1]
         for point in range(found.shape[1]):
-            for first in range(starts[person], starts[person + 1], 32):
-                end = min(first + 32, starts[person + 1])
-                for node in range(len(base)):
-                    product = 1.0
-                    for move in range(end - first):
-                        if counts[first + move]:
-                            product *= base[node] + slope[node] * chances[place + move]
-                    found[person, point, node] += math.log(product)
-                place += end - first
+            for move in range(first, end):
+                chance, place = chances[place], place + 1
+                for node in range(len(base) if counts[move] else 0):
+                    products[node] *= base[node] + slope[node] * chance
+                if (end - move) % 40 == 1:
+                    for node in range(len(base)):
+                        found[person, point, node] += math.log(products[node])
+                        products[node] = 1.0

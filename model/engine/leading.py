@@ -18,7 +18,7 @@ from ...agents.methods.base import Method
 from ...agents.now import Now
 from ...agents.parts import Columns, view
 from ...agents.turn import METHOD, Turn, attempt
-from .joining import Step, nothing
+from .joining import Step, by_method, nothing
 
 BEGINS, OWN, PARTNERS = range(3)  # in a row of `led_moves`
 FIRST, END, RESULTS, PARAMETERS = range(4)  # in a row of `led_jobs`
@@ -77,17 +77,23 @@ def begin(agent: Turn) -> None:
 
 
 @lru_cache(maxsize=64)
-def loop_for(method: type[Method]) -> Callable[[Columns], None]:
-    chance = _as_stated(method) if states_its_chances(method) else by_choosing
-    return loop_of(begin, chance, turn.learn)
+def loop_for(methods: tuple[type[Method], ...]) -> Callable[[Columns], None]:
+    """One for all of a world's methods, which compiles far sooner than one for each."""
+    chances = (_as_stated(each) if states_its_chances(each) else by_choosing for each in methods)
+    return loop_of(begin, by_method([*map(weighing, chances)]), turn.learn)
 
 
-def loop_of(begin: Step, chance: Chance, learn: Step) -> Callable[[Columns], None]:
+@lru_cache(maxsize=64)
+def weighing(chance: Chance) -> Step:
     def weigh(agent: Turn) -> None:
         world = agent.world
         action = world.led_moves[world.move * (PARTNERS + agent.partners) + OWN]
         world.led_chances[world.result] += chance(agent, action) / world.runs
 
+    return weigh
+
+
+def loop_of(begin: Step, weigh: Step, learn: Step) -> Callable[[Columns], None]:
     def follow(agent: Turn, job: int) -> None:
         world = agent.world
         first = world.led_jobs[job + FIRST]
