@@ -1,5 +1,6 @@
 """Trials, sweeps, tournaments, reproductions and figures."""
 
+from .fitting import Fit, fit
 from .notices import Notice
 from .plan import Sweep
 from .reruns import rerun
@@ -8,12 +9,14 @@ from .runner import TrialsFailed, run_sweep
 from .tournaments import Standings, Tournament, run_tournament
 
 __all__ = [
+    "Fit",
     "Notice",
     "Results",
     "Standings",
     "Sweep",
     "Tournament",
     "TrialsFailed",
+    "fit",
     "rerun",
     "run_sweep",
     "run_tournament",

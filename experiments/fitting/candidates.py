@@ -11,7 +11,7 @@ import numpy as np
 from ...agents.errors import InputError
 from ...agents.fingerprint import is_library, names_in, outside_values, users_functions
 from ...agents.methods import METHODS
-from ...agents.methods.base import SHARED
+from ...agents.methods.base import SHARED, Method
 from ...agents.parts import Parameter, Table
 from ...agents.spec import read_shorthand, write_shorthand
 from ...model.compatibility import has_c_and_d, needs_c_and_d
@@ -21,7 +21,7 @@ from ...model.games.game import Names
 from ...model.mixes import is_own_class, method_of, name_of
 
 NARROW = 1000  # the widest declared range that is searched
-TEMPERATURES = 0.005, 5.0  # as multiples of the range of payoffs
+COLDEST, HOTTEST = 0.005, 5.0  # temperatures, as multiples of the range of payoffs
 _OF_PAYOFFS = {"reward", "previous_reward", "neighbor_reward", "partner_reward", "payoff_of"}
 _OF_PAYOFFS |= {"lowest_payoff", "highest_payoff"}
 _OF_LUCK = {"luck", "draw", "common_draw", "random", "rng"}
@@ -52,13 +52,7 @@ class Candidate:
         self.played = roster.played[0]
         self.is_agent = is_own_class(self.method)  # a subclass of Learner, which runs in Python
         # A method's own text leaves out a value that is its default, but it is held all the same.
-        named = (
-            read_shorthand(method)[2] if isinstance(method, str) else getattr(method, "typed", {})
-        )
-        values, declared = {k.lower(): v for k, v in named.items()}, self.kind.declared(Parameter)
-        self.typed = {
-            n: p.check(values[n.lower()]) for n, p in declared.items() if n.lower() in values
-        }
+        self.typed = _typed(method, self.kind)
         self.name = write_shorthand(
             self.name.partition(":")[0], [], dict(sorted(self.typed.items()))
         )
@@ -117,10 +111,17 @@ class Candidate:
         return False
 
 
+def _typed(method: Any, kind: type[Method]) -> dict[str, Any]:
+    if not isinstance(method, str):
+        return method.typed if isinstance(method, Method) else {}
+    named, declared = read_shorthand(method)[2], kind.declared(Parameter)
+    return {n: each.check(named[n.lower()]) for n, each in declared.items() if n.lower() in named}
+
+
 def _range_of(parameter: Parameter, payoffs: tuple[float, float]) -> Range | None:
     spread = (payoffs[1] - payoffs[0]) or 1.0
     if parameter.key == SHARED["temperature"].key:
-        return Range(parameter, *(spread * each for each in TEMPERATURES), by_ratio=True)
+        return Range(parameter, spread * COLDEST, spread * HOTTEST, by_ratio=True)
     if parameter.kind is bool:
         return Range(parameter, 0, 1)
     low, high = payoffs if parameter.fit == "payoffs" else (-math.inf, math.inf)

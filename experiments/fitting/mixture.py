@@ -31,7 +31,7 @@ def estimate(evidence: np.ndarray) -> Mixtures:
     return Mixtures(*(each[best] for each in found))
 
 
-def bootstrap(evidence: np.ndarray, slip: int, samples: int, seed: int) -> Mixtures:
+def bootstrap(evidence: np.ndarray, slip: np.ndarray, samples: int, seed: int) -> Mixtures:
     people, draws = len(evidence), np.random.default_rng(seed)
     at_once, found = max(1, _CELLS_AT_ONCE // evidence[..., 0].size), []
     for first in range(0, samples, at_once):

@@ -34,10 +34,10 @@ class Cloud(NamedTuple):
 
     centre: np.ndarray
     root: np.ndarray  # of the covariance
-    count: int
+    size: int
 
     def points(self, skipped: int) -> np.ndarray:
-        scores = ndtri(evenly(skipped + self.count, self.centre.shape[1])[skipped:])
+        scores = ndtri(evenly(skipped + self.size, self.centre.shape[1])[skipped:])
         return self.centre[:, None] + scores @ self.root.mT
 
     def density(self, points: np.ndarray) -> np.ndarray:
@@ -73,14 +73,14 @@ def evidence_for(guide: Guide, people: slice, actions: int) -> Evidence:
     fewer = 1 if guide.runs == 1 else 2
     prior = Cloud(np.zeros((size, sides)), np.eye(sides)[None], FIRST_POINTS // fewer)
     clouds, points = [prior], prior.points(0)
-    found, worth = likelihoods(points), np.ones((size, prior.count))
+    found, worth = likelihoods(points), np.ones((size, prior.size))
     for _ in range(_passes(int(np.diff(guide.seating.starts).max()), sides)):
         clouds.append(
             _around_the_best(points, found.max(-1) + np.log(worth), LATER_POINTS // fewer)
         )
         more = clouds[-1].points(points.shape[1])
         points, found = np.hstack([points, more]), np.hstack([found, likelihoods(more)])
-        drawn = sum(each.count * each.density(points) for each in clouds) / points.shape[1]
+        drawn = sum(each.size * each.density(points) for each in clouds) / points.shape[1]
         worth = np.maximum(prior.density(points), 1e-300) / np.maximum(drawn, 1e-300)
     return _summed_up(points, found, worth)
 

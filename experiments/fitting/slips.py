@@ -8,7 +8,6 @@ from functools import cache
 
 import numba
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 NODES = -13 * np.linspace(1, 0, 16) ** 1.8  # logarithms of a slip, as a share of the highest
 GRID = -13 * np.linspace(1, 0, 1200) ** 2.5  # likewise, those that can be estimated
@@ -22,6 +21,8 @@ def chance_at(place: np.ndarray, actions: int) -> np.ndarray:
 @cache
 def between() -> np.ndarray:
     """`between() @ values` turns values at the nodes into values on the grid."""
+    from scipy.interpolate import CubicSpline  # slow to import
+
     return CubicSpline(NODES, np.eye(len(NODES)))(GRID)
 
 

@@ -49,7 +49,7 @@ def parameters_of(name: str, own: Stages = {}) -> dict[str, Declared]:  # noqa: 
 def _parameters_of_function(name: str) -> dict[str, Declared]:
     game, limits = GAMES[name], {"at_least": -MAX_PAYOFF, "at_most": MAX_PAYOFF}
     found: dict[str, Declared] = {
-        key: Parameter(float(start), _TITLES.get(key, ""), **limits).named(key)  # type: ignore[arg-type]
+        key: Parameter(float(start), _TITLES.get(key, ""), **limits).named(key)
         for key, start in (game.__kwdefaults__ or {}).items()
     }
     if name == Giving.name:

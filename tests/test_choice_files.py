@@ -1,0 +1,128 @@
+"""Tables of choices as people save them, and the command that fits them."""
+
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from dilemmas import InputError, Notice, fit
+
+METHODS = "always-D,tit-for-tat"
+ROWS = ["1,1,1,C,D", "1,1,2,D,D", "1,1,3,D,C", "2,1,1,D,C", "2,1,2,D,D", "2,1,3,C,D"]
+CLEAN = "\n".join(["id,match,round,action,partner_action", *ROWS]) + "\n"
+CHANCES = [1, 1, 1, 0, 0, 0]  # of tit-for-tat
+
+
+@pytest.fixture
+def chances(tmp_path):
+    def read(text, **options):
+        (path := tmp_path / "choices.csv").write_bytes(text.encode())
+        return fit(path, METHODS, samples=0, **options).moves["chance_tit-for-tat"].tolist()
+
+    return read
+
+
+def under(headings, rows=ROWS):
+    return "\n".join([headings, *rows])
+
+
+def with_last(heading, cells):
+    return under(
+        f"id,match,round,action,{heading}", [r[:-1] + c for r, c in zip(ROWS, cells, strict=True)]
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.lower(),
+        "\ufeffSession of 3 May\n\n" + CLEAN.replace(",", "; ").replace("\n", "\r\n;;;;\r\n"),
+        under("Subject,Supergame,Period,Choice,Other.Choice", ROWS[::-1]),
+        under("player\tgame\tRound number\tmove\tpartner", [r.replace(",", "\t") for r in ROWS]),
+        CLEAN.replace("C", "Cooperate").replace("D", "defect"),
+        under(
+            '"id","match","round","action","partner"', [f'"{n}",{r}' for n, r in enumerate(ROWS, 1)]
+        ),
+        under("id,match,round,action,partner", [r[:4] + str(int(r[4]) - 1) + r[5:] for r in ROWS]),
+        CLEAN.replace("2,1,1,D,C", "id,match,round,action,partner_action\n2,1,1,D,C"),
+        with_last("partner", "222111"),
+        with_last("pair", "aaaaaa"),
+    ],
+)
+def test_a_table_as_people_save_it_gives_the_clean_result(chances, text):
+    assert chances(text) == CHANCES
+
+
+def test_a_workbook_gives_it_too(tmp_path):
+    (tmp_path / "a.csv").write_text(CLEAN)
+    pd.read_csv(tmp_path / "a.csv").to_excel(tmp_path / "a.xlsx", index=False)
+    assert fit(tmp_path / "a.xlsx", METHODS).moves["chance_tit-for-tat"].tolist() == CHANCES
+
+
+CODED = under(
+    "id,match,round,action,partner", [r.replace("C", "1").replace("D", "0") for r in ROWS]
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "options", "expected"),
+    [
+        (CODED, "Row 2: '1' could mean C or D", {"actions": "1,0"}, CHANCES),
+        (under("nr,match,t,action,partner"), "holds the person", {"columns": {"person": "NR", "round": "t"}}, CHANCES),
+        (under("id,round,period,action,partner"), "Both 'round' and 'period'", {"columns": {"match": "round"}}, CHANCES),
+        (CLEAN + "1,1,3,C,C", "Rows 4 and 8 are both round 3", {"repeated": "first"}, CHANCES),
+        (CLEAN + "1,1,3,C,C", "Rows 4 and 8", {"repeated": "last"}, [1, 1, 0, 0, 0, 0]),
+        (CLEAN.replace("1,1,2,D,D\n", ""), "Row 3: round 2 is missing", {"missing": "cut"}, [1, 0, 0, 0]),
+        (CLEAN.replace("1,1,2,D,D", "1,1,2,NA,D"), "Row 3: the action is missing", {"missing": "skip"}, [1, 1, 0, 0, 0]),
+        (CLEAN.replace("2,1,1,D,C\n", ""), "round 1 is missing, for person '2'", {"missing": "cut"}, [1, 1, 1]),
+    ],
+)  # fmt: skip
+@pytest.mark.filterwarnings("ignore::dilemmas.Notice")
+def test_a_doubt_is_refused_until_an_option_settles_it(chances, text, words, options, expected):
+    with pytest.raises(InputError, match=f"choices.csv: .*{words}"):
+        chances(text)
+    assert chances(text, **options) == expected
+
+
+def test_rows_that_are_left_out_are_counted(chances):
+    with pytest.warns(Notice, match="Rows left out: 1"):
+        chances(CLEAN.replace("1,1,2,D,D\n", ""), missing="cut")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "empty"),
+        (under("id,match,round,action,partner", []), "no choices"),
+        (CLEAN.replace("1,1,2,D", "1,1,2.5,D"), "Row 3: a round is a whole number"),
+        (CLEAN.replace("1,1,2,D", ",1,2,D"), "Row 3 has no person"),
+        (CLEAN.replace("1,1,2,D", "1,1,2,X"), "Row 3: 'X' is not one of the actions"),
+        (CLEAN.replace("1,1,2,D,D", "1,1,2,D,D,D"), "Row 3 has 6 cells"),
+        (CLEAN.replace("1,1,2,D,D", "1,1,2,D,DC"), "another role or number of partners"),
+        (with_last("payoff", "123456"), "holds the partner's action"),
+    ],
+)
+def test_a_faulty_table_is_refused_by_cause(chances, text, words):
+    with pytest.raises(InputError, match=words):
+        chances(text)
+
+
+def test_moves_that_a_person_did_not_make_are_followed_but_not_scored():
+    rows = {"id": 1, "round": [1, 2, 3], "action": [*"DDC"], "partner": [*"DCC"]}
+    found = fit(pd.DataFrame(rows | {"moved_by": ["absent", "person", "person"]}), METHODS)
+    assert found.people.loc[0, ["moves", "method"]].tolist() == [2, "tit-for-tat"]
+    assert found.groups["slip"][0] == 0
+
+
+def test_the_command_writes_its_tables_and_keeps_names_as_text(tmp_path):
+    (tmp_path / "a.csv").write_text(CODED.replace("\n2,", "\n=2+2,").replace("id,", "nr,"))
+    options = ["--methods", METHODS, "--actions", "1,0", "--columns", "person=nr", "--out", "found"]
+    command = [sys.executable, "-m", "dilemmas.cli", "fit", "a.csv", *options]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert "2 people, 6 moves" in done.stdout, done.stderr
+    shares = pd.read_csv(tmp_path / "found/shares.csv")
+    assert shares.columns.tolist()[:3] == ["group", "method", "share"]
+    assert shares["share"].sum() == pytest.approx(1, abs=0.001)
+    assert pd.read_csv(tmp_path / "found/people.csv")["person"].tolist() == ["1", "'=2+2"]
