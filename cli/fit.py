@@ -91,7 +91,8 @@ def _print(found: "Fit") -> None:
         )
         slip = f"{group.slip:.3f} {_interval(group.slip_low, group.slip_high, 3)}".strip()
         name = f"{group.group}: " * (len(found.groups) > 1)
-        print(f"{name}{group.people:,} people, {group.moves:,} moves. Chance of a slip: {slip}")
+        size = f"{group.people:,} people, {group.moves:,} moves, {group.partners:g} partner"
+        print(f"{name}{size}{'s' * (group.partners != 1)} each. Chance of a slip: {slip}")
         rows = [
             (r.method, f"{r.share:.2f}", _interval(r.low, r.high, 2)) for r in shown.itertuples()
         ]

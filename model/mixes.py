@@ -54,6 +54,10 @@ def own_by_name(methods: Iterable[Any]) -> dict[str, Any]:
     return {name_of(each).partition(":")[0]: each for each in methods if not isinstance(each, str)}
 
 
+def loaded_methods() -> list[Any]:
+    return list(filter(_could_be_method, LOADED.values()))
+
+
 def _could_be_method(value: Any) -> bool:
     return not isinstance(value, type) or issubclass(value, Method | Learner)
 

@@ -70,15 +70,40 @@ CODED = under(
     ("text", "words", "options", "expected"),
     [
         (CODED, "Row 2: '1' could mean C or D", {"actions": "1,0"}, CHANCES),
-        (under("nr,match,t,action,partner"), "holds the person", {"columns": {"person": "NR", "round": "t"}}, CHANCES),
-        (under("id,round,period,action,partner"), "Both 'round' and 'period'", {"columns": {"match": "round"}}, CHANCES),
+        (
+            under("nr,match,t,action,partner"),
+            "holds the person",
+            {"columns": {"person": "NR", "round": "t"}},
+            CHANCES,
+        ),
+        (
+            under("id,round,period,action,partner"),
+            "Both 'round' and 'period'",
+            {"columns": {"match": "round"}},
+            CHANCES,
+        ),
         (CLEAN + "1,1,3,C,C", "Rows 4 and 8 are both round 3", {"repeated": "first"}, CHANCES),
         (CLEAN + "1,1,3,C,C", "Rows 4 and 8", {"repeated": "last"}, [1, 1, 0, 0, 0, 0]),
-        (CLEAN.replace("1,1,2,D,D\n", ""), "Row 3: round 2 is missing", {"missing": "cut"}, [1, 0, 0, 0]),
-        (CLEAN.replace("1,1,2,D,D", "1,1,2,NA,D"), "Row 3: the action is missing", {"missing": "skip"}, [1, 1, 0, 0, 0]),
-        (CLEAN.replace("2,1,1,D,C\n", ""), "round 1 is missing, for person '2'", {"missing": "cut"}, [1, 1, 1]),
+        (
+            CLEAN.replace("1,1,2,D,D\n", ""),
+            "Row 3: round 2 is missing",
+            {"missing": "cut"},
+            [1, 0, 0, 0],
+        ),
+        (
+            CLEAN.replace("1,1,2,D,D", "1,1,2,NA,D"),
+            "Row 3: the action is missing",
+            {"missing": "skip"},
+            [1, 1, 0, 0, 0],
+        ),
+        (
+            CLEAN.replace("2,1,1,D,C\n", ""),
+            "round 1 is missing, for person '2'",
+            {"missing": "cut"},
+            [1, 1, 1],
+        ),
     ],
-)  # fmt: skip
+)
 @pytest.mark.filterwarnings("ignore::dilemmas.Notice")
 def test_a_doubt_is_refused_until_an_option_settles_it(chances, text, words, options, expected):
     with pytest.raises(InputError, match=f"choices.csv: .*{words}"):
@@ -126,3 +151,36 @@ def test_the_command_writes_its_tables_and_keeps_names_as_text(tmp_path):
     assert shares.columns.tolist()[:3] == ["group", "method", "share"]
     assert shares["share"].sum() == pytest.approx(1, abs=0.001)
     assert pd.read_csv(tmp_path / "found/people.csv")["person"].tolist() == ["1", "'=2+2"]
+
+
+@pytest.mark.parametrize(("heading", "cells"), [("group", "1111"), ("partner", "2121")])
+@pytest.mark.parametrize("columns", [{}, {"person": "Session+Subject"}])
+def test_people_and_groups_belong_to_their_session(heading, cells, columns):
+    rows = {"Session": [*"AABB"], "Subject": [1, 2, 1, 2], "Period": 1, "Choice": [*"CCDD"]}
+    with pytest.warns(Notice, match="different person"):
+        moves = fit(pd.DataFrame(rows | {heading: [*cells]}), METHODS, columns=columns).moves
+    assert moves["person"].tolist() == ["A 1", "A 2", "B 1", "B 2"]
+    assert moves["partner_action"].tolist() == [*"CCDD"]
+
+
+def test_matches_go_by_their_numbers_or_else_by_each_persons_rows():
+    rows = {"id": [1, 1, 2, 2], "round": 1, "action": "C", "partner": "C"}
+    for names, expected in ((["M10", "M9"] * 2, ["M9", "M10"] * 2), ([*"baab"], [*"baab"])):
+        assert (
+            fit(pd.DataFrame(rows | {"match": names}), METHODS).moves["match"].tolist() == expected
+        )
+
+
+def test_a_group_that_has_lost_a_member_has_a_gap(chances):
+    text = under("id,round,action,group", ["1,1,C,g", "2,1,C,g", "3,1,D,g", "1,2,C,g", "2,2,C,g"])
+    with pytest.raises(InputError, match="the partner's action is missing"):
+        chances(text)
+    with pytest.warns(Notice):
+        assert chances(text, missing="cut") == [1, 1, 0]
+
+
+def test_a_column_that_is_named_is_the_one_that_is_used():
+    rows = {"id": [1, 2], "round": 1, "action": [True, False], "other_choice": 1, "mate": [2, 1]}
+    table = pd.DataFrame(rows).replace({"id": {1: 7}, "mate": {1: 7}}).set_index("id", drop=False)
+    found = fit(table, METHODS, columns={"partner": "mate"}, actions=[1, 0])
+    assert found.moves["partner_action"].tolist() == ["True", "False"]

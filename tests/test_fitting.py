@@ -277,6 +277,20 @@ def test_each_group_may_have_its_own_game():
     assert chances[[1, 5]].tolist() == pytest.approx([0.5 - 0.5 * 2 / 3, 0.5 + 0.5 / 3], abs=1e-6)
 
 
+def test_the_luck_of_a_subclass_of_learner_is_averaged():
+    class Fickle(Learner):
+        def choose(self):
+            return int(self.luck() < 0.3)
+
+    chances = fit(two_matches(), [Fickle]).moves["chance_Fickle"].tolist()
+    assert chances == pytest.approx([0.7, 0.7, 0.3, 0.3], abs=3 * 0.046)  # three standard errors
+
+
+class Boastful(Generous):
+    def chance_of(self, now, action):
+        return 0.9
+
+
 class Failing(Method):
     def choose(self, now):
         return 7
@@ -289,6 +303,9 @@ class Failing(Method):
         ({"methods": "grim,Grim"}, "listed twice"),
         ({"methods": "grim", "alpha": 0.1}, "makes use of alpha"),
         ({"methods": [Failing]}, "Failing failed on these moves: choose"),
+        ({"methods": [Boastful(forgiveness=0)]}, "add up to 1"),
+        ({"methods": "grim:noise=0.1"}, "Leave noise out"),
+        ({"columns": "person=nr"}, "maps names to headings"),
         ({"methods": []}, "from 1 to 100"),
         ({"noise": 0.1}, "Unknown setting of a fit"),
         ({"games": {"x": GAME}}, "Unknown group 'x'"),

@@ -18,7 +18,7 @@ from ...model.compatibility import has_c_and_d, needs_c_and_d
 from ...model.engine.leading import states_its_chances
 from ...model.engine.roster import Roster
 from ...model.games.game import Names
-from ...model.mixes import is_own_class, method_of, name_of
+from ...model.mixes import is_own_class, loaded_methods, method_of, name_of
 
 NARROW = 1000  # the widest declared range that is searched
 COLDEST, HOTTEST = 0.005, 5.0  # temperatures, as multiples of the range of payoffs
@@ -57,6 +57,13 @@ class Candidate:
             self.name.partition(":")[0], [], dict(sorted(self.typed.items()))
         )
 
+        if "noise" in self.typed:
+            raise InputError(f"Leave noise out of {self.name}: the chance of a slip is fitted.")
+        if self.is_agent and self._own_names & {"steps", "time"}:
+            raise InputError(
+                f"Mesa's clock stands still in a fit. In {self.name}, use model.cycle."
+            )
+
     @cached_property
     def names(self) -> set[str]:
         """Those in the code that is run when it is led."""
@@ -77,7 +84,7 @@ class Candidate:
 
     @property
     def needs_payoffs(self) -> bool:
-        return bool(self.names & _OF_PAYOFFS) and not self._only_chooses
+        return bool(_OF_PAYOFFS & (self._own_names if self._only_chooses else self.names))
 
     @property
     def draws_luck(self) -> bool:
@@ -90,9 +97,12 @@ class Candidate:
     @property
     def _only_chooses(self) -> bool:
         """Whether it is a subclass of Learner that never uses the learning that it inherits."""
-        own = {n for f in users_functions(self.method) for n in names_in(f.__code__)}
         is_own = self.is_agent and not is_library(self.method.choose)
-        return is_own and not own & {*_OF_PAYOFFS, "choose", "q_act", "q_recog", "mode"}
+        return is_own and not self._own_names & {"choose", "q_act", "q_recog", "mode"}
+
+    @property
+    def _own_names(self) -> set[str]:
+        return {name for each in users_functions(self.method) for name in names_in(each.__code__)}
 
     def ranges(self, payoffs: tuple[float, float], held: Any) -> dict[str, Range]:
         """Of the parameters that its code reads, but for those given a value or `held`."""
@@ -133,17 +143,17 @@ def _range_of(parameter: Parameter, payoffs: tuple[float, float]) -> Range | Non
     return Range(parameter, low, high) if is_searched else None
 
 
-def built_in(names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
-    """All that can play this game, and that need no payoffs unless there are some."""
+def all_able(names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
+    """Built in or loaded from files: those that can play, and need no payoffs that are unknown."""
     is_dilemma = has_c_and_d(names)
     constant = range(2 * is_dilemma, min(map(len, names))) if len(names[0]) <= 8 else ()
-    methods = [
-        name
-        for name, kind in METHODS.items()
-        if name != "always"
-        and (is_dilemma or not needs_c_and_d(kind))
-        and not (kind.for_pairs and most_partners > 1)
-        and not (kind.for_one_role and len(names) > 1)
+    methods = [name for name in METHODS if name != "always"]
+    methods += [*(f"always:plays={action}" for action in constant), *loaded_methods()]
+    return [
+        each
+        for each in map(Candidate, methods)
+        if (has_payoffs or not each.needs_payoffs)
+        and (is_dilemma or not needs_c_and_d(each.kind))
+        and not (each.kind.for_pairs and most_partners > 1)
+        and not (each.kind.for_one_role and len(names) > 1)
     ]
-    found = map(Candidate, [*methods, *(f"always:plays={action}" for action in constant)])
-    return [each for each in found if has_payoffs or not each.needs_payoffs]

@@ -33,8 +33,9 @@ class Seating(NamedTuple):
 
 
 def _folded(text: Any) -> str:
-    """So that 1, 1.0 and '1 are one code, as are c and C."""
+    """So that 1, 1.0, '1 and TRUE are one code, as are c and C."""
     text = unicodedata.normalize("NFKC", str(text)).strip().removeprefix("'").casefold()
+    text = {"true": "1", "false": "0"}.get(text, text)
     return text if (number := value_of(text)) is None else f"{number:g}"
 
 
@@ -77,7 +78,7 @@ class Coding:
         names = quoted(", ".join(self.names[role]))
         if self.is_given:
             return f"{quoted(cell)} is not among the codes given as --actions."
-        if self.names[role] == ACTION_NAMES and value_of(cell) is not None:
+        if self.names[role] == ACTION_NAMES and value_of(_folded(cell)) is not None:
             return (
                 f"{quoted(cell)} could mean C or D. Give the codes of C and D in that order, as "
                 "in --actions 1,0 if 1 is to cooperate."
@@ -92,24 +93,27 @@ def with_partners(rows: pd.DataFrame, coding: Coding) -> pd.DataFrame:
     """With `partner_action`, which may have to be looked up by the partner's name or the group."""
     if "partner_action" in rows:
         return rows
-    when = ["by", "match_order", "round"]
+    when = ["by", "session", "match", "round"]
     if "partner" in rows:
         named = rows["partner"][~is_blank(rows["partner"])].unique()
         are_actions = all(
             coding.actions_in(cell, -1) or coding.actions_in(cell, 0) for cell in named
         )
-        are_people = len({*named} & {*rows["person"]}) > len(named) / 2
-        if are_actions and are_people and len(named) == rows["person"].nunique():
+        are_people = len({*named} & {*rows["id"]}) > len(named) / 2
+        if are_actions and are_people and len(named) == rows["id"].nunique():
             raise InputError(
                 "The partner's column could hold names or actions. If they are actions, say "
                 "--columns partner_action=HEADING; if names, give the people other names."
             )
         if are_actions or {*named} <= {*rows["action"]} or not are_people:
             return rows.assign(partner_action=rows["partner"])
-        made = rows.set_index([*when, "person"])["action"]
+        made = rows.set_index([*when, "id"])["action"]
         wanted = pd.MultiIndex.from_frame(rows[[*when, "partner"]])
         return rows.assign(partner_action=made.reindex(wanted).fillna("").to_numpy())
-    return rows.assign(partner_action=_of_the_others(rows, [*when, "group"]))
+    size = rows.groupby([*when, "group"])["who"].transform("size")
+    is_whole = size == size.groupby(rows["who"]).transform("max")  # or a partner's row is missing
+    others = _of_the_others(rows, [*when, "group"])
+    return rows.assign(partner_action=np.where(is_whole, others, ""))
 
 
 def _of_the_others(rows: pd.DataFrame, key: list[str]) -> np.ndarray:

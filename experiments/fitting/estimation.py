@@ -18,7 +18,7 @@ from ...model.engine.threads import cores
 from ...model.mixes import methods_in
 from ...model.settings import Seed
 from . import slips
-from .candidates import Candidate, built_in
+from .candidates import Candidate, all_able
 from .guide import Guide, compile_if_worth_it
 from .headings import Columns
 from .results import Fit
@@ -83,7 +83,11 @@ def fit(
     _check_size(study, len(candidates))
     guides = _guides(candidates, study, settings, carry)
     followed = _follow(guides, study, progress or (lambda *_: None))
-    options = {"by": by, "carry": carry, "samples": samples, "seed": seed, **settings}
+    options: dict[str, Any] = {"choices": os.fspath(choices) if is_file else None, "by": by}
+    options |= {"methods": [each.name for each in candidates], "games": study.games_as_data()}
+    options |= {"columns": columns, "actions": actions and [*map(str, actions)], "missing": missing}
+    options |= {"repeated": repeated, "carry": carry, "samples": samples, "seed": seed}
+    options |= {name: str(value) for name, value in settings.items()}
     return Fit(**tables_of(study, followed, samples, seed), options=options)
 
 
@@ -111,7 +115,7 @@ def _guides(
 def _candidates(methods: Any, study: Study) -> list[Candidate]:
     if methods is None:
         partners = max(seating.rewards.shape[1] for _, seating in study.parts)
-        return built_in(study.names, partners, study.has_payoffs)
+        return all_able(study.names, partners, study.has_payoffs)
     listed = methods_in(methods) if isinstance(methods, str) else methods
     found = [*map(Candidate, listed if isinstance(listed, list | tuple) else [listed])]
     if not 1 <= len(found) <= MAX_METHODS:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...agents import turn
 from ...agents.errors import InputError
+from ...agents.now import Now
 from ...agents.turn import Turn
 from ...model import DilemmaModel, DilemmaSettings, Game, Network
 from ...model.dilemma_world import DilemmaWorld
@@ -134,7 +135,8 @@ def _loop_for_agent(agent: Any) -> Any:
         leading.begin(led)
 
     def chance(led: Turn, action: int) -> float:
-        world.cycle = led.world.cycle
+        world.cycle, world.key = led.world.cycle, led.world.key
+        led.world.views.setdefault(Now, {})[led.index] = led.now  # its method's luck is spread too
         if not agent._overrides("step", "choose") and leading.states_its_chances(type(agent._mind)):
             return agent._mind.chance_of(led.now, action)
         agent.step()

@@ -17,6 +17,7 @@ _MOVE = ("action", "choice", "move", "decision", "cooperate", "cooperated", "coo
 _SOMEONE = ("subject", "player", "person", "participant", "agent")
 USUAL = {  # in lower case, without spaces or punctuation
     "person": ("id", "participantcode", *_SOMEONE, *(f"{each}id" for each in _SOMEONE)),
+    "session": ("session", "sessionid", "sessioncode"),
     "match": ("match", "game", "supergame", "matchid", "matchnumber"),
     "round": ("round", "period", "cycle", "roundnumber", "subsessionroundnumber"),
     "action": (*_MOVE, *(f"{who}{move}" for who in ("own", "my", "player") for move in _MOVE)),
@@ -33,6 +34,7 @@ USUAL = {  # in lower case, without spaces or punctuation
     "moved_by": ("movedby",),
 }
 _NEEDED = ("person", "round", "action")
+_PARTNERS = ("partner_action", "partner", "group")  # any one says what the partners did
 _TITLE_ROWS = 20  # among which the headings are looked for
 Columns = Mapping[str, Any]  # from one of USUAL to a heading, or several that go together
 
@@ -43,7 +45,14 @@ def plain(heading: Any) -> str:
 
 def read_columns(source: Any, given: Columns, by: Sequence[str]) -> pd.DataFrame:
     """Text under the names in USUAL, and under "by". The index is the row's number in the file."""
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f'columns maps names to headings, as in {{"person": "nr"}}, not {quoted(given)}.'
+        )
     named = {look_up("column", name, USUAL): _parts(value) for name, value in given.items()}
+    if len(person := named.get("person", [])) > 1:  # partners and groups are then within those too
+        named |= {"session": named.get("session", []) + person[:-1], "person": person[-1:]}
+        named |= {"partner": named["partner"][-1:]} if "partner" in named else {}
     named |= {"by": list(by)} if by else {}
     table = _from_frame(source) if isinstance(source, pd.DataFrame) else _from_file(source, named)
     found = _places(list(table.columns), named)
@@ -54,8 +63,9 @@ def read_columns(source: Any, given: Columns, by: Sequence[str]) -> pd.DataFrame
 
 def _parts(headings: Any) -> list[str]:
     """'session+id' names two columns, and 'none' names none."""
-    parts = headings.split("+") if isinstance(headings, str) else headings or []
-    return [] if headings == "none" else [str(each) for each in parts]
+    if headings in (None, "none"):
+        return []
+    return [*map(str, headings)] if isinstance(headings, list | tuple) else str(headings).split("+")
 
 
 def _joined(columns: pd.DataFrame) -> pd.Series:
@@ -64,7 +74,8 @@ def _joined(columns: pd.DataFrame) -> pd.Series:
 
 
 def _from_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    frame = frame.reset_index(drop=not any(frame.index.names)).convert_dtypes()
+    is_new = all(name and name not in frame for name in frame.index.names)
+    frame = frame.reset_index(drop=not is_new).convert_dtypes()
     text = frame.astype("string").fillna("").astype(object).apply(lambda cells: cells.str.strip())
     return text.set_axis(range(1, len(text) + 1)).rename(columns=str)
 
@@ -94,7 +105,7 @@ def _known(row: Row, named: Mapping[str, list[str]]) -> int:
 def _under(headings: list[str], rows: list[Row]) -> pd.DataFrame:
     rows = [row for row in rows if row.cells != headings]  # as where files were pasted together
     if rows and all(len(row.cells) == len(headings) + 1 for row in rows):
-        is_numbered = all(row.cells[0] == str(n) for n, row in enumerate(rows[:100], 1))
+        is_numbered = len({row.cells[0] for row in rows if row.cells[0].isdecimal()}) == len(rows)
         headings = [""] * is_numbered + headings  # R leaves its row numbers without a heading
     for row in (row for row in rows if len(row.cells) > len(headings)):
         raise InputError(
@@ -111,16 +122,20 @@ def _places(headings: list[str], named: Mapping[str, list[str]]) -> dict[str, li
     for name in (name for name in USUAL if name not in found):
         usual = [n for n, each in enumerate(headings) if plain(each) in USUAL[name]]
         found[name] = [place for place in usual if place not in taken]
-    for name in ("partner", "group") if found["partner_action"] else ():
-        found[name] = []  # they only serve to look up the partners' actions
+    ways = [name for name in _PARTNERS if named.get(name)]
+    if len(ways) > 1:
+        raise InputError(
+            f"Both {ways[0]} and {ways[1]} would say what partners did. Name only one."
+        )
+    way = next((name for name in (*ways, *_PARTNERS) if found[name]), None)
+    found |= {name: [] for name in _PARTNERS if name != way}
     for name in (name for name in USUAL if name not in named and len(found[name]) > 1):
         first, second = (headings[place] for place in found[name][:2])
         raise InputError(
             f"Both {quoted(first)} and {quoted(second)} could be the {name}. Say which, as in "
             f"--columns {name}={second}."
         )
-    has_partners = found["partner_action"] or found["partner"] or found["group"]
-    for name in (*_NEEDED, *["partner_action"] * (not has_partners)):
+    for name in (*_NEEDED, way or "partner_action"):
         if not found[name]:
             raise InputError(
                 f"No heading says which column holds the {name.replace('_', chr(39) + 's ')}. Name "

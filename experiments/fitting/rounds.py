@@ -1,5 +1,7 @@
 """Puts each person's rows in order, and deals with repeated and missing rounds."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -18,9 +20,8 @@ def is_blank(cells: pd.Series) -> pd.Series:
 
 def numbered(rows: pd.DataFrame) -> pd.DataFrame:
     """With numbers for people (`who`) and matches, and rounds as numbers, sorted by those."""
-    rows = rows.assign(
-        **{name: each for name, each in (("by", "all"), ("match", "1")) if name not in rows}
-    )
+    defaults = {"by": "all", "session": "", "match": "1"}
+    rows = rows.assign(**{name: each for name, each in defaults.items() if name not in rows})
     for name in ("person", "match", "round", "by"):
         for line in rows.index[rows[name] == ""][:1]:
             raise InputError(f"Row {line} has no {'group for --by' if name == 'by' else name}.")
@@ -28,19 +29,29 @@ def numbered(rows: pd.DataFrame) -> pd.DataFrame:
     for text in (text for text, n in numbers.items() if n is None or n % 1 or not 0 <= n < 1e9):
         line = rows.index[rows["round"] == text][0]
         raise InputError(f"Row {line}: a round is a whole number from 0 up, not {quoted(text)}.")
-    order = {name: _ranks(rows[name], name != "match") for name in ("by", "person", "match")}
-    who = np.unique(order["by"] * len(rows) + order["person"], return_inverse=True)[1]
-    rows = rows.assign(who=who, match_order=order["match"])
-    rows["round"] = rows["round"].map(numbers).astype(int)
+    order = [_ranks(rows[name]) for name in ("by", "session", "person")]
+    rows = rows.assign(who=rows.groupby(order).ngroup(), id=rows["person"])
+    rows["round"], rows["match_order"] = rows["round"].map(numbers).astype(int), _match_order(rows)
+    if rows["who"].max() >= len(rows[["by", "person"]].drop_duplicates()):
+        tell("A name that is in several sessions counts as a different person in each.")
+        rows["person"] = rows["session"] + " " + rows["person"]
     return rows.sort_values([*_MATCH, "round"], kind="stable")
 
 
-def _ranks(cells: pd.Series, sorts_words: bool) -> np.ndarray:
-    """By number, if all are numbers; or else by spelling, or as they first appear."""
+def _ranks(cells: pd.Series) -> np.ndarray:
+    """By number, if all are numbers; or else by spelling, with M9 before M10."""
     codes, texts = pd.factorize(cells)
-    numbers = [value_of(text) for text in texts]
-    keys = numbers if None not in numbers else list(texts) if sorts_words else range(len(texts))
+    keys: list = [value_of(text) for text in texts]
+    if None in keys:
+        keys = [re.sub(r"\d+", lambda digits: digits[0].zfill(20), text) for text in texts]
     return np.argsort(np.argsort(np.array(keys), kind="stable"))[codes]
+
+
+def _match_order(rows: pd.DataFrame) -> np.ndarray:
+    """Matches without numbers are in the order of each person's rows."""
+    if all(re.search(r"\d", name) for name in rows["match"].unique()):
+        return _ranks(rows["match"])
+    return rows.groupby(["who", "match"], sort=False).ngroup().to_numpy()
 
 
 def _where(row: pd.Series) -> str:

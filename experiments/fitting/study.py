@@ -18,7 +18,14 @@ _ANY_DILEMMA = Game.named("prisoners-dilemma")  # for methods that never look at
 class Study(NamedTuple):
     rows: pd.DataFrame  # in order, with `who`, and whether each move `counts`
     parts: list[tuple[Game, Seating]]
-    has_payoffs: bool
+    games: dict[str, Game]  # each group's, if they were given
+
+    @property
+    def has_payoffs(self) -> bool:
+        return bool(self.games)
+
+    def games_as_data(self) -> dict[str, Any]:
+        return {group: game.to_data() for group, game in self.games.items()}
 
     @property
     def names(self) -> Any:
@@ -52,7 +59,10 @@ def read_study(
     for each in dict.fromkeys(played.values()):
         groups = [group for group, its in played.items() if its == each]
         parts += [(each, seating) for seating in seatings(rows[rows["by"].isin(groups)], coding)]
-    return Study(rows, parts, game is not None or bool(games))
+    rows["partners"] = 0
+    for _, seating in parts:
+        rows.iloc[seating.rows, -1] = seating.rewards.shape[1]
+    return Study(rows, parts, played if game is not None or games else {})
 
 
 def _games_by_group(groups: list[str], game: Any, games: Mapping[Any, Any]) -> dict[str, Game]:

@@ -34,6 +34,7 @@ def tables_of(study: Study, followed: list[Followed], samples: int, seed: int) -
     by_person = study.rows.groupby("who")
     people = by_person[["by", "person"]].first().rename(columns={"by": "group"})
     people["moves"] = by_person["counts"].sum()
+    partners = by_person["partners"].first()
     names = np.array([each.candidate.name for each in followed])
     evidence = np.stack([each.by_person("mean") for each in followed], 1)
     best = np.stack([each.by_person("best") for each in followed], 1)
@@ -53,6 +54,7 @@ def tables_of(study: Study, followed: list[Followed], samples: int, seed: int) -
             "people": len(members),
             "moves": people["moves"].iloc[members].sum(),
         }
+        size["partners"] = round(partners.iloc[members].mean(), 2)
         groups.append(size | _slip(found, again, max(map(len, study.names))))
     counts = np.array([len(each.guides[0].ranges) for each in followed])
     return {

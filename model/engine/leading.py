@@ -18,7 +18,7 @@ from ...agents.methods.base import Method
 from ...agents.now import Now
 from ...agents.parts import Columns, view
 from ...agents.turn import METHOD, Turn, attempt
-from .joining import Step, by_method, nothing
+from .joining import Step, by_method
 
 BEGINS, OWN, PARTNERS = range(3)  # in a row of `led_moves`
 FIRST, END, RESULTS, PARAMETERS = range(4)  # in a row of `led_jobs`
@@ -56,20 +56,20 @@ def by_choosing(agent: Turn, action: int) -> float:
 
 
 def _as_stated(method: Any) -> Chance:
-    choose = nothing if is_library(method.choose) else _choose  # a user's may change its memory
+    def stated(agent: Turn, action: int) -> float:
+        return view(method, agent.world, agent.index).chance_of(agent.now, action)
 
-    def chance(agent: Turn, action: int) -> float:
-        stated = view(method, agent.world, agent.index).chance_of(agent.now, action)
-        if not -1e-9 <= stated <= 1 + 1e-9:
-            raise ValueError("chance_of() must return a number from 0 to 1")
-        choose(agent)
-        return min(max(stated, 0.0), 1.0)
+    def checked(agent: Turn, action: int) -> float:
+        total = 0.0
+        for other in range(agent.actions):
+            total += abs(stated(agent, other))
+        chance = stated(agent, action)
+        if not (abs(total - 1) < 1e-6 and chance > -1e-6):
+            raise ValueError("chance_of() must give chances that add up to 1")
+        agent.world.ask(agent)  # which may change its memory
+        return min(max(chance, 0.0), 1.0)
 
-    return chance
-
-
-def _choose(agent: Turn) -> None:
-    agent.world.ask(agent)
+    return stated if is_library(method.chance_of) else checked
 
 
 def begin(agent: Turn) -> None:
