@@ -105,18 +105,13 @@ def run_job(job: Job, meter: Meter | None = None) -> Outcome:
     finished: list[tuple[int, Played]] = []
     errors: dict[int, str] = {}
     payoffs: Payoffs = {}
-    world: Any = None
-    with_agents = job.settings.has_own_agents()
+    with_agents, reused = job.settings.has_own_agents(), _ReusedWorld(job, meter, payoffs)
     for trial, seed in zip(job.trials, job.seeds, strict=True):
         try:
-            if with_agents:
-                finished.append((trial, _play_with_agents(job, seed, meter, payoffs)))
-                continue
-            last = world
-            world = last.restart(seed) if last else job.world or new_world(job.settings, seed)
-            if world is not last:
-                _note_payoffs(world, payoffs)
-            finished.append((trial, _play(world, job, meter)))
+            played = (
+                _play_with_agents(job, seed, meter, payoffs) if with_agents else reused.play(seed)
+            )
+            finished.append((trial, played))
         except CancelledError:
             break
         except Exception as error:  # in users' code too: the other trials go on
@@ -125,6 +120,32 @@ def run_job(job: Job, meter: Meter | None = None) -> Outcome:
     runs = groupby(enumerate(finished), lambda pair: pair[1][0] - pair[0] * (not with_agents))
     batches = [_batch(job, *zip(*(each for _, each in run), strict=True)) for _, run in runs]
     return Outcome(batches, errors, payoffs)
+
+
+class _ReusedWorld:
+    """Plays a job's trials one after another, in the same world where that can be wiped."""
+
+    def __init__(self, job: Job, meter: Meter, payoffs: Payoffs) -> None:
+        self.job, self.meter, self.payoffs = job, meter, payoffs
+        self.world: Any = None
+        self.repeat: Callable[[int], np.ndarray | None] | None = None  # for short trials
+
+    def play(self, seed: int) -> Played:
+        job, last = self.job, self.world
+        if self.repeat and (rows := self.repeat(seed)) is not None:
+            self.meter.add(last.cycle)
+            last.check_tables()
+            return Played(last, rows)
+        self.repeat = None
+        world = last.restart(seed) if last else job.world or new_world(job.settings, seed)
+        if not last and len(job.seeds) > 1:
+            world.keep_start()
+        if world is not last:
+            _note_payoffs(world, self.payoffs)
+        self.world = world
+        played = _play(world, job, self.meter)
+        self.repeat = None if job.stopping else world.repeater(_blank_rows(world, job.ends))
+        return played
 
 
 def error_text(error: Exception) -> str:
@@ -153,9 +174,14 @@ def _play(world: World, job: Job, meter: Meter) -> Played:
     return Played(world, _play_rows(world, np.array([stop.cycle + job.window]), meter), further)
 
 
-def _play_rows(world: World, ends: np.ndarray, meter: Meter) -> np.ndarray:
-    rows, last = np.zeros((len(ends), world.width)), int(ends[-1])
+def _blank_rows(world: World, ends: np.ndarray) -> np.ndarray:
+    rows = np.zeros((len(ends), world.width))
     rows[:, CYCLE] = ends
+    return rows
+
+
+def _play_rows(world: World, ends: np.ndarray, meter: Meter) -> np.ndarray:
+    rows, last = _blank_rows(world, ends), int(ends[-1])
     while world.cycle < last:
         _play_a_slice(world, last, rows[ends.searchsorted(world.cycle, "right") :], meter)
     world.check_tables()

@@ -1,9 +1,11 @@
 """Runs a world's compiled loop, on one thread or several."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from ...agents.luck import key_of
 from ...agents.turn import CULPRITS
 from . import compiler, loop
 from .layout import SCALARS
@@ -44,6 +46,36 @@ class Machine:
         values |= {"stop": stop, "notes_all": note, "watching": agent_rows.shape[1]}
         self._run(loop.play, threads, values)
         world.cycle = int(self._outcome[loop.REACHED])
+
+    def repeater(self, start: dict[str, np.ndarray], rows: np.ndarray) -> Callable[[int], Any]:
+        """A function that plays these blank rows from `start` with any seed, on one thread.
+
+        It gives the rows, or None after a fault, which `play` would explain. All that can be is
+        worked out here, once: in a short trial, `play` itself would take most of the time.
+        """
+        if loop.play not in self._kernels:
+            self.compile()
+        kernel, header = self._kernels[loop.play], self._blank_header().copy()
+        values = {"rows": rows.ctypes.data, "stop": int(rows[-1, CYCLE]), "cycle": 0}
+        for name, value in (values | {"notes_all": 0, "watching": 0}).items():
+            header[self._places[name]] = value
+        blocks = [(self.world.storage.blocks[name], first) for name, first in start.items()]
+        blocks.append((rows.ravel(), rows.ravel().view(np.uint8).copy()))
+        wipes = [(block.view(np.uint8).data, first.data) for block, first in blocks]
+        numbers, key_place = header.data, self._places["key"]
+
+        def repeat(seed: int) -> np.ndarray | None:
+            for block, first in wipes:
+                block[:] = first
+            numbers[key_place] = key_of(seed)
+            try:
+                kernel(header)
+            except Exception:
+                self._outcome[loop.FAULTS] = 0
+                return None
+            return rows.copy()
+
+        return repeat
 
     def match(self, compiled: bool) -> None:
         """Before a cycle that is played agent by agent."""

@@ -1,6 +1,7 @@
 """The state behind a model, and the parts that play it. It plays without Mesa agents too."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from inspect import isfunction
 from typing import Any, Self
 
@@ -19,6 +20,7 @@ from ..observations import Scene, Stock
 from ..society.stories import story_of
 from . import sizes
 from .arrangement import Arrangement
+from .recording import CYCLE
 
 
 class World(Arrangement):
@@ -159,15 +161,25 @@ class World(Arrangement):
         """A world at cycle 0 with another seed: this one, wiped, if it always starts alike."""
         if self._start is None:
             world = type(self)(self.given.model_copy(update={"seed": seed}))  # type: ignore[call-arg]
-            changing = ("agents", "own", "tables", "action", "reward", "mode")
-            if not (world.is_dealt() or world._begins_by_luck()):
-                world._start = {n: world.storage.blocks[n].view(np.uint8).copy() for n in changing}
+            world.keep_start()
             return world
         for name, start in self._start.items():
             self.storage.blocks[name].view(np.uint8)[:] = start
         self.key, self.cycle, self.fault = key_of(seed), 0, None
         vars(self).pop("view", None)
         return self
+
+    def keep_start(self) -> None:
+        """At cycle 0: lets `restart` wipe this world, if it always starts alike."""
+        changing = ("agents", "own", "tables", "action", "reward", "mode")
+        if not (self.is_dealt() or self._begins_by_luck()):
+            self._start = {n: self.storage.blocks[n].view(np.uint8).copy() for n in changing}
+
+    def repeater(self, rows: np.ndarray) -> Callable[[int], Any] | None:
+        """The machine's, if a trial of these rows is one short call of the loop."""
+        if self._start is None or self.society.rules or rows[-1, CYCLE] > self.pace:
+            return None
+        return self.machine.repeater(self._start, rows)
 
     def _begins_by_luck(self) -> bool:
         starts = (kind.begin for kind in self.roster.classes if kind.begin is not Method.begin)
