@@ -153,8 +153,8 @@ def adaptive(
     with progress_bar("Scoreboard", RESUMES) as progress:
         table = scoreboard.reproduce(out, progress=progress, **options, **given(workers=workers))
     scores = table["score"].unstack("method", sort=False).round(3)
-    print("Means over cycles 2996-3000. `adaptive` is this project's method, not the paper's;")
-    print("the last four columns are `adaptive` with one part changed.")
+    print("Means over cycles 2996-3000, unless a test says otherwise. `adaptive` is this project's")
+    print("method, not the paper's; the last four columns are `adaptive` with one part changed.")
     print_table(["test", *scores.columns], scores.itertuples())
     for target, met in scoreboard.targets_met(scores["adaptive"], scores["AR"]).items():
         print(f"{'met   ' if met else 'MISSED'}  {target}")

@@ -115,7 +115,7 @@ def mix_of(given: Any, check: Callable[[Any], Any]) -> Mix:
 
 
 def methods_in(text: str) -> list[str]:
-    """A list such as 'AR,ewa:phi=1,rho=0,grim', whose second has two parameters. `;` will do too."""
+    """From 'AR,ewa:phi=1,rho=0,grim', whose second has two parameters. `;` separates too."""
     entries = [entry for part in text.split(";") for entry in _entries(part)]
     for value, share in entries:
         if share is not None:

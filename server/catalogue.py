@@ -24,7 +24,7 @@ def methods(settings: DilemmaSettings | None = None) -> dict[str, Any]:
     Each is a subclass of Method or of Learner, or a function.
     """
     used = [_class_of(each) for each in settings.methods()] if settings else []
-    own = filter(_is_method, (*LOADED.values(), *used))
+    own = filter(is_method, (*LOADED.values(), *used))
     return METHODS | {name_of(each): each for each in own}
 
 
@@ -73,7 +73,7 @@ def _class_of(code: Any) -> Any:
     return type(code) if isinstance(code, Method) else code
 
 
-def _is_method(code: Any) -> bool:
+def is_method(code: Any) -> bool:
     return callable(code) and not _is_measure(code) and not is_stage(code) and not _is_rule(code)
 
 

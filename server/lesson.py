@@ -38,6 +38,9 @@ class Case(Spec):
     label: Text
     measure: Text = "reward"
     settings: Table = {}
+    first_cycles: Cycles | None = (
+        None  # measure all of so many, and not the end of the lesson's run
+    )
     alike: bool = False  # claimed to be near the case before it, rather than below
 
 
@@ -139,7 +142,14 @@ class Lesson(Spec):
 
     def sweep(self, case: Case | None) -> Sweep:
         settings = self.preset(case).replace(seed=None).changed()
-        return Sweep(model=self.model, trials=self.trials, cycles=self.cycles, settings=settings)
+        window = case.first_cycles if case else None
+        return Sweep(
+            model=self.model,
+            trials=self.trials,
+            cycles=window or self.cycles,
+            window=window,
+            settings=settings,
+        )
 
 
 def _errors_in(case: Case) -> AbstractContextManager[None]:

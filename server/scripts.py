@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..agents.methods.base import Method
-from ..experiments import Sweep
+from ..experiments import Sweep, Tournament
 from ..model import Game
 from ..model.mixes import mix_data
 from . import exports
@@ -71,6 +71,16 @@ if __name__ == "__main__":
     Path({file!r}).write_bytes(csv_text(trials).encode())
     print(trials)
 """
+_TOURNAMENT = """\
+from pathlib import Path
+
+from dilemmas.experiments import Tournament, run_tournament
+{own_code}
+TOURNAMENT = Tournament({fields})
+
+if __name__ == "__main__":
+    print(run_tournament(TOURNAMENT, out=Path("tournament")))
+"""
 
 
 def run_lines(model: Any, prefix: str = "") -> str:
@@ -99,6 +109,14 @@ def repeat_lines(sweeps: Mapping[str, Sweep], file_name: str) -> str:
         own_code=_OWN_CODE if any(sweep.own_code for sweep in sweeps.values()) else "",
         sweeps=_listed(f"{side!r}: {_sweep_call(sweep)}" for side, sweep in sweeps.items()),
         file=file_name,
+    )
+
+
+def tournament_lines(tournament: Tournament) -> str:
+    """Plays it, and writes its folder."""
+    return _TOURNAMENT.format(
+        own_code=_OWN_CODE if tournament.sweep(1).own_code else "",
+        fields=_listed(f"{name}={value!r}" for name, value in tournament.to_data().items()),
     )
 
 

@@ -57,7 +57,7 @@ class Session:
         self._scene = 0  # goes up whenever the browser needs a new scene
         self._extras: dict[str, Any] = {}
         self._sent = recipes.SentRecipe()
-        self._own_code = model.settings.own_code() if model else []  # which saved runs may name
+        self.own_code = model.settings.own_code() if model else []  # which text may name
         if model is not None:  # whoever serves a large model means it
             memory, agents, advice = TAB_LIMITS
             world = model.world
@@ -82,7 +82,7 @@ class Session:
         roomy = self.limits._replace(memory=max(self.limits.memory, MAX_UPLOAD))
         with file_in(request) as file:
             with limits.limited_to(roomy):
-                model = saving.read(file, list(MODELS.values()), self._own_code)
+                model = saving.read(file, list(MODELS.values()), self.own_code)
             limits.check_memory(model.world.memory, "Its model", "It was not opened.")
         self.open(model, origin="file", file=request.file)
 

@@ -18,8 +18,9 @@ _COUNTS = {
     "degree",
     "neighbors",
     "history",
+    "repetitions",
 }
-_LISTS = ("neighbors", "partners")  # of agents, with commas between them
+_LISTS = ("neighbors", "partners", "lengths")  # of numbers, with commas between them
 _CODE_NAME = re.compile(r"^[a-z]\w*(?= (should|is|lists|needs|takes) )")
 _FORM_WORDS = {
     " (torus=False)": "",
@@ -33,8 +34,8 @@ def with_plain_numbers(request: Request) -> Request:
     value = request.value
     if request.do in ("go", "step"):
         value = _plain(value, "cycles")
-    elif request.do == "intervene" and isinstance(value, str) and request.name not in _LISTS:
-        value = _plain(value, request.name)
+    elif request.do in ("intervene", "entry") and isinstance(value, str):
+        value = value if request.name in _LISTS else _plain(value, request.name)
     elif request.do in ("set", "edit", "intervene", "what_if") and isinstance(value, dict):
         value = {name: _plain(each, name) for name, each in value.items()}
     return request.model_copy(update={"value": value})

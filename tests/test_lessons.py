@@ -133,6 +133,17 @@ def test_what_the_lesson_on_the_kaleidoscope_says():
     assert model.summary(400)["cooperation"] == pytest.approx(1 / 3, abs=0.04)
 
 
+def test_what_the_lesson_on_the_length_of_a_match_says():
+    quoted = ("0.7 a cycle, and ewa 3.4", "1.9 and ewa 1.2", "four matches in five")
+    short, long, *_ = trials_of(14, *quoted, "more often than not")
+    rewards = ["reward_adaptive", "reward_ewa"]
+    assert [*short[rewards].mean(), *long[rewards].mean()] == pytest.approx(
+        [0.7, 3.4, 1.9, 1.2], abs=0.1
+    )
+    assert short.cooperation_adaptive.mean() > 0.5 > long.cooperation_adaptive.mean()
+    assert (long.reward_adaptive > long.reward_ewa).mean() == pytest.approx(0.8, abs=0.1)
+
+
 def test_what_the_lesson_on_partners_says():
     quick, slower, slow, never = trials_of(12, "one agent in twelve", "five runs in six")
     assert (quick.cooperation > 0.99).mean() > 0.95

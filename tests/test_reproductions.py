@@ -48,6 +48,13 @@ def test_adaptive_meets_its_targets():
     assert all(scoreboard.targets_met(ours.score, ar.score).values())
 
 
+def test_adaptive_starts_slowly():
+    size, tests = scoreboard.Size(trials=200), "reward over all {} cycles prisoners-dilemma"
+    ours, ar = (scoreboard.score(m, size, parts=["whole run"]) for m in ("adaptive", "AR"))
+    assert ours.score_high[tests.format(200)] < ar.score_low[tests.format(200)] / 2
+    assert ours.score_low[tests.format(3000)] > ar.score_high[tests.format(3000)]
+
+
 def test_the_searched_rule_is_the_built_in_one():
     def tables(method):
         model = DilemmaModel(method=[method, method, "always-D", "always-D"], rng=1)

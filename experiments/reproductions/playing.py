@@ -12,7 +12,7 @@ from ..runner import Progress, run_sweep
 def play_all(
     sweeps: Mapping[str, Sweep], folder: Folder | None, progress: Progress | None, **running: Any
 ) -> dict[str, Results]:
-    """Each goes into the subfolder of its name, if there is a folder, and all share one progress bar."""
+    """All share one progress bar. With a folder, each goes into the subfolder of its name."""
     played: dict[str, Results] = {}
     total = sum(sweep.work for sweep in sweeps.values())
 

@@ -26,7 +26,8 @@ from ..statistics import Moments
 
 SEED = 2028  # not the search's
 RESCALINGS = {"+10": (1, 10), "-10": (1, -10), "x10": (10, 0)}
-PARTS = ("paper", "defectors", "random", "lattice", "rescaled", "hard")
+PARTS = ("paper", "defectors", "random", "lattice", "rescaled", "hard", "whole run")
+LENGTHS = (200, 3000)  # of the whole runs
 TABLE, _TRIALS = "scoreboard.csv", "adaptive-trials"
 
 
@@ -93,6 +94,16 @@ def _tests(
         for other in ("NR", "tit-for-tat"):
             table = trials(few, method=[method, *[other] * 3])
             yield f"reward among {other}", table.get(f"reward_{name_of(method)}", table["reward"])
+    for game in PAPER_GAMES if "whole run" in parts else ():
+        for cycles in LENGTHS:
+            sweep = Sweep(
+                trials=size.trials,
+                cycles=cycles,
+                window=cycles,
+                seed=seed,
+                settings={**settings, "game": game},
+            )
+            yield f"reward over all {cycles} cycles {game}", run(sweep).trials["reward"]
 
 
 FULL = Size()
@@ -107,7 +118,7 @@ def score(
     keep_in: Path | None = None,
     **running: Any,
 ) -> pd.DataFrame:
-    """A row for each test, over cycles 2996-3000: score, score_low, score_high (95%).
+    """A row for each test, over cycles 2996-3000 or a whole run: score, score_low, score_high.
 
     With `keep_in`, the same call continues from the trials that it has kept in that folder.
     """
@@ -152,15 +163,16 @@ def reproduce(
     size, seed = _size(checked.trials), checked.seed
     with Folder(out, ours_if=[_TRIALS, TABLE]) as folder:
 
-        def write(size: Size, place: Folder) -> pd.DataFrame:
-            table = _score_all(size, seed, folder.path / _TRIALS, progress, running)
+        def write(size: Size, place: Folder, parts: Sequence[str] = PARTS) -> pd.DataFrame:
+            table = _score_all(size, seed, parts, folder.path / _TRIALS, progress, running)
             place.write_csv(table.reset_index(), TABLE)
             return table
 
         earlier = _earlier_size(folder, size, seed)
         if earlier and not folder.has_ledger:
             recognise_record(folder, ("seed", *Size._fields))
-            recognise(folder, lambda scratch: write(earlier, scratch))  # its trials are among ours
+            # Its trials are among ours. It had no whole runs.
+            recognise(folder, lambda scratch: write(earlier, scratch, PARTS[:-1]))
         (folder.path / _TRIALS).mkdir(exist_ok=True)
         write_record(folder, {"seed": seed, **size._asdict()})
         return write(size, folder)
@@ -185,9 +197,15 @@ def _earlier_size(folder: Folder, size: Size, seed: int) -> Size | None:
 
 
 def _score_all(
-    size: Size, seed: int, keep_in: Path, progress: Progress | None, running: dict[str, Any]
+    size: Size,
+    seed: int,
+    parts: Sequence[str],
+    keep_in: Path,
+    progress: Progress | None,
+    running: dict[str, Any],
 ) -> pd.DataFrame:
-    entries: dict[str, dict[str, Any]] = {m: {"method": m} for m in (*PAPER_METHODS, "adaptive")}
+    methods = (*PAPER_METHODS, "adaptive")
+    entries: dict[str, dict[str, Any]] = {m: {"method": m, "parts": parts} for m in methods}
     pessimist = {"initial_q": -2 * Adaptive().gain}
     without: dict[str, dict[str, Any]] = {
         "no ledger": {"method": adaptive_with(patience=np.inf)},

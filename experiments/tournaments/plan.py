@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import cached_property
-from itertools import combinations_with_replacement, product
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -11,7 +10,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 from ...agents.errors import InputError, look_up, quoted, unknown
 from ...agents.methods.base import SHARED
 from ...agents.spec import Spec, Whole, checker
-from ...model import DilemmaModel, DilemmaSettings, Game, files, limits
+from ...model import DilemmaModel, DilemmaSettings, Game, limits
 from ...model.engine.clock import Cycles
 from ...model.mixes import method_of, methods_in, name_of
 from ...model.settings import Seed
@@ -133,8 +132,8 @@ class Tournament(Spec):
     def pairs(self) -> list[tuple[str, str]]:
         """Who takes the first seat and who the second, whatever the order of `methods`."""
         names = sorted(self.entrants)
-        both_ways = product(names, repeat=2)
-        return list(both_ways if self.has_roles else combinations_with_replacement(names, 2))
+        both_ways = self.has_roles
+        return [(one, other) for one in names for other in names if both_ways or one <= other]
 
     def sweep(self, cycles: int, pairs: list[tuple[str, str]] | None = None) -> Matches:
         """A combination for each pair, in order, and a trial for each repetition."""
@@ -150,14 +149,13 @@ class Tournament(Spec):
 
     def match(self, first: Any, second: Any, repetition: int = 1) -> DilemmaModel:
         """One of the matches, as a model at cycle 0. With two roles, `first` is the row."""
-        with files.errors_in("match"):
-            one, other = (self._name_of(each) for each in (first, second))
-            if (number := _check_repetition(repetition)) > self.repetitions:
-                raise InputError(f"There are only {self.repetitions:,} repetitions.")
+        one, other = self._name_of(first), self._name_of(second)
+        if (number := _check_repetition(repetition)) > self.repetitions:
+            raise InputError(f"There are only {self.repetitions:,} repetitions.")
         pair = (one, other) if (one, other) in self.pairs else (other, one)
         sweep = self.sweep(self.cycles[0], [pair])
         (seed,) = sweep.seeds(sweep.cells[0], [number])
-        return DilemmaModel(sweep.cells[0].settings, rng=seed)
+        return DilemmaModel(sweep.all_settings[0], rng=seed)
 
     def _name_of(self, method: Any) -> str:
         if isinstance(method, str) and method in self.entrants:

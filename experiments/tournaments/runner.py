@@ -38,7 +38,7 @@ def run_tournament(
     if isinstance(methods, Tournament):
         tournament = methods.replace(**fields) if fields else methods
     else:
-        tournament = Tournament(methods, **fields)
+        tournament = Tournament(methods=methods, **fields)
     check_choice(workers, scheduler)
     running = {"workers": workers, "scheduler": scheduler}
     if out is None:

@@ -126,7 +126,7 @@ class Standings(AsTable):
 
 def _seat_scores(results: Results, cell: Cell) -> np.ndarray:
     """By [seat][repetition]."""
-    labels = Roster(cell.settings.methods()).labels
+    labels = Roster(results.sweep.played[cell.key].methods()).labels
     columns = [f"reward_{label}" for label in labels] if len(labels) == 2 else ["reward"] * 2
     batches = results.store.batches(cell.key)
     return np.concatenate([batch.with_columns(columns).results for batch in batches]).T

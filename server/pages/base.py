@@ -20,6 +20,7 @@ from ..jobs import Status
 from ..run import Run
 
 MAX_SECONDS = 45  # of one core, for one click's trials
+_USE_A_SWEEP = "Use fewer agents or cycles, or run it with `dilemmas sweep`."
 
 
 class Request(Spec):
@@ -87,13 +88,15 @@ def finite(value: float) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def trials_of(sweeps: list[Sweep], title: str) -> Generator[Status, None, list[Results]]:
+def trials_of(
+    sweeps: list[Sweep], title: str, remedy: str = _USE_A_SWEEP
+) -> Generator[Status, None, list[Results]]:
     """Run sweeps as a long job, on one thread, so that a class shares the server."""
     work = [sweep.work for sweep in sweeps]
     if sum(work) > MAX_SECONDS * WORK_A_SECOND:
         raise InputError(
             f"That would take about {sum(work) / WORK_A_SECOND:,.0f} s, and the app allows "
-            f"{MAX_SECONDS}. Use fewer agents or cycles, or run it with `dilemmas sweep`."
+            f"{MAX_SECONDS}. {remedy}"
         )
     for sweep in sweeps:
         yield from _compiling_for(sweep)

@@ -1,4 +1,4 @@
-"""The Compare page: two settings from one seed, their repeats, and the paper's Table 3."""
+"""The Compare page: two settings from one seed, their repeats, a tournament, and Table 3."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -21,7 +21,7 @@ from .. import catalogue, compiling, exports, scripts
 from ..columns import Column, names_in
 from ..jobs import Status
 from ..run import Run
-from . import downloads, game_form, setup, stage
+from . import downloads, game_form, setup, stage, tournament
 from .base import Request, finite, packed, trials_of
 from .charts import USUAL, Charted, chart_data, usual_charts
 from .playing import changed
@@ -30,7 +30,7 @@ SIDES = ("A", "B")
 REPEATS, DEFAULT_CYCLES, TABLE_TRIALS = 100, 3000, 200
 ALIKE = {"played_C": "cooperation"}  # one chart, where only one side has more than C and D
 _MOST_TELLING = ("method", "mode", "action")  # of the two sides' usual colourings
-TABS = ("settings", "table")
+TABS = ("settings", "tournament", "table")
 
 
 class Recipe(Spec):
@@ -42,9 +42,10 @@ class Recipe(Spec):
     charts: Literal["run", "repeats"] = "run"
     repeated_cycles: Cycles | None = None
     table_seed: Seed | None = None
+    round_robin: tournament.RecipeOf = tournament.Recipe()
 
 
-class ComparePage(stage.Coloured, Charted):
+class ComparePage(stage.Coloured, Charted, tournament.RoundRobin):
     def __init__(self, session: Any) -> None:
         super().__init__(session)
         self.runs: dict[str, Run] = {}
@@ -72,6 +73,7 @@ class ComparePage(stage.Coloured, Charted):
             "charts": self.charts,
             "repeated_cycles": self.repeats["cycles"] if self.repeats and self._sides else None,
             "table_seed": self.table["seed"] if self.table else None,
+            "round_robin": self.tournament_recipe(),
         }
 
     def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
@@ -89,11 +91,14 @@ class ComparePage(stage.Coloured, Charted):
             self.charts = wanted.charts
         if wanted.table_seed is not None:
             yield from self._tabulate(wanted.table_seed)
+        yield from self.rebuild_tournament(wanted.round_robin)
 
     def do_part(self, request: Request) -> None:
-        """Turn to a tab, or between the charts of this run and of the repeats."""
+        """Turn to a tab, a tournament's length, or the charts of this run or the repeats."""
         if request.name == "tab":
             self.tab = look_up("tab", request.value, TABS)
+        elif request.name == "length":
+            self.turn_to_length(request.value)
         elif self.repeats:
             self.charts = look_up("charts", request.value, ("run", "repeats"))
 
@@ -169,6 +174,7 @@ class ComparePage(stage.Coloured, Charted):
         results: dict[str, Any] = {
             "repeats": self.repeats and self._charted_repeats(self.repeats),
             "table": self.table,
+            "tournament": self.tournament_scene(),
         }
         training = max(game_form.training(world.game) for world in self._worlds())
         results["has_what_if"] = bool(self.session.page("whatif").fork)
@@ -199,6 +205,7 @@ class ComparePage(stage.Coloured, Charted):
             "colour": self.colour if self._is_offered(self.colour) else self._usual_colouring(),
             "tab": self.tab,
             "charts": self.charts,
+            "length": self.place,
             "loops": [compiling.progress(run.model) for run in self.runs.values()],
         }
 
@@ -272,13 +279,15 @@ class ComparePage(stage.Coloured, Charted):
         self.session.new_scene()
 
     def do_download(self, request: Request) -> Iterator[Status] | None:
-        """The names are "A-csv", "A-python" and B's, "repeats", "repeats-python" and "table"."""
+        """The names are as "A-csv", "repeats", "repeats-python", "tournament-pairs" and "table"."""
         what, _, kind = request.name.partition("-")
         if what in self.runs:
             return downloads.hand_over(self.session, self.runs[what], kind, f"{what}-")
-        if what not in self._files:
+        if what == "tournament":
+            self.hand_over_tournament(kind)
+        elif what not in self._files:
             raise unknown("download", request.name, [*self.runs, *self._files])
-        if request.name == "repeats-python":
+        elif request.name == "repeats-python":
             self.session.tell(code=self._repeat_lines)
         else:
             downloads.send(self.session, self._files[what])

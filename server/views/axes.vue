@@ -19,7 +19,7 @@
       </svg>
     </div>
     <div class="ticks along">
-      <span class="name">cycle</span>
+      <span class="name">{{ (unit || 'cycle').toLowerCase() }}</span>
       <span v-for="(cycle, i) in ticksAlong" :key="i" :style="{left: toX(cycle) / 10 + '%'}">{{
         brief(cycle)
       }}</span>
@@ -41,7 +41,7 @@ function multiples(step, first, last) {
 }
 
 module.exports = {
-  props: {start: {default: 0}, end: Number, extent: Array, share: Boolean},
+  props: {start: {default: 0}, end: Number, extent: Array, share: Boolean, unit: String},
   data: () => ({gaps: {up: 2, along: 3}}), // that have room between ticks
   computed: {
     ticksUp() {

@@ -29,6 +29,7 @@
       :end="end"
       :extent="extent"
       :share="share"
+      :unit="unit"
       @point="pointed = $event"
     >
       <line
@@ -108,6 +109,7 @@ module.exports = {
     note: String,
     empty: String,
     among: String,
+    unit: String, // of time, if points are moments and not means over cycles
     choices: Array, // of measures, if the user may put another in this `place`
     place: Number,
     measure: String,
@@ -182,7 +184,10 @@ module.exports = {
       const [from, to] = [firstCycleOf(line, i, this.start), line.x[i]].map(this.app.whole);
       return {
         cycle: line.x[i],
-        heading: from === to ? `Cycle ${to}` : `Mean of cycles ${from} to ${to}`,
+        heading:
+          this.unit || from === to
+            ? `${this.unit || 'Cycle'} ${to}`
+            : `Mean of cycles ${from} to ${to}`,
         values: this.lines.map(each => this.read(each, pointAt(each, cycle))),
       };
     },

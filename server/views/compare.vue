@@ -17,6 +17,11 @@
       </template>
     </div>
     <dl-table3 v-if="frame.tab === 'table'" :table="scene.table"></dl-table3>
+    <dl-tournament
+      v-else-if="frame.tab === 'tournament'"
+      :tournament="scene.tournament"
+      :place="frame.length"
+    ></dl-tournament>
     <div v-else class="columns even">
       <aside
         v-for="(side, i) in scene.sides"
@@ -98,7 +103,7 @@ module.exports = {
   props: ['scene', 'frame'],
   inject: ['app'],
   data: () => ({
-    tabs: {settings: 'Two settings', table: "The paper's Table 3"},
+    tabs: {settings: 'Two settings', tournament: 'Tournament', table: "The paper's Table 3"},
     views: {run: 'This run', repeats: 'The repeats'},
   }),
   computed: {

@@ -69,7 +69,7 @@
 <script>
 const QUIET = ['look', 'play', 'select', 'colour', 'chart', 'rows', 'download', 'part']; // these do not pause
 // These would run the old value of a field whose new one was refused.
-const RUNS = 'play step go switch seat move repeat check force use same'.split(' ');
+const RUNS = 'play step go switch seat move repeat check force use same tournament'.split(' ');
 const NOISE = 1e-12; // what is smaller is a rounding error
 const FLAT_OUT = 1e9;
 const GROUPED = new Intl.NumberFormat('en');

@@ -1,0 +1,88 @@
+"""The Compare page's tournament."""
+
+import base64
+import io
+import json
+
+import pandas as pd
+import pytest
+from helpers import by_cycle, stepped
+from test_sessions import ask, model_in
+
+from dilemmas import Tournament, run_tournament
+from dilemmas.experiments.tournaments.matches import Matches
+from dilemmas.server.session import Session
+
+METHODS = "grim, AR:alpha=0.1,gamma=0.9, always-D"
+
+
+@pytest.fixture
+def session():
+    session = Session()
+    ask(session, "page", "compare")
+    typed = {"methods": METHODS, "lengths": "10,40", "repetitions": "5", "noise": "0,1"}
+    for name, text in typed.items():
+        ask(session, "entry", name, text)
+    return session
+
+
+def test_it_gives_pythons_results_and_outlives_the_server(session, monkeypatch):
+    shown = ask(session, "tournament")["scene"]["tournament"]
+    usual, plain = Tournament().usual_methods, Tournament.sweep  # whose loop is there already
+    monkeypatch.setattr(Tournament, "sweep", lambda *a: Matches.with_room_for(plain(*a), usual))
+    expected = run_tournament(METHODS, cycles=[10, 40], repetitions=5, noise=0.1)
+    table = base64.b64decode(ask(session, "download", "tournament-ranking")["download"]["data"])
+    pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(table)), expected.ranking)
+    assert shown["by"][1]["pairs"][0][2][0] == pytest.approx(expected.matrix(40).iloc[0, 2])
+    names = {"__name__": "lines"}
+    exec(ask(session, "download", "tournament-python")["code"], names)
+    assert names["TOURNAMENT"] == expected.tournament
+
+    ask(session, "part", "length", 1)
+    recipe = {f"compare.{k}": json.dumps(v) for k, v in session.page().recipe().items()}
+    rebuilt = ask(Session(), "rebuild", value=recipe | {"tab.page": '"compare"'})
+    assert rebuilt["scene"]["tournament"] == shown and rebuilt["frame"]["length"] == 1
+
+    assert ask(session, "entry", "seed", "2")["scene"]["tournament"]["stale"]
+    assert ask(session, "pair", value=["grim", "always-D"])["frame"]["selected"] == 1
+    match = expected.matches.query("cycles == 40 and first == 'always-D' and second == 'grim'")
+    rewards = by_cycle(stepped(model_in(session), 40), "reward")
+    assert rewards[:, 1].mean() == match.second_score.iloc[0]
+
+
+def test_the_form_follows_the_game_and_refuses_by_cause(session):
+    answer = ask(session, "arena", "rock-paper-scissors")
+    form = answer["scene"]["tournament"]["form"]
+    assert "grim" in answer["notice"] and "grim" not in form["offered"] + form["entrants"]
+    for do, name, value, cause in [
+        ("entry", "methods", "AR, grim", "grim cannot take part"),
+        ("entry", "lengths", "1,2,3,4,5", "up to 4 match lengths"),
+        ("entry", "repetitions", "1e6", "matches would need"),
+        ("pair", "", ["AR", "NM"], "Play a tournament"),
+    ]:
+        assert cause in session.answer({"do": do, "name": name, "value": value})["error"]["text"]
+    ask(session, "entry", "lengths", "1e9")
+    answer = session.answer({"do": "tournament"})
+    while "busy" in answer:
+        answer = session.answer({"do": "look"})
+    assert "`dilemmas tournament`" in answer["error"]["text"]
+
+
+def test_on_a_phone_it_survives_a_reload_and_a_click_watches_the_pair(tab):
+    tab.page.set_viewport_size({"width": 360, "height": 740})
+    tab.click("Compare")
+    tab.click("Tournament")
+    tab.fill("Methods as text", "always-C, always-D")
+    tab.page.get_by_label("grim", exact=True).click()
+    tab.fill("Match lengths", "1, 200")
+    tab.click("Play the tournament")
+    assert tab.texts(".ranking tr")[0] == "1 always-D 5.000 ± 0.000"
+    tab.click("200 cycles")
+    tab.reload()
+    assert tab.texts(".ranking tr")[0] == "1 always-D 3.010 ± 0.000"
+    assert tab.page.evaluate(
+        "(m => m.scrollWidth <= m.clientWidth)(document.querySelector('.dl main'))"
+    )
+    tab.button("grim against always-D: 0.995").click()
+    tab.settle()
+    assert tab.text("nav [aria-current]") == "Watch" and "grim" in tab.text(".inspector h2")
