@@ -17,6 +17,7 @@ from .options import (
     text,
 )
 from .output import RESUMES, print_table, progress_bar, shown
+from .runs import Interpolate, interpolated
 
 _MOST_COLUMNS = 16  # of a matrix that is printed
 
@@ -38,6 +39,7 @@ def tournament(
     ] = False,
     generations: Annotated[str | None, text("Of replicator dynamics. By default 200.")] = None,
     others: Others = None,
+    interpolate: Interpolate = False,
     out: Annotated[Path, typer.Option(help="The folder.")] = Path("results/tournament"),
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -50,7 +52,10 @@ def tournament(
     load_methods(code)
     options = given(methods=methods, game=game, cycles=cycles, repetitions=repetitions, seed=seed)
     options |= given(noise=noise, generations=generations, count_self_play=count_self_play or None)
-    values = with_files(settings_in(others, **options), Path())
+    values = settings_in(others, **options)
+    if interpolate:
+        values["game"] = interpolated(values.get("game"))
+    values = with_files(values, Path())
     fields = {n: values.pop(n) for n in values.keys() & {*Tournament.model_fields} - {"settings"}}
     if "methods" in fields:
         fields["methods"] = methods_in(fields["methods"])

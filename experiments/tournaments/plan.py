@@ -91,7 +91,7 @@ class Tournament(Spec):
 
     def _check_settings(self) -> None:
         for name in self.settings.keys() - {*SETTABLE}:
-            if name in type(self).model_fields:
+            if name in type(self).model_fields.keys() - {"settings"}:
                 raise InputError(f"{name} is not among the other settings: give it by itself.")
             raise unknown("setting of a tournament", name, SETTABLE)
         for name, value in self.shared.items():
