@@ -1,5 +1,6 @@
 """The methods and measures that the app offers. All that it knows of them, they declare."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ..agents.methods import METHODS
@@ -18,13 +19,13 @@ _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _NO_BOUND = 1e6  # a limit this far out only guards the arithmetic
 
 
-def methods(settings: DilemmaSettings | None = None) -> dict[str, Any]:
-    """By name: the built-in ones, those loaded from files, and any that these settings use.
+def methods(settings: DilemmaSettings | None = None, code: Iterable[Any] = ()) -> dict[str, Any]:
+    """By name: the built-in ones, those loaded from files, and any in these settings or code.
 
     Each is a subclass of Method or of Learner, or a function.
     """
     used = [_class_of(each) for each in settings.methods()] if settings else []
-    own = filter(is_method, (*LOADED.values(), *used))
+    own = filter(_is_method, (*LOADED.values(), *used, *map(_class_of, code)))
     return METHODS | {name_of(each): each for each in own}
 
 
@@ -73,7 +74,7 @@ def _class_of(code: Any) -> Any:
     return type(code) if isinstance(code, Method) else code
 
 
-def is_method(code: Any) -> bool:
+def _is_method(code: Any) -> bool:
     return callable(code) and not _is_measure(code) and not is_stage(code) and not _is_rule(code)
 
 

@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 from helpers import by_cycle, stepped
 from test_sessions import ask, model_in
+from test_tournaments import Sulky
 
-from dilemmas import Tournament, run_tournament
+from dilemmas import DilemmaModel, Tournament, run_tournament
 from dilemmas.experiments.tournaments.matches import Matches
 from dilemmas.server.session import Session
 
@@ -66,6 +67,13 @@ def test_the_form_follows_the_game_and_refuses_by_cause(session):
     while "busy" in answer:
         answer = session.answer({"do": "look"})
     assert "`dilemmas tournament`" in answer["error"]["text"]
+
+
+def test_a_served_models_own_method_can_enter():
+    session = Session(DilemmaModel(method=Sulky(sulk=2)))
+    assert "Sulky" in ask(session, "page", "compare")["scene"]["tournament"]["form"]["offered"]
+    form = ask(session, "entry", "methods", "Sulky, Sulky:sulk=1")["scene"]["tournament"]["form"]
+    assert form["entrants"] == ["Sulky", "Sulky:sulk=1"]
 
 
 def test_on_a_phone_it_survives_a_reload_and_a_click_watches_the_pair(tab):

@@ -85,9 +85,7 @@ class RoundRobin(Page):
 
     def _form(self) -> dict[str, Any]:
         plan, is_listed = self.planned, game_form.is_listed(self.planned.game)
-        known = catalogue.methods() | own_by_name(
-            filter(catalogue.is_method, self.session.own_code)
-        )
+        known = catalogue.methods(code=self.session.own_code)
         able = [name for name, method in known.items() if catalogue.can_play(method, plan.game)]
         is_plain = is_listed and not plan.game.parameters
         return {
