@@ -2,7 +2,7 @@
 
     uv run --group dev python benchmarks/run.py [PART ...]
 
-Parts: baselines, societies, past, library, commands, app, classroom, peers.
+Parts: baselines, societies, past, fitting, library, commands, app, classroom, peers.
 By default all that can run here.
 """
 
@@ -15,7 +15,17 @@ from pathlib import Path
 import mesa
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))  # for its browser tabs
-PARTS = ("baselines", "societies", "past", "library", "commands", "app", "classroom", "peers")
+PARTS = (
+    "baselines",
+    "societies",
+    "past",
+    "fitting",
+    "library",
+    "commands",
+    "app",
+    "classroom",
+    "peers",
+)
 
 if __name__ == "__main__":
     print(f"Python {platform.python_version()}, Mesa {mesa.__version__}, {os.cpu_count()} cores")

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...agents import turn
 from ...agents.fingerprint import is_library
+from ...agents.methods.base import Method
 from ...agents.parts import Columns, Field, Memory, Part, view
 from ...agents.round import LastRound
 from ...agents.turn import Turn
@@ -50,7 +51,7 @@ def constants_of(structure: Structure) -> dict[str, Any]:
             "own_words": layout.dtypes["own"].itemsize // 8,
             "parameter_words": layout.parameter_words,
             "method_words": layout.method_words,
-            "begin": _by_method(turn.begin, structure.methods),
+            "begin": _beginning(structure.methods),
             "meet": nothing if is_alone else threads.meet,
             "arrive": nothing if is_alone else loop.arrive,
             "go_on": nothing if is_alone else loop.go_on,
@@ -83,6 +84,13 @@ def constants_of(structure: Structure) -> dict[str, Any]:
 def _by_method(function: Any, methods: Sequence[Any]) -> Step:
     """Calls `function` with the agent's own method."""
     return by_method([_with(function, method) for method in methods])
+
+
+def _beginning(methods: Sequence[Any]) -> Step:
+    """Most methods have no `begin`, and each function takes time to compile."""
+    return by_method(
+        [_with(turn.begin, m) if m.begin is not Method.begin else nothing for m in methods]
+    )
 
 
 def _with(function: Any, method: Any) -> Step:

@@ -22,16 +22,18 @@ def nothing(subject: Any) -> None:
     pass
 
 
-def by_method(steps: Sequence[Step], number: int = 0) -> Step:
-    """Calls the one for the agent's own method."""
-    if number == len(steps) - 1:
-        return steps[number]
-    own, others = steps[number], by_method(steps, number + 1)
+def by_method(steps: Sequence[Step], first: int = 0) -> Step:
+    """Calls the one for the agent's own method. `first` is the number of the first."""
+    if all(step is steps[0] for step in steps):
+        return steps[0]
+    half = len(steps) // 2
+    middle = first + half
+    lower, upper = by_method(steps[:half], first), by_method(steps[half:], middle)
 
     def either(agent: Any) -> None:
-        if agent.method == number:
-            own(agent)
+        if agent.method < middle:
+            lower(agent)
         else:
-            others(agent)
+            upper(agent)
 
     return either

@@ -50,9 +50,12 @@ def states_its_chances(method: type[Method]) -> bool:
     return "chance_of" in vars(next(owners)) and method.chance_of is not Method.chance_of
 
 
-def by_choosing(agent: Turn, action: int) -> float:
-    agent.world.ask(agent)
-    return 1.0 * (agent.choice == action)
+def _by_choosing(method: Any) -> Chance:
+    def chance(agent: Turn, action: int) -> float:
+        turn.ask(view(method, agent.world, agent.index), agent)
+        return 1.0 * (agent.choice == action)
+
+    return chance
 
 
 def _as_stated(method: Any) -> Chance:
@@ -66,7 +69,7 @@ def _as_stated(method: Any) -> Chance:
         chance = stated(agent, action)
         if not (abs(total - 1) < 1e-6 and chance > -1e-6):
             raise ValueError("chance_of() must give chances that add up to 1")
-        agent.world.ask(agent)  # which may change its memory
+        turn.ask(view(method, agent.world, agent.index), agent)  # which may change its memory
         return min(max(chance, 0.0), 1.0)
 
     return stated if is_library(method.chance_of) else checked
@@ -79,11 +82,10 @@ def begin(agent: Turn) -> None:
 @lru_cache(maxsize=64)
 def loop_for(methods: tuple[type[Method], ...]) -> Callable[[Columns], None]:
     """One for all of a world's methods, which compiles far sooner than one for each."""
-    chances = (_as_stated(each) if states_its_chances(each) else by_choosing for each in methods)
+    chances = ((_as_stated if states_its_chances(each) else _by_choosing)(each) for each in methods)
     return loop_of(begin, by_method([*map(weighing, chances)]), turn.learn)
 
 
-@lru_cache(maxsize=64)
 def weighing(chance: Chance) -> Step:
     def weigh(agent: Turn) -> None:
         world = agent.world
