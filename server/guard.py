@@ -20,7 +20,17 @@ from .tabs import Tabs
 _ASSETS = "/_solara/cdn"
 
 
+def _set_up_solara() -> None:
+    """It has read the environment before any code of ours can change that."""
+    settings.telemetry.mixpanel_enable = False
+    settings.main.mode = "production"  # which also skips its version check
+    settings.theme.show_banner, settings.theme.title = False, "Dilemmas"
+    settings.theme.loader = "plain"
+    settings.kernel.cull_timeout = "1m"  # a kernel only delivers the page
+
+
 def guarded_app(host: str, tabs: Tabs) -> Any:
+    _set_up_solara()
     routes: list[Any] = [Mount(_ASSETS, StaticFiles(directory=settings.assets.proxy_cache_dir))]
     routes += line.routes(tabs)
     routes += [r for r in solara_server.routes if r.path not in (_ASSETS, "/resourcez")]  # type: ignore[attr-defined]

@@ -67,17 +67,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 
 def _server(host: str, tabs: Tabs) -> Any:
-    # Solara reads these as it is imported.
-    os.environ.update(
-        SOLARA_APP=f"{__package__}.solara_page",
-        SOLARA_MODE="production",  # which also skips its version check
-        SOLARA_TELEMETRY_MIXPANEL_ENABLE="false",
-        SOLARA_TELEMETRY_SERVER_USER_ID="none",
-        SOLARA_THEME_SHOW_BANNER="false",
-        SOLARA_THEME_TITLE="Dilemmas",
-        SOLARA_THEME_LOADER="plain",
-        SOLARA_KERNEL_CULL_TIMEOUT="1m",  # a kernel only delivers the page
-    )
+    os.environ["SOLARA_APP"] = f"{__package__}.solara_page"  # read as its server is imported
     warnings.filterwarnings("ignore", "Cookies with samesite|SOCKS support|Attempting to work in")
     import uvicorn
 
