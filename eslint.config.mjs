@@ -10,6 +10,7 @@ export default [
     rules: {
       'vue/multi-word-component-names': 'off', // each is registered as dl-NAME
       'vue/no-v-html': 'error', // users' text stays text
+      'no-restricted-properties': ['error', {property: 'innerHTML'}],
       eqeqeq: 'error',
     },
   },

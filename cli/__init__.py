@@ -27,6 +27,7 @@ _COMMANDS = (
 )
 for _command in _COMMANDS:
     app.command()(_command)
+app.command("class")(serve.serve_class)
 app.add_typer(reproduce.app, name="reproduce")
 
 

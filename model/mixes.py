@@ -14,9 +14,14 @@ from ..agents.luck import shuffled
 from ..agents.methods import METHODS
 from ..agents.methods.base import Method
 from ..agents.parts import Parameter, Part
+from ..agents.person import Person
 from ..agents.spec import Number, checker, number_text, read_shorthand
 
 Mix = Any  # a value, a tuple of values, or a dict from values to shares
+OURS: dict[str, Any] = {
+    **METHODS,
+    Person.name: Person,
+}  # the last is for class games, and not listed
 LOADED: dict[str, Any] = {}  # users' methods, games and measures that text can name
 _share = checker(Annotated[Number, Field(ge=0, le=1)], "A share")
 
@@ -36,7 +41,7 @@ def method_of(method: Any, own: Mapping[str, Any] | None = None) -> Any:
     method = getattr(method, "py_func", method)  # of a function that Numba has compiled
     if isinstance(method, type) and issubclass(method, Method):
         method = method()
-    if isinstance(method, Method) and METHODS.get(method.name) is type(method):
+    if isinstance(method, Method) and OURS.get(method.name) is type(method):
         return str(method)
     if not (isinstance(method, Method) or is_own_class(method) or isfunction(method)):
         raise InputError(
@@ -64,8 +69,8 @@ def _could_be_method(value: Any) -> bool:
 
 def _named(text: str, own: Mapping[str, Any]) -> Any:
     name, plain, parameters = read_shorthand(text)
-    known = {**METHODS, **own}
-    found = known[name if name in known else look_up("method", name, known)]
+    known = {**OURS, **own}
+    found = known[name if name in known else look_up("method", name, {**METHODS, **own})]
     kind = type(found) if isinstance(found, Method) else found
     is_method = isinstance(kind, type) and issubclass(kind, Method)
     if plain or (parameters and not is_method):

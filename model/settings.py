@@ -297,6 +297,19 @@ class DilemmaSettings(_WithParameters):
         return [each for each in used if not isinstance(each, str)]
 
 
+class RoomySettings(DilemmaSettings):
+    """For a world with room for further methods, so that many such worlds share one loop."""
+
+    entrants: Any = ()  # as `Roster.played` has them
+
+    @classmethod
+    def of_settings(cls, settings: Settings, entrants: tuple[Any, ...]) -> Self:
+        return cls.model_construct(**dict(settings), entrants=entrants)
+
+    def room_for(self) -> tuple[Any, ...]:
+        return self.entrants
+
+
 def observing_alike(compared: Sequence[Any]) -> list[Any]:
     """Settings to compare, in which all that leave `observe` open get the coarsest default.
 

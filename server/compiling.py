@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from typing import Any
 
 from ..model.engine.overrides import needs_single_steps
@@ -62,7 +63,8 @@ def _ask(model: Any) -> Future[None] | None:
 
 def _compile(structure: Any, make: Callable[[], object]) -> None:
     try:
-        _giving_way(make)
+        with _one_at_a_time, giving_way():
+            make()
     except Exception as error:  # in a user's method or measure, most likely
         _asked[structure].set_exception(error)
     else:
@@ -70,12 +72,12 @@ def _compile(structure: Any, make: Callable[[], object]) -> None:
             _asked.pop(structure).set_result(None)
 
 
-def _giving_way(make: Callable[[], object]) -> None:
-    """The compiler is mostly Python, so it must hand the interpreter to any tab that wants it."""
-    with _one_at_a_time:
-        usual = sys.getswitchinterval()
-        sys.setswitchinterval(SWITCH_INTERVAL)
-        try:
-            make()
-        finally:
-            sys.setswitchinterval(usual)
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """The compiler and busy tabs are mostly Python, so they must hand over the interpreter soon."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)

@@ -14,25 +14,31 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
 from . import line
+from .rooms import routes as rooms
+from .rooms.addresses import Addresses
+from .rooms.desk import Desk
 from .screening import is_expected, is_our_page
 from .tabs import Tabs
 
 _ASSETS = "/_solara/cdn"
 
 
-def _set_up_solara() -> None:
+def _set_up_solara(addresses: Addresses) -> None:
     """It has read the environment before any code of ours can change that."""
     settings.telemetry.mixpanel_enable = False
     settings.main.mode = "production"  # which also skips its version check
+    settings.main.root_path = addresses.prefix
+    settings.main.base_url = addresses.public_url or addresses.here
     settings.theme.show_banner, settings.theme.title = False, "Dilemmas"
     settings.theme.loader = "plain"
     settings.kernel.cull_timeout = "1m"  # a kernel only delivers the page
 
 
-def guarded_app(host: str, tabs: Tabs) -> Any:
-    _set_up_solara()
+def guarded_app(tabs: Tabs, desk: Desk) -> Any:
+    _set_up_solara(desk.addresses)
+    host, _, public_url = desk.addresses
     routes: list[Any] = [Mount(_ASSETS, StaticFiles(directory=settings.assets.proxy_cache_dir))]
-    routes += line.routes(tabs)
+    routes += line.routes(tabs) + rooms.routes(desk)
     routes += [r for r in solara_server.routes if r.path not in (_ASSETS, "/resourcez")]  # type: ignore[attr-defined]
     app = Starlette(routes=routes, lifespan=solara_server.lifespan)
 
@@ -43,11 +49,13 @@ def guarded_app(host: str, tabs: Tabs) -> Any:
                 if event["type"] != "websocket.receive" or is_expected(event.get("text")):
                     return event
 
+        if "path" in scope:
+            scope = _without_prefix(scope, desk.addresses.prefix)
         if scope["type"] != "websocket":
             await app(scope, receive, send)
-        elif not is_our_page(dict(scope["headers"]), host):
+        elif not is_our_page(dict(scope["headers"]), host, public_url):
             await send({"type": "websocket.close", "code": 1008})
-        elif scope["path"] == line.PATH:
+        elif scope["path"] in (line.PATH, rooms.PHONE_PATH):
             await app(scope, receive, send)
         else:
             await app(scope, receive_expected, send)
@@ -56,3 +64,10 @@ def guarded_app(host: str, tabs: Tabs) -> Any:
                 await asyncio.to_thread(kernel.close)
 
     return guarded
+
+
+def _without_prefix(scope: Any, prefix: str) -> Any:
+    """A proxy may pass the prefix on, or take it off."""
+    if prefix and f"{scope['path']}/".startswith(f"{prefix}/"):
+        return {**scope, "path": scope["path"].removeprefix(prefix) or "/"}
+    return scope

@@ -2,19 +2,26 @@
 
 import gc
 import os
+import secrets
 import socket
 import warnings
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ..agents.errors import InputError
+from ..experiments.notices import tell
 from ..model.base import CycleModel
-from . import warm_up
+from . import compiling, warm_up
 from .lesson import lessons_in
 from .panels import Panel, checked
+from .rooms import keys
+from .rooms.addresses import Addresses, checked_url
+from .rooms.desk import Desk
+from .rooms.hall import Hall
 from .session import MAX_UPLOAD, Session
 from .tabs import Tabs
 
@@ -28,28 +35,59 @@ def serve(
     open_browser: bool = True,
     lessons: str | os.PathLike | None = None,
     panels: Sequence[Panel] = (),
+    data: str | os.PathLike | None = None,
+    public_url: str | None = None,
+    new_key: bool = False,
+    for_class: bool = False,
 ) -> None:
     """Serve the app until Ctrl-C. Each tab starts on its own copy of `model`, if one is given.
 
     Each of `panels` is a function(model, ax) that draws a panel of your own with matplotlib.
+    Class games are kept in the folder `data`. `public_url` is the address of a proxy in front of
+    this server. `for_class` opens the browser on the Class page.
     """
-    tabs = Tabs(partial(Session, model, lessons_in(lessons) if lessons else [], checked(panels)))
+    own_lessons, public_url = lessons_in(lessons) if lessons else [], checked_url(public_url)
+    tabs = Tabs(partial(Session, model, own_lessons, checked(panels)))
+    folder = keys.data_folder(data)
+    key = _key_in(folder, new_key, is_needed=bool(data) or for_class)
     with _listen(host, port) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each frame waits 40 ms
-        server = _server(host, tabs)
+        addresses = Addresses(host, listener.getsockname()[1], public_url)
+        server = _server(tabs, Desk(Hall(folder), key, addresses, own_lessons))
         gc.freeze()  # or each full collection during a compile holds up every tab
-        warm_up.start(model)
-        everywhere = host in ("0.0.0.0", "::")
-        name = "localhost" if everywhere else f"[{host}]" if ":" in host else host
-        port = listener.getsockname()[1]
-        print(f"Dilemmas is at http://{name}:{port}/  (Ctrl-C stops it)", flush=True)
-        if everywhere:
-            print(f"Your class can open http://{socket.gethostname()}:{port}/  There is no login.")
-        if open_browser:
-            webbrowser.open(f"http://{name}:{port}/")
-        with suppress(KeyboardInterrupt):
+        if not for_class:
+            warm_up.start(model)
+        _announce(addresses, key)
+        if open_browser:  # by way of the Class page, which takes the key out of the address at once
+            webbrowser.open(f"{addresses.here}class#key={key}{'' if for_class else '&app'}")
+        with suppress(KeyboardInterrupt), compiling.giving_way():
             server.run([listener])
         gc.unfreeze()
+
+
+def _key_in(folder: Path, renew: bool, is_needed: bool) -> str:
+    """The rest of the app works without a folder to write to."""
+    try:
+        return keys.teachers_key(folder, renew)
+    except InputError as error:
+        if is_needed or renew:
+            raise
+        tell(f"{error} Until then there are no class games.")
+        return secrets.token_hex(16)
+
+
+def _announce(addresses: Addresses, key: str) -> None:
+    lines = [f"Dilemmas is at {addresses.here}  (Ctrl-C stops it)"]
+    lines += [
+        f"Your class can open {each}  There is no login." for each in addresses.for_phones()[:1]
+    ]
+    link = f"{addresses.public_url or addresses.here}class#key={key}"
+    print(
+        *lines,
+        f"The teacher's link, for class games. Keep it off the projector: {link}",
+        sep="\n",
+        flush=True,
+    )
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -66,15 +104,16 @@ def _listen(host: str, port: int | None) -> socket.socket:
         ) from None
 
 
-def _server(host: str, tabs: Tabs) -> Any:
+def _server(tabs: Tabs, desk: Desk) -> Any:
     os.environ["SOLARA_APP"] = f"{__package__}.solara_page"  # read as its server is imported
     warnings.filterwarnings("ignore", "Cookies with samesite|SOCKS support|Attempting to work in")
+    warnings.filterwarnings("ignore", "Origin as determined|Header x-forwarded")  # for its logins
     import uvicorn
 
     from .guard import guarded_app
 
     config = uvicorn.Config(
-        guarded_app(host, tabs),
+        guarded_app(tabs, desk),
         log_level="error",
         ws_max_size=MAX_UPLOAD * 3 // 2,  # base64 adds a third
         ws_ping_timeout=120,  # the reply may wait behind a slow upload

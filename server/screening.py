@@ -3,7 +3,8 @@
 import json
 from urllib.parse import urlsplit
 
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from .rooms.addresses import LOOPBACK
+
 _HOUSEKEEPING = ("kernel_info_request", "comm_info_request", "comm_close", "shutdown_request")
 
 
@@ -21,8 +22,16 @@ def is_expected(text: str | None) -> bool:
         return False
 
 
-def is_our_page(headers: dict[bytes, bytes], host: str) -> bool:
+def is_our_page(headers: dict[bytes, bytes], host: str, public_url: str = "") -> bool:
     """Other web sites may not connect, nor reach a loopback server under a name of their own."""
-    asked = urlsplit("//" + headers.get(b"host", b"").decode("latin-1"))
-    origin = urlsplit(headers.get(b"origin", b"").decode("latin-1")).netloc
-    return origin in ("", asked.netloc) and (host not in _LOOPBACK or asked.hostname in _LOOPBACK)
+    origin = headers.get(b"origin", b"").decode("latin-1")
+    if origin and public_url.startswith(f"{origin}/") and origin.count("/") == 2:
+        return True
+    try:
+        asked, site = urlsplit("//" + headers.get(b"host", b"").decode("latin-1")), urlsplit(origin)
+    except ValueError:
+        return False
+    names = (*LOOPBACK, urlsplit(public_url).hostname) if public_url else LOOPBACK
+    return (not origin or site.netloc == asked.netloc) and (
+        host not in LOOPBACK or asked.hostname in names
+    )

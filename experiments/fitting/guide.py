@@ -14,7 +14,7 @@ from ...agents.turn import Turn
 from ...model import DilemmaModel, DilemmaSettings, Game, Network
 from ...model.dilemma_world import DilemmaWorld
 from ...model.engine import leading
-from ..tournaments.matches import MatchSettings
+from ...model.settings import RoomySettings
 from .candidates import Candidate
 from .choices import Seating
 
@@ -46,7 +46,7 @@ class Guide:
             model = DilemmaModel(DilemmaSettings(**given))
             self.world, self.loop = model.world, _loop_for_agent(model.players[agent])
         else:
-            self.world = DilemmaWorld(MatchSettings(**given, entrants=room))
+            self.world = DilemmaWorld(RoomySettings(**given, entrants=room))
             self.loop = leading.loop_for(self.world.roster.classes)
         storage = self.world.storage
         storage["action"][:] = 0

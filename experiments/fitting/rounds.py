@@ -80,6 +80,7 @@ def without_gaps(rows: pd.DataFrame, missing: str) -> pd.DataFrame:
     is_lost = is_blank(rows["action"]) | is_blank(rows["partner_action"])
     begins, before = ~rows.duplicated(_MATCH), rows.groupby("who")["round"].shift()
     follows = (rows["round"] == before + 1) | (begins & (rows["round"] == opening))
+    follows |= before.isna() & ("moved_by" in rows)  # in a class game, people may come late
     is_wrong = is_lost | ~follows
     if is_wrong.any() and missing == "refuse":
         place = int(is_wrong.argmax())

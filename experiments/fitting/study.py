@@ -53,7 +53,7 @@ def read_study(
         raise InputError("The groups' games must have the same actions.")
     coding = Coding(names.pop(), actions)
     rows = with_partners(rounds.without_repeats(rows, repeated), coding)
-    rows = _of_people(rounds.without_gaps(rows, missing))
+    rows = _of_people(rounds.without_gaps(_of_people(rows), missing))
     rows = rows.assign(place=np.arange(len(rows)), who=pd.factorize(rows["who"])[0])
     parts = []
     for each in dict.fromkeys(played.values()):

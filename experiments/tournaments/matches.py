@@ -4,19 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from ...model import DilemmaSettings
 from ...model.engine.roster import Roster
 from ...model.mixes import name_of
+from ...model.settings import RoomySettings
 from ..plan import Sweep
-
-
-class MatchSettings(DilemmaSettings):
-    """A pair's settings, in a world with room for all entrants, so that all pairs share a loop."""
-
-    entrants: Any = ()  # as `Roster.played` has them
-
-    def room_for(self) -> tuple[Any, ...]:
-        return self.entrants
 
 
 class Matches(Sweep):
@@ -37,6 +28,6 @@ class Matches(Sweep):
             roster.enrol(method)
         entrants = tuple(sorted(roster.played, key=name_of))
         return {
-            key: MatchSettings.model_construct(**dict(settings), entrants=entrants)
+            key: RoomySettings.of_settings(settings, entrants)
             for key, settings in super().played.items()
         }

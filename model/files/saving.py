@@ -14,7 +14,6 @@ import numpy as np
 
 from ...agents.errors import InputError, quoted
 from ...agents.luck import MAX_CYCLES
-from ...agents.methods import METHODS
 from ...agents.methods.base import Method
 from ...agents.spec import read_shorthand
 from .. import files, limits
@@ -25,7 +24,7 @@ from ..engine.state import MAX_SAVED, restore, state_of
 from ..games.catalogue import GAMES, checked, is_stage
 from ..games.game import Game
 from ..games.stage import StageGame
-from ..mixes import LOADED, method_of, name_of
+from ..mixes import LOADED, OURS, method_of, name_of
 from ..society.catalogue import KINDS, rule_of, rules_for
 from . import migrations
 from .own_state import own_state_of, restore_own_state
@@ -166,7 +165,7 @@ def _bring_in_methods(header: Any, own: dict[str, Any]) -> None:
     """Put users' classes and rules in place of their names."""
 
     def method(name: str, kind: str = "method") -> Any:
-        if name.partition(":")[0] not in {**METHODS, **LOADED, **own}:
+        if name.partition(":")[0] not in {**OURS, **LOADED, **own}:
             raise _lacking(kind, name)  # even if it is another name for one of ours
         try:
             return method_of(name, own)

@@ -28,6 +28,11 @@ def battle_of_the_sexes(*, favourite: float = 2) -> Fields:
     return {"matrix": rows, "columns": columns, "actions": ["opera", "football"]}
 
 
+def bargaining() -> Fields:
+    """Both gain by agreeing, but one gets more from A and the other from B."""
+    return {"matrix": [[8, 2], [6, 4]], "columns": [[4, 3], [2, 6]], "actions": ["A", "B"]}
+
+
 def matching_pennies() -> Fields:
     """One wins if the coins match, and the other if they differ."""
     rows = np.array([[1, -1], [-1, 1]])
@@ -52,6 +57,7 @@ _GAMES: tuple[Callable[..., Fields], ...] = (
     two_by_two,
     chicken,
     battle_of_the_sexes,
+    bargaining,
     matching_pennies,
     rock_paper_scissors,
     convention,

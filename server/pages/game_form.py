@@ -25,12 +25,12 @@ _GROUPS = {
     "The paper's four": PAPER_GAMES,
     "More dilemmas": ("public-goods", "stag-hunt", "snowdrift", "chicken", "two-by-two"),
     "More actions": ("rock-paper-scissors", "convention", "punishment"),
-    "Two roles": ("battle-of-the-sexes", "matching-pennies"),
+    "Two roles": ("battle-of-the-sexes", "bargaining", "matching-pennies"),
     "Resources and markets": ("commons", "pricing"),
 }
 # The learners of Calvano, Calzolari, Denicolò and Pastorello, and the cycles that they need.
 _LEARNERS = {"pricing": collusion.LEARNERS}
-_TRAINING, _USUAL_TRAINING = {"pricing": 2_000_000}, 3000
+_TRAINING, _USUAL_TRAINING = {"pricing": 2_000_000, "bargaining": 1_000_000}, 3000
 
 
 def known() -> dict[str, Any]:

@@ -19,6 +19,7 @@
         >
           {{ title }}
         </button>
+        <a v-if="linePath" :href="rootPath + '/class'">Class</a>
       </nav>
       <dl-keys></dl-keys>
       <dl-share
@@ -109,6 +110,7 @@ module.exports = {
     speed: 10,
     frames: 0,
     waiting: null,
+    rootPath: window.solara ? window.solara.rootPath : '',
   }),
   watch: {
     answer(text) {
@@ -258,7 +260,27 @@ module.exports = {
         if (shown) shown.scrollIntoView({block: 'nearest'});
       });
     },
+    // A class's game, which only the browser that holds the teacher's key can fetch.
+    async openRoom([, code, game]) {
+      history.replaceState(null, '', location.pathname);
+      this.send('look');
+      try {
+        const headers = {'X-Teacher-Key': JSON.parse(localStorage.getItem('dilemmas-teacher'))};
+        const reply = await fetch(`${this.rootPath}/rooms/desk/rooms/${code}/${game}.dilemmas`, {
+          headers,
+        });
+        if (!reply.ok) return this.fail({text: (await reply.json()).error});
+        const name = `the game of room ${code}`,
+          reader = new FileReader();
+        reader.onload = () => this.send('load', {name, file: reader.result.split(',').pop()});
+        reader.readAsDataURL(await reply.blob());
+      } catch {
+        this.fail({text: "The class's game could not be fetched. Try its link again."});
+      }
+    },
     openLink() {
+      const room = this.wholePage && location.hash.match(/^#room=(\w+)\.(\d+)$/);
+      if (room) return this.openRoom(room);
       const found = this.wholePage && location.hash.includes('model=');
       if (found) this.send('link', {value: location.hash});
       return found;

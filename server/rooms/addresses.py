@@ -1,0 +1,79 @@
+"""Where this server can be reached: on this computer, from phones, or through a proxy."""
+
+import re
+import socket
+from ipaddress import ip_address
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import psutil
+import segno
+
+from ...agents.errors import InputError, quoted
+
+LOOPBACK, EVERYWHERE = ("127.0.0.1", "localhost", "::1"), ("0.0.0.0", "::")
+_VIRTUAL = re.compile(
+    r"docker|veth|br-|bridge|virbr|vbox|virtual|vmnet|vmware|tun|tap|tailscale|wg|zt", re.I
+)
+
+
+class Addresses(NamedTuple):
+    host: str
+    port: int
+    public_url: str = ""  # ends in a slash
+
+    @property
+    def prefix(self) -> str:
+        """Of all paths, such as /dilemmas."""
+        return urlsplit(self.public_url).path.rstrip("/")
+
+    @property
+    def here(self) -> str:
+        return self._url("localhost" if self.host in EVERYWHERE else self.host)
+
+    def _url(self, host: str) -> str:
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}{self.prefix}/"
+
+    def for_phones(self) -> list[str]:
+        """The likeliest first. It is asked anew each time, since a laptop moves between networks."""
+        if self.public_url:
+            return [self.public_url]
+        if self.host in LOOPBACK:
+            return []
+        family = socket.AF_INET6 if self.host == "::" else socket.AF_INET
+        return [*map(self._url, _own_addresses(family) if self.host in EVERYWHERE else [self.host])]
+
+
+def _own_addresses(family: int) -> list[str]:
+    states, found = psutil.net_if_stats(), []
+    for name, addresses in psutil.net_if_addrs().items():
+        for each in (ip_address(a.address) for a in addresses if a.family == family):
+            if not (each.is_loopback or each.is_link_local) and getattr(
+                states.get(name), "isup", True
+            ):
+                found.append((bool(_VIRTUAL.search(name)), not each.is_private, str(each)))
+    return [address for *_, address in sorted(found)]
+
+
+def checked_url(url: str | None) -> str:
+    if url is None:
+        return ""
+    parts = re.fullmatch(
+        r"(https?)://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?((?:/[\w~-][\w.~-]*)*)/?",
+        url.strip(),
+        re.I | re.A,
+    )
+    if not parts:
+        raise InputError(
+            f"--public-url is an address such as https://example.org/dilemmas/, not {quoted(url)}."
+        )
+    scheme, host, port, path = parts[1].lower(), parts[2].lower(), parts[3] or "", parts[4]
+    port = "" if (scheme, port) in (("http", ":80"), ("https", ":443")) else port
+    return f"{scheme}://{host}{port}{path}/"
+
+
+def qr_code(link: str) -> str:
+    """As the address of an image."""
+    return segno.make(link, error="m", micro=False).svg_data_uri(
+        border=3, light="#fff", omitsize=True
+    )

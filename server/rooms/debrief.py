@@ -1,0 +1,101 @@
+"""The slow parts of a debrief, worked out in the background: simulated classes, and fits."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import cached_property
+from queue import SimpleQueue
+from typing import Any
+
+from ...experiments import fit
+from ...experiments.fitting.candidates import all_able
+from ...experiments.trials import error_text
+from ...model import DilemmaSettings
+from .. import catalogue
+from . import export, simulated
+from .play import Play
+
+# Few, since a dozen moves cannot tell many apart.
+RULES = ("always-C", "always-D", "tit-for-tat", "grim", "win-stay-lose-shift", "RD", "NM", "AR")
+_waiting: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
+_worker = threading.Lock()
+
+
+def _in_background(work: Callable[[], Any]) -> Future[Any]:
+    """One at a time, on a thread that does not keep the server from stopping."""
+    _waiting.put((future := Future(), work))  # type: ignore[var-annotated]
+    if _worker.acquire(blocking=False):
+        threading.Thread(target=_work, daemon=True).start()
+    return future
+
+
+def _work() -> None:
+    while True:
+        future, work = _waiting.get()
+        try:
+            future.set_result({"found": work()})
+        except Exception as error:  # in a user's method or game, most likely
+            future.set_result({"fault": error_text(error)})
+
+
+def outcome(future: Future[Any]) -> dict[str, Any]:
+    """What was `found`, or a `fault`, or neither as yet."""
+    return future.result() if future.done() else {}
+
+
+class Debrief:
+    def __init__(self, play: Play, on_fitted: Callable[[], Any]) -> None:
+        self.play, self.on_fitted = play, on_fitted
+        setup = play.setup
+        is_bargain = len(setup["actions"]) > 1 and all(len(each) == 1 for each in setup["links"])
+        self.bands = _in_background(lambda: simulated.bands(setup))
+        self.pairs = _in_background(lambda: simulated.pairs(setup) if is_bargain else None)
+        if not play.is_over:  # so that its loop is compiled by the end
+            _in_background(lambda: _fitted(_rehearsal(play)))
+
+    @cached_property
+    def fits(self) -> Future[Any]:
+        """By player. Ask once the game is over."""
+        future = _in_background(lambda: _fitted(self.play))
+        future.add_done_callback(lambda _: self.on_fitted())
+        return future
+
+
+def _rehearsal(play: Play) -> Play:
+    """A few rounds, in which a person plays the first action in every seat."""
+    other, seats = Play(play.setup), range(len(play.players))
+    zeros = dict.fromkeys(("actions", "rewards", "modes"), [0] * len(seats))
+    for _ in range(1 + 400 // len(seats)):
+        other.add_round({"players": [*seats], "moved": seats, "state": {}, **zeros})
+    return other
+
+
+def _fitted(play: Play) -> dict[int, dict[str, Any]]:
+    if not any(played["moved"] for played in play.rounds):
+        return {}
+    settings, setup = DilemmaSettings.of(play.setup["settings"]), play.setup
+    able = all_able(setup["actions"], max(map(len, setup["links"])), has_payoffs=True)
+    wanted = {*RULES, "always", *map(catalogue.bare_name, setup["methods"])}
+    methods = {each.name: each for each in able if catalogue.bare_name(each.name) in wanted}
+    found = fit(export.table_of(play, str), [*methods], game=settings.game, samples=0)
+    fits = {}
+    for person, rows in found.likelihoods.groupby("person"):
+        best = rows.sort_values("probability", ascending=False, kind="stable").head(3)
+        fits[int(person)] = {
+            "rules": [
+                {**_in_words(methods[row.method], setup), "probability": row.probability}
+                for row in best.itertuples()
+            ]
+        }
+    for row in found.people.itertuples():
+        fits[int(row.person)] |= {"moves": int(row.moves), "is_clear": not row.could_be}
+    return fits
+
+
+def _in_words(candidate: Any, setup: dict[str, Any]) -> dict[str, str]:
+    if "plays" in candidate.typed:
+        return {
+            "name": "always the same",
+            "words": f"always plays {setup['buttons'][0][candidate.typed['plays']]}",
+        }
+    return {"name": candidate.name, "words": candidate.kind.summary}

@@ -1,0 +1,50 @@
+"""What the teacher's form offers, and its preview of a plan."""
+
+import base64
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ...agents.errors import InputError
+from ...agents.spec import Spec
+from ...model import Game, Network, limits
+from .. import catalogue
+from ..lesson import Lesson
+from ..pages import game_form
+from .plan import ARRANGEMENTS, PRESETS, Plan
+from .table import LIMITS, set_up
+
+
+class Upload(Spec):
+    kind: Literal["game", "network"]
+    name: Annotated[str, Field(max_length=255)]
+    data: str  # in base64
+
+
+def choices(lessons: Sequence[Lesson]) -> dict[str, Any]:
+    return {
+        "presets": {title: dict(plan) for title, plan in PRESETS.items()},
+        "arrangements": ARRANGEMENTS,
+        "games": game_form.choices(),
+        "methods": catalogue.method_choices(),
+        "lessons": [each.title for each in lessons],
+    }
+
+
+def preview(plan: Any, people: int) -> dict[str, Any]:
+    """How this many people would be seated, and what one of them would read."""
+    setup = set_up(Plan.of(plan), [*range(max(people, 1))], is_rehearsal=True)
+    rules = next(iter(setup["payoffs"].values()))
+    size = {"seats": len(setup["players"]), "learners": setup["players"].count(None)}
+    return size | {"rules": {**setup["words"], **rules, "buttons": setup["buttons"][0]}}
+
+
+def read(upload: Upload) -> Any:
+    """A file's game or network, as data for a plan."""
+    try:
+        data = base64.b64decode(upload.data)
+    except ValueError:
+        raise InputError("The file did not arrive whole. Try again.") from None
+    with limits.limited_to(LIMITS):
+        return (Game if upload.kind == "game" else Network).from_bytes(data, upload.name).to_data()

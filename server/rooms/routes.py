@@ -1,0 +1,50 @@
+"""The addresses of class games: two light pages, the phones' websocket, and the teacher's requests."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from starlette.responses import FileResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+
+from .desk import Desk
+from .phone_line import serve_phone
+
+STATIC = Path(__file__).parent / "static"
+PHONE_PATH = "/rooms/line"
+_FRESH = {"Cache-Control": "no-cache"}  # so that phones get a new release's files
+_HEADERS = _FRESH | {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; "
+    "connect-src 'self' ws: wss:; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+class _Files(StaticFiles):
+    def file_response(self, full_path: Any, *others: Any, **options: Any) -> Response:
+        response = super().file_response(full_path, *others, **options)
+        response.headers.update(_FRESH)
+        if str(full_path).endswith(".js"):  # Windows may say otherwise, and browsers then refuse it
+            response.headers["Content-Type"] = "text/javascript; charset=utf-8"
+        return response
+
+
+def routes(desk: Desk) -> list[BaseRoute]:
+    """All links in these pages are relative, so they work under any prefix."""
+    found: list[BaseRoute] = [
+        WebSocketRoute(PHONE_PATH, partial(serve_phone, hall=desk.hall)),
+        Mount("/rooms/static", _Files(directory=STATIC)),
+        Mount("/rooms/desk", routes=desk.routes()),
+    ]
+    for name in ("join", "class"):
+        found += [Route(f"/{name}", partial(_page, name)), Route(f"/{name}/", partial(_up, name))]
+    return found
+
+
+async def _page(name: str, _: Any) -> Response:
+    return FileResponse(STATIC / f"{name}.html", headers=_HEADERS)
+
+
+async def _up(name: str, _: Any) -> Response:
+    return RedirectResponse(f"../{name}")

@@ -1,0 +1,81 @@
+"""A game in the plain words that a phone shows."""
+
+from typing import Any
+
+import numpy as np
+
+from ...agents.errors import InputError
+from ...agents.parts import Memory
+from ...model import Game
+from ...model.compatibility import has_c_and_d
+from ...model.games.game import Names
+from ..pages import game_form
+from .plan import Plan
+
+MOST_CASES = 5  # numbers of cooperating partners that are spelt out
+ABSENCE = "If time runs out, your last move is repeated. In your first round, one is drawn."
+
+
+def labels(game: Game, names: Names) -> list[list[str]]:
+    """What each role's buttons say."""
+    words = {"C": "Cooperate", "D": "Defect"} if has_c_and_d(names) else {}
+    words |= {"P": "Cooperate and punish"} if game.name == "punishment" else {}
+    start = {"commons": "Effort ", "pricing": "Price "}.get(game.name, "")
+    start = "Give " if game.name == "public-goods" and not words else start
+    return [[words.get(name, start + name) for name in each] for each in names]
+
+
+def in_words(plan: Plan, game: Game) -> dict[str, Any]:
+    words = game_form.words(game)
+    length = f"There {'is 1 round' if plan.rounds == 1 else f'are {plan.rounds} rounds'}."
+    if plan.going_on:
+        length = f"From round {plan.rounds} on, the game goes on with chance {plan.going_on:.0%}."
+    return {**words, "length": length, "absence": ABSENCE}
+
+
+def partners_in_words(plan: Plan, partners: int) -> str:
+    count = "1 partner" if partners == 1 else f"{partners} partners"
+    if plan.arrangement == "strangers":
+        return f"In each round you get {count}, drawn anew."
+    return f"You keep the same {count} throughout." if partners else "You have no partner."
+
+
+def payoffs(game: Game, buttons: list[list[str]], role: int, partners: int) -> dict[str, Any]:
+    """For each case of what the partners do, what each action pays; in a pair, to both."""
+    theirs = buttons[role - 1]
+    try:
+        if game.is_by_defectors and partners > 1:
+            defectors = np.unique(np.linspace(0, partners, MOST_CASES).round().astype(int))
+            cases = [_if(partners - d, partners, theirs[0]) for d in defectors.tolist()]
+            return {"cases": cases, "yours": game.payoffs(partners)[:, defectors].T.tolist()}
+        yours = _against_one_action(game, len(theirs), role, partners)
+        found = {
+            "cases": [_if(partners, partners, each) for each in theirs],
+            "yours": yours.tolist(),
+        }
+        if partners == 1:
+            other = _against_one_action(game, len(buttons[role]), (role + 1) % len(buttons), 1)
+            found["theirs"] = other.T.tolist()
+    except InputError:  # they depend on chance
+        return {"cases": [], "yours": []}
+    starts = (
+        f"{m.title.lower()} {getattr(game.stage, n):g}"
+        for n, m in game.stage.declared(Memory).items()
+    )
+    note = f"These are the payoffs at the start, with {', '.join(starts)}."
+    return found | ({"note": note} if game.stage.declared(Memory) else {})
+
+
+def _if(count: int, partners: int, button: str) -> str:
+    if partners == 1:
+        return f"If your partner picks {button}"
+    who = {0: "no partner picks", 1: "1 partner picks", partners: "all partners pick"}
+    return f"If {who.get(count, f'{count} partners pick')} {button}"
+
+
+def _against_one_action(game: Game, actions: int, role: int, partners: int) -> np.ndarray:
+    if game.is_by_defectors:
+        return game.payoffs(partners).T
+    return np.array(
+        [game.stage.payoffs_against([each] * partners, role) for each in range(actions)]
+    )

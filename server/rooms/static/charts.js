@@ -1,0 +1,127 @@
+// The projector's charts, as SVG.
+import {h, number, percent} from './dom.js';
+
+const ACTIONS = [
+  '#006b52',
+  '#f0b6d6',
+  '#332288',
+  '#ddcc77',
+  '#882255',
+  '#88ccee',
+  '#222222',
+  '#ee8866',
+];
+export const CLASS = '#16202c';
+export const MODEL = '#0072b2';
+export const OTHER = '#e69f00';
+const MARGIN = {left: 46, right: 14, top: 12, bottom: 38};
+
+export const actionColour = n => ACTIONS[n] || `hsl(${(n * 137.5) % 360} 55% 55%)`;
+
+export function legend(entries) {
+  return h(
+    'ul.legend',
+    entries.map(({name, colour}) => h('li', h('i', {style: {background: colour}}), name)),
+  );
+}
+
+export function rangeOf(values) {
+  const known = values.filter(Number.isFinite),
+    [low, high] = [
+      known.reduce((a, b) => Math.min(a, b), Infinity),
+      known.reduce((a, b) => Math.max(a, b), -Infinity),
+    ];
+  const room = 0.06 * (high - low) || 0.5;
+  return known.length ? [low - room, high + room] : [0, 1];
+}
+
+function ticksIn([low, high], least = 0) {
+  const unit = 10 ** Math.floor(Math.log10((high - low) / 5));
+  const step = Math.max(
+    least,
+    unit * [1, 2, 5, 10].find(each => (high - low) / (each * unit) <= 5),
+  );
+  const first = Math.ceil(low / step);
+  return Array.from(
+    {length: Math.floor(high / step + 1e-9) - first + 1},
+    (_, n) => (first + n) * step,
+  );
+}
+
+// Axes. `draw` gets the functions from values to places, and returns what lies between them.
+export function plot(
+  {title, xs, ys, xTitle, yTitle, yText = number, width = 420, height = 240},
+  draw,
+) {
+  const left = MARGIN.left + (yTitle ? 14 : 0),
+    [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
+  const x = value => left + ((value - xs[0]) / (xs[1] - xs[0])) * (right - left);
+  const y = value => bottom - ((value - ys[0]) / (ys[1] - ys[0])) * (bottom - MARGIN.top);
+  return h(
+    'svg',
+    {viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': title},
+    yText &&
+      ticksIn(ys).map(tick => [
+        h('line.grid', {x1: left, x2: right, y1: y(tick), y2: y(tick)}),
+        h('text.end', {x: left - 6, y: y(tick) + 4}, yText(tick)),
+      ]),
+    ticksIn(xs, xTitle === 'round' ? 1 : 0).map(tick =>
+      h('text', {x: x(tick), y: bottom + 16}, number(tick)),
+    ),
+    h('text', {x: (left + right) / 2, y: height - 5}, xTitle),
+    yTitle && h('text', {transform: `translate(12 ${bottom / 2}) rotate(-90)`}, yTitle),
+    draw(x, y),
+  );
+}
+
+// A gap in the values is a gap in the line.
+function pathOf(values, x, y) {
+  const step = (value, n) => `${Number.isFinite(values[n - 1]) ? 'L' : 'M'}${x(n + 1)} ${y(value)}`;
+  return values.map((value, n) => (Number.isFinite(value) ? step(value, n) : '')).join('');
+}
+
+// `band` is a low, a middle and a high value for each round.
+export function lineChart({line, band, rounds, range, isShare, ...others}) {
+  const ys = isShare ? [0, 1] : range || rangeOf(line);
+  const axes = {
+    xs: [0.5, rounds + 0.5],
+    ys,
+    xTitle: 'round',
+    yText: isShare ? percent : number,
+    ...others,
+  };
+  return plot(axes, (x, y) => {
+    const [low, middle, high] = (band || []).map(each => each.slice(0, rounds));
+    const column = (value, n) =>
+      `M${x(n + 0.5)} ${y(value)}H${x(n + 1.5)}V${y(high[n])}H${x(n + 0.5)}Z`;
+    return [
+      band && h('path', {d: low.map(column).join(''), fill: MODEL, opacity: 0.22}),
+      band && h('path.line', {d: pathOf(middle, x, y), stroke: MODEL}),
+      h('path.line.bold', {d: pathOf(line, x, y), stroke: CLASS}),
+      rounds <= 60 &&
+        line.map(
+          (value, n) =>
+            value !== null && h('circle', {cx: x(n + 1), cy: y(value), r: 3, fill: CLASS}),
+        ),
+    ];
+  });
+}
+
+export function shareChart(actions, rounds) {
+  const latest = actions.map(each => `${each.name} ${percent(each.values.at(-1))}`).join(', ');
+  const axes = {
+    title: `In the last round: ${latest}`,
+    xs: [0.5, rounds + 0.5],
+    ys: [0, 1],
+    xTitle: 'round',
+    yText: percent,
+  };
+  const below = actions[0].values.map(() => 0);
+  return plot(axes, (x, y) =>
+    actions.map(({values, colour}) => {
+      const bar = (share, n) =>
+        `M${x(n + 0.55)} ${y(below[n])}H${x(n + 1.45)}V${y((below[n] += share))}H${x(n + 0.55)}Z`;
+      return h('path', {d: values.map(bar).join(''), fill: colour});
+    }),
+  );
+}

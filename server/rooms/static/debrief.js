@@ -1,0 +1,183 @@
+// After the reveal: the class beside simulated classes, scores, guesses and the payoff plane.
+import {CLASS, MODEL, OTHER, legend, lineChart, plot, rangeOf} from './charts.js';
+import {button, h, number, percent} from './dom.js';
+
+const MEASURES = {cooperation: 'Cooperation', reward: 'Mean points'};
+const LEADERS = 10;
+
+export function debriefOf(room) {
+  const {debrief, round} = room.view;
+  const offered = Object.keys(MEASURES).filter(name => debrief.class[name]);
+  const measure = offered.includes(room.wishes.measure) ? room.wishes.measure : offered[0];
+  const switches = offered.map(name =>
+    button(MEASURES[name], () => room.wish({measure: name}), '', {
+      'aria-pressed': String(name === measure),
+    }),
+  );
+  return [
+    h('p.lead.guesses', guessesOf(debrief.guesses)),
+    debrief.plane && planeOf(debrief.plane),
+    h(
+      'div.heading',
+      h('h2', `${MEASURES[measure]}: the class beside each method`),
+      offered.length > 1 && h('div.controls', switches),
+    ),
+    bandsOf(debrief, measure, round - 1),
+    scoresOf(room),
+    h(
+      'p.hint',
+      'To fit every method to these choices: ',
+      h(
+        'code',
+        `dilemmas fit class-${room.code}-${room.view.activity + 1}.csv --game "${debrief.game || 'GAME-FILE'}"`,
+      ),
+    ),
+  ];
+}
+
+function guessesOf({learners, people}) {
+  const part = ([right, all], what) =>
+    all > 0 && `${right} of ${all} guesses about ${what} were right (${percent(right / all)}).`;
+  return (
+    [part(learners, 'learners'), part(people, 'people')].filter(Boolean).join(' ') ||
+    'Nobody made a guess.'
+  );
+}
+
+const pending = ({fault}) =>
+  fault
+    ? h('p.problem', `The simulation failed. ${fault}`)
+    : h('p.hint', 'Simulating. The first time, this takes a few seconds.');
+
+function bandsOf({bands, class: ours}, measure, rounds) {
+  const line = ours[measure],
+    isShare = measure === 'cooperation';
+  const methods = bands.found || [{method: 'The class'}];
+  const range = rangeOf(
+    [line, methods.map(each => (each[measure] || []).map(row => row.slice(0, rounds)))].flat(3),
+  );
+  const chart = each =>
+    lineChart({
+      line,
+      band: each[measure],
+      rounds,
+      range,
+      isShare,
+      width: 300,
+      height: 200,
+      title: `The class beside ${each.method}`,
+    });
+  return [
+    bands.found
+      ? legend([
+          {name: "The class's own moves", colour: CLASS},
+          {name: 'Median and middle 90% of 100 classes of untrained learners', colour: MODEL},
+        ])
+      : pending(bands),
+    h(
+      'div.charts.bands',
+      methods.map(each => h('figure', h('figcaption', each.method), chart(each))),
+    ),
+  ];
+}
+
+function scoresOf(room) {
+  const {scores, learners} = room.view.debrief,
+    {names} = room.wishes;
+  const rows = [['People', scores, CLASS]];
+  for (const method of new Set(learners.map(each => each.method)))
+    rows.push([method, learners.filter(each => each.method === method), MODEL]);
+  const xs = rangeOf([...scores, ...learners].map(each => each.mean));
+  const axes = {
+    title: 'Mean points of each player',
+    xs,
+    ys: [rows.length, 0],
+    yText: null,
+    xTitle: 'mean points a round',
+    width: 620,
+    height: 60 + 52 * rows.length,
+  };
+  const mean = players => players.reduce((sum, each) => sum + each.mean, 0) / players.length;
+  const dots = plot(axes, (x, y) =>
+    rows.map(
+      ([title, players, fill], row) =>
+        players.length > 0 && [
+          h('text.start', {x: 4, y: y(row) + 8}, `${title}: ${number(mean(players))} on average`),
+          players.map((each, n) =>
+            h('circle', {
+              cx: x(each.mean),
+              cy: y(row + 0.42 + 0.4 * ((n * 0.618) % 1)),
+              r: 5,
+              fill,
+              opacity: 0.6,
+            }),
+          ),
+        ],
+    ),
+  );
+  const leader = each =>
+    h(
+      'li',
+      each.name && h('bdi', each.name),
+      each.name && ': ',
+      `${number(each.mean)} a round, ${number(each.total)} in all`,
+    );
+  return [
+    h(
+      'div.heading',
+      h('h2', 'Scores'),
+      h(
+        'div.controls',
+        button(names ? 'Hide names' : 'Show names', () => room.wish({names: !names})),
+      ),
+    ),
+    h('div.charts', h('figure', dots), h('ol.leaders', scores.slice(0, LEADERS).map(leader))),
+  ];
+}
+
+function planeOf({pairs, outcomes, simulated}) {
+  const found = simulated.found || {new: [], trained: []};
+  const all = [...outcomes, ...pairs].map(each => each.payoffs);
+  const [xs, ys] = [0, 1].map(side => rangeOf(all.map(each => each[side])));
+  const axes = {
+    title: 'Mean payoffs of each pair',
+    xs,
+    ys,
+    xTitle: "first role's points",
+    yTitle: "second role's points",
+    width: 520,
+    height: 320,
+  };
+  const chart = plot(axes, (x, y) => {
+    const dot = ([first, second], others) => h('circle', {cx: x(first), cy: y(second), ...others});
+    return [
+      found.new.map(each => dot(each, {r: 3, fill: OTHER, opacity: 0.45})),
+      found.trained.map(each => dot(each, {r: 3, fill: MODEL, opacity: 0.45})),
+      outcomes.length <= 9 &&
+        outcomes.map(({name, payoffs}) => [
+          dot(payoffs, {r: 2, fill: CLASS}),
+          h('text', {x: x(payoffs[0]), y: y(payoffs[1]) - 7}, name),
+        ]),
+      pairs
+        .filter(each => each.people)
+        .map(each =>
+          dot(each.payoffs, {
+            r: 6,
+            fill: each.people === 2 ? CLASS : 'white',
+            stroke: CLASS,
+            'stroke-width': 2,
+          }),
+        ),
+    ];
+  });
+  const entries = [
+    {name: 'Two people (hollow: a person and a learner)', colour: CLASS},
+    {name: '100 new pairs of PQh', colour: OTHER},
+    {name: '100 trained pairs of PQh', colour: MODEL},
+  ];
+  return [
+    h('h2', 'Where each pair ended up'),
+    simulated.found ? legend(entries) : pending(simulated),
+    h('figure.plane', chart),
+  ];
+}
