@@ -15,6 +15,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory):
+    """So that no server of ours touches the user's rooms."""
+    os.environ["DILEMMAS_DATA"] = str(tmp_path_factory.mktemp("data"))
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch, tmp_path):
     """Run `dilemmas ...` in an empty folder; returns the exit status, output and errors."""

@@ -35,7 +35,7 @@ class Addresses(NamedTuple):
         return f"http://{f'[{host}]' if ':' in host else host}:{self.port}{self.prefix}/"
 
     def for_phones(self) -> list[str]:
-        """The likeliest first. It is asked anew each time, since a laptop moves between networks."""
+        """The likeliest first. They are looked up each time, since a laptop changes networks."""
         if self.public_url:
             return [self.public_url]
         if self.host in LOOPBACK:

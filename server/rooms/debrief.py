@@ -78,7 +78,7 @@ def _fitted(play: Play) -> dict[int, dict[str, Any]]:
     wanted = {*RULES, "always", *map(catalogue.bare_name, setup["methods"])}
     methods = {each.name: each for each in able if catalogue.bare_name(each.name) in wanted}
     found = fit(export.table_of(play, str), [*methods], game=settings.game, samples=0)
-    fits = {}
+    fits: dict[int, dict[str, Any]] = {}
     for person, rows in found.likelihoods.groupby("person"):
         best = rows.sort_values("probability", ascending=False, kind="stable").head(3)
         fits[int(person)] = {

@@ -78,7 +78,7 @@ class Hall:
     # For students
 
     def find(self, code: str, password: str, token: str, address: str) -> Live:
-        """Wrong codes from an address keep out only those who type a code, and only for a minute."""
+        """Wrong codes from an address keep out only those who type one, and only for a minute."""
         entry = self.store.entry("".join(code.split()).upper())
         if entry and entry.is_open:
             live = self.live(entry.code)

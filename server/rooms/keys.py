@@ -13,6 +13,7 @@ FILE = "teacher.key"
 
 
 def data_folder(given: str | os.PathLike | None) -> Path:
+    given = given or os.environ.get("DILEMMAS_DATA")
     return Path(given) if given else platformdirs.user_data_path("dilemmas", appauthor=False)
 
 

@@ -1,4 +1,4 @@
-"""The addresses of class games: two light pages, the phones' websocket, and the teacher's requests."""
+"""The paths of class games: two light pages, the phones' websocket and the teacher's requests."""
 
 from functools import partial
 from pathlib import Path

@@ -79,7 +79,9 @@ def _groups(size: int, group: int) -> Space:
         return space_of(f"group:{size}")
     members = (range(first, first + group) for first in range(0, size, group))
     edges = [pair for each in members for pair in combinations(each, 2)]
-    return Network(nodes=[str(n + 1) for n in range(size)], edges=edges, name=f"groups of {group}")
+    return Network(
+        nodes=tuple(str(n + 1) for n in range(size)), edges=tuple(edges), name=f"groups of {group}"
+    )
 
 
 def as_in_its_paper(settings: DilemmaSettings) -> DilemmaSettings:

@@ -26,7 +26,7 @@ def bands(setup: dict[str, Any]) -> list[dict[str, Any]]:
             settings = as_in_its_paper(given.replace(method=method))
             able[method] = settings, new_world(settings, 0).roster.played[0]
     room = tuple(dict.fromkeys(played for _, played in able.values()))
-    found = []
+    found: list[dict[str, Any]] = []
     for method, (settings, _) in able.items():
         ends = np.arange(1, setup["rounds"] + 1)
         columns = _trials(RoomySettings.of_settings(settings, room), ends)

@@ -19,7 +19,7 @@
         >
           {{ title }}
         </button>
-        <a v-if="linePath" :href="rootPath + '/class'">Class</a>
+        <button v-if="linePath" @click="openClass">Class</button>
       </nav>
       <dl-keys></dl-keys>
       <dl-share
@@ -259,6 +259,9 @@ module.exports = {
         this.errorPlaced = Boolean(shown);
         if (shown) shown.scrollIntoView({block: 'nearest'});
       });
+    },
+    openClass() {
+      location.assign(`${this.rootPath}/class`);
     },
     // A class's game, which only the browser that holds the teacher's key can fetch.
     async openRoom([, code, game]) {
