@@ -2,7 +2,7 @@
 
     uv run --group dev python benchmarks/run.py [PART ...]
 
-Parts: baselines, societies, past, fitting, library, commands, app, classroom, peers.
+Parts: baselines, societies, past, fitting, library, commands, app, classroom, rooms, peers.
 By default all that can run here.
 """
 
@@ -24,6 +24,7 @@ PARTS = (
     "commands",
     "app",
     "classroom",
+    "rooms",
     "peers",
 )
 

@@ -14,10 +14,12 @@ SERVE = (sys.executable, "-m", "dilemmas.cli", "serve", "--no-open")
 
 @contextmanager
 def running(*command, **options):
-    """Yield the process, with the address that it printed as `.url`."""
+    """Yield the process, with the address and the teacher's link that it printed."""
     with subprocess.Popen(command or SERVE, stdout=subprocess.PIPE, text=True, **options) as server:
         try:
             server.url = re.search(r"http://\S+", server.stdout.readline())[0]
+            lines = iter(server.stdout.readline, "")
+            server.link = next(found[0] for x in lines if (found := re.search(r"\S+#key=\w+", x)))
             yield server
         finally:
             server.kill()

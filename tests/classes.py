@@ -1,7 +1,6 @@
 """A server for class games, with a teacher and phones that speak to it without a browser."""
 
 import json
-import re
 import secrets
 import time
 import urllib.error
@@ -23,19 +22,19 @@ class Server:
     """It can be killed, and started again on the same port and folder."""
 
     def __init__(self, folder, *options):
-        self.options, self.port, self._stack = ["--data", str(folder), *options], [], ExitStack()
+        self.options, self.port, self.stack = ["--data", str(folder), *options], [], ExitStack()
 
     def __enter__(self):
-        self.process = self._stack.enter_context(running(*SERVE, *self.options, *self.port))
+        self.process = self.stack.enter_context(running(*SERVE, *self.options, *self.port))
         self.url = self.process.url
         self.port = ["--port", str(urlsplit(self.url).port)]
-        lines = iter(self.process.stdout.readline, "")
-        self.link = next(found[0] for line in lines if (found := re.search(r"\S+#key=\w+", line)))
+        self.link = self.process.link
         self.key = self.link.partition("=")[2]
         return self
 
     def __exit__(self, *_):
-        self._stack.close()
+        self.process.kill()
+        self.stack.close()
 
     kill, start = __exit__, __enter__
 
@@ -83,7 +82,10 @@ class Phone:
         self.connect()
 
     def connect(self):
-        self.socket = connect(f"{self.server.url.replace('http', 'ws')}rooms/line", open_timeout=60)
+        address = f"{self.server.url.replace('http', 'ws')}rooms/line"
+        self.socket = self.server.stack.enter_context(
+            connect(address, open_timeout=60, close_timeout=0)
+        )
         self.view = {}
         self.socket.send(json.dumps(self.hello))
         return self

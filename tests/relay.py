@@ -48,7 +48,10 @@ class Relay:
         with suppress(OSError):
             while True:
                 browser, _ = self.listener.accept()
-                server = socket.create_connection(self.target)
+                server = socket.socket()
+                if server.connect_ex(self.target):  # as while it restarts
+                    browser.close(), server.close()
+                    continue
                 self.browsers.append(browser)
                 self.servers.append(server)
                 for source, sink in ((browser, server), (server, browser)):

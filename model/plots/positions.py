@@ -33,6 +33,8 @@ def _positions(world: Any) -> np.ndarray:
         return _circle(places, size) if size <= LABELLED else _at_tables(places, world.space.group)
     if world.society.changes_links:
         return _circle(turns, size) if size <= LABELLED else _in_rings(links.degrees)
+    if world.space.kind == "network" and (group := _size_of_groups(links)):
+        return _at_tables(_places_by_group(links), group)
     if is_on_a_circle(world):
         zigzag = 1 - 0.16 * (turns % 2) * (size > LABELLED)  # so that short links can be seen
         return zigzag[:, None] * _circle(turns, size)
@@ -63,6 +65,15 @@ def _on_springs(links: Links) -> np.ndarray:
     found[linked] = np.reshape(list(nx.spring_layout(graph, seed=1).values()), (-1, 2))
     found[alone] = 1.1 * np.hypot(*found.T).max(initial=1) * _circle(_ranks(alone), len(alone))
     return found
+
+
+def _size_of_groups(links: Links) -> int:
+    """If the network is several equal groups, in each of which all are linked; or else 0."""
+    group = links.most + 1
+    if group == links.size or links.degrees.min() < links.most:
+        return 0
+    tables = _places_by_group(links) // group
+    return group * bool((tables[links.sources()] == tables[links.targets]).all())
 
 
 def _places_by_group(links: Links) -> np.ndarray:

@@ -23,7 +23,6 @@ from .steering import Command, Steering
 from .table import replayed
 
 MAX_REQUEST = 2 * 2**20
-_PRIVATE = {"Cache-Control": "no-store"}
 _number = checker(int, "activity")
 
 
@@ -60,11 +59,9 @@ class Desk:
                 found = await answer(request, **request.path_params)
             except InputError as error:
                 return JSONResponse({"error": str(error), "field": error.field}, 400)
-            return (
-                Response(found, headers=_PRIVATE)
-                if isinstance(found, bytes)
-                else JSONResponse(found, headers=_PRIVATE)
-            )
+            response = found if isinstance(found, Response) else JSONResponse(found)
+            response.headers["Cache-Control"] = "no-store"
+            return response
 
         return guarded
 
@@ -129,15 +126,18 @@ class Desk:
             )
         return play
 
-    async def csv(self, _: Request, code: str, number: int) -> bytes:
+    async def csv(self, _: Request, code: str, number: int) -> Response:
         play, players = self._finished(code, number), self.hall.live(code).room.players
         table = await in_thread(export.table_of, play, lambda player: players[player].name)
-        return (await in_thread(files.csv_text, table)).encode("utf-8-sig")
+        return Response((await in_thread(files.csv_text, table)).encode("utf-8-sig"))
 
-    async def saved_run(self, _: Request, code: str, number: int) -> bytes:
+    async def saved_run(self, _: Request, code: str, number: int) -> Response:
+        """The headers tell Watch where the class came in, and whom to show."""
         play = self._finished(code, number)
         table = await in_thread(replayed, play.setup, play.rounds)
-        return await in_thread(saving.to_bytes, table.model)
+        learner = next((seat for seat, player in enumerate(play.players) if player is None), 0)
+        headers = {"X-First-Cycle": str(play.setup["training"] + 1), "X-Learner": str(learner)}
+        return Response(await in_thread(saving.to_bytes, table.model), headers=headers)
 
 
 async def _body(request: Request) -> Any:

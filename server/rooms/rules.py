@@ -26,18 +26,29 @@ def labels(game: Game, names: Names) -> list[list[str]]:
 
 
 def in_words(plan: Plan, game: Game) -> dict[str, Any]:
-    words = game_form.words(game)
+    words = _title_and_idea(game)
     length = f"There {'is 1 round' if plan.rounds == 1 else f'are {plan.rounds} rounds'}."
     if plan.going_on:
         length = f"From round {plan.rounds} on, the game goes on with chance {plan.going_on:.0%}."
     return {**words, "length": length, "absence": ABSENCE}
 
 
+def _title_and_idea(game: Game) -> dict[str, str]:
+    """Of a game that is only payoffs, students are told whether it is a prisoner's dilemma."""
+    if game_form.is_listed(game) and game.name != "two-by-two":
+        return game_form.words(game)
+    if game.is_by_defectors and game.players == 2:
+        (reward, sucker), (temptation, punishment) = game.payoffs(1)
+        if temptation > reward > punishment > sucker:
+            return game_form.words(Game.named("prisoners-dilemma"))
+    return {"title": "The game" if game.name in ("two-by-two", "matrix") else game.name, "idea": ""}
+
+
 def partners_in_words(plan: Plan, partners: int) -> str:
-    count = "1 partner" if partners == 1 else f"{partners} partners"
+    count = "partner" if partners == 1 else f"{partners} partners"
     if plan.arrangement == "strangers":
-        return f"In each round you get {count}, drawn anew."
-    return f"You keep the same {count} throughout." if partners else "You have no partner."
+        return f"In each round you get {'a ' * (partners == 1)}{count}, drawn anew."
+    return f"You keep the same {count} throughout."
 
 
 def payoffs(game: Game, buttons: list[list[str]], role: int, partners: int) -> dict[str, Any]:

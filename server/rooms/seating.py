@@ -12,7 +12,7 @@ from ...model.spaces.regular import Space
 from .plan import MAX_ROUNDS, Plan
 
 MAX_SEATS = 1000
-_FEWEST = {"everyone": 2, "ring": 3, "small-world": 6, "scale-free": 5}
+_FEWEST = {"everyone": 2, "ring": 3, "small-world": 8, "scale-free": 5}
 
 
 class Seating(NamedTuple):

@@ -275,7 +275,11 @@ module.exports = {
         if (!reply.ok) return this.fail({text: (await reply.json()).error});
         const name = `the game of room ${code}`,
           reader = new FileReader();
-        reader.onload = () => this.send('load', {name, file: reader.result.split(',').pop()});
+        reader.onload = () => {
+          this.send('load', {name, file: reader.result.split(',').pop()});
+          this.send('select', {value: Number(reply.headers.get('X-Learner'))});
+          this.send('go', {value: Number(reply.headers.get('X-First-Cycle'))});
+        };
         reader.readAsDataURL(await reply.blob());
       } catch {
         this.fail({text: "The class's game could not be fetched. Try its link again."});

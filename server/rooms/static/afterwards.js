@@ -37,7 +37,7 @@ function guessing(screens) {
     ),
   );
   const isReady = suspects.every((_, place) => typeof guesses[place] === 'boolean');
-  const send = () => isReady && !screens.isSettling && screens.tap('guess', {guesses});
+  const send = () => isReady && screens.tap('guess', {guesses});
   const text = isDone
     ? 'Wait for your teacher to reveal who was who.'
     : 'Was it a person, or a learning program?';

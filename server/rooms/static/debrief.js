@@ -94,19 +94,23 @@ function scoresOf(room) {
     ys: [rows.length, 0],
     yText: null,
     xTitle: 'mean points a round',
-    width: 620,
-    height: 60 + 52 * rows.length,
+    width: 480,
+    height: 60 + 60 * rows.length,
   };
   const mean = players => players.reduce((sum, each) => sum + each.mean, 0) / players.length;
   const dots = plot(axes, (x, y) =>
     rows.map(
       ([title, players, fill], row) =>
         players.length > 0 && [
-          h('text.start', {x: 4, y: y(row) + 8}, `${title}: ${number(mean(players))} on average`),
+          h(
+            'text.start',
+            {x: 4, y: y(row + 0.25)},
+            `${title}: ${number(mean(players))} on average`,
+          ),
           players.map((each, n) =>
             h('circle', {
               cx: x(each.mean),
-              cy: y(row + 0.42 + 0.4 * ((n * 0.618) % 1)),
+              cy: y(row + 0.45 + 0.35 * ((n * 0.618) % 1)),
               r: 5,
               fill,
               opacity: 0.6,
