@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -13,6 +14,9 @@ ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "benchmarks"))  # the plain Mesa models are our independent baseline
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+signal.signal(
+    signal.SIGINT, signal.default_int_handler
+)  # which a background job is started without
 
 
 @pytest.fixture(scope="session", autouse=True)
