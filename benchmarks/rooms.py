@@ -6,6 +6,7 @@ import random
 import secrets
 import tempfile
 import time
+from itertools import product
 
 import numpy as np
 import psutil
@@ -14,7 +15,7 @@ from classes import Room, Server
 from classroom import next_answer
 from timing import heading, row
 
-ROUNDS, SPREAD = 20, 1.5  # moves come within this many seconds
+ROUNDS, SPREAD = 15, 1.5  # moves come within this many seconds
 PLANS = {
     "pairs": {"learners": 10},
     "strangers, in fours": {"game": "public-goods", "arrangement": "strangers", "group": 4},
@@ -91,8 +92,8 @@ async def measure(server, rooms, plan, tabs):
 
 def main():
     heading(f"300 phones, {ROUNDS} rounds", "Tabs flat out", "Median", "95%", "Slowest", "Server")
-    cases = [(1, "pairs", 0), (1, "pairs", 4), (10, "strangers, in fours", 0)]
-    for rooms, plan, tabs in [*cases, (10, "strangers, in fours", 4), (1, "everyone together", 4)]:
+    cases = [(1, "pairs"), (10, "strangers, in fours"), (1, "everyone together")]
+    for (rooms, plan), tabs in product(cases, (0, 8)):
         with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
             figures = asyncio.run(measure(server, rooms, PLANS[plan], tabs))
         row(f"{rooms} room{'s' * (rooms > 1)}: {plan}", tabs, *figures)

@@ -47,13 +47,13 @@ def serve(
     this server. `for_class` opens the browser on the Class page.
     """
     own_lessons, public_url = lessons_in(lessons) if lessons else [], checked_url(public_url)
-    tabs = Tabs(partial(Session, model, own_lessons, checked(panels)))
-    folder = keys.data_folder(data)
-    key = _key_in(folder, new_key, is_needed=bool(data) or for_class)
+    hall = Hall(keys.data_folder(data))
+    tabs = Tabs(partial(Session, model, own_lessons, checked(panels)), hall.is_playing)
+    key = _key_in(hall.folder, new_key, is_needed=bool(data) or for_class)
     with _listen(host, port) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each frame waits 40 ms
         addresses = Addresses(host, listener.getsockname()[1], public_url)
-        server = _server(tabs, Desk(Hall(folder), key, addresses, own_lessons))
+        server = _server(tabs, Desk(hall, key, addresses, own_lessons))
         gc.freeze()  # or each full collection during a compile holds up every tab
         if not for_class:
             warm_up.start(model)

@@ -61,14 +61,14 @@ async def _converse(socket: WebSocket, tabs: Tabs) -> None:
         return await socket.close(1008)
     tab = tabs.arrive(socket, hello.token, hello.earlier, hello.has_recipe)
     try:
-        await _answer_requests(socket, tab)
+        await _answer_requests(socket, tabs, tab)
     finally:
         tabs.leave(socket, hello.token)
 
 
-async def _answer_requests(socket: WebSocket, tab: Tab) -> None:
+async def _answer_requests(socket: WebSocket, tabs: Tabs, tab: Tab) -> None:
     while type((request := await _receive(socket)).get("id")) is int and tab.line is socket:
-        text = await tab.answer(request) or ""
+        text = await tabs.answer(tab, request) or ""
         for start in range(0, len(text), PIECE):
             end = start + PIECE
             await socket.send_text((MORE if end < len(text) else LAST) + text[start:end])

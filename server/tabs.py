@@ -11,6 +11,7 @@ from cachetools import TTLCache
 from .session import Session
 
 ABSENT_TABS, ABSENT_BYTES, ABSENT_SECONDS = 100, 512 * 2**20, 2 * 3600
+LONGEST_TURN = 0.25  # seconds
 
 
 class Tab:
@@ -74,10 +75,22 @@ class Absent(TTLCache):
 class Tabs:
     """Used from the server's event loop only."""
 
-    def __init__(self, new_session: Callable[[], Session]) -> None:
-        self.new_session = new_session
+    def __init__(
+        self, new_session: Callable[[], Session], must_give_way: Callable[[], bool] = bool
+    ) -> None:
+        self.new_session, self.must_give_way = new_session, must_give_way
+        self._turn = asyncio.Lock()
         self.present: dict[str, Tab] = {}
         self.absent = Absent()
+
+    async def answer(self, tab: Tab, request: dict[str, Any]) -> str | None:
+        """During a class game tabs take turns, or phones would wait for all of their threads."""
+        if not self.must_give_way():
+            return await tab.answer(request)
+        async with self._turn:
+            answer = asyncio.ensure_future(tab.answer(request))
+            await asyncio.wait([answer], timeout=LONGEST_TURN)
+        return await answer
 
     def arrive(self, line: Any, token: str, earlier: str | None, has_recipe: bool) -> Tab:
         """Each load of the page draws a new token, and names the one that its tab had before."""

@@ -44,6 +44,9 @@ class Hall:
             return entry
         raise InputError("There is no such room. It may have been deleted.", "room")
 
+    def is_playing(self) -> bool:
+        return any(live.room.live_play and not live.is_waiting for live in self.rooms.values())
+
     # For the teacher
 
     def create(self) -> str:

@@ -15,7 +15,7 @@ from .plan import Plan
 from .seating import seat
 
 LIMITS = limits.Limits(128 * 2**20, 1000, " That is a room's limit.")
-TRAINING_SECONDS = 10
+TRAINING_SECONDS, MAX_ENCOUNTERS = 10, 10**7
 
 
 class Table:
@@ -81,6 +81,12 @@ def set_up(plan: Plan, people: list[int], is_rehearsal: bool = False) -> dict[st
     roles, degrees = world.roles.tolist(), links.degrees.tolist()
     if not all(degrees):
         raise InputError("Somebody in this network has no partner.", "network")
+    if sum(degrees) * rounds > MAX_ENCOUNTERS:
+        raise InputError(
+            f"Seats, times partners, times rounds may be {MAX_ENCOUNTERS:,}. Play fewer rounds, "
+            "or in smaller groups.",
+            "rounds",
+        )
     buttons, sitting = rules.labels(game, world.action_names), dict(zip(seats, people, strict=True))
     return {
         "plan": plan.changed(),
