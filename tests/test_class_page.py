@@ -178,6 +178,9 @@ def test_each_refusal_is_put_in_words(school, visit):
     type_in(phone, "The code", f" {room.code.lower()}")
     type_in(phone, "nickname", "ann")
     shows(phone, "That nickname is taken")
+    ann.goto(f"{school.url}join#AAAAA")
+    type_in(ann, "The code", room.code)
+    shows(ann, "Not Ann?")
     room.do("lock")
     type_in(phone, "nickname", "Bob")
     shows(phone, "This room is locked")
@@ -193,7 +196,7 @@ def test_a_phone_loads_little_and_the_app_works_under_a_prefix(tmp_path, visit, 
     with Server(tmp_path, "--public-url", "https://example.org/games/") as school:
         phone = joined(visit, school.url, Room(school).code, "Ann")
         loaded = phone.evaluate(
-            "performance.getEntries().filter(each => each.decodedBodySize).map(each => each.toJSON())"
+            "performance.getEntries().filter(each => each.decodedBodySize).map(e => e.toJSON())"
         )
         assert all("/games/" in each["name"] and "solara" not in each["name"] for each in loaded)
         assert 10_000 < sum(each["decodedBodySize"] for each in loaded) < 200_000

@@ -147,6 +147,13 @@ def test_latecomers_take_learners_seats_and_the_removed_give_theirs_back(new):
     assert fit(rows_of(new), "always-C").people["moves"].tolist() == [4, 1, 1]
 
 
+def test_one_who_leaves_before_playing_frees_the_nickname(new):
+    (ann,) = new.join("Ann")
+    assert "left" in ann.send("leave").refusal()
+    new.join("Ann")
+    assert [each["number"] for each in new.view()["players"]] == [1]
+
+
 def test_a_vote_hides_its_counts_and_its_answer_until_their_time(new):
     ann, bob = new.join("Ann", "Bob")
     new.do("vote", number=0)
@@ -202,6 +209,7 @@ def test_who_is_kept_out(new):
         ({"game": "bargaining", "group": 3}, "two roles"),
         ({"method": "PQh", "arrangement": "lattice"}, "for pairs"),
         ({"arrangement": "network"}, "Choose a file"),
+        ({"method": "person"}, "people's seats"),
         ({"rounds": 501}, "rounds should be"),
     ],
 )
@@ -355,6 +363,14 @@ def test_bargainers_in_a_room_are_those_of_the_bargaining_model():
     for _ in range(300):
         ours.step(), papers.step()
         assert [a.reward for a in ours.players] == [a.reward for a in papers.players]
+
+
+def test_a_new_person_in_a_seat_does_not_inherit_the_last_ones_move():
+    setup = table.set_up(Plan(learners=0), [*range(100)], is_rehearsal=True)
+    played = table.Table(setup)
+    played.play([*range(100)], dict.fromkeys(range(100), D))
+    actions = played.play([*range(50), *range(100, 150)], {})["actions"]
+    assert actions[:50] == [D] * 50 and 10 < sum(actions[50:]) < 40
 
 
 def test_a_replay_keeps_the_past_when_a_learners_code_has_changed():

@@ -146,7 +146,7 @@ def _range_of(parameter: Parameter, payoffs: tuple[float, float]) -> Range | Non
 def all_able(names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
     """Built in or loaded from files: those that can play, and need no payoffs that are unknown."""
     is_dilemma = has_c_and_d(names)
-    constant = range(2 * is_dilemma, min(map(len, names))) if len(names[0]) <= 8 else ()
+    constant = range(2 * is_dilemma, min(map(len, names)))
     methods = [name for name in METHODS if name != "always"]
     methods += [*(f"always:plays={action}" for action in constant), *loaded_methods()]
     return [

@@ -1,5 +1,6 @@
 """Leads a candidate through people's moves, under many values of its parameters."""
 
+import math
 from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 from ...agents import turn
 from ...agents.errors import InputError
 from ...agents.now import Now
+from ...agents.parts import Table
 from ...agents.turn import Turn
 from ...model import DilemmaModel, DilemmaSettings, Game, Network
 from ...model.dilemma_world import DilemmaWorld
@@ -52,7 +54,7 @@ class Guide:
         storage["action"][:] = 0
         self.world.look_back(agent)
         self.scalars = {"led": agent, "led_state": int(storage["state"][agent]), "runs": self.runs}
-        self.scalars["carries"] = carries
+        self.scalars |= {"carries": carries, **_columns_of(candidate, storage.layout)}
         self.blank = storage.blocks["own"][agent : agent + 1].copy()
         storage.blocks |= {
             "led_moves": seating.moves.ravel(),
@@ -114,6 +116,17 @@ def _place_for(seating: Seating, game: Game) -> tuple[dict[str, Any], int]:
         raise InputError("With two roles and several partners, add a column partner_rewards.")
     space = Network.from_graph(nx.complete_bipartite_graph(partners, partners))
     return {"space": space}, seating.role * partners
+
+
+def _columns_of(candidate: Candidate, layout: Any) -> dict[str, int]:
+    """Where in a state's row its tables lie. A subclass of Learner may use any."""
+    own = {each.key for each in candidate.kind.declared(Table).values()}
+    keys = [key for key in layout.tables if key in own or candidate.is_agent]
+    ends = (layout.tables[key] + math.prod(layout.shapes[key]) for key in keys)
+    return {
+        "led_from": min(map(layout.tables.get, keys), default=0),
+        "led_to": max(ends, default=0),
+    }
 
 
 def _payoff_range(world: DilemmaWorld) -> tuple[float, float]:

@@ -84,7 +84,7 @@ SCALARS = (
     *("thread", "threads", "fault", "tally", "phase", "first", "last", "payoff_count"),
     *("capacity", "tabulated", "founders", "cells", "group", "match_length"),
     *("traced", "traced_from", "traced_cycles", "traced_columns"),
-    *("led", "led_state", "carries", "run", "runs", "move", "result"),
+    *("led", "led_state", "led_from", "led_to", "carries", "run", "runs", "move", "result"),
 )
 
 

@@ -140,9 +140,10 @@ def forget(agent: Turn, job: int) -> None:
         world.words[first + word] = world.led_jobs[job + PARAMETERS + word]
     for word in range(first + world.parameter_words, first + world.method_words):
         world.words[word] = world.led_words[word]
-    first = world.first_row[agent.index] * world.row_width
-    for cell in range(first, first + agent.states * world.row_width):
-        world.tables[cell] = world.led_tables[cell]
+    for state in range(agent.states):
+        first = (world.first_row[agent.index] + state) * world.row_width
+        for cell in range(first + world.led_from, first + world.led_to):  # its own tables' columns
+            world.tables[cell] = world.led_tables[cell]
     world.cycle, agent.mode = 0, 0
 
 

@@ -17,6 +17,7 @@ from .play import Play
 
 # Few, since a dozen moves cannot tell many apart.
 RULES = ("always-C", "always-D", "tit-for-tat", "grim", "win-stay-lose-shift", "RD", "NM", "AR")
+CLEAR = 0.75  # three times as likely as all others together
 _waiting: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
 _worker = threading.Lock()
 
@@ -78,24 +79,25 @@ def _fitted(play: Play) -> dict[int, dict[str, Any]]:
     wanted = {*RULES, "always", *map(catalogue.bare_name, setup["methods"])}
     methods = {each.name: each for each in able if catalogue.bare_name(each.name) in wanted}
     found = fit(export.table_of(play, str), [*methods], game=settings.game, samples=0)
-    fits: dict[int, dict[str, Any]] = {}
+    people, fits = found.people.set_index("person"), {}
     for person, rows in found.likelihoods.groupby("person"):
         best = rows.sort_values("probability", ascending=False, kind="stable").head(3)
+        seat = next(
+            r["players"].index(int(person)) for r in play.rounds if int(person) in r["players"]
+        )
+        buttons = setup["buttons"][setup["roles"][seat]]
         fits[int(person)] = {
+            "moves": int(people["moves"][person]),
+            "is_clear": bool(best["probability"].iloc[0] >= CLEAR),
             "rules": [
-                {**_in_words(methods[row.method], setup), "probability": row.probability}
+                {**_in_words(methods[row.method], buttons), "probability": row.probability}
                 for row in best.itertuples()
-            ]
+            ],
         }
-    for row in found.people.itertuples():
-        fits[int(row.person)] |= {"moves": int(row.moves), "is_clear": not row.could_be}
     return fits
 
 
-def _in_words(candidate: Any, setup: dict[str, Any]) -> dict[str, str]:
+def _in_words(candidate: Any, buttons: list[str]) -> dict[str, str]:
     if "plays" in candidate.typed:
-        return {
-            "name": "always the same",
-            "words": f"always plays {setup['buttons'][0][candidate.typed['plays']]}",
-        }
+        return {"name": f"Always {buttons[candidate.typed['plays']]}", "words": ""}
     return {"name": candidate.name, "words": candidate.kind.summary}

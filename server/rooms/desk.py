@@ -132,11 +132,12 @@ class Desk:
         return Response((await in_thread(files.csv_text, table)).encode("utf-8-sig"))
 
     async def saved_run(self, _: Request, code: str, number: int) -> Response:
-        """The headers tell Watch where the class came in, and whom to show."""
+        """The headers tell Watch when the class played, and whom to show."""
         play = self._finished(code, number)
         table = await in_thread(replayed, play.setup, play.rounds)
         learner = next((seat for seat, player in enumerate(play.players) if player is None), 0)
         headers = {"X-First-Cycle": str(play.setup["training"] + 1), "X-Learner": str(learner)}
+        headers["X-Last-Cycle"] = str(table.model.cycle)
         return Response(await in_thread(saving.to_bytes, table.model), headers=headers)
 
 

@@ -16,6 +16,10 @@ from .table import Table, replayed
 
 SILENCE = 5.0  # seconds, after which a phone counts as away
 LINES_A_PLAYER = 3
+REMOVED = "Your teacher has removed you from this room."
+CANNOT_GO_ON = (
+    "This game cannot go on. If it used --load-methods, start the server with that again."
+)
 _builders = ThreadPoolExecutor(2)  # building and training take too long for the event loop
 
 
@@ -33,10 +37,10 @@ class Line:
 
     def __init__(self) -> None:
         self.stale, self.heard = asyncio.Event(), time.monotonic()
-        self.farewell = ""  # if set, it is told this and dropped
+        self.farewell: InputError | None = None  # if set, it is told this and dropped
 
-    def dismiss(self, why: str) -> None:
-        self.farewell = why
+    def dismiss(self, why: str, kind: str | None = None) -> None:
+        self.farewell = InputError(why, kind)
         self.stale.set()
 
 
@@ -66,6 +70,14 @@ class Live:
         for lines in self.lines.values() if player is None else [self.lines[player]]:
             for line in lines:
                 line.stale.set()
+
+    def remove(self, player: int, why: str = REMOVED, kind: str = "removed") -> None:
+        if not self.room.players[player].is_removed:
+            self.room.record("removed", player=player)
+        self.room.seat_latecomers()
+        for line in self.lines[player]:
+            line.dismiss(why, kind)
+        self.refresh()
 
     def dismiss_all(self, why: str) -> None:
         for line in (line for lines in self.lines.values() for line in lines):
@@ -113,7 +125,7 @@ class Live:
         self.table = self.table or _builders.submit(replayed, play.setup, list(play.rounds))
         is_due = self.must_close or not play.is_paused and (play.all_have_moved or not self.left)
         if self.table.done() and (error := self.table.exception()):
-            self.trouble = f"This game cannot go on here. {error_text(error)}"  # type: ignore[arg-type]
+            self.trouble = f"{CANNOT_GO_ON} {error_text(error)}"  # type: ignore[arg-type]
         elif self.table.done() and is_due:
             self._close_round(play, self.table.result())
 

@@ -18,7 +18,7 @@ from ...agents.spec import Spec
 from ..line import Token
 from . import phone
 from .hall import Hall
-from .live import Line, Live
+from .live import REMOVED, Line, Live
 from .room import Player
 
 MAX_MESSAGE = 1000  # characters
@@ -35,7 +35,7 @@ class Hello(Spec):
 
 
 class Tap(Spec):
-    do: Literal["beat", "move", "guess", "vote"]
+    do: Literal["beat", "move", "guess", "vote", "leave"]
     step: Small = 0  # how many activities there had been, so that it cannot count for a later one
     round: Small = 0
     choice: Small = 0
@@ -48,8 +48,12 @@ async def serve_phone(socket: WebSocket, hall: Hall) -> None:
         try:
             await _converse(socket, *_admit(hall, Hello.of(await _receive(socket)), socket))
         except InputError as error:
-            await socket.send_json({"refused": str(error), "field": error.field})
+            await _refuse(socket, error)
         await socket.close()
+
+
+async def _refuse(socket: WebSocket, error: Any) -> None:
+    await socket.send_json({"refused": str(error), "field": error.field})
 
 
 def _admit(hall: Hall, hello: Hello, socket: WebSocket) -> tuple[Live, Player]:
@@ -60,7 +64,7 @@ def _admit(hall: Hall, hello: Hello, socket: WebSocket) -> tuple[Live, Player]:
             raise InputError("Type a nickname.", "name")
         player = live.room.join(hello.token, hello.name)
     if player.is_removed:
-        raise InputError("Your teacher has removed you from this room.", "removed")
+        raise InputError(REMOVED, "removed")
     return live, player
 
 
@@ -109,10 +113,12 @@ async def _take(tap: Tap, socket: WebSocket, live: Live, player: Player) -> None
             live.advance()
         elif tap.do == "guess":
             room.guess(player, tap.guesses)
-        else:
+        elif tap.do == "vote":
             room.vote(player, tap.choice)
+        else:
+            live.remove(player.number, "You have left this room.", "left")
     except InputError as error:
-        await socket.send_json({"notice": str(error), "tap": dict(tap)})
+        await socket.send_json({"notice": str(error)})
     live.refresh(player.number)
 
 
@@ -125,7 +131,5 @@ async def _speak(socket: WebSocket, live: Live, player: Player, line: Line) -> N
             view = phone.view(live, player, rules_of is live.room.now)
             rules_of = live.room.now if "rules" in view else rules_of
             await socket.send_json({"view": view})
-        await socket.send_json(
-            {"refused": line.farewell, "field": "removed" if player.is_removed else None}
-        )
+        await _refuse(socket, line.farewell)
         await socket.close()

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from ...agents.errors import InputError
+from ...agents.person import Person
 from ...agents.spec import Number, Spec, Whole
 from ...model import Game
 from ...model.mixes import is_own_class, method_of, methods_in, name_of
@@ -52,6 +53,8 @@ class Plan(Spec):
             raise InputError(str(error), "method") from None
         if not 1 <= len(found) <= MAX_METHODS:
             raise InputError(f"Name from 1 to {MAX_METHODS} methods for the learners.", "method")
+        if Person.name in found:
+            raise InputError("person is the method of people's seats, not of learners.", "method")
         for each in filter(is_own_class, found):
             raise InputError(
                 f"{name_of(each)} is a subclass of Learner, which cannot give its seat to a "

@@ -16,7 +16,11 @@ def view(live: Live, activity: int | None, with_names: bool) -> dict[str, Any]:
     room = live.room
     number = len(room.activities) - 1 if activity is None else activity
     found: dict[str, Any] = {"step": len(room.activities), "activity": number}
-    found |= {"is_locked": room.is_locked, "is_starting": live.is_starting, "trouble": live.trouble}
+    found |= {
+        "is_locked": room.is_locked,
+        "is_starting": live.is_starting,
+        "trouble": room.live_play and live.trouble,
+    }
     found["titles"] = [each.setup.get("words", each.setup)["title"] for each in room.activities]
     found["players"] = [
         {

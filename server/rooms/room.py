@@ -119,6 +119,8 @@ class Room:
         self.players[player].is_removed = True
         if self.now:
             self.now.leave(player)
+        if not any(isinstance(each, Play) and each.played[player] for each in self.activities):
+            self._names.discard(self.players[player].name.casefold())  # it is in no table
 
     def _on_locked(self, on: bool) -> None:
         self.is_locked = on

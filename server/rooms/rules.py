@@ -19,7 +19,7 @@ ABSENCE = "If time runs out, your last move is repeated. In your first round, on
 def labels(game: Game, names: Names) -> list[list[str]]:
     """What each role's buttons say."""
     words = {"C": "Cooperate", "D": "Defect"} if has_c_and_d(names) else {}
-    words |= {"P": "Cooperate and punish"} if game.name == "punishment" else {}
+    words |= {"P": "Punish"} if game.name == "punishment" else {}
     start = {"commons": "Effort ", "pricing": "Price "}.get(game.name, "")
     start = "Give " if game.name == "public-goods" and not words else start
     return [[words.get(name, start + name) for name in each] for each in names]
@@ -29,7 +29,9 @@ def in_words(plan: Plan, game: Game) -> dict[str, Any]:
     words = _title_and_idea(game)
     length = f"There {'is 1 round' if plan.rounds == 1 else f'are {plan.rounds} rounds'}."
     if plan.going_on:
-        length = f"From round {plan.rounds} on, the game goes on with chance {plan.going_on:.0%}."
+        length = (
+            f"From round {plan.rounds} on, the game goes on with chance {100 * plan.going_on:g}%."
+        )
     return {**words, "length": length, "absence": ABSENCE}
 
 
@@ -60,8 +62,9 @@ def payoffs(game: Game, buttons: list[list[str]], role: int, partners: int) -> d
             cases = [_if(partners - d, partners, theirs[0]) for d in defectors.tolist()]
             return {"cases": cases, "yours": game.payoffs(partners)[:, defectors].T.tolist()}
         yours = _against_one_action(game, len(theirs), role, partners)
+        is_long = len(theirs) > MOST_CASES
         found = {
-            "cases": [_if(partners, partners, each) for each in theirs],
+            "cases": [f"They: {b}" if is_long else _if(partners, partners, b) for b in theirs],
             "yours": yours.tolist(),
         }
         if partners == 1:

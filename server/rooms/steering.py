@@ -88,7 +88,4 @@ class Steering:
     def do_remove(self, command: Command) -> None:
         if command.number >= len(self.room.players):
             raise InputError("There is no such player.")
-        self.room.record("removed", player=command.number)
-        self.room.seat_latecomers()
-        for line in self.live.lines[command.number]:
-            line.dismiss("Your teacher has removed you from this room.")
+        self.live.remove(command.number)

@@ -24,7 +24,7 @@ class Table:
         self.methods = setup["methods"]
         with limits.limited_to(LIMITS):
             self.model = model = DilemmaModel(DilemmaSettings.of(setup["settings"]), watch=[])
-        self.of_people: set[int] = set()
+        self.players: list[int | None] = [None] * len(self.methods)
         if setup["training"]:
             model.world.one_thread = True
             model.run(setup["training"])
@@ -35,7 +35,7 @@ class Table:
     def play(self, players: list[int | None], moves: dict[int, int]) -> dict[str, Any]:
         """One round, with these people in the seats. Returns all that happened."""
         model = self.model
-        self._seat({seat for seat, player in enumerate(players) if player is not None})
+        self._seat(players)
         for place, action in sorted(moves.items()):
             model.intervene("force", action, place)
         model.step()
@@ -48,12 +48,13 @@ class Table:
             found["links"] = [partners.of(seat).tolist() for seat in range(len(players))]
         return {"players": list(players), "moved": sorted(moves), **found}
 
-    def _seat(self, of_people: set[int]) -> None:
-        if came := sorted(of_people - self.of_people):
+    def _seat(self, players: list[int | None]) -> None:
+        changed = [place for place, player in enumerate(players) if player != self.players[place]]
+        if came := [place for place in changed if players[place] is not None]:
             self.model.intervene("paint", {"method": Person.name, "agents": came})
-        for place in sorted(self.of_people - of_people):
+        for place in (place for place in changed if players[place] is None):
             self.model.intervene("paint", {"method": self.methods[place], "agents": [place]})
-        self.of_people = of_people
+        self.players = list(players)
 
 
 def replayed(setup: dict[str, Any], rounds: list[dict[str, Any]]) -> Table:

@@ -273,12 +273,16 @@ module.exports = {
           headers,
         });
         if (!reply.ok) return this.fail({text: (await reply.json()).error});
-        const name = `the game of room ${code}`,
+        const [first, last] = ['First', 'Last'].map(end =>
+          Number(reply.headers.get(`X-${end}-Cycle`)),
+        );
+        const cycles = `${this.whole(first)} to ${this.whole(last)}`,
+          name = `room ${code}. The class played cycles ${cycles}; any others are simulated`,
           reader = new FileReader();
         reader.onload = () => {
           this.send('load', {name, file: reader.result.split(',').pop()});
           this.send('select', {value: Number(reply.headers.get('X-Learner'))});
-          this.send('go', {value: Number(reply.headers.get('X-First-Cycle'))});
+          this.send('go', {value: first});
         };
         reader.readAsDataURL(await reply.blob());
       } catch {

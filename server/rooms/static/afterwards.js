@@ -1,5 +1,5 @@
 // After a game: a student's guesses, who the partners were, and which rule fits the student.
-import {button, h, percent} from './dom.js';
+import {button, count, h, percent} from './dom.js';
 
 const ANSWERS = [
   ['A person', false],
@@ -80,8 +80,8 @@ function fitOf({rules, moves, is_clear: isClear}) {
   if (!rules) return h('p', 'Working it out…');
   if (!rules.length) return h('p', 'No rule could be fitted to your moves.');
   const sureness = isClear
-    ? `Your ${moves} moves fit ${rules[0].name} best, and clearly so.`
-    : `Your ${moves} moves cannot tell the first rules apart.`;
+    ? `One rule clearly fits your ${count(moves, 'move')} best.`
+    : `Your ${count(moves, 'move')} cannot settle which rule it is.`;
   const likely = rules.filter((rule, place) => !place || rule.probability >= 0.02);
   return [
     h('p', h('b', sureness)),

@@ -122,8 +122,8 @@ function scoresOf(room) {
   const leader = each =>
     h(
       'li',
-      each.name && h('bdi', each.name),
-      each.name && ': ',
+      h('bdi', each.name || 'Somebody'),
+      ': ',
       `${number(each.mean)} a round, ${number(each.total)} in all`,
     );
   return [

@@ -14,15 +14,14 @@ function newToken() {
 // `me` is a room's code and password, and the secret token that stands for this student there.
 function enter(me, name = null) {
   line?.close();
-  remember('student', me);
-  const screens = new Screens(
-    () => line,
-    () => askForName({...me, token: newToken()}),
-  );
+  keep(me);
+  const screens = new Screens(() => line);
   const hear = message => {
+    if (message.view) remember('room', me.code);
     if (!message.refused) return screens.hear(message);
     line.close();
     if (message.field === 'name') askForName(me, name !== null && message.refused, name);
+    else if (message.field === 'left') askForName(keep({...me, token: newToken()}));
     else if (message.field === 'code') askForCode(me, message.refused);
     else
       showRefusal(message.field === 'removed' ? {...me, token: newToken()} : me, message.refused);
@@ -81,16 +80,21 @@ function show(...elements) {
   byId('main').replaceChildren(...elements);
 }
 
+// One for each room, so that a wrong code or another room's link loses no seat.
 function identity(code, password) {
-  const known = recall('student');
-  if (known?.code !== code) return {code, password, token: newToken()};
+  const known = recall(`student-${code}`) || {code, password, token: newToken()};
   return {...known, password: password || known.password};
+}
+
+function keep(me) {
+  remember(`student-${me.code}`, me);
+  return me;
 }
 
 function start() {
   const [code, password] = location.hash.slice(1, 40).split('.');
   if (code) enter(identity(code.toUpperCase(), password || ''));
-  else if (recall('student')) enter(recall('student'));
+  else if (recall('room')) enter(identity(recall('room'), ''));
   else askForCode();
 }
 

@@ -25,7 +25,7 @@ export class PlanForm {
     this.preset = h('select', {onchange}, options([...presets, OWN].map(each => [each, each])));
     this.preview = h('div.preview');
     this.problem = h('p.problem', {role: 'alert'});
-    this.start = button('Start the game', () => this.begin(), '.main');
+    this.start = button('Start the game', event => event.detail < 2 && this.begin(), '.main');
     this.element = h(
       'section.card.plan',
       h('div.heading', h('h1', 'The next game'), this.start),

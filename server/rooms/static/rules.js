@@ -19,7 +19,11 @@ function payoffs(rules) {
   return h(
     'div.scrolls',
     {tabindex: 0, role: 'region', 'aria-label': 'Points in a round'},
-    h('table.payoffs', h('tr', h('th', {scope: 'col'}, 'Points in a round'), head), rows),
+    h(
+      rules.buttons.length > 2 ? 'table.payoffs.dense' : 'table.payoffs',
+      h('tr', h('th', {scope: 'col'}, 'Points in a round'), head),
+      rows,
+    ),
   );
 }
 
@@ -28,7 +32,11 @@ export function rulesOf(rules) {
   return [
     rules.cases.length ? payoffs(rules) : h('p', 'Your points depend partly on chance.'),
     rules.note && h('p.hint', rules.note),
-    h('p', rules.idea, hasLetters && ' (C is Cooperate, and D is Defect.)'),
+    h(
+      'p',
+      rules.idea,
+      hasLetters && ` (${rules.buttons.map(label => `${label[0]} is ${label}`).join(', ')}.)`,
+    ),
     h('p.hint', [rules.partners, rules.length, rules.absence].join(' ')),
   ];
 }

@@ -7,13 +7,13 @@ const SETTLING = 700; // ms in which a new round takes no tap, since that was me
 const clock = countdown();
 
 export class Screens {
-  constructor(line, leave) {
-    Object.assign(this, {line, leave, view: null, notice: '', settledAt: 0, guesses: []});
+  constructor(line) {
+    Object.assign(this, {line, view: null, notice: '', settledAt: 0, guesses: []});
     this.parts = {
       heading: h('div.heading'),
       body: h('div.body'),
+      buttons: h('div.buttons'), // read out before the rules, though shown below them
       rules: h('section'),
-      buttons: h('div.buttons'),
     };
   }
 
@@ -34,6 +34,7 @@ export class Screens {
     if (before && (before.round !== view.round || before.step !== view.step)) {
       this.settledAt = performance.now() + SETTLING;
       setTimeout(() => this.draw(), SETTLING + 20);
+      scrollTo(0, 0); // to the result
       if (view.phase === 'playing' && navigator.userActivation?.hasBeenActive)
         navigator.vibrate?.(60);
     }
@@ -58,7 +59,7 @@ export class Screens {
     const {title, body, buttons, spoken} = screen ? screen.call(this) : afterwards(this);
     const score = 'score' in view ? h('span', 'Score ', h('b.score', number(view.score))) : '';
     byId('top').replaceChildren(h('b', view.name), score);
-    patch(parts.heading, title, () => [h('h1', title), clock]);
+    patch(parts.heading, title, () => [h('h1', {tabindex: -1}, title), clock]);
     const state = [
       {...view, clock: null, rules: null},
       this.notice,
@@ -75,6 +76,8 @@ export class Screens {
       () => view.phase === 'playing' && [h('h2', this.rules.title), rulesOf(this.rules)],
     );
     patch(parts.buttons, [state, this.isSettling], () => buttons);
+    if (this.drawn !== `${view.phase} ${view.step}`) parts.heading.firstChild.focus();
+    this.drawn = `${view.phase} ${view.step}`;
     say(spoken);
   }
 
@@ -107,7 +110,7 @@ export class Screens {
     const text = this.view.is_late
       ? 'Every seat is taken. You get the first that comes free, or one in the next game.'
       : 'Wait for your teacher to start, and keep this page open.';
-    const buttons = button(`Not ${this.view.name}?`, this.leave, '.quiet');
+    const buttons = button(`Not ${this.view.name}?`, () => this.tap('leave'), '.quiet');
     return {title: 'You are in', body: h('p', text), buttons, spoken: `You are in. ${text}`};
   }
 

@@ -54,7 +54,8 @@ export function activityOf(room) {
   if (view.kind === 'vote') return voteOf(view);
   if (!view.kind) return [];
   const fault = Boolean(view.fault) && h('p.problem', `The game had to end. ${view.fault}`);
-  if (view.debrief && view.round > 1) return [fault, debriefOf(room)];
+  if (view.is_over && view.round === 1) return [fault, h('p.lead', 'No round was played.')];
+  if (view.debrief) return [fault, debriefOf(room)];
   const words = view.is_over
     ? 'Which of your partners were learners? Make your guesses on your phone.'
     : `${view.title}. ${view.idea}`;
