@@ -55,12 +55,12 @@ def serve(
         addresses = Addresses(host, listener.getsockname()[1], public_url)
         server = _server(tabs, Desk(hall, key, addresses, own_lessons))
         gc.freeze()  # or each full collection during a compile holds up every tab
-        if not for_class:
-            warm_up.start(model)
         _announce(addresses, key)
         if open_browser:  # by way of the Class page, which takes the key out of the address at once
             webbrowser.open(f"{addresses.here}class#key={key}{'' if for_class else '&app'}")
         with suppress(KeyboardInterrupt), compiling.giving_way():
+            if not for_class:
+                warm_up.start(model)  # only now: it puts back the interval that it finds
             server.run([listener])
         gc.unfreeze()
 
