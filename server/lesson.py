@@ -25,6 +25,7 @@ from .columns import names_in
 from .pages.base import MAX_SECONDS
 from .tab_limits import TAB_LIMITS
 
+BUILT_IN = Path(__file__).parent / "lessons"
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
 Texts = Annotated[
     list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str) else v), Field(max_length=12)
@@ -176,4 +177,6 @@ def lessons_in(folder: str | os.PathLike) -> list[Lesson]:
 
 @cache
 def built_in_lessons() -> list[Lesson]:
-    return lessons_in(Path(__file__).parent / "lessons")
+    """A test rehearses them. Doing that here would keep the first tab waiting."""
+    paths = sorted(BUILT_IN.glob("[!.]*.toml"), key=_by_number)
+    return [Lesson.of(files.toml_of(path.read_bytes())) for path in paths]

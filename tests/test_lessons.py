@@ -12,7 +12,7 @@ from dilemmas.experiments import Sweep, run_sweep
 from dilemmas.model import DilemmaModel, InputError
 from dilemmas.server import claims
 from dilemmas.server.columns import column
-from dilemmas.server.lesson import Case, Lesson, built_in_lessons, lessons_in
+from dilemmas.server.lesson import BUILT_IN, Case, Lesson, built_in_lessons, lessons_in
 from dilemmas.server.session import Session
 
 WORDS = 'title="<b>Mine</b>"\nquestion="q"\npredict="p"\nnotice="n"\nanswer="a"\n'
@@ -315,3 +315,7 @@ def test_a_student_forces_a_price_cut(tab):
     assert tab.text(".reply .forced").startswith("2,000,004 1.47 (forced)")
     tab.click("Impatient")
     assert tab.cycle == 0 and not tab.texts(".reply")
+
+
+def test_the_built_in_lessons_pass_the_checks_that_a_teachers_must():
+    assert [*map(dict, lessons_in(BUILT_IN))] == [*map(dict, built_in_lessons())]
