@@ -1,3 +1,5 @@
+"""python -m dilemmas.cli"""
+
 from . import main
 
 main()

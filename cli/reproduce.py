@@ -19,6 +19,13 @@ def _folder(out: Path | None, name: str, options: dict[str, Any]) -> Path:
     return out or Path("results", "-".join([name, *(f"{k}-{v}" for k, v in options.items())]))
 
 
+def _run(reproduce: Any, name: str, out: Path | None, options: Any, **running: Any) -> Any:
+    """What it returns, and its folder, which by default is named after the options given."""
+    out = _folder(out, name, options := given(**options))
+    with progress_bar("Trials", RESUMES) as progress:
+        return reproduce(out, progress=progress, **options, **given(**running)), out
+
+
 def _per_cent(row: Any, name: str) -> str:
     mean, low, high = (100 * row[name + end] for end in ("", "_low", "_high"))
     return f"{mean:5.1f} [{low:.0f}, {high:.0f}]".replace("[nan, nan]", "")
@@ -35,10 +42,10 @@ def self_evaluation(
     """Moriyama and Numao's Table 3 and Figure 1, from 1000 trials. They ran 25."""
     from ..experiments.reproductions.self_evaluation import ENOUGH_TRIALS, reproduce
 
-    options, running = given(trials=trials, seed=seed), given(workers=workers, scheduler=scheduler)
-    out = _folder(out, "self-evaluation", options)
-    with progress_bar("Trials", RESUMES) as progress:
-        table = reproduce(out, progress=progress, **options, **running)
+    options = {"trials": trials, "seed": seed}
+    table, out = _run(
+        reproduce, "self-evaluation", out, options, workers=workers, scheduler=scheduler
+    )
     print(f"Table 3: per cent of cycles 2996-3000, over {table['trials'][0]} trials [95% interval]")
     judged = bool(table["trials"].min() >= ENOUGH_TRIALS)
 
@@ -115,10 +122,9 @@ def collusion(
     """Calvano, Calzolari, Denicolò and Pastorello's profit gain and price cut, in 1000 trials."""
     from ..experiments.reproductions.collusion import PUBLISHED_GAIN, reproduce
 
-    options, running = given(trials=trials, seed=seed), given(workers=workers, scheduler=scheduler)
-    out = _folder(out, "collusion", options)
-    with progress_bar("Trials", RESUMES) as progress:
-        found = reproduce(out, progress=progress, **options, **running).summary
+    options = {"trials": trials, "seed": seed}
+    results, out = _run(reproduce, "collusion", out, options, workers=workers, scheduler=scheduler)
+    found = results.summary
     print(f"{found['stable']:,} of {found['trials']:,} trials became stable. Means [95% interval]:")
     print_table(
         ["", "paper", "ours"],
@@ -172,10 +178,8 @@ def imitation(
     """Nowak and May's lattice and kaleidoscope, and Santos and Pacheco's scale-free networks."""
     from ..experiments.reproductions.imitation import reproduce
 
-    options, running = given(trials=trials, seed=seed), given(workers=workers, scheduler=scheduler)
-    out = _folder(out, "imitation", options)
-    with progress_bar("Trials", RESUMES) as progress:
-        table = reproduce(out, progress=progress, **options, **running)
+    options = {"trials": trials, "seed": seed}
+    table, out = _run(reproduce, "imitation", out, options, workers=workers, scheduler=scheduler)
     names = ["study", "case", "trials", "published"]
     print("The share of cooperators at the end")
     print_table(

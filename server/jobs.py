@@ -1,10 +1,24 @@
 """Long work: generators that advance a little with each request. Each page may have one."""
 
+import time
 from collections.abc import Callable, Generator
 from typing import Any, NamedTuple
 
 Status = tuple[str, float | None]  # what a long job is doing, and the share done if it is known
 Steps = Generator[Status, None, None]
+SLICE = 0.012  # seconds of play between two answers
+
+
+class Pauses:
+    """Tells a job when the browser is owed an answer."""
+
+    def __init__(self) -> None:
+        self._resumed = time.perf_counter()
+
+    def if_due(self, title: str, done: float | None) -> Steps:
+        if time.perf_counter() > self._resumed + 5 * SLICE:
+            yield title, done
+            self._resumed = time.perf_counter()
 
 
 class Job(NamedTuple):

@@ -10,9 +10,8 @@ from ..model.past.checkpoints import without_past
 from ..model.past.replay import NoPast, Replay
 from ..model.past.rewinding import rewind
 from . import compiling
-from .jobs import Status
+from .jobs import SLICE, Pauses, Status
 
-SLICE = 0.012  # seconds of play between two answers
 _AGAIN = "Playing the run again"
 
 
@@ -65,11 +64,11 @@ class Spare:
 
 def paced(steps: Iterator[Status | None], model: Any, until: int, title: str) -> Iterator[Status]:
     """Takes the steps that play a model up to a cycle, and pauses now and then for an answer."""
-    start, deadline = model.cycle, time.perf_counter() + 5 * SLICE
+    start, pauses = model.cycle, Pauses()
     for waiting in steps:
-        if model.cycle < until and (waiting or time.perf_counter() > deadline):
-            yield waiting or (title, (model.cycle - start) / (until - start))
-            deadline = time.perf_counter() + 5 * SLICE
+        if model.cycle < until:
+            done = (model.cycle - start) / (until - start)
+            yield from [waiting] if waiting else pauses.if_due(title, done)
 
 
 def finished(job: Iterator[Any]) -> Any:

@@ -18,8 +18,8 @@ from ..model.past.checkpoints import Checkpoint, is_bare
 from ..model.past.replay import Replay, check_cycle, surely_repeats
 from ..model.past.rewinding import rewind, rewound
 from . import compiling
-from .jobs import Status
-from .replay import SLICE, Spare, confirming, finished, paced, replayed
+from .jobs import SLICE, Status
+from .replay import Spare, confirming, finished, paced, replayed
 
 RECENT = 60  # cycles that are always recorded one by one, for the timeline
 MAX_ROWS, MAX_AGENT_ROWS = 4096, 20_000

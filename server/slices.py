@@ -6,16 +6,15 @@ from typing import Any
 
 from ..model.past.replay import Replay
 from . import compiling
-from .jobs import Status, Steps
-from .replay import SLICE
+from .jobs import SLICE, Pauses, Status, Steps
 
 
 class Pace:
-    """Learns how many cycles fit in a slice, and when the browser is owed an answer."""
+    """Learns how many cycles fit in a slice."""
 
     def __init__(self, title: str, start: int, end: int) -> None:
         self.title, self.start, self.end = title, start, end
-        self.cycles, self.answered = 1, time.perf_counter()
+        self.cycles, self.pauses = 1, Pauses()
 
     def slice(self, replays: list[Replay], target: int, play: Callable[[int], object]) -> int:
         """Call `play` with a cycle on the way. It stops at a change, which may need a new loop."""
@@ -40,9 +39,8 @@ class Pace:
             for replay in replays:
                 yield from compiling.waiting_if_long(replay.model, self.end - now)
             self.slice(replays, target, play)
-            if time.perf_counter() > self.answered + 4 * SLICE:
-                yield self.title, min(1, (now - self.start) / max(1, self.end - self.start))
-                self.answered = time.perf_counter()
+            done = min(1, (now - self.start) / max(1, self.end - self.start))
+            yield from self.pauses.if_due(self.title, done)
 
 
 def replayed_to(model: Any, cycle: int) -> Generator[Status, None, Replay]:

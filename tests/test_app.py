@@ -140,7 +140,9 @@ def test_compare_repeat_and_table_3(tab):
     tab.click("Repeat 100 times")
     ours, plain = (text.split()[1] for text in tab.texts(".ends span")[:2])
     assert float(ours) > 0.5 and plain.startswith("−1")
-    assert tab.page.locator(".band").first.get_attribute("d").count("L") > 150
+    chart = tab.page.locator(".chart").first
+    band, line = (chart.locator(part).first.bounding_box() for part in (".band", ".line"))
+    assert band["width"] == pytest.approx(line["width"], abs=3) and band["height"] > line["height"]
     tab.click("The paper's Table 3")
     tab.click("Recompute")
     assert len(tab.texts(".table3 td")) == 48 and tab.texts(".table3 td b")[11] == "100"

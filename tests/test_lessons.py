@@ -127,7 +127,7 @@ def test_what_the_lesson_on_the_kaleidoscope_says():
     model, pictures = DilemmaModel(built_in_lessons()[10].preset(), watch=[]), []
     for _ in range(20):
         model.run(25)
-        pictures.append(model.world.storage["label"].reshape(99, 99).copy())
+        pictures.append(np.reshape([agent.method for agent in model.players], (99, 99)))
     assert all((each == each.T).all() and (each == each[::-1]).all() for each in pictures)
     assert len({each.tobytes() for each in pictures}) == 20
     assert model.summary(400)["cooperation"] == pytest.approx(1 / 3, abs=0.04)

@@ -4,6 +4,7 @@ import base64
 
 import numpy as np
 import pytest
+from helpers import tables_of
 from test_screens import FAULTS, middle_of
 
 from dilemmas.agents import Learner
@@ -83,7 +84,7 @@ def test_futures_are_two_plain_runs_and_are_rebuilt():
         model.run(151)
         model.intervene("alpha", 0.3, 0)
         model.run(150)
-        assert np.array_equal(model.world.storage["tables"], replay.model.world.storage["tables"])
+        assert np.array_equal(tables_of(model), tables_of(replay.model))
     assert frame["outcome"]["parted_at"] > 50
     assert session.page("dilemma").recipe() == watched
 
@@ -112,7 +113,7 @@ def test_futures_have_the_later_changes_of_a_served_run():
     assert ask(session, "life")["scene"]["life"]["whole"]["last"] == 20
     ask(session, "what_if", {"cycle": 10, "what": "force", "value": "D", "agent": 0})
     actual = session.page().fork.replays[0].model
-    assert np.array_equal(actual.world.storage["tables"], model.world.storage["tables"])
+    assert np.array_equal(tables_of(actual), tables_of(model))
 
 
 def test_a_tab_with_futures_of_changing_links_can_be_duplicated():
@@ -162,7 +163,7 @@ def test_from_a_life_to_two_futures(tab):
     tab.go(2100)
     tab.click("Life")
     assert "ends at cycle 2,000" in tab.text(".life .age")
-    for name in ("Compare", "What if", "Step"):
+    for name in ("Compare", "What if", "Tournament", "What if", "Step"):
         tab.click(name)
     tab.reload()
     assert tab.cycle == 2001

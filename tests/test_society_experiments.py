@@ -38,7 +38,7 @@ def test_the_lattice_follows_plain_numpy_cycle_for_cycle():
     model, lattices = DilemmaModel(**settings, rng=1), []
     for _ in range(60):
         model.run(1)
-        lattices.append(model.world.storage["action"].reshape(30, 30).copy())
+        lattices.append(np.reshape([agent.action for agent in model.players], (30, 30)))
     assert lattices[0].mean() == 0.1 and (lattices[-1] != lattices[-2]).any()
     for before, after in zip(lattices, lattices[1:], strict=False):
         assert (after == next_lattice(before)).all()

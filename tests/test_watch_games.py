@@ -106,10 +106,9 @@ def test_patches_and_the_past_of_any_agent_are_the_models(session):
     stocks = [agent._seen_as(type(model.game.stage)).stock for agent in model.players]
     assert unpacked(picture["table"]["levels"], "<f4").tolist() == pytest.approx(stocks)
     assert unpacked(picture["table"]["codes"], "<u2").tolist() == [round(30 * s) for s in stocks]
-    rows = model._recording.agent_rows
     for agent in (3, 80, 41):
         line = ask(session, "select", value=agent)["frame"]["timeline"]["lines"][0]
-        assert [c // 3 for c in line["codes"][:6]] == [*rows[rows["agent"] == agent]["action"]]
+        assert [c // 3 for c in line["codes"][:6]] == [*model.players[agent].history()["action"]]
 
 
 def test_each_role_has_its_own_actions(session):

@@ -113,11 +113,6 @@ def offered(world: Any) -> dict[str, str]:
     return found
 
 
-def reward_range(world: Any) -> tuple[float, float]:
-    """The least and most that the game pays; or, if it does not say, that it has just paid."""
-    return range_of(world, "reward")
-
-
 def declared_range(world: Any, colouring: str) -> tuple[float, float] | None:
     """Of "reward" or "state", if the game gives it."""
     if colouring == "state" and (state := state_of(world)):

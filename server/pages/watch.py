@@ -1,6 +1,5 @@
 """The main page: a dilemma model, live."""
 
-import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,8 +12,7 @@ from ...model.base import DEFAULT_WATCHED
 from ...model.plots import colouring
 from .. import catalogue, compiling
 from ..columns import Column, columns_of
-from ..jobs import Status
-from ..replay import SLICE
+from ..jobs import Pauses, Status
 from . import actions, brush, charts, game_form, inspector, moves, setup, stage, timeline
 from .base import Request, upload_in
 from .charts import Charted, chart_data
@@ -244,7 +242,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, Charted):
     def do_switch(self, request: Request) -> Iterator[Status]:
         """Play until the selected agent changes its mode."""
         yield from compiling.waiting_if_long(self.model, SWITCH_SEARCH)
-        self.seat, index, deadline = None, self.selected, time.perf_counter() + 5 * SLICE
+        self.seat, index, pauses = None, self.selected, Pauses()
         with self._following_changes():
             if self.run.cycle == 0:
                 self.run.play(1)
@@ -253,7 +251,5 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, Charted):
                 self.run.play(1)
                 if self.model.players[index].mode != before:
                     return
-                if time.perf_counter() > deadline:
-                    yield "Looking for the next switch", done / SWITCH_SEARCH
-                    deadline = time.perf_counter() + 5 * SLICE
+                yield from pauses.if_due("Looking for the next switch", done / SWITCH_SEARCH)
         self.session.tell(notice=f"It has not switched in {SWITCH_SEARCH:,} cycles.")

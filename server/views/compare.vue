@@ -1,13 +1,7 @@
 <template>
   <main class="stack">
     <div class="row wrap">
-      <dl-tabs
-        :value="tabs[frame.tab]"
-        :names="[...Object.values(tabs), ...(scene.has_what_if ? ['What if'] : [])]"
-        @input="
-          $event === 'What if' ? app.send('page', {name: 'whatif'}) : turn('tab', tabs, $event)
-        "
-      ></dl-tabs>
+      <dl-comparing :tab="frame.tab" :has-what-if="scene.has_what_if"></dl-comparing>
       <span class="grow"></span>
       <template v-if="frame.tab === 'settings'">
         <button @click="app.send('same')">Make B the same as A</button>
@@ -43,13 +37,7 @@
           ><button class="main" @click="app.send('repeat')">Repeat 100 times</button></dl-transport
         >
         <section class="card grow scene">
-          <div class="pair">
-            <div v-for="(side, i) in scene.sides" :key="side.name">
-              <b :class="'ink' + side.name">{{ side.name }}: {{ caption(side) }}</b>
-              <dl-stage small :layout="side.layout" :picture="frame.sides[i].stage"></dl-stage>
-              <dl-legend :picture="frame.sides[i].stage" brief></dl-legend>
-            </div>
-          </div>
+          <dl-stages :stages="stages"></dl-stages>
         </section>
         <section class="card">
           <dl-tabs
@@ -57,7 +45,7 @@
             class="views"
             :value="views[frame.charts]"
             :names="Object.values(views)"
-            @input="turn('charts', views, $event)"
+            @input="showCharts($event)"
           ></dl-tabs>
           <p class="hint heading">
             <template v-if="repeats"
@@ -103,10 +91,17 @@ module.exports = {
   props: ['scene', 'frame'],
   inject: ['app'],
   data: () => ({
-    tabs: {settings: 'Two settings', tournament: 'Tournament', table: "The paper's Table 3"},
     views: {run: 'This run', repeats: 'The repeats'},
   }),
   computed: {
+    stages() {
+      return this.scene.sides.map((side, i) => ({
+        title: `${side.name}: ${this.caption(side)}`,
+        ink: `ink${side.name}`,
+        layout: side.layout,
+        picture: this.frame.sides[i].stage,
+      }));
+    },
     repeats() {
       return this.frame.charts === 'repeats' ? this.scene.repeats : null;
     },
@@ -129,8 +124,9 @@ module.exports = {
     },
   },
   methods: {
-    turn(name, titles, title) {
-      this.app.send('part', {name, value: Object.keys(titles).find(key => titles[key] === title)});
+    showCharts(title) {
+      const value = Object.keys(this.views).find(key => this.views[key] === title);
+      this.app.send('part', {name: 'charts', value});
     },
     caption({game, setup, rules}) {
       const [a, b] = this.scene.sides;

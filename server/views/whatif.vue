@@ -2,7 +2,7 @@
 <template>
   <main class="stack futures">
     <div class="row wrap">
-      <dl-tabs value="What if" :names="[...Object.values(tabs), 'What if']" @input="turn"></dl-tabs>
+      <dl-comparing tab="whatif" :has-what-if="true"></dl-comparing>
       <span class="grow"></span>
       <dl-colouring :picture="frame.stages[0]"></dl-colouring>
       <button @click="app.send('page', {name: 'dilemma'})">Back to the run</button>
@@ -13,13 +13,7 @@
     </section>
     <dl-transport :frame="frame" :suggested="scene.suggested"></dl-transport>
     <section class="card scene">
-      <div class="pair">
-        <div v-for="{title, ink, layout, picture} in stages" :key="title">
-          <b :class="ink">{{ title }}</b>
-          <dl-stage small :layout="layout" :picture="picture"></dl-stage>
-          <dl-legend :picture="picture" brief></dl-legend>
-        </div>
-      </div>
+      <dl-stages :stages="stages"></dl-stages>
     </section>
     <section class="card charts tall">
       <dl-chart
@@ -36,7 +30,6 @@
 module.exports = {
   props: ['scene', 'frame'],
   inject: ['app'],
-  data: () => ({tabs: {settings: 'Two settings', table: "The paper's Table 3"}}),
   computed: {
     stages() {
       const {stages, marked} = this.frame,
@@ -71,14 +64,6 @@ module.exports = {
         `${affected > 1 ? 'have' : 'has'} moved differently${far}; in this cycle, ` +
         `${differing ? whole(differing) : 'none'}. ${reward}`
       );
-    },
-  },
-  methods: {
-    turn(title) {
-      const value = Object.keys(this.tabs).find(key => this.tabs[key] === title);
-      if (!value) return;
-      this.app.send('page', {name: 'compare'});
-      this.app.send('part', {name: 'tab', value});
     },
   },
 };
