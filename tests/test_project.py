@@ -16,6 +16,7 @@ from helpers import ROOT
 from nbclient import NotebookClient
 
 import dilemmas.server
+from dilemmas.experiments.reproductions import scoreboard
 from dilemmas.server.session import Session
 
 PACKAGES = ["agents", "model", "experiments", "server", "cli"]
@@ -44,43 +45,98 @@ def no_serving(monkeypatch):
     monkeypatch.setattr(dilemmas.server, "serve", serve)
 
 
+@pytest.fixture
+def short_scoreboard(monkeypatch):
+    """Each of the paper's methods costs the scoreboard several loops, and only AR sets a target."""
+    monkeypatch.setattr(scoreboard, "PAPER_METHODS", ("AR",))
+
+
+def examples_in(page):
+    """Each block's language and code, and the `text` block right after it, which is its output."""
+    block = r"^```(\w+)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?"
+    return re.findall(block, page.read_text("utf-8"), re.M | re.S)
+
+
+def commands_in(code):
+    """`python start.py X` is `dilemmas X`, except that `test` would start these tests again."""
+    command = r"(?:\bdilemmas|\bpython start\.py)((?: .*)?)$"
+    for line in re.findall(command, code.replace("\\\n", ""), re.M):
+        extra = next((flags for name, flags in SHORTER.items() if name in line), "")
+        if (words := shlex.split(line, comments=True)) != ["test"]:
+            yield words + extra.split()
+
+
+def is_shown(printed, shown):
+    """`...` stands for any words, and the width of a gap does not count."""
+    words = ("(?:.* )?" if word == "..." else f"{re.escape(word)} " for word in shown.split())
+    return re.fullmatch("".join(words), " ".join(printed.split()) + " ") is not None
+
+
+@pytest.mark.usefixtures("no_serving", "short_scoreboard")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_manuals_examples_run(page, cli, tmp_path, no_serving):
+def test_the_manuals_examples_print_what_it_shows(page, cli, capsys, tmp_path):
     """A block whose first line is a file's name, as a comment, is saved under that name."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     names = {"__name__": "manual"}
-    for language, code in re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.M | re.S):
+    for language, code, shown in examples_in(page):
+        assert language != "text", f"output with no example before it:\n{code}"
+        printed = ""
         if file := re.match(r"# (\S+\.\w+)\n", code):
             (tmp_path / file[1]).parent.mkdir(exist_ok=True)
-            (tmp_path / file[1]).write_text(code)
+            (tmp_path / file[1]).write_text(code, "utf-8")
         elif language == "python":
             exec(code, names)
+            printed = capsys.readouterr().out
         elif language == "sh":
-            for line in re.findall(r"\bdilemmas(?: .*)?$", code.replace("\\\n", ""), re.M):
-                extra = next((flags for name, flags in SHORTER.items() if name in line), "")
-                status, _, errors = cli(*shlex.split(line, comments=True)[1:], *extra.split())
-                assert status == 0, (line, errors)
+            for words in commands_in(code):
+                status, output, errors = cli(*words)
+                assert status == 0, (words, errors)
+                printed += output
+        assert not shown or is_shown(printed, shown), f"{code}\nprints\n\n{printed}"
+
+
+def test_only_the_same_numbers_count_as_shown():
+    printed = "method  score\ngrim    2.63\nAR      2.1\n"
+    assert is_shown(printed, "method score\n...\nAR 2.1") and is_shown(printed, "...\n2.63\n...")
+    for other in ("...\ngrim 2.64\n...", "...\ngrim 2.6\n...", "grim 2.63\n...", "... .1"):
+        assert not is_shown(printed, other), other
+
+
+def test_the_launchers_lines_are_run_as_commands():
+    code = "python start.py  # the app\npython start.py test\npython start.py class\ndilemmas games"
+    assert list(commands_in(code)) == [[], ["class"], ["games"]]
+
+
+def test_the_references_tables_are_those_of_the_declarations():
+    script = runpy.run_path(str(ROOT / "docs/tables.py"))
+    text = script["PAGE"].read_text("utf-8")
+    assert text == script["refreshed"](text), "run `uv run python docs/tables.py`"
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\((docs/.*?)\)", PAGES[0].read_text("utf-8"), re.M)
+    assert sorted(ROOT / name for name in listed) == PAGES[1:]
 
 
 @pytest.mark.parametrize("recipe", ["method", "measure", "parameter"])
 def test_a_recipe_is_a_whole_program(recipe, tmp_path):
-    text = (ROOT / "docs/extending.md").read_text()
+    text = (ROOT / "docs/extending.md").read_text("utf-8")
     code = re.search(rf"^## Add a {recipe}$.*?^```python\n(.*?)^```", text, re.M | re.S)[1]
     assert "assert " in code
     (tmp_path / "recipe.py").write_text(code)
     runpy.run_path(str(tmp_path / "recipe.py"), run_name="__main__")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_the_manuals_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors_in(target), f"{file}#{anchor}"
 
 
 def anchors_in(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
