@@ -369,7 +369,7 @@ _WithPlayers: Any = create_model("_WithPlayers", __base__=_Bargain, **_parameter
 
 
 class BargainingSettings(_WithPlayers):
-    """Each pair is (player 1, player 2). docs/bargaining.md says which defaults are inferred."""
+    """Each pair is (player 1, player 2). docs/results.md says which defaults are inferred."""
 
     kind: ClassVar[str] = "bargaining"
     headline: ClassVar[tuple[str, ...]] = ("history",)

@@ -166,9 +166,8 @@ def test_a_users_class_wins_over_another_name_for_ours(tmp_path):
 def test_the_manuals_mesa_page_runs_and_its_app_steps_and_resets():
     """Here, since this file runs on both versions of Mesa."""
     names = {}
-    for code in re.findall(
-        r"^```python\n(.*?)^```", (ROOT / "docs/mesa.md").read_text(), re.M | re.S
-    ):
+    section = (ROOT / "docs/inspecting.md").read_text("utf-8").partition("## With Mesa")[2]
+    for code in re.findall(r"^```python\n(.*?)^```", section, re.M | re.S):
         exec(code, names)
     assert {(row["method"], row["seed"]) for row in names["rows"]} == {
         (method, seed) for method in ("NM", "AR") for seed in range(3)

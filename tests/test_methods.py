@@ -433,10 +433,10 @@ def test_a_method_may_have_its_own_value_of_a_setting_that_it_reads():
 
 @pytest.mark.parametrize("name", METHODS)
 def test_the_manual_has_every_method_and_its_defaults(name):
-    page = (ROOT / "docs/methods.md").read_text()
+    page = (ROOT / "docs/reference.md").read_text()
     assert f"`{name}`" in page
     for key, declared in METHODS[name].own_parameters().items():
         start = (
             f"`{declared.options[0]}`" if hasattr(declared, "options") else f"{declared.start:g}"
         )
-        assert re.search(rf"^\| `{key}` \| {start} \|", page, re.M), key
+        assert re.search(rf"^\| `{name}` \| `{key}` \| {start} \|", page, re.M), key

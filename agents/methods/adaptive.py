@@ -1,4 +1,4 @@
-"""`adaptive`: this project's own method, not the paper's. docs/adaptive.md has its results.
+"""`adaptive`: this project's own method, not the paper's. docs/results.md has its results.
 
 It keeps a ledger of how far its neighbours have out-earned it. While the ledger is within its
 patience it is in NR and values the neighbourhood's mean reward; beyond that it is in DR, until it

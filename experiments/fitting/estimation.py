@@ -50,7 +50,7 @@ def fit(
     progress: Progress | None = None,
     **settings: Any,
 ) -> Fit:
-    """Which methods these people follow. docs/fitting.md has the method.
+    """Which methods these people follow. docs/comparing.md has the method.
 
     Args:
         choices: a CSV or Excel file, or a DataFrame, with one row for each choice

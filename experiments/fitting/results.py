@@ -18,7 +18,7 @@ _MOST_NAMED = 4
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Fit(AsTable):
-    """docs/fitting.md describes the columns."""
+    """docs/comparing.md describes the columns."""
 
     shares: pd.DataFrame  # by group and method
     groups: pd.DataFrame  # each one's chance of a slip

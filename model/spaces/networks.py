@@ -146,7 +146,7 @@ class Network(Space):
 
     @classmethod
     def from_file(cls, path: str | os.PathLike, mutual: str = "either") -> "Network":
-        """From a table or a graph file, as docs/files.md describes."""
+        """From a table or a graph file, as docs/spaces.md describes."""
         return cls.from_bytes(files.read_bytes(path), Path(path).name, mutual)
 
     @classmethod
