@@ -34,10 +34,7 @@ def first_line(thing):
 
 def cells(parameter):
     name, default, bounds, title = described(parameter)
-    if isinstance(default, str | bool):
-        default = code(str(default).lower())
-    else:
-        default = f"{default:g}"
+    default = code(str(default).lower()) if isinstance(default, str | bool) else f"{default:g}"
     bounds = re.sub(r"at least (\S+), at most", r"\1 to", bounds).replace("1e+06", "10⁶")
     return code(name), default, bounds, title
 
@@ -93,7 +90,7 @@ def commands_of(group, words=()):
 
 
 def commands():
-    return table(["Command", "Its help says"], commands_of(get_command(app)))
+    return table(["Command", "What it is for"], commands_of(get_command(app)))
 
 
 def refreshed(text):
