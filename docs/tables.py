@@ -13,10 +13,9 @@ from dilemmas.cli.games import _listed
 from dilemmas.cli.methods import _summary, described
 from dilemmas.model import Game, measures
 from dilemmas.model.games import catalogue
-from dilemmas.model.society.catalogue import KINDS, rules_for
+from dilemmas.model.society.catalogue import _BUILT_IN as RULES
 
 PAGE = Path(__file__).with_name("reference.md")
-RULES = [rule for setting in KINDS for rule in rules_for(setting).values()]
 
 
 def table(header, rows):
