@@ -96,7 +96,7 @@ class DilemmaWorld(World):
                 with hooks.blaming(self.stage, "show"):
                     self.look_back(index)
             if are_alike:
-                storage["state"][:] = storage["state"][0]
+                storage["state"][:] = storage["next_state"][:] = storage["state"][0]
 
     def _deal(self, settings: DilemmaSettings) -> None:
         """The model's settings, then each method's own values, then what is placed."""

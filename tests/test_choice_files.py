@@ -49,6 +49,7 @@ def with_last(heading, cells):
         CLEAN.replace("2,1,1,D,C", "id,match,round,action,partner_action\n2,1,1,D,C"),
         with_last("partner", "222111"),
         with_last("pair", "aaaaaa"),
+        CLEAN.replace("2,1,1,D,C", "2,1.0,1,D,C"),
     ],
 )
 def test_a_table_as_people_save_it_gives_the_clean_result(chances, text):
@@ -184,3 +185,15 @@ def test_a_column_that_is_named_is_the_one_that_is_used():
     table = pd.DataFrame(rows).replace({"id": {1: 7}, "mate": {1: 7}}).set_index("id", drop=False)
     found = fit(table, METHODS, columns={"partner": "mate"}, actions=[1, 0])
     assert found.moves["partner_action"].tolist() == ["True", "False"]
+
+
+@pytest.mark.parametrize("hole", ["NA", "#REF!"])
+def test_a_missing_number_is_no_match_or_person(chances, hole):
+    for row, name in ((f"2,{hole},1,D,C", "match"), (f"{hole},1,1,D,C", "person")):
+        with pytest.raises(InputError, match=f"Row 5 has no {name}"):
+            chances(CLEAN.replace("2,1,1,D,C", row))
+
+
+def test_people_without_a_group_are_not_each_others_partners(chances):
+    with pytest.raises(InputError, match="partner's action is missing"):
+        chances(with_last("pair", ["a", "NA", "a"] * 2))

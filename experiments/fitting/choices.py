@@ -112,6 +112,7 @@ def with_partners(rows: pd.DataFrame, coding: Coding) -> pd.DataFrame:
         return rows.assign(partner_action=made.reindex(wanted).fillna("").to_numpy())
     size = rows.groupby([*when, "group"])["who"].transform("size")
     is_whole = size == size.groupby(rows["who"]).transform("max")  # or a partner's row is missing
+    is_whole &= ~is_blank(rows["group"])
     others = _of_the_others(rows, [*when, "group"])
     return rows.assign(partner_action=np.where(is_whole, others, ""))
 

@@ -30,6 +30,7 @@ CARRY = ("learners", "all", "none")
 SETTINGS = ("memory", "observe", "initial_q", *(name for name in SHARED if name != "noise"))
 MAX_METHODS, MAX_SAMPLES = 100, 10_000
 _samples = checker(Annotated[Whole, Field(ge=0, le=MAX_SAMPLES)], "samples")
+_games = checker(dict[Any, Any], "games")
 Progress = Callable[[float, float], None]
 
 
@@ -71,13 +72,11 @@ def fit(
     checked_settings(settings)
     carry, samples = look_up("value of carry", carry, CARRY), _samples(samples)
     seed = checker(Seed, "seed")(seed)
-    by = by.split("+") if isinstance(by, str) else list(by or ())
-    actions = actions.split(",") if isinstance(actions, str) else actions
+    by, games = _listed(by, "+", "by") or [], _games(games or {})
+    actions = _listed(actions, ",", "actions")
     is_file = isinstance(choices, str | os.PathLike)
     with files.errors_in(Path(choices).name) if is_file else nullcontext():
-        study = read_study(
-            choices, game, games or {}, by, columns or {}, actions, missing, repeated
-        )
+        study = read_study(choices, game, games, by, columns or {}, actions, missing, repeated)
     candidates = _candidates(methods, study)
     _check_used(settings, candidates)
     _check_size(study, len(candidates))
@@ -85,10 +84,18 @@ def fit(
     followed = _follow(guides, study, progress or (lambda *_: None))
     options: dict[str, Any] = {"choices": os.fspath(choices) if is_file else None, "by": by}
     options |= {"methods": [each.name for each in candidates], "games": study.games_as_data()}
-    options |= {"columns": columns, "actions": actions and [*map(str, actions)], "missing": missing}
+    options |= {"columns": columns, "actions": actions, "missing": missing}
     options |= {"repeated": repeated, "carry": carry, "samples": samples, "seed": seed}
     options |= {name: str(value) for name, value in settings.items()}
     return Fit(**tables_of(study, followed, samples, seed), options=options)
+
+
+def _listed(given: Any, separator: str, name: str) -> list[str] | None:
+    """From text, or from a list."""
+    if given is None:
+        return None
+    listed = given.split(separator) if isinstance(given, str) else checker(list, name)(given)
+    return [*map(str, listed)]
 
 
 def checked_settings(settings: dict[str, Any]) -> dict[str, Any]:

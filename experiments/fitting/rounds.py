@@ -11,6 +11,7 @@ from ..notices import tell
 
 REPEATED, MISSING = ("refuse", "first", "last"), ("refuse", "cut", "skip")
 BLANKS = ("", "na", "n/a", "nan", "null", "none", ".", "-")
+_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")  # such as #REF!
 _MATCH = ["who", "match_order"]
 
 
@@ -23,12 +24,13 @@ def numbered(rows: pd.DataFrame) -> pd.DataFrame:
     defaults = {"by": "all", "session": "", "match": "1"}
     rows = rows.assign(**{name: each for name, each in defaults.items() if name not in rows})
     for name in ("person", "match", "round", "by"):
-        for line in rows.index[rows[name] == ""][:1]:
+        for line in rows.index[rows[name] == "" if name == "by" else _is_lacking(rows[name])][:1]:
             raise InputError(f"Row {line} has no {'group for --by' if name == 'by' else name}.")
     numbers = {text: value_of(text) for text in rows["round"].unique()}
     for text in (text for text, n in numbers.items() if n is None or n % 1 or not 0 <= n < 1e9):
         line = rows.index[rows["round"] == text][0]
         raise InputError(f"Row {line}: a round is a whole number from 0 up, not {quoted(text)}.")
+    rows["match"] = rows["match"].map({each: _spelt_plainly(each) for each in {*rows["match"]}})
     order = [_ranks(rows[name]) for name in ("by", "session", "person")]
     rows = rows.assign(who=rows.groupby(order).ngroup(), id=rows["person"])
     rows["round"], rows["match_order"] = rows["round"].map(numbers).astype(int), _match_order(rows)
@@ -36,6 +38,20 @@ def numbered(rows: pd.DataFrame) -> pd.DataFrame:
         tell("A name that is in several sessions counts as a different person in each.")
         rows["person"] = rows["session"] + " " + rows["person"]
     return rows.sort_values([*_MATCH, "round"], kind="stable")
+
+
+def _is_lacking(cells: pd.Series) -> pd.Series:
+    """Among numbers, NA or a spreadsheet's error is no name. Among words, it may be one."""
+    is_hole = is_blank(cells) | cells.isin([c for c in cells.unique() if _ERROR.fullmatch(c)])
+    others = cells[~is_hole].unique()
+    are_numbers = len(others) > 0 and None not in map(value_of, others)
+    return is_hole if are_numbers else cells == ""
+
+
+def _spelt_plainly(name: str) -> str:
+    """2 and 2.0 are one match, as where two programs' tables were pasted together."""
+    number = value_of(name)
+    return f"{number:.0f}" if number is not None and not number % 1 and number < 1e15 else name
 
 
 def _ranks(cells: pd.Series) -> np.ndarray:

@@ -9,7 +9,7 @@ import pandas as pd
 from ...agents.errors import InputError, look_up, unknown
 from ...model import Game
 from . import rounds
-from .choices import Coding, Seating, seatings, with_partners
+from .choices import SEPARATOR, Coding, Seating, seatings, with_partners
 from .headings import Columns, read_columns
 
 _ANY_DILEMMA = Game.named("prisoners-dilemma")  # for methods that never look at payoffs
@@ -48,11 +48,9 @@ def read_study(
     repeated = look_up("value of repeated", repeated, rounds.REPEATED)
     rows = rounds.numbered(read_columns(source, columns, by))
     played = _games_by_group(list(rows["by"].unique()), game, games)
-    names = {each.action_names(2) for each in played.values()}
-    if len(names) > 1:
-        raise InputError("The groups' games must have the same actions.")
-    coding = Coding(names.pop(), actions)
-    rows = with_partners(rounds.without_repeats(rows, repeated), coding)
+    rows = with_partners(rounds.without_repeats(rows, repeated), _coding(played, 1, actions))
+    partners = 1 + max(cell.count(SEPARATOR) for cell in rows["partner_action"].unique())
+    coding = _coding(played, partners, actions)
     rows = _of_people(rounds.without_gaps(_of_people(rows), missing))
     rows = rows.assign(place=np.arange(len(rows)), who=pd.factorize(rows["who"])[0])
     parts = []
@@ -63,6 +61,14 @@ def read_study(
     for _, seating in parts:
         rows.iloc[seating.rows, -1] = seating.rewards.shape[1]
     return Study(rows, parts, played if game is not None or games else {})
+
+
+def _coding(games: Mapping[str, Game], partners: int, actions: Sequence[Any] | None) -> Coding:
+    """Actions may depend on the number of partners, as prices do."""
+    names = {each.action_names(partners + 1) for each in games.values()}
+    if len(names) > 1:
+        raise InputError("The groups' games must have the same actions.")
+    return Coding(names.pop(), actions)
 
 
 def _games_by_group(groups: list[str], game: Any, games: Mapping[Any, Any]) -> dict[str, Game]:

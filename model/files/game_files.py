@@ -29,7 +29,9 @@ def read_game(data: bytes, file_name: str) -> dict[str, Any]:
     if is_workbook(data):
         table = _sheet_in(data)
     elif file_name.lower().endswith(".toml") or _TOML.search(files.text_of(data)):
-        return files.toml_of(data)
+        if not (fields := files.toml_of(data)):
+            raise InputError("The file is empty.")
+        return fields
     else:
         table = table_of(files.text_of(data))
     rows = table.rows

@@ -12,7 +12,7 @@ from typing import Any
 
 from ...agents.errors import InputError
 from .play import Play, Round, Vote
-from .store import Store
+from .store import Event, Store
 
 MAX_PLAYERS, MAX_JOINS, MAX_ACTIVITIES, MAX_NAME = 400, 1000, 50, 24
 
@@ -32,12 +32,24 @@ class Room:
         self.is_locked = False
         self._by_token: dict[str, Player] = {}
         self._names: set[str] = set()
-        for kind, event in store.events(code):
-            getattr(self, f"_on_{kind}")(**event)
+        self._applied = 0  # events
+        try:
+            for kind, event in store.events(code):
+                self._apply(kind, event)
+        except InputError:
+            raise
+        except Exception as error:  # a damaged event can fail in any way
+            raise InputError(
+                f"The room {code} is damaged, at its event {self._applied + 1}. Open a new room."
+            ) from error
 
     def record(self, kind: str, **event: Any) -> None:
-        self.store.append(self.code, kind, event)
+        self.store.append(self.code, self._applied, kind, event)
+        self._apply(kind, event)
+
+    def _apply(self, kind: str, event: Event) -> None:
         getattr(self, f"_on_{kind}")(**event)
+        self._applied += 1
 
     @property
     def now(self) -> Any:

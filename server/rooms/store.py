@@ -3,12 +3,14 @@
 import json
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...agents.errors import InputError
+from ...agents.spec import Number, checker
 
 FILE, FORMAT = "rooms.sqlite", 1
 OPEN_HOURS = 12  # after the last thing that happened in it
@@ -26,12 +28,15 @@ COMMIT;
 class Entry(NamedTuple):
     code: str
     password: str  # in the QR code, so that wrong codes from others never keep a scanner out
-    created: float
-    open_until: float
+    created: Number
+    open_until: Number
 
     @property
     def is_open(self) -> bool:
         return self.open_until > time.time()
+
+
+_entries = checker(list[Entry], f"{FILE} is damaged: an entry")
 
 
 class Store:
@@ -61,7 +66,7 @@ class Store:
     def _errors(self) -> Iterator[None]:
         try:
             yield
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
                 raise InputError(
                     "Another Dilemmas server is using these rooms. Stop it, or give this one a "
@@ -74,12 +79,10 @@ class Store:
             return self._db.execute(statement, values).fetchall()
 
     def entries(self) -> list[Entry]:
-        return [Entry(*row) for row in self._run("SELECT * FROM rooms ORDER BY created DESC")]
+        return _entries(self._run("SELECT * FROM rooms ORDER BY created DESC"))
 
     def entry(self, code: str) -> Entry | None:
-        return next(
-            (Entry(*row) for row in self._run("SELECT * FROM rooms WHERE code = ?", code)), None
-        )
+        return next(iter(_entries(self._run("SELECT * FROM rooms WHERE code = ?", code))), None)
 
     def count(self, code: str, kind: str) -> int:
         return self._run("SELECT count(*) FROM events WHERE room = ? AND kind = ?", code, kind)[0][
@@ -94,16 +97,21 @@ class Store:
         until = time.time() + 3600 * hours if hours else 0
         self._run("UPDATE rooms SET open_until = ? WHERE code = ?", until, code)
 
-    def append(self, code: str, kind: str, event: Event) -> None:
-        data = json.dumps(event, separators=(",", ":"))
+    def append(self, code: str, place: int, kind: str, event: Event) -> None:
+        """`place` is the number of earlier events in that room."""
+        data = json.dumps(event | {"check": _checksum(place, kind, event)}, separators=(",", ":"))
         self._run("INSERT INTO events VALUES (NULL, ?, ?, ?)", code, kind, data)
 
-    def events(self, code: str) -> list[tuple[str, Event]]:
+    def events(self, code: str) -> Iterator[tuple[str, Event]]:
+        """Raises ValueError at one that has changed, or that follows a lost one."""
         rows = self._run("SELECT kind, data FROM events WHERE room = ? ORDER BY number", code)
-        try:
-            return [(kind, json.loads(data)) for kind, data in rows]
-        except ValueError:
-            raise InputError(f"The room {code} is damaged.") from None
+        has_checks = False  # the first rooms were stored without
+        for place, (kind, data) in enumerate(rows):
+            event = json.loads(data)
+            has_checks |= "check" in event
+            if has_checks and event.pop("check", None) != _checksum(place, kind, event):
+                raise ValueError("it is not as it was stored")
+            yield kind, event
 
     def delete(self, code: str) -> None:
         """Nothing of it stays in the file, or in the log beside that."""
@@ -114,3 +122,7 @@ class Store:
 
     def close(self) -> None:
         self._db.close()
+
+
+def _checksum(place: int, kind: str, event: Event) -> int:
+    return zlib.crc32(json.dumps([place, kind, event]).encode())

@@ -1,0 +1,291 @@
+"""Any two features give the same bits however a run is played, or are refused by cause.
+
+`ALL_PAIRS=1` tries every way on every pair, and compiles enough cases to hold them all.
+"""
+
+import io
+import os
+import warnings
+from collections import Counter
+from contextlib import suppress
+from functools import cache
+from itertools import combinations, cycle, islice, product
+from random import Random
+
+import networkx as nx
+import numpy as np
+import pytest
+from helpers import by_cycle, ran, stepped
+from own_parts import Lonely, Sulky, envious
+
+from dilemmas import Learner, fit, run_tournament
+from dilemmas.experiments.tournaments.plan import Tournament
+from dilemmas.model import DilemmaModel, InputError, TablesReset
+from dilemmas.model.engine.state import state_of
+from dilemmas.model.files import saving
+from dilemmas.server.rooms import export, table
+from dilemmas.server.rooms.plan import ARRANGEMENTS, Plan
+from dilemmas.server.rooms.play import Play
+from dilemmas.server.run import Run
+
+IS_THOROUGH = bool(os.environ.get("ALL_PAIRS"))
+OF_LAYOUT = ("sized_for", "society.books.memory.filled.int")  # which a restored run lays out anew
+BEFORE, END = 4, 9  # cycles: up to the interventions, and in all
+
+
+class Contrary(Learner):
+    def choose(self):
+        return 0 if self.action else super().choose()
+
+
+GAPS = "lattice:4x4,density=0.6"
+SPACES = ("ring:6", GAPS, "matching:6", "group:2")  # a pair that names none gets the first to fit
+METHODS = ("ewa", "PQh", "imitate", "grim", "bush-mosteller", Sulky, envious, Contrary)
+FEATURES = {  # settings, and under "change" an intervention
+    "two roles": {"game": "battle-of-the-sexes"},
+    "more actions": {"game": "rock-paper-scissors"},
+    "levels": {"game": "public-goods:levels=3"},
+    "commons": {"game": "commons"},
+    "pricing": {"game": "pricing:prices=4"},
+    "punishment": {"game": "punishment"},
+    "memory 0": {"memory": 0},
+    "memory 2": {"memory": 2},
+    "noise": {"noise": 0.2},
+    "cooling": {"temperature_decay": 0.9},
+    "start": {"start": 1},
+    **{name: {"observe": name} for name in ("joint", "count", "share", "majority", "stock")},
+    "fermi": {"selection": "fermi"},
+    "death-birth": {"selection": "death-birth"},
+    "assortative": {"matching": "assortative"},
+    "rewiring": {"rewiring": "drop-defectors"},
+    "movement": {"movement": "walk-away"},
+    "strangers": {"space": "matching:7,every=2"},
+    "gaps": {"space": GAPS},
+    "loners": {"space": nx.disjoint_union(nx.path_graph(4), nx.empty_graph(2))},
+    "radius": {"neighbors": 2},
+    "no neighbours": {"neighbors": "none"},
+    "own measure": {"measures": [Lonely]},
+    **{getattr(m, "__name__", m): {"method": {m: 0.5, "AR": 0.5}} for m in METHODS},
+    "force": {"change": ("force", 1, 0)},
+    "paint": {"change": ("paint", {"method": "epsilon-greedy", "agents": [1]})},
+    "new alpha": {"change": ("alpha", 0.1)},
+    "new game": {"change": ("game", "chicken")},
+    "new stock": {"change": ("stock", 0.3)},
+    "new partners": {"change": ("partners", [3], 0)},
+    "no partners": {"change": ("partners", [], 1)},
+    "new neighbours": {"change": ("neighbors", [1], 0)},
+}
+
+
+def go_together(names):
+    """Whether no two of them are values of one setting."""
+    settings = [setting for name in names for setting in FEATURES[name]]
+    return len({*settings}) == len(settings)
+
+
+PAIRS = [pair for pair in combinations(FEATURES, 2) if go_together(pair)]
+
+
+class Case:
+    """A run with these features, played by `step()`. It raises InputError if they are refused."""
+
+    def __init__(self, names):
+        self.settings = {key: value for name in names for key, value in FEATURES[name].items()}
+        self.change = self.settings.pop("change", None)
+        *others, last = [self.settings["space"]] if "space" in self.settings else SPACES
+        for space in others:
+            with suppress(InputError):
+                self._step_in(space)
+                return
+        self._step_in(last)
+
+    def _step_in(self, space):
+        self.settings["space"] = space
+        self.model = stepped(self.begun(stepped), END - BEFORE)
+        self.bits = bits_of(self.model)
+
+    def new(self):
+        return DilemmaModel(**self.settings, rng=1)
+
+    def begun(self, play):
+        """A new model, just after the intervention."""
+        model = play(self.new(), BEFORE)
+        if self.change:
+            model.intervene(*self.change)
+        return model
+
+
+@cache
+def case_of(names):
+    """None if these features are refused."""
+    with suppress(InputError):
+        return Case(names)
+
+
+def bits_of(model):
+    state = state_of(model.world) | {"rows": model._recording.rows}
+    state = {key: value for key, value in state.items() if key not in OF_LAYOUT}
+    return {k: v.tobytes() if isinstance(v, np.ndarray) else v for k, v in state.items()}
+
+
+def reopened(model):
+    own = [Sulky, envious, Contrary, Lonely]
+    return saving.read(io.BytesIO(saving.to_bytes(model)), [DilemmaModel], own)
+
+
+def check_saving(case):
+    loaded = stepped(reopened(case.begun(stepped)), END - BEFORE)
+    assert bits_of(loaded) == case.bits
+    assert bits_of(stepped(loaded.at(BEFORE + 1), END - BEFORE - 1)) == case.bits
+
+
+def check_at(case):
+    assert bits_of(stepped(case.model.at(BEFORE + 1), END - BEFORE - 1)) == case.bits
+    assert bits_of(case.model.at(2)) == bits_of(stepped(case.new(), 2))
+
+
+def check_what_if(case):
+    """A change that changes nothing."""
+    found = case.model.what_if(3, "weight", 1.0, agent=0)
+    assert found.parted_at is None and not found.agents["reward_change"].any()
+    for future in (found.actual, found.changed):
+        assert bits_of(future) | {"rows": 0} == case.bits | {"rows": 0}
+
+
+def check_history(case):
+    told = case.model.players[1].history()["reward"]
+    assert np.array_equal(told, by_cycle(case.model, "reward")[:, 1], equal_nan=True)
+
+
+def check_back(case):
+    run = Run(case.new())
+    [*run.go_to(BEFORE)]
+    if case.change:
+        run.intervene(*(*case.change, None)[:3])
+    for target in (END, 2, BEFORE + 1, 0, END):
+        [*run.go_to(target)]
+    assert bits_of(run.model) == case.bits
+
+
+def check_until_stable(case):
+    model = case.begun(stepped)
+    if Sulky in case.settings.get("method", ()):
+        with pytest.raises(InputError, match="Sulky must say what it prefers"):
+            model.run(END, until_stable=2)
+    else:
+        model.run(END - BEFORE, every=1, until_stable=2)
+    assert bits_of(stepped(model, END - model.cycle)) == case.bits
+
+
+WAYS = [check_saving, check_at, check_what_if, check_history, check_back, check_until_stable]
+
+
+@pytest.fixture(autouse=True)
+def _expect_resets():
+    with warnings.catch_warnings(action="ignore", category=TablesReset):
+        yield
+
+
+@pytest.fixture
+def in_python(monkeypatch):
+    """So that replays do not wait for the compiler."""
+    always = property(lambda _: True, lambda *_: None)
+    monkeypatch.setattr(DilemmaModel, "_interpreted", always, raising=False)
+    monkeypatch.setattr("dilemmas.server.compiling._ask", lambda _: None)
+
+
+@pytest.mark.usefixtures("in_python")
+@pytest.mark.parametrize("feature", FEATURES)
+def test_pairs_in_python(feature):
+    """Each pair is played. The ways take turns, so that each of them meets each feature."""
+    played = [pair for pair in PAIRS if feature in pair and case_of(pair)]
+    assert len(played) >= (1 if "stock" in feature else len(WAYS))
+    Random(feature).shuffle(played)
+    tried = product(WAYS, played) if IS_THOROUGH else zip(WAYS, cycle(played))
+    for way, pair in tried:
+        print(way.__name__, pair)  # shown if it fails
+        way(case_of(pair))
+
+
+@pytest.mark.parametrize(
+    ("space", "names", "cause"),
+    [
+        ("ring:6", ("two roles", "fermi"), "two roles, so partners' rewards cannot be compared"),
+        ("ring:6", ("two roles", "rewiring"), "two roles, which that rule would pair at will"),
+        ("ring:6", ("count", "rewiring"), "the number of partners changes"),
+        (GAPS, ("rewiring", "movement"), "Use movement or rewiring"),
+        ("small-world:20", ("pricing", "noise"), "number of rivals"),
+        ("ring:6", ("commons", "grim"), "grim needs the actions C and D"),
+        ("ring:6", ("fermi", "Contrary"), "cannot become a subclass of Learner"),
+    ],
+)
+def test_a_refusal_names_its_cause(space, names, cause):
+    with pytest.raises(InputError, match=cause):
+        DilemmaModel(space=space, **FEATURES[names[0]], **FEATURES[names[1]])
+
+
+@pytest.mark.parametrize("feature", ["loners", "strangers"])
+def test_who_sits_out_the_first_cycle_still_sees_a_full_commons(feature):
+    model = case_of(("commons", feature)).new()
+    (full,) = {agent.state for agent in model.players}
+    assert {agent.state for agent in stepped(model, 1).players if agent.sat_out} == {full}
+
+
+def covering():
+    """Cases of many features, until each pair that can be played has been in one."""
+    left, luck = [pair for pair in PAIRS if case_of(pair)], Random(1)
+    while left:
+        names = luck.choice(left)
+        others = luck.sample(list(FEATURES), len(FEATURES))
+        while others := [name for name in others if go_together((*names, name))]:
+            gains = Counter(name for pair in left if {*pair} & {*names} for name in pair)
+            others.remove(best := max(others, key=lambda name: gains[name]))
+            names = (*names, best) if case_of((*names, best)) else names
+        left = [pair for pair in left if not {*pair} <= {*names}]
+        yield names
+
+
+def test_pairs_when_compiled():
+    def compiled(model, cycles):
+        return ran(model, cycles, every=1)
+
+    for names in islice(covering(), None if IS_THOROUGH else 1):
+        print(names)
+        begun = (case := case_of(names)).begun(compiled)
+        for model in (reopened(begun), begun):
+            assert bits_of(compiled(model, END - BEFORE)) == case.bits
+        check_at(case)
+        check_back(case)
+
+
+GAMES = ["two-by-two", *(each["game"] for each in FEATURES.values() if "game" in each)]
+SEEING = [{"memory": 2}, {"memory": 0}, {"observe": "majority"}, {"observe": "count", "start": 1}]
+
+
+@pytest.mark.parametrize(
+    ("game", "settings"), product(GAMES, SEEING) if IS_THOROUGH else [("commons", SEEING[0])]
+)
+def test_a_tournaments_match_is_the_same_when_stepped(game, settings):
+    fields = {"game": game, "cycles": END, "repetitions": 1, "noise": 0.2, "settings": settings}
+    tournament = Tournament(methods=["AR", "ewa"], **fields)
+    scores = run_tournament(tournament, workers=1).pairs.set_index(["method", "opponent"])["score"]
+    rewards = by_cycle(stepped(tournament.match("AR", "AR"), END), "reward")
+    assert scores["AR", "AR"] == pytest.approx(rewards.mean())
+
+
+@pytest.mark.parametrize("arrangement", sorted(ARRANGEMENTS.keys() - {"network"}))
+@pytest.mark.parametrize("game", GAMES)
+def test_a_class_game_is_replayed_saved_and_fitted(game, arrangement):
+    plan = Plan(game=game, arrangement=arrangement, rounds=3, learners=3, method="AR,ewa")
+    try:
+        setup = table.set_up(plan, [0, 1], is_rehearsal=True)
+    except InputError as error:
+        assert "two roles" in str(error) or "number of rivals" in str(error)
+        return
+    play, played = Play(setup), table.Table(setup)
+    for moves in ({play.seats[0]: 1, play.seats[1]: 0}, {play.seats[0]: 0}, {}):
+        play.add_round(played.play(play.players, moves))
+    for model in (table.replayed(setup, play.rounds).model, reopened(played.model)):
+        assert bits_of(model) == bits_of(played.model)
+    found = fit(export.table_of(play, str), "RD,always:plays=1", game=game, samples=0)
+    assert found.people["moves"].tolist() == [2, 1]

@@ -1,0 +1,94 @@
+"""A small damaged input gives a result or an InputError, soon and in little memory.
+
+The cases are in fuzz_cases.py. They are tried in a child process, which is ended at either cap.
+`FUZZ_EXAMPLES=5000` tries more of them.
+"""
+
+import multiprocessing
+import os
+import tempfile
+import traceback
+from concurrent.futures import Future
+from pathlib import Path
+from random import Random
+
+import psutil
+import pytest
+from fuzz_cases import CASES
+
+from dilemmas.model import InputError, limits
+from dilemmas.server import compiling
+from dilemmas.server.rooms import debrief
+from dilemmas.server.session import TAB_LIMITS
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 60))
+MAX_SECONDS, MAX_MEMORY = 10, 2**30  # of processor time for one case; of the whole child
+RESULT, REFUSED = "a result", "refused"
+
+
+def outcome_of(case, seed):
+    with tempfile.TemporaryDirectory() as folder, limits.limited_to(TAB_LIMITS):
+        try:
+            case(Random(seed), Path(folder))
+        except InputError:
+            return REFUSED
+        except Exception:
+            return traceback.format_exc(-4)
+    return RESULT
+
+
+def _serve(line):
+    """Nothing is compiled or simulated in the background, which would count against later cases."""
+    compiling._ask = debrief._in_background = lambda _: Future()
+    line.send("ready")
+    while True:
+        line.send(outcome_of(*line.recv()))
+
+
+class Child:
+    process = None
+
+    def _start(self):
+        context = multiprocessing.get_context("spawn")
+        self.line, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=[theirs], daemon=True)
+        self.process.start()
+        theirs.close()
+        self.line.recv()
+
+    def end(self):
+        if self.process:
+            self.process.kill()
+            self.process.join()
+            self.process = None
+
+    def attempt(self, case, seed):
+        if not self.process:
+            self._start()
+        watched = psutil.Process(self.process.pid)
+        deadline = watched.cpu_times().user + MAX_SECONDS
+        self.line.send((case, seed))
+        try:
+            for _ in range(6000):  # two minutes, for a case that only waits
+                if self.line.poll(0.02):
+                    return self.line.recv()
+                if watched.cpu_times().user > deadline or watched.memory_info().rss > MAX_MEMORY:
+                    break
+            fault = f"past a cap, with {limits.size_text(watched.memory_info().rss)}"
+        except (EOFError, OSError, psutil.NoSuchProcess):
+            fault = "the process crashed"
+        self.end()
+        return fault
+
+
+@pytest.fixture(scope="module")
+def child():
+    yield (started := Child())
+    started.end()
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_damaged_input(child, name):
+    outcomes = {seed: child.attempt(CASES[name], seed) for seed in range(EXAMPLES)}
+    assert {seed: each for seed, each in outcomes.items() if each not in (RESULT, REFUSED)} == {}
+    assert RESULT in outcomes.values()
