@@ -272,8 +272,8 @@ class School:
             sent.get("text", "").encode()
 
 
-def _lesson_plan(luck, code):
-    """Each message of a short game: (a path, what the teacher sends), or (None, a phone's)."""
+def _messages_of_a_game(luck, code):
+    """In order: (a path, what the teacher sends), or (None, a phone's)."""
     room, plan = f"rooms/{code}", dict(luck.choice(list(PRESETS.values())))
     plan |= {"trained": False, "rounds": 2, "going_on": 0}
     if luck.random() < 0.3:
@@ -303,7 +303,7 @@ async def _look_around(school, code, number):
 
 async def _play_oddly(luck, school):
     code = school.hall.create()
-    messages = _lesson_plan(luck, code)
+    messages = _messages_of_a_game(luck, code)
     odd = luck.choice([3, 3, *range(len(messages))])  # most often, the plan
     for number, (path, data) in enumerate(messages):
         data = odd_data(luck, data) if number == odd else data

@@ -9,7 +9,7 @@ import warnings
 from collections import Counter
 from contextlib import suppress
 from functools import cache
-from itertools import combinations, cycle, islice, product
+from itertools import combinations, cycle, product
 from random import Random
 
 import networkx as nx
@@ -249,7 +249,8 @@ def test_pairs_when_compiled():
     def compiled(model, cycles):
         return ran(model, cycles, every=1)
 
-    for names in islice(covering(), None if IS_THOROUGH else 1):
+    crowded = ("commons", "new stock", "strangers", "fermi", "memory 2", "noise")
+    for names in covering() if IS_THOROUGH else [crowded]:
         print(names)
         begun = (case := case_of(names)).begun(compiled)
         for model in (reopened(begun), begun):

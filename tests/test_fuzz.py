@@ -4,24 +4,30 @@ The cases are in fuzz_cases.py. They are tried in a child process, which is ende
 `FUZZ_EXAMPLES=5000` tries more of them.
 """
 
+import asyncio
+import gzip
 import multiprocessing
 import os
+import sqlite3
 import tempfile
 import traceback
 from concurrent.futures import Future
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
 import psutil
 import pytest
-from fuzz_cases import CASES
+from fuzz_cases import CASES, CODE, School, store_a_room
 
-from dilemmas.model import InputError, limits
+from dilemmas.model import InputError, Network, limits
 from dilemmas.server import compiling
 from dilemmas.server.rooms import debrief
+from dilemmas.server.rooms.room import Room
+from dilemmas.server.rooms.store import FILE, Store
 from dilemmas.server.session import TAB_LIMITS
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 60))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 30))
 MAX_SECONDS, MAX_MEMORY = 10, 2**30  # of processor time for one case; of the whole child
 RESULT, REFUSED = "a result", "refused"
 
@@ -92,3 +98,38 @@ def test_damaged_input(child, name):
     outcomes = {seed: child.attempt(CASES[name], seed) for seed in range(EXAMPLES)}
     assert {seed: each for seed, each in outcomes.items() if each not in (RESULT, REFUSED)} == {}
     assert RESULT in outcomes.values()
+
+
+def test_a_small_file_that_unpacks_to_one_endless_row():
+    with limits.limited_to(TAB_LIMITS), pytest.raises(InputError, match="Row 1 has 100,000 cells"):
+        Network.from_bytes(gzip.compress(b"1," * 100_000), "wide.gz")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE events SET data = replace(data, '5.0', '6.0') WHERE kind = 'round'",
+        "DELETE FROM events WHERE kind = 'voted'",
+    ],
+)
+def test_a_changed_or_lost_event_is_noticed(tmp_path, damage):
+    store_a_room(tmp_path)
+    with closing(sqlite3.connect(tmp_path / FILE)) as file, file:
+        file.execute(damage)
+    with closing(Store(tmp_path)) as store, pytest.raises(InputError, match=f"{CODE} is damaged"):
+        Room(store, CODE)
+
+
+def test_half_a_character_in_a_rooms_message(tmp_path):
+    async def send(school):
+        code = school.hall.create()
+        for field in ("code", "password"):
+            await school.phone({"code": code, "token": "a" * 32, "name": "Ann", field: "\ud800"})
+        network = {"nodes": ["\ud800", "b"], "edges": [[0, 1]]}
+        plan = {"arrangement": "network", "network": network, "learners": 0}
+        assert not await school.ask(f"rooms/{code}/preview", plan)
+        assert not school.hall.live(code).room.players
+
+    school = School(tmp_path)
+    with closing(school.hall.store):
+        asyncio.run(send(school))

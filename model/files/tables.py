@@ -8,10 +8,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ...agents.errors import InputError, quoted
-from .. import files
+from .. import files, limits
 
 _COMMENT = re.compile(r"%|#[ \t#]|sep=")  # but #tag may be a name
 _TOP_COMMENTS = re.compile(rf"(?:[ \t]*+(?:(?:{_COMMENT.pattern})[^\r\n]*+)?[\r\n])*+")
+_SHEET_WIDTH = 2**14  # columns
 _SAMPLE = 20_000  # characters, from which the separator is chosen
 
 
@@ -47,6 +48,9 @@ def table_of(text: str) -> Table:
         rows = tidied(_without_comments(rows, separator))
     if not rows:
         raise InputError("The file is empty.")
+    most = limits.current().agents + _SHEET_WIDTH  # a network's row may name every agent
+    for row in (row for row in rows if len(row.cells) > most):
+        raise InputError(f"Row {row.line} has {len(row.cells):,} cells; the limit is {most:,}.")
     return Table(rows, comments, separator, body.startswith('"'))
 
 

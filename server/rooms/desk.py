@@ -1,10 +1,10 @@
 """The teacher's requests. Each must carry the key."""
 
-import json
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
+from pydantic import TypeAdapter
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -23,6 +23,7 @@ from .steering import Command, Steering
 from .table import replayed
 
 MAX_REQUEST = 2 * 2**20
+_JSON: TypeAdapter[Any] = TypeAdapter(Any)  # json.loads would let half characters through
 _number = checker(int, "activity")
 
 
@@ -147,8 +148,8 @@ async def _body(request: Request) -> Any:
         async for piece in request.stream():
             if len(data := data + piece) > MAX_REQUEST:
                 raise InputError("That is too large. A game's or a network's file may have 1 MB.")
-        return json.loads(data)
+        return _JSON.validate_json(data)
     except InputError:
         raise
-    except (ValueError, RecursionError, ClientDisconnect):
+    except (ValueError, ClientDisconnect):
         raise InputError("The request did not arrive whole. Try again.") from None

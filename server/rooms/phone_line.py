@@ -25,12 +25,13 @@ MAX_MESSAGE = 1000  # characters
 PATIENCE = 90  # seconds of silence
 BURST, A_SECOND = 40, 10  # messages, beyond which a phone is slowed down
 Small = Annotated[StrictInt, Field(ge=0, le=10**6)]
+Text = Annotated[str, Field(max_length=MAX_MESSAGE)]  # a limit also rules out half characters
 
 
 class Hello(Spec):
-    code: str
+    code: Text
     token: Token
-    password: str = ""
+    password: Text = ""
     name: str | None = None  # for a first visit
 
 
