@@ -264,7 +264,7 @@ SEEING = [{"memory": 2}, {"memory": 0}, {"observe": "majority"}, {"observe": "co
 
 
 @pytest.mark.parametrize(
-    ("game", "settings"), product(GAMES, SEEING) if IS_THOROUGH else [("commons", SEEING[0])]
+    ("game", "settings"), [*product(GAMES, SEEING)] if IS_THOROUGH else [("commons", SEEING[0])]
 )
 def test_a_tournaments_match_is_the_same_when_stepped(game, settings):
     fields = {"game": game, "cycles": END, "repetitions": 1, "noise": 0.2, "settings": settings}
