@@ -42,13 +42,6 @@ def load_methods(paths: list[Path] | None) -> None:
         load_files(paths)
 
 
-def methods_in(listed: str) -> list[str]:
-    """The texts in --methods, where commas also separate parameters. Call `load_methods` first."""
-    from ..model import mixes
-
-    return mixes.methods_in(listed)
-
-
 def given(**options: Any) -> dict[str, Any]:
     """The options that were given. The library holds the defaults and the limits."""
     return {name: value for name, value in options.items() if value is not None}

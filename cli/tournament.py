@@ -12,7 +12,6 @@ from .options import (
     Workers,
     given,
     load_methods,
-    methods_in,
     settings_in,
     text,
 )
@@ -57,8 +56,6 @@ def tournament(
         values["game"] = interpolated(values.get("game"))
     values = with_files(values, Path())
     fields = {n: values.pop(n) for n in values.keys() & {*Tournament.model_fields} - {"settings"}}
-    if "methods" in fields:
-        fields["methods"] = methods_in(fields["methods"])
     plan = Tournament(**fields, settings=values)
     print(plan.describe(), flush=True)
     with progress_bar("Tournament", RESUMES) as progress:

@@ -80,3 +80,7 @@ class Mean(Measure):
 
     def finish(self, cycles: np.ndarray, agents: int) -> Results | np.ndarray:
         return ratio(self.total, cycles * agents)
+
+
+def is_measure(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, Measure)

@@ -37,7 +37,7 @@ def method_of(method: Any, own: Mapping[str, Any] | None = None) -> Any:
     """
     if isinstance(method, str):
         known = {**LOADED, **(own or {})}
-        method = _named(method, {k: v for k, v in known.items() if _could_be_method(v)})
+        method = _named(method, {k: v for k, v in known.items() if is_users_method(v)})
     method = getattr(method, "py_func", method)  # of a function that Numba has compiled
     if isinstance(method, type) and issubclass(method, Method):
         method = method()
@@ -60,11 +60,14 @@ def own_by_name(methods: Iterable[Any]) -> dict[str, Any]:
 
 
 def loaded_methods() -> list[Any]:
-    return list(filter(_could_be_method, LOADED.values()))
+    return list(filter(is_users_method, LOADED.values()))
 
 
-def _could_be_method(value: Any) -> bool:
-    return not isinstance(value, type) or issubclass(value, Method | Learner)
+def is_users_method(value: Any) -> bool:
+    """Among what a user has written: not a game, a measure or a social rule. Text is ours."""
+    if isinstance(value, type):
+        return issubclass(value, Method | Learner)
+    return not isinstance(value, str)
 
 
 def _named(text: str, own: Mapping[str, Any]) -> Any:

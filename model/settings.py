@@ -31,7 +31,7 @@ from .actions import action_number
 from .games import catalogue
 from .games.game import Game
 from .games.payoffs import Payoff
-from .measure import Measure
+from .measure import Measure, is_measure
 from .mixes import (
     LOADED,
     Mix,
@@ -166,14 +166,14 @@ def _place(places: Any, others: ValidationInfo) -> dict[str, dict[str, Any]]:
 def _measures(given: Any) -> tuple[type[Measure], ...]:
     """Users' measures, or the names of those that have been loaded from files."""
     listed = given.split(",") if isinstance(given, str) else given
-    known = {name: v for name, v in LOADED.items() if _is_measure(v)}
+    known = {name: v for name, v in LOADED.items() if is_measure(v)}
     found = [
         known[look_up("measure", each, known)] if isinstance(each, str) else each
         for each in (listed if isinstance(listed, list | tuple) else [listed])
     ]
     taken = _taken(())
     for each in found:
-        if not _is_measure(each):
+        if not is_measure(each):
             raise InputError(f"A measure is a subclass of Measure or Mean, not {quoted(each)}.")
         for name in taken & _columns_of([each]):
             raise InputError(f"There is already a column {name}. Give yours another name.")
@@ -184,10 +184,6 @@ def _measures(given: Any) -> tuple[type[Measure], ...]:
 
 def _taken(own: Sequence[type[Measure]]) -> set[str]:
     return {"cycle", "span", "trial", "seed", *_columns_of((*measures.BUILT_IN, *own))}
-
-
-def _is_measure(value: Any) -> bool:
-    return isinstance(value, type) and issubclass(value, Measure)
 
 
 def _columns_of(some: Sequence[type[Measure]]) -> set[str]:

@@ -10,10 +10,9 @@ from ..agents.spec import number_text
 from ..model import Game
 from ..model.compatibility import has_c_and_d, needs_c_and_d
 from ..model.games.catalogue import STAGES, is_stage
-from ..model.measure import Measure
-from ..model.mixes import LOADED, instance_of, name_of
+from ..model.measure import Measure, is_measure
+from ..model.mixes import LOADED, instance_of, is_users_method, name_of
 from ..model.settings import DilemmaSettings, Settings
-from ..model.society.rule import SocialRule
 
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _NO_BOUND = 1e6  # a limit this far out only guards the arithmetic
@@ -25,7 +24,7 @@ def methods(settings: DilemmaSettings | None = None, code: Iterable[Any] = ()) -
     Each is a subclass of Method or of Learner, or a function.
     """
     used = [_class_of(each) for each in settings.methods()] if settings else []
-    own = filter(_is_method, (*LOADED.values(), *used, *map(_class_of, code)))
+    own = filter(is_users_method, (*LOADED.values(), *used, *map(_class_of, code)))
     return METHODS | {name_of(each): each for each in own}
 
 
@@ -57,7 +56,7 @@ def bare_name(method: Any) -> str:
 
 
 def loaded_measures() -> list[type[Measure]]:
-    return list(filter(_is_measure, LOADED.values()))
+    return list(filter(is_measure, LOADED.values()))
 
 
 def stages() -> dict[str, Any]:
@@ -72,18 +71,6 @@ def text_can_carry(settings: Settings) -> bool:
 
 def _class_of(code: Any) -> Any:
     return type(code) if isinstance(code, Method) else code
-
-
-def _is_method(code: Any) -> bool:
-    return callable(code) and not _is_measure(code) and not is_stage(code) and not _is_rule(code)
-
-
-def _is_rule(code: Any) -> bool:
-    return isinstance(code, type) and issubclass(code, SocialRule)
-
-
-def _is_measure(code: Any) -> bool:
-    return isinstance(code, type) and issubclass(code, Measure)
 
 
 def field(declared: Declared, value: Any) -> dict[str, Any]:

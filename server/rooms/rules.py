@@ -7,8 +7,7 @@ import numpy as np
 from ...agents.errors import InputError
 from ...agents.parts import Memory
 from ...model import Game
-from ...model.compatibility import has_c_and_d
-from ...model.games.game import Names
+from ...model.plots import actions
 from ..pages import game_form
 from .plan import Plan
 
@@ -16,13 +15,13 @@ MOST_CASES = 5  # numbers of cooperating partners that are spelt out
 ABSENCE = "If time runs out, your last move is repeated. In your first round, one is drawn."
 
 
-def labels(game: Game, names: Names) -> list[list[str]]:
+def labels(world: Any) -> list[list[str]]:
     """What each role's buttons say."""
-    words = {"C": "Cooperate", "D": "Defect"} if has_c_and_d(names) else {}
-    words |= {"P": "Punish"} if game.name == "punishment" else {}
-    start = {"commons": "Effort ", "pricing": "Price "}.get(game.name, "")
-    start = "Give " if game.name == "public-goods" and not words else start
-    return [[words.get(name, start + name) for name in each] for each in names]
+    verbs, noun = actions.verbs(world), actions.noun(world).capitalize()
+    return [
+        [verbs[name][0] if name in verbs else f"{noun} {name}".strip() for name in names]
+        for names in world.action_names
+    ]
 
 
 def in_words(plan: Plan, game: Game) -> dict[str, Any]:
@@ -87,9 +86,7 @@ def _if(count: int, partners: int, button: str) -> str:
     return f"If {who.get(count, f'{count} partners pick')} {button}"
 
 
-def _against_one_action(game: Game, actions: int, role: int, partners: int) -> np.ndarray:
+def _against_one_action(game: Game, count: int, role: int, partners: int) -> np.ndarray:
     if game.is_by_defectors:
         return game.payoffs(partners).T
-    return np.array(
-        [game.stage.payoffs_against([each] * partners, role) for each in range(actions)]
-    )
+    return np.array([game.stage.payoffs_against([each] * partners, role) for each in range(count)])

@@ -105,11 +105,9 @@ class Store:
     def events(self, code: str) -> Iterator[tuple[str, Event]]:
         """Raises ValueError at one that has changed, or that follows a lost one."""
         rows = self._run("SELECT kind, data FROM events WHERE room = ? ORDER BY number", code)
-        has_checks = False  # the first rooms were stored without
         for place, (kind, data) in enumerate(rows):
             event = json.loads(data)
-            has_checks |= "check" in event
-            if has_checks and event.pop("check", None) != _checksum(place, kind, event):
+            if event.pop("check", None) != _checksum(place, kind, event):
                 raise ValueError("it is not as it was stored")
             yield kind, event
 

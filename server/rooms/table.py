@@ -88,7 +88,7 @@ def set_up(plan: Plan, people: list[int], is_rehearsal: bool = False) -> dict[st
             "or in smaller groups.",
             "rounds",
         )
-    buttons, sitting = rules.labels(game, world.action_names), dict(zip(seats, people, strict=True))
+    buttons, sitting = rules.labels(world), dict(zip(seats, people, strict=True))
     return {
         "plan": plan.changed(),
         "settings": settings.to_data(changed_only=True),

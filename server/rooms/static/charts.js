@@ -1,22 +1,10 @@
 // The projector's charts, as SVG.
 import {h, number, percent} from './dom.js';
 
-const ACTIONS = [
-  '#006b52',
-  '#f0b6d6',
-  '#332288',
-  '#ddcc77',
-  '#882255',
-  '#88ccee',
-  '#222222',
-  '#ee8866',
-];
 export const CLASS = '#16202c';
 export const MODEL = '#0072b2';
 export const OTHER = '#e69f00';
 const MARGIN = {left: 46, right: 14, top: 12, bottom: 38};
-
-export const actionColour = n => ACTIONS[n] || `hsl(${(n * 137.5) % 360} 55% 55%)`;
 
 export function legend(entries) {
   return h(

@@ -1,5 +1,5 @@
 // What is going on in a room: a game's running picture or a vote, with the teacher's controls.
-import {actionColour, legend, lineChart, shareChart} from './charts.js';
+import {legend, lineChart, shareChart} from './charts.js';
 import {debriefOf} from './debrief.js';
 import {attempt, download} from './desk.js';
 import {button, count, h, tally} from './dom.js';
@@ -85,7 +85,7 @@ function pictureOf(view) {
   const rounds = view.rounds || Math.max(10, view.round - 1);
   const used = view.buttons.map((name, n) => ({
     name,
-    colour: actionColour(n),
+    colour: view.colours[n],
     values: view.shares[n],
   }));
   return [
@@ -103,9 +103,8 @@ function pictureOf(view) {
   ];
 }
 
-function tilesOf({tiles, buttons, columns, group}) {
-  const tile = action =>
-    h('i', {title: buttons[action], style: {background: actionColour(action)}});
+function tilesOf({tiles, buttons, colours, columns, group}) {
+  const tile = action => h('i', {title: buttons[action], style: {background: colours[action]}});
   const size = {
     '--tile': `${Math.min(2.2, (columns ? 9 : 14) / (columns || Math.sqrt(tiles.length)))}em`,
   };
