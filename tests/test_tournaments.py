@@ -11,10 +11,10 @@ from helpers import by_cycle, stepped
 from scipy.stats import t as student
 
 from dilemmas import InputError, Memory, Method, Parameter, Tournament, rerun, run_tournament
-from dilemmas.cli.options import methods_in
 from dilemmas.experiments import workers
 from dilemmas.experiments.tournaments.replicator import replicate
 from dilemmas.model.engine import compiler
+from dilemmas.model.mixes import methods_in
 
 # The chance of C at first, and after CC, CD, DC and DD. All these share one loop.
 CHANCES = {
