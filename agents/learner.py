@@ -20,6 +20,8 @@ from .parts import Memory, Parameter, Table
 from .rules import MAX_VALUE, MODE_NAMES
 from .turn import Turn
 
+_SET_BY_MESA = ("model", "unique_id", "pos")
+
 
 class Action(IntEnum):
     C = 0
@@ -74,7 +76,9 @@ class Learner(Player):
         return object.__getattribute__(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if "index" in vars(self) and self._is_the_models(name):
+        if name in _SET_BY_MESA:  # most of the time that making a large model would take
+            object.__setattr__(self, name, value)
+        elif "index" in vars(self) and self._is_the_models(name):
             self.model.intervene(name, value, agent=self.index)
         else:
             super().__setattr__(name, value)

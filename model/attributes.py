@@ -87,7 +87,7 @@ def _of_agents(name: str) -> property:
 
 
 def _check_is_built(model: Any, name: str) -> None:
-    if "players" not in vars(model):
+    if not model._is_built:
         raise InputError(f"{name} is a setting: pass it on, as in super().__init__({name}=...).")
 
 

@@ -19,7 +19,7 @@ from .attributes import check_not_hidden
 from .cycle import PHASES
 from .engine.clock import Clock, Cycles
 from .engine.collector import Collector
-from .engine.membership import AgentSet, keep_players
+from .engine.membership import AgentSet
 from .engine.recording import CYCLE, merged
 from .files import saving
 from .past.lives import history_of
@@ -41,6 +41,7 @@ _MESA_IDS = getattr(mesa.Agent, "_ids", None)  # Mesa 3.3's counters, which keep
 class CycleModel(AsTable, Clock):
     _settings_type: ClassVar[type[Settings]]
     _world_type: ClassVar[Any]
+    _is_built = False
 
     def __init__(
         self,
@@ -60,13 +61,13 @@ class CycleModel(AsTable, Clock):
             self.scenario = scenario
         self._customised: set[Player] = set()  # agents that have attributes of a user's
         self.datacollector = Collector(self)
-        self.players: list[Any] = []  # the agents by index
+        self._is_built = self._awaits_players = True
         self._grid: Any = None
         self._in_order: Any = None
         self._last_id = 0
-        self._our_attributes = {*vars(self), "_our_attributes"} - theirs - {"running"}
-        self._create_agents()
-        keep_players(self)
+        self._our_attributes = {*vars(self), "_our_attributes", "players"} - theirs - {"running"}
+        if not self._can_wait_for_players():
+            self._make_players()
         self.watch(watch)
 
     def __repr__(self) -> str:
@@ -109,10 +110,12 @@ class CycleModel(AsTable, Clock):
 
     # Agents
 
-    def _create_agents(self) -> None:
-        """Fill `self.players`."""
+    def _can_wait_for_players(self) -> bool:
+        """Whether they are many, and making them later could change nothing."""
+        return False
 
     def register_agent(self, agent: Any) -> None:
+        self._make_any_awaited()  # the players come first, and so have the first ids
         if _MESA_IDS is not None:
             _MESA_IDS.pop(self, None)
             agent.unique_id = self._last_id = self._last_id + 1

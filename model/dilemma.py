@@ -21,6 +21,8 @@ from .grid import Grid
 from .mixes import Mix, is_own_class
 from .settings import AGENT_CHECKS, DilemmaSettings
 
+CROWD = 1000  # from this many on, Mesa agents are made when they are first used
+
 
 class DilemmaModel(CycleModel):
     """Learners who play a game with their partners in every cycle.
@@ -92,6 +94,10 @@ class DilemmaModel(CycleModel):
         **kwargs: Any,
     ) -> None:
         """Build the agents, ready for their first cycle."""  # by pass_on_arguments, below
+
+    def _can_wait_for_players(self) -> bool:
+        is_plain = type(self) is DilemmaModel and not self.settings.has_own_agents()
+        return is_plain and self.world.size >= CROWD
 
     def _create_agents(self) -> None:
         labelled = self.world.roster.labelled
@@ -170,7 +176,7 @@ class DilemmaModel(CycleModel):
             super().__setattr__(name, value)
 
     def _memory_of_game(self, name: str) -> Memory | None:
-        found = "players" in vars(self) and self.world.stage.declarations.get(name)
+        found = self._is_built and self.world.stage.declarations.get(name)
         return found if isinstance(found, Memory) else None
 
     def _change(self, what: str, value: Any, agent: int | None) -> Any:

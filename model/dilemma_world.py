@@ -11,6 +11,7 @@ from ..agents.luck import PLACEMENT, draw
 from ..agents.methods.base import SHARED
 from ..agents.methods.self_evaluating import SelfEvaluating
 from ..agents.parts import Parameter, Table
+from ..agents.rules import ACTION_NAMES
 from . import compatibility, dilemma_results, measures
 from .actions import action_number
 from .engine import sizes
@@ -24,10 +25,12 @@ from .games.game import Game
 from .games.paying import is_judged_as_pair, paid_by
 from .measure import Measure, Results
 from .mixes import deal, left_out, name_of, values_in
-from .observations import OBSERVATIONS, Stock
+from .observations import OBSERVATIONS, Count, Observation, Scene, Stock
 from .settings import DilemmaSettings
 from .spaces.links import Links
+from .spaces.matching import Matched
 from .spaces.networks import Network
+from .spaces.regular import Group, Space
 from .spaces.roles import roles_in
 
 _FIRST_MOVES = 1001  # the turn in which they are drawn
@@ -137,9 +140,7 @@ class DilemmaWorld(World):
         return deal(mix, self.size, self.key, _TURNS[name])
 
     def is_dealt(self) -> bool:
-        may_draw = self.observation is Stock and not is_library(type(self.stage))
-        moves = self.society.changes_links
-        return _is_dealt(self.given) or self.stage.starts_at_random or may_draw or moves
+        return _is_dealt(self.given) or _starts_by_luck(self.given, self.observation)
 
     @classmethod
     def estimate(cls, settings: DilemmaSettings) -> sizes.Size:
@@ -148,14 +149,13 @@ class DilemmaWorld(World):
         agents, degree = space.agent_count, space.mean_degree
         scene = settings.scene()
         actions = max(len(scene.own), len(scene.other))
-        states = sizes.state_counts(sizes.sight_counts(observation, scene), settings.memory)
-        tables = 16 * actions * agents * float(states)
-        remedy = sizes.remedy_for(observation, settings.memory, actions)
-        memory = sizes.check_size(agents, agents * degree, tables, remedy, _space_field(settings))
+        memory = _checked_memory(settings, space, observation, scene)
         reach = settings.neighbors if isinstance(settings.neighbors, int) else 1
         links = agents * (degree + min(agents, degree * reach**2))
         drawing = 30_000 + links * (50 if space.needs_seed else 2)
-        start = drawing if _is_dealt(settings) else 500 + memory / 500
+        drawing += 200 * agents * settings.game.stage.starts_at_random  # each looks back in Python
+        is_rebuilt = _is_dealt(settings) or _starts_by_luck(settings, observation)
+        start = drawing if is_rebuilt else 500 + memory / 500
         is_greedy = all(str(each).startswith("epsilon-greedy") for each in settings.methods())
         weighed = 2 if is_greedy else actions  # they compare a whole row at once
         return sizes.Size(memory, (agents + links / 40) * weighed / 2, start)
@@ -163,7 +163,8 @@ class DilemmaWorld(World):
     def check_fits(self, partners: Links, neighbors: Links, tables: float) -> float:
         links = len(partners.targets) + (neighbors is not partners) * len(neighbors.targets)
         remedy = sizes.remedy_for(self.observation, self.given.memory, max(self.actions.counts))
-        return sizes.check_size(self.size, links, tables, remedy, "space")
+        needed = sizes.link_bytes(self.space, links)
+        return sizes.check_size(self.size, needed, tables, remedy, "space")
 
     def pay(self, game: Game, partners: Links) -> dict[str, np.ndarray]:
         players = self.players_in(partners)
@@ -238,8 +239,36 @@ class DilemmaWorld(World):
         return columns
 
 
-def _space_field(settings: DilemmaSettings) -> str:
-    return "space" if settings.space else "size"
+def _checked_memory(
+    settings: DilemmaSettings, space: Space, observation: type[Observation], scene: Scene
+) -> float:
+    """The bytes that a model needs. A group that is too large is told how large it may be."""
+    size, actions = space.agent_count, max(len(scene.own), len(scene.other))
+    field = "space" if settings.space else "size"
+
+    def table_bytes(agents: int, partners: float) -> float:
+        sights = sizes.sight_counts(observation, scene._replace(partners=partners))
+        return 16 * actions * agents * float(sizes.state_counts(sights, settings.memory))
+
+    links, tables = sizes.link_bytes(space), table_bytes(size, space.mean_degree)
+    remedy = sizes.remedy_for(observation, settings.memory, actions)
+    is_usual_group = isinstance(space, Group) and observation is Count and not remedy[0]
+    if is_usual_group and not sizes.fits(size, links, tables):
+        most = sizes.largest_group(lambda agents: table_bytes(agents, agents - 1))
+        coarser = "share" if scene.own == ACTION_NAMES else "majority"
+        advice = f"A group that observes a count holds up to {most:,}. Try observe='{coarser}'."
+        remedy = field, advice
+    memory = sizes.check_size(size, links, tables, remedy, field)
+    sizes.check_group(space, field)
+    return memory
+
+
+def _starts_by_luck(settings: DilemmaSettings, observation: type[Observation]) -> bool:
+    """Whether first moves, a user's game or changing links call for a new world in each trial."""
+    stage = settings.game.stage
+    may_draw = observation is Stock and not is_library(type(stage))
+    moves = isinstance(settings.space, Matched) or bool(settings.rules().keys() - {"selection"})
+    return stage.starts_at_random or may_draw or moves
 
 
 def _is_dealt(settings: DilemmaSettings) -> bool:

@@ -12,7 +12,7 @@ from ..agents.printing import as_call
 def model_line(model: Any) -> str:
     """Its cycle, its size, and the settings with which it began."""
     name = type(model).__name__
-    if "players" not in vars(model):
+    if not model._is_built:
         return f"<{name}, not yet built>"
     given = model.world.given
     shown = {key: getattr(given, key) for key in given.headline} | given.changed()
@@ -20,7 +20,7 @@ def model_line(model: Any) -> str:
 
 
 def latest_means(model: Any) -> pd.DataFrame | None:
-    if "players" not in vars(model):
+    if not model._is_built:
         return None
     try:
         means = model.summary(window=1)

@@ -6,7 +6,6 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Annotated, Any, ClassVar
 
-import mesa
 import numpy as np
 from pydantic import Field
 
@@ -19,6 +18,7 @@ from . import overrides
 from .compiler import is_compiled, kernel_of
 from .interrupts import deferred_interrupt
 from .loop import play, play_part
+from .membership import WithPlayers
 from .recording import AGENT_ROW, CYCLE, Recording
 
 Cycles = Annotated[Whole, Field(ge=1, le=MAX_CYCLES)]
@@ -44,11 +44,10 @@ class Stopped(InputError):
     """`running` became False before the cycles that were asked for had been played."""
 
 
-class Clock(mesa.Model):
+class Clock(WithPlayers):
     """One Mesa step is one recorded row, which covers one cycle or many."""
 
     _originals: ClassVar[dict[str, Any]]  # the methods that the compiled loop stands in for
-    players: list[Any]
 
     def __init__(self, world: Any) -> None:
         super().__init__(rng=world.settings.seed)

@@ -1,11 +1,13 @@
-"""Keeps the players in their model, whichever of Mesa's ways is used to take one out."""
+"""A model's players: made in time for any use, and kept whichever way is used to take one out."""
 
+from functools import cached_property
 from typing import Any
 
 import mesa
 
 from ...agents.base import CANNOT_LEAVE, Player
 from ...agents.errors import InputError
+from .interrupts import deferred_interrupt
 
 AgentSet: Any = type(mesa.Model(rng=0).agents)  # its class differs between Mesa's versions
 
@@ -42,6 +44,47 @@ class KeepsPlayers(AgentSet):
         return super().select(chosen.__contains__, inplace=True)
 
 
-def keep_players(model: mesa.Model) -> None:
-    for agents in (model.agents, *model.agents_by_type.values()):
-        agents.__class__ = KeepsPlayers
+def _with_players(name: str) -> property:
+    """One of Mesa's properties, which first sees to it that the players are there."""
+    usual = getattr(mesa.Model, name)
+
+    def read(model: Any) -> Any:
+        model._make_any_awaited()
+        return usual.fget(model)
+
+    return property(read, usual.fset, doc=usual.__doc__)
+
+
+class WithPlayers(mesa.Model):
+    """`run()` needs no Mesa agents, so a model may leave making them until they are asked for."""
+
+    _awaits_players = False
+    agents = _with_players("agents")
+    agents_by_type = _with_players("agents_by_type")
+    agent_types = _with_players("agent_types")
+
+    @cached_property
+    def players(self) -> list[Any]:
+        """The agents by index."""
+        if not self._awaits_players:
+            raise AttributeError("A model has no players until its __init__ has run.")
+        with deferred_interrupt():
+            self._make_players()
+        return self.players
+
+    def _make_players(self) -> None:
+        self.players, self._awaits_players = [], False
+        self._create_agents()
+        for agents in (self.agents, *self.agents_by_type.values()):
+            agents.__class__ = KeepsPlayers
+
+    def _create_agents(self) -> None:
+        """Fill `self.players`."""
+
+    def _make_any_awaited(self) -> None:
+        if self._awaits_players:
+            _ = self.players
+
+    def remove_all_agents(self) -> None:
+        self._make_any_awaited()
+        super().remove_all_agents()

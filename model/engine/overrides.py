@@ -3,16 +3,23 @@
 from typing import Any
 
 from ...agents.base import Player
+from ...agents.learner import Learner
 
 
 def agents_in_python(model: Any) -> dict[int, set[str]]:
     """The agents that the compiled loop cannot stand in for, with what each overrides."""
+    if model._awaits_players and _is_unchanged(Learner):
+        return {}
     suspects = set(model._customised)
     for kind, agents in model.agents_by_type.items():
         if issubclass(kind, Player) and next(iter(agents))._overrides():
             suspects.update(agents)
     found = {agent.index: agent._overrides() for agent in suspects}
     return {index: names for index, names in sorted(found.items()) if names}
+
+
+def _is_unchanged(kind: type[Player]) -> bool:
+    return all(getattr(kind, hook) is ours for hook, ours in kind._originals.items())
 
 
 def needs_single_steps(model: Any) -> bool:

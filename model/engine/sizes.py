@@ -1,15 +1,18 @@
 """What a model would cost, judged before it is built; and its links, once they are known to fit."""
 
+from bisect import bisect
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...agents.errors import InputError, quoted
 from .. import limits
+from ..games.analysis import MAX_PLAYERS
 from ..observations import Count, Joint, Observation, Scene
-from ..spaces.links import BYTES_A_LINK, Links
+from ..spaces.links import BYTES_A_GROUP_LINK, BYTES_A_LINK, Links
 from ..spaces.networks import Network
-from ..spaces.regular import Space
+from ..spaces.regular import Group, Space
 
 _BYTES_AN_AGENT = 900  # its records, and its Mesa agent
 
@@ -38,13 +41,42 @@ def state_counts(sights: Any, memory: Any) -> Any:
 def check_size(
     size: int, links: float, tables: float, remedy: tuple[str, str], field: str
 ) -> float:
-    """The bytes that a model needs. `remedy` is for large tables: the setting, and the advice."""
+    """The bytes that a model needs. `links` and `tables` are in bytes too.
+
+    `remedy` is for large tables: the setting, and the advice.
+    """
     limits.check_agents(size, field)
-    rest = size * _BYTES_AN_AGENT + links * BYTES_A_LINK
+    rest = size * _BYTES_AN_AGENT + links
     if remedy[0] and tables > rest:
         limits.check_memory(tables + rest, "The Q-tables", remedy[1], remedy[0])
     limits.check_memory(tables + rest, "The model", "Use fewer agents or partners.", field)
     return tables + rest
+
+
+def fits(size: int, links: float, tables: float) -> bool:
+    return size * _BYTES_AN_AGENT + links + tables <= limits.current().memory
+
+
+def link_bytes(space: Space, count: float | None = None) -> float:
+    """For the links of this space, or for `count` links that have taken their place."""
+    usual = space.agent_count * space.mean_degree
+    count = usual if count is None else count
+    is_whole_group = isinstance(space, Group) and count == usual
+    return count * (BYTES_A_GROUP_LINK if is_whole_group else BYTES_A_LINK)
+
+
+def check_group(space: Space, field: str) -> None:
+    if isinstance(space, Group) and space.size > MAX_PLAYERS:
+        raise InputError(f"A group has up to {MAX_PLAYERS:,} agents, not {space.size:,}.", field)
+
+
+def largest_group(table_bytes: Callable[[int], float]) -> int:
+    """The most agents that fit in one group, given the bytes of all tables in a group of a size."""
+
+    def is_too_large(size: int) -> bool:
+        return not fits(size, link_bytes(Group(size=size)), table_bytes(size))
+
+    return bisect(range(1, MAX_PLAYERS + 1), False, key=is_too_large)
 
 
 def remedy_for(observation: type[Observation], memory: int, actions: int) -> tuple[str, str]:
@@ -57,7 +89,8 @@ def remedy_for(observation: type[Observation], memory: int, actions: int) -> tup
 
 
 def links_in(space: Space, seed: int, field: str) -> Links:
-    check_size(space.agent_count, space.agent_count * space.mean_degree, 0, ("", ""), field)
+    check_size(space.agent_count, link_bytes(space), 0, ("", ""), field)
+    check_group(space, field)
     return space.links(seed)
 
 

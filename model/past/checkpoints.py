@@ -175,7 +175,8 @@ class Past:
 
 def is_bare(model: Any) -> bool:
     """Whether its world holds all its state."""
-    has_more = model._customised or model._own_attributes() or len(model.agents) != model.world.size
+    has_others = not model._awaits_players and len(model.agents) != model.world.size
+    has_more = model._customised or model._own_attributes() or has_others
     return is_library(type(model)) and not has_more and not needs_single_steps(model)
 
 

@@ -10,6 +10,7 @@ from scipy import sparse
 from .. import limits
 
 BYTES_A_LINK = 32  # at the peak, while a list is being built
+BYTES_A_GROUP_LINK = 8  # a whole group's list is written directly, with nothing to sort
 
 
 class Links(NamedTuple):

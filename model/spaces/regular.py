@@ -96,7 +96,7 @@ class Group(Space):
 
     def links(self, seed: int) -> Links:
         others = np.arange(self.size - 1, dtype=np.uint32)
-        targets = others + (others >= np.arange(self.size)[:, None])
+        targets = others + (others >= np.arange(self.size, dtype=np.uint32)[:, None])
         return Links.from_counts(np.full(self.size, self.size - 1), targets.ravel())
 
     def to_data(self) -> str:
