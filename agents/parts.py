@@ -8,7 +8,7 @@ Python or compiled, and the engine can show, edit and save whatever a part decla
 import operator
 from collections.abc import Callable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeAlias, TypeVar
 
@@ -306,7 +306,9 @@ class Part(metaclass=_PartType):
         return members
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def declared(cls, *kinds: type) -> dict[str, Any]:
+        """Its declarations of these kinds, by name. All callers share the dict."""
         return {name: each for name, each in cls.declarations.items() if isinstance(each, kinds)}
 
 

@@ -29,6 +29,7 @@ class Job(NamedTuple):
     world: World | None = None  # the first trial's, if it has been built
     stopping: UntilStable | None = None
     examine: Callable[[World], dict[str, float]] | None = None  # when a trial stops
+    spare: list[World] | None = None  # holds the last job's world, and takes this one's
 
 
 class Played(NamedTuple):
@@ -137,15 +138,26 @@ class _ReusedWorld:
             last.check_tables()
             return Played(last, rows)
         self.repeat = None
-        world = last.restart(seed) if last else job.world or new_world(job.settings, seed)
-        if not last and len(job.seeds) > 1:
-            world.keep_start()
+        world = last.restart(seed) if last else self._first_world(seed)
         if world is not last:
             _note_payoffs(world, self.payoffs)
         self.world = world
         played = _play(world, job, self.meter)
-        self.repeat = None if job.stopping else world.repeater(_blank_rows(world, job.ends))
+        if len(job.seeds) > 1 and not job.stopping:
+            self.repeat = world.repeater(_blank_rows(world, job.ends))
         return played
+
+    def _first_world(self, seed: int) -> World:
+        job, spare = self.job, self.job.spare
+        if job.world is None and spare and spare[0].retune(job.settings, seed):
+            world = spare[0]
+        else:
+            world = job.world or new_world(job.settings, seed)
+        if spare is not None:
+            spare[:] = [world]
+        if spare or len(job.seeds) > 1:
+            world.keep_start()
+        return world
 
 
 def error_text(error: Exception) -> str:

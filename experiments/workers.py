@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
-from itertools import islice
+from itertools import chain, islice
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ from .trials import Job, Meter, Outcome, error_text, run_job
 Wanted = list[tuple[Cell, Sequence[int]]]  # trials to play
 Steps = Generator[tuple[float, float], None, None]  # work done, and in all
 _check_workers = checker(Annotated[Whole, Field(ge=1, le=1024)], "workers")
+_JOBS_A_BUNDLE, _WORK_A_BUNDLE = 50, WORK_A_SECOND / 50
 
 
 class Pool(NamedTuple):
@@ -30,6 +31,12 @@ class Pool(NamedTuple):
     slots: Callable[[], int]  # how many jobs it runs at once
     is_remote: bool
     worlds: dict[str, World]  # built already, for the first trial of these cells
+
+
+class _Task(NamedTuple):
+    cell: Cell
+    job: Job
+    meter: Meter
 
 
 def check_choice(workers: Any, scheduler: str | None) -> None:
@@ -83,36 +90,60 @@ def play(
     total: float,
 ) -> Steps:
     """Hand each job's outcome to `keep`. Yields ten times a second; closing it stops the jobs."""
-    jobs = (job for cell, trials in wanted for job in _jobs(sweep, cell, trials, pool))
+    bundles = _bundles(sweep, wanted, pool)
     rate = {cell.key: sweep.trial_work(cell) / sweep.longest for cell, _ in wanted}
-    running: dict[Future, tuple[Cell, Job, Meter]] = {}
+    running: dict[Future, list[_Task]] = {}
     sample = lru_cache(maxsize=1)(lambda key: _sample(sweep, key))
     try:
         while True:
-            for cell, job in islice(jobs, max(0, 2 * pool.slots() - len(running))):
-                meter = Meter()
+            for bundle in islice(bundles, max(0, 2 * pool.slots() - len(running))):
+                cell, job, _ = bundle[0]
                 call = (
                     (_run_if_alike, job, sample(cell.key))
                     if pool.is_remote
-                    else (run_job, job, meter)
+                    else (_run_bundle, bundle)
                 )
-                running[pool.executor.submit(*call)] = cell, job, meter
-            yield done + sum(rate[c.key] * m.cycles for c, _, m in running.values()), total
+                running[pool.executor.submit(*call)] = bundle
+            tasks = chain.from_iterable(running.values())
+            yield done + sum(rate[cell.key] * meter.cycles for cell, _, meter in tasks), total
             if not running:
                 return
             for future in wait(running, 0.1, FIRST_COMPLETED).done:
-                cell, job, _ = running.pop(future)
-                keep(cell, _outcome(job, future))
-                done = min(total, done + rate[cell.key] * len(job.trials) * sweep.longest)
+                bundle = running.pop(future)
+                for (cell, job, _), outcome in zip(bundle, _outcomes(bundle, future), strict=True):
+                    keep(cell, outcome)
+                    done = min(total, done + rate[cell.key] * len(job.trials) * sweep.longest)
     finally:
-        for future, (_, _, meter) in running.items():
-            meter.stopped = True
+        for future, bundle in running.items():
+            for task in bundle:
+                task.meter.stopped = True
             future.cancel()
 
 
-def _jobs(
-    sweep: Sweep, cell: Cell, trials: Sequence[int], pool: Pool
-) -> Iterable[tuple[Cell, Job]]:
+def _bundles(sweep: Sweep, wanted: Wanted, pool: Pool) -> Iterator[list[_Task]]:
+    """Very short jobs go to a thread together, unless users' code might fail in one of them."""
+    most = 1 if pool.is_remote or sweep.own_code else _JOBS_A_BUNDLE
+    bundle: list[_Task] = []
+    work = 0.0
+    for cell, trials in wanted:
+        for job in _jobs(sweep, cell, trials, pool):
+            more = sweep.trial_work(cell) * len(job.trials)
+            if bundle and (len(bundle) == most or work + more > _WORK_A_BUNDLE):
+                yield bundle
+                bundle, work = [], 0.0
+            bundle.append(_Task(cell, job, Meter()))
+            work += more
+    if bundle:
+        yield bundle
+
+
+def _run_bundle(bundle: list[_Task]) -> list[Outcome]:
+    """Each job may take over the world of the one before."""
+    spare: list[World] | None = [] if len(bundle) > 1 else None
+    return [run_job(job._replace(spare=spare), meter) for _, job, meter in bundle]
+
+
+def _jobs(sweep: Sweep, cell: Cell, trials: Sequence[int], pool: Pool) -> Iterable[Job]:
     """Each takes about a tenth of a second, or one trial."""
     size = max(1, int(WORK_A_SECOND / 10 / sweep.trial_work(cell)))
     measuring = sweep.ends, sweep.measured, sweep.series_ends
@@ -120,16 +151,16 @@ def _jobs(
         some = trials[offset : offset + size]
         world = pool.worlds.pop(cell.key, None) if some[0] == 1 else None
         job = Job(sweep.played[cell.key], some, sweep.seeds(cell, some), *measuring, world)
-        yield cell, job._replace(stopping=sweep.stopping, examine=sweep.examine)
+        yield job._replace(stopping=sweep.stopping, examine=sweep.examine)
 
 
-def _outcome(job: Job, future: Future) -> Outcome:
+def _outcomes(bundle: list[_Task], future: Future) -> list[Outcome]:
     try:
         return future.result()
     except InputError:
         raise
     except Exception as error:  # a cluster lost the job for good
-        return Outcome([], dict.fromkeys(job.trials, error_text(error)), {})
+        return [Outcome([], dict.fromkeys(t.job.trials, error_text(error)), {}) for t in bundle]
 
 
 class Sample(NamedTuple):
@@ -148,7 +179,7 @@ def _sample(sweep: Sweep, key: str) -> Sample:
     return Sample(versions()["dilemmas"], job, run_job(job))
 
 
-def _run_if_alike(job: Job, sample: Sample) -> Outcome:
+def _run_if_alike(job: Job, sample: Sample) -> list[Outcome]:
     if versions()["dilemmas"] != sample.version:
         raise InputError("A worker has another version of Dilemmas. Install the same everywhere.")
     ours, theirs = run_job(sample.job).batches, sample.outcome.batches
@@ -160,4 +191,4 @@ def _run_if_alike(job: Job, sample: Sample) -> Outcome:
             "A worker gets other numbers from the same seed. Install the same Dilemmas, NetworkX "
             "and code of your own everywhere."
         )
-    return run_job(job)
+    return [run_job(job)]

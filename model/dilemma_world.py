@@ -139,6 +139,22 @@ class DilemmaWorld(World):
             )
         return deal(mix, self.size, self.key, _TURNS[name])
 
+    def retune(self, settings: DilemmaSettings, seed: int) -> bool:
+        """Rates such as alpha may differ, unless a society or first values depend on them."""
+        ours, theirs = vars(self.given), vars(settings)
+        others = ours.keys() - SHARED.keys() - {"seed"}
+        is_alike = all(ours[name] is theirs[name] or ours[name] == theirs[name] for name in others)
+        if not is_alike or self._start is None or _is_dealt(settings) or self.society.rules:
+            return False
+        if self.has_own_code or self.first_rewards().any():
+            return False
+        self.restart(seed)
+        self.given = settings.model_copy(update={"seed": seed})
+        self.settings = self.given.model_copy(update={"observe": self.settings.observe})
+        self._deal(settings)
+        self.begin()
+        return True
+
     def is_dealt(self) -> bool:
         return _is_dealt(self.given) or _starts_by_luck(self.given, self.observation)
 
@@ -273,6 +289,6 @@ def _starts_by_luck(settings: DilemmaSettings, observation: type[Observation]) -
 
 def _is_dealt(settings: DilemmaSettings) -> bool:
     """Whether the seed decides the links, or who has which method."""
-    by_share = any(isinstance(value, dict) for name, value in settings if name != "place")
+    by_share = any(isinstance(getattr(settings, name), dict) for name in _TURNS)
     spaces = (settings.space, settings.neighbors)
     return by_share or any(getattr(space, "needs_seed", False) for space in spaces)

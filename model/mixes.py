@@ -1,6 +1,7 @@
 """A setting that may differ between agents: one value, a value for each agent, or shares."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from inspect import isfunction
 from typing import Annotated, Any
 
@@ -75,8 +76,13 @@ def _named(text: str, own: Mapping[str, Any]) -> Any:
     is_method = isinstance(kind, type) and issubclass(kind, Method)
     if plain or (parameters and not is_method):
         raise InputError(f"Name each parameter of {name}, as in adaptive:patience=50.")
-    names = {each.lower(): each for each in kind.declared(Parameter)} if is_method else {}
-    return kind(**{names.get(k, k): v for k, v in parameters.items()}) if is_method else found
+    return _with_parameters(kind, **parameters) if is_method else found
+
+
+@lru_cache(maxsize=256)  # every world reads its methods' text several times
+def _with_parameters(kind: type[Method], /, **parameters: str) -> Method:
+    names = {each.lower(): each for each in kind.declared(Parameter)}
+    return kind(**{names.get(name, name): value for name, value in parameters.items()})
 
 
 def instance_of(method: str | Method) -> Method:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import compress
 from math import ceil
 from numbers import Integral, Real
@@ -145,6 +145,11 @@ def _observe(value: Any) -> str | None:
     return None if choice == "auto" else choice
 
 
+@lru_cache(maxsize=16)
+def _group_of(size: int) -> Group:
+    return Group(size=size)
+
+
 def _fits(observation: str, scene: Scene, most: int) -> bool:
     return OBSERVATIONS[observation].count(scene._replace(partners=ceil(scene.partners))) <= most
 
@@ -260,7 +265,7 @@ class DilemmaSettings(_WithParameters):
 
     def actual_space(self) -> Space:
         listed = len(self.method) if isinstance(self.method, tuple) else 0
-        return self.space or Group(size=self.size or listed or self.game.players)
+        return self.space or _group_of(self.size or listed or self.game.players)
 
     def observation(self) -> str:
         """What agents observe. By default it follows from the game and space, never the seed."""

@@ -74,9 +74,11 @@ class Reporting(ABC):
         found: Results = {}
         absent = totals.get(SittingOut.declarations["total"].column, 0)
         playing: Any = self.size - ratio(absent, rows[:, SPAN]) if np.any(absent) else self.size
+        used = dict(zip(totals, rows.any(axis=0).tolist(), strict=False))
         for measure in self.all_measures:
-            sums = {each.key: [totals[each.column]] for each in measure.declared(Sum).values()}
-            if measure in self.structure.measuring or any(np.any(each) for each in sums.values()):
+            declared = measure.declared(Sum).values()
+            if measure in self.structure.measuring or any(used[each.column] for each in declared):
+                sums = {each.key: [totals[each.column]] for each in declared}
                 summed = view(measure, SimpleNamespace(views={}, **sums), 0)
                 result = summed.finish(rows[:, SPAN], playing)
                 found |= result if isinstance(result, dict) else {measure.name: result}

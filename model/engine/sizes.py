@@ -30,7 +30,7 @@ def sight_counts(observation: type[Observation], scene: Scene) -> Any:
     partners = np.asarray(scene.partners, float)
     with np.errstate(over="ignore", invalid="ignore"):
         counts = observation.count(scene._replace(partners=partners)) + 0 * partners
-    return np.nan_to_num(counts, nan=np.inf, posinf=np.inf)
+    return np.fmin(counts, np.inf)  # which turns NaN into infinity
 
 
 def state_counts(sights: Any, memory: Any) -> Any:
@@ -54,7 +54,8 @@ def check_size(
 
 
 def fits(size: int, links: float, tables: float) -> bool:
-    return size * _BYTES_AN_AGENT + links + tables <= limits.current().memory
+    """With room for what the agents' methods will declare."""
+    return size * (_BYTES_AN_AGENT + 256) + links + tables <= limits.current().memory
 
 
 def link_bytes(space: Space, count: float | None = None) -> float:

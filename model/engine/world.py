@@ -169,6 +169,10 @@ class World(Arrangement):
         vars(self).pop("view", None)
         return self
 
+    def retune(self, settings: Any, seed: int) -> bool:
+        """Restart with these settings, if they differ only in what needs no new world."""
+        return False
+
     def keep_start(self) -> None:
         """At cycle 0: lets `restart` wipe this world, if it always starts alike."""
         changing = ("agents", "own", "tables", "action", "reward", "mode")

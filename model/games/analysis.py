@@ -1,6 +1,7 @@
 """Equilibria, Pareto optima and class of a symmetric game. An outcome is how many play D."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -50,7 +51,12 @@ class Analysis(InWords):
 
 def analyze(payoffs: np.ndarray) -> Analysis:
     """`payoffs[action, d]` is what a player gets when d of the others play D."""
-    c, d = tied(payoffs)
+    return _analysis_of(np.asarray(payoffs, float).tobytes())
+
+
+@lru_cache(maxsize=16)  # a sweep's worlds mostly share their game
+def _analysis_of(payoffs: bytes) -> Analysis:
+    c, d = tied(np.frombuffer(payoffs).reshape(2, -1))
     players = len(c)
     # What a player of each kind would lose by switching; infinite where there is no such player.
     loss = np.minimum(np.append(c - d, np.inf), np.append(np.inf, d - c))

@@ -48,7 +48,7 @@ class Links(NamedTuple):
 
     @property
     def degrees(self) -> np.ndarray:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     @property
     def most(self) -> int:
