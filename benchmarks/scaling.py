@@ -90,16 +90,16 @@ def any_matrix():
 
 
 def past_in_python(scale):
-    model = played({"space": "lattice:6x5"}, 1000 * scale)
+    model = played({"space": "lattice:6x5"}, 2000 * scale)
     model.players[0].history()
     model.what_if(model.cycle // 2, "force", "D", agent=0)
 
 
 def past_in_app(scale):
-    session = played_in_app({"space": "lattice:6x5"}, 1000 * scale)
+    session = played_in_app({"space": "lattice:6x5"}, 2000 * scale)
     ask(session, "life")
-    ask(session, "what_if", {"cycle": 500 * scale, "what": "force", "value": "D", "agent": 0})
-    ask(session, "go", 1000 * scale)
+    ask(session, "what_if", {"cycle": 1000 * scale, "what": "force", "value": "D", "agent": 0})
+    ask(session, "go", 2000 * scale)
 
 
 def rates(count):
@@ -131,7 +131,7 @@ FEATURES = {
     "matching": population("Matching", "matching:{0},group=3"),
     "rewiring": population("Rewiring", "random-regular:{0},degree=4", rewiring="drop-defectors"),
     "movement": population("Movement", "lattice:{2}x5,density=0.5", movement="walk-away"),
-    "past": Feature("History and what-if, 1,000 cycles", past_in_python, None, past_in_app),
+    "past": Feature("History and what-if, 2,000 cycles", past_in_python, None, past_in_app),
     "sweep": Feature(
         "A sweep, 20 settings",
         lambda n: run_sweep(Sweep(trials=3, vary={"alpha": rates(20 * n)})).summary,

@@ -185,9 +185,8 @@ class DilemmaWorld(World):
     def pay(self, game: Game, partners: Links) -> dict[str, np.ndarray]:
         players = self.players_in(partners)
         is_group = partners.degrees.min() == self.size - 1 and not self.society.changes_links
-        return paid_by(
-            game, partners, self.society.degrees_for(partners, players), players, is_group
-        )
+        degrees = self.society.degrees_for(partners, players, self.sized_for)
+        return paid_by(game, partners, degrees, players, is_group)
 
     def game_state(self) -> dict[str, Any]:
         return {"game": self.game}

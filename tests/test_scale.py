@@ -16,6 +16,8 @@ from dilemmas.model import DilemmaModel, DilemmaSettings, limits
 from dilemmas.model.dilemma import CROWD
 from dilemmas.model.dilemma_world import DilemmaWorld
 from dilemmas.model.engine.overrides import agents_in_python
+from dilemmas.model.engine.society import Society
+from dilemmas.model.spaces.links import Links
 
 
 def crowd():
@@ -110,3 +112,10 @@ def test_the_estimate_knows_which_trials_build_a_new_world(settings):
     world.keep_start()
     is_rebuilt = world.restart(2) is not world
     assert is_rebuilt == (DilemmaWorld.estimate(settings).start_work > 10_000)
+
+
+def test_a_hub_whose_degree_leaps_gets_just_its_own_table():
+    society = Society({"rewiring": None})
+    star = Links.from_edges(9000, [(0, leaf + 1) for leaf in range(8000)])
+    steady, leaping = (society.degrees_for(star, 3, star.degrees - by) for by in (1, 2000))
+    assert {7999, 8000, 8001} <= {*steady} and [*leaping[leaping > 100]] == [8000]

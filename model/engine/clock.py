@@ -6,6 +6,7 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Annotated, Any, ClassVar
 
+import mesa
 import numpy as np
 from pydantic import Field
 
@@ -255,11 +256,17 @@ class Clock(WithPlayers):
             return
         self._row_is_open, self._played_ahead = False, True
         try:
-            for _ in range(count):
-                self.step()
+            self._move_mesas_clock(count)
         finally:
             self._played_ahead = False
         self.datacollector.collect(self)
+
+    def _move_mesas_clock(self, steps: int) -> None:
+        if steps > 1 and hasattr(mesa.Model, "run_for"):  # from Mesa 3.5: the same steps, sooner
+            mesa.Model.run_for(self, steps)
+            return
+        for _ in range(steps):
+            self.step()
 
     def _take_steps(self, count: int, pressed: list[int], progress: Any) -> None:
         self._check_room(count, 1)

@@ -20,6 +20,7 @@ from .damage import require
 from .storage import Storage
 
 _ALWAYS_TABULATED = 32  # partners; for more, a game's tables are made as they are needed
+_HUB = 5000  # more partners than anyone began with
 CELL = Whereabouts.declarations["cell"].key
 
 
@@ -56,11 +57,15 @@ class Society:
     def changes_degrees(self) -> bool:
         return "rewiring" in self.rules or "movement" in self.rules
 
-    def degrees_for(self, partners: Links, players: int) -> np.ndarray:
-        """The numbers of partners for which a game's tables should be at hand."""
+    def degrees_for(self, partners: Links, players: int, before: Any = 0) -> np.ndarray:
+        """The numbers of partners for which a game's tables should be at hand.
+
+        `before` has each agent's number when tables were last made.
+        """
         present = np.flatnonzero(np.bincount(partners.degrees))
         if "rewiring" in self.rules:
-            near = np.concatenate([*map(_degrees_near, present.tolist())])
+            wandering = np.setdiff1d(present, _leaping(partners.degrees, before, players + _HUB))
+            near = np.concatenate([present, *map(_degrees_near, wandering.tolist())])
             few = np.arange(min(_ALWAYS_TABULATED, partners.size - 1) + 1)
             present = np.union1d(near.clip(0, partners.size - 1), [*few, players - 1])
         elif self.slots:
@@ -169,10 +174,20 @@ class Society:
             require(cells.min() >= 0 and len(np.unique(cells)) == world.size, "cells")
 
 
-def _degrees_near(degree: int) -> np.ndarray:
+def _reach(degree: int) -> int:
     """A degree wanders by about its square root. The largest tables are too long to keep many."""
-    reach = max(8, min(4 * int(degree**0.5), 500_000 // max(degree, 1)))
-    return np.arange(degree - reach, degree + reach + 1)
+    return max(8, min(4 * int(degree**0.5), 500_000 // max(degree, 1)))
+
+
+def _degrees_near(degree: int) -> np.ndarray:
+    return np.arange(degree - _reach(degree), degree + _reach(degree) + 1)
+
+
+def _leaping(degrees: np.ndarray, before: Any, fewest: int) -> list[int]:
+    """Hubs' degrees that change by so much at a time that tables near them would go unused."""
+    hubs = np.minimum(degrees, before) > fewest
+    changes = zip(degrees[hubs].tolist(), (degrees - before)[hubs].tolist(), strict=True)
+    return [degree for degree, change in changes if abs(change) > 3 * _reach(degree)]
 
 
 def _places(storage: Storage) -> np.ndarray:
