@@ -56,9 +56,9 @@ def test_a_refused_group_is_told_the_true_limit():
             DilemmaModel(size=1000)
         most = int(re.search(r"up to (\d+)", str(refusal.value))[1])
         assert DilemmaModel(size=most).size == most
-        assert DilemmaModel(size=most + 2, observe="share").size == most + 2
+        assert DilemmaModel(size=most + 3, observe="share").size == most + 3
         with pytest.raises(InputError, match=f"up to {most}"):
-            DilemmaModel(size=most + 2)
+            DilemmaModel(size=most + 3)
 
 
 @pytest.mark.parametrize("settings", [{"size": 7000}, {"size": 10_000, "observe": "share"}])
