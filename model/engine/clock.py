@@ -19,6 +19,7 @@ from . import overrides
 from .compiler import is_compiled, kernel_of
 from .interrupts import deferred_interrupt
 from .loop import play, play_part
+from .membership import WithPlayers
 from .recording import AGENT_ROW, CYCLE, Recording
 
 Cycles = Annotated[Whole, Field(ge=1, le=MAX_CYCLES)]
@@ -44,11 +45,10 @@ class Stopped(InputError):
     """`running` became False before the cycles that were asked for had been played."""
 
 
-class Clock(mesa.Model):
+class Clock(WithPlayers):
     """One Mesa step is one recorded row, which covers one cycle or many."""
 
     _originals: ClassVar[dict[str, Any]]  # the methods that the compiled loop stands in for
-    players: list[Any]
 
     def __init__(self, world: Any) -> None:
         super().__init__(rng=world.settings.seed)
@@ -256,11 +256,17 @@ class Clock(mesa.Model):
             return
         self._row_is_open, self._played_ahead = False, True
         try:
-            for _ in range(count):
-                self.step()
+            self._move_mesas_clock(count)
         finally:
             self._played_ahead = False
         self.datacollector.collect(self)
+
+    def _move_mesas_clock(self, steps: int) -> None:
+        if steps > 1 and hasattr(mesa.Model, "run_for"):  # from Mesa 3.5: the same steps, sooner
+            mesa.Model.run_for(self, steps)
+            return
+        for _ in range(steps):
+            self.step()
 
     def _take_steps(self, count: int, pressed: list[int], progress: Any) -> None:
         self._check_room(count, 1)

@@ -10,6 +10,7 @@ from scipy import sparse
 from .. import limits
 
 BYTES_A_LINK = 32  # at the peak, while a list is being built
+BYTES_A_GROUP_LINK = 8  # a whole group's list is written directly, with nothing to sort
 
 
 class Links(NamedTuple):
@@ -47,7 +48,7 @@ class Links(NamedTuple):
 
     @property
     def degrees(self) -> np.ndarray:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     @property
     def most(self) -> int:
