@@ -5,7 +5,7 @@ import sys
 import typer
 
 from . import classify, fit, games, methods, reproduce, runs, serve, society, sweeps, tournament
-from .output import printing_notices
+from .output import escape_unprintable, printing_notices
 
 app = typer.Typer(
     help="Watch agents learn in social dilemmas. With no command, opens the app.",
@@ -49,6 +49,7 @@ def _default(
 
 
 def main() -> None:
+    escape_unprintable()
     try:
         with printing_notices():
             app()

@@ -12,6 +12,11 @@ import typer
 RESUMES = "Finished trials are kept: the same command continues from them."
 
 
+def escape_unprintable() -> None:
+    """Windows redirects output in an encoding, such as cp1252, that lacks most letters."""
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+
+
 @contextmanager
 def printing_notices() -> Iterator[None]:
     """Print the library's notices as plain lines, whatever the filters for warnings say."""

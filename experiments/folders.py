@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import secrets
 import shutil
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -20,6 +19,7 @@ from .notices import tell
 
 LEDGER, FORMAT = ".written.json", 1
 _LOCK = ".writing.lock"
+_DRAFT = "next"  # written only under the lock, so any that its holder finds are abandoned
 
 
 class Folder:
@@ -33,6 +33,7 @@ class Folder:
         self._digests: dict[str, list[str]] = {}  # of what we wrote, by file name
         self._latest: dict[str, str] = {}  # the file that each usual name last went to
         self._notes: dict[str, str] = {}
+        self._written: set[str] = set()  # since the lock was taken
         self._depth, self._lock = 0, ExitStack()
 
     def __str__(self) -> str:
@@ -47,6 +48,9 @@ class Folder:
                 stack.enter_context(locked(self.path / _LOCK, self.path))
                 self.check()
                 self._digests, self._latest = _read_ledger(self.path) or ({}, {})
+                self._written.clear()
+                self._check_closed()
+                files.clear_drafts(self.path, _DRAFT, age=0)
                 self._lock = stack.pop_all()
         self._depth += 1
         return self
@@ -74,11 +78,20 @@ class Folder:
         """Refuse a folder that holds something else."""
         with self._errors():
             names = sorted(each.name for each in self.path.iterdir()) if self.path.exists() else []
-        others = [name for name in names if name[0] != "." and not name.lower().endswith(".toml")]
+        others = [n for n in names if files.is_users(n) and not n.lower().endswith(".toml")]
         if others and not any(name in self._ours_if for name in names):
             raise InputError(
                 f"{self} already holds other files, such as {others[0]}. Use a new folder."
             )
+
+    def _check_closed(self) -> None:
+        """Stop before the first file is replaced, if a later one could not be."""
+        for file in sorted(self._digests.keys() - self._written):
+            try:
+                files.check_closed(self.path / file)
+            except InputError:
+                if _digest(self.path / file) in (*self._digests[file], _NOT_A_FILE):
+                    raise  # an edited one would be left alone anyway
 
     def place_of(self, name: str) -> Path:
         """Where the file of this usual name was last written."""
@@ -89,15 +102,11 @@ class Folder:
     @contextmanager
     def writing(self, name: str) -> Iterator[Path]:
         """Yield a path to write to. Once whole, it gets this name, or another if that is taken."""
-        draft = self.path / f".{secrets.token_hex(4)}.draft{Path(name).suffix}"
-        with self._errors():
-            try:
-                yield draft
-                with draft.open("rb+") as file:
-                    os.fsync(file.fileno())
-                self._put(draft, name)
-            finally:
-                draft.unlink(missing_ok=True)
+        with self._errors(), files.drafting(self.path / name, _DRAFT) as draft:
+            yield draft
+            files.flush_to_disk(draft)
+            self._check_closed()
+            self._put(draft, name)
 
     def _put(self, draft: Path, name: str) -> None:
         new = _digest(draft)
@@ -111,6 +120,7 @@ class Folder:
         self.save_ledger()
         if old != new:
             draft.replace(self.path / target)
+        self._written.add(target)
         if previous != target:
             self._remove_if_ours(previous)
         if target != name:
@@ -121,7 +131,7 @@ class Folder:
 
     def write_csv(self, table: pd.DataFrame, name: str) -> None:
         with self.writing(name) as draft:
-            draft.write_text(files.csv_text(table), encoding="utf-8")
+            draft.write_bytes(files.csv_bytes(table))
 
     def write_figure(self, figure: Any, name: str) -> None:
         from .figures import figure_bytes  # matplotlib is slow to import
@@ -146,7 +156,12 @@ class Folder:
             (self.path / file).unlink()
 
     def digest_of(self, name: str) -> str:
-        return _digest(self.place_of(name))
+        """Of a table's text, which earlier releases wrote with no mark at its start."""
+        digest, path = hashlib.sha256(), self.place_of(name)
+        with suppress(OSError, ValueError), path.open(encoding=files.CSV_ENCODING) as table:
+            while text := table.read(2**20):
+                digest.update(text.encode())
+        return digest.hexdigest()
 
     def copy_aside(self) -> Path | None:
         """Copy our files, if there are any, to a new folder within this one."""

@@ -13,6 +13,7 @@ from typing import Any
 from ..agents.errors import InputError
 from ..agents.methods.base import Method
 from ..model import Game
+from ..model.files import CSV_ENCODING
 from ..model.mixes import method_of, name_of
 from .evidence import misfits
 from .folders import LEDGER, Folder
@@ -77,7 +78,7 @@ def _is_same(file: Path, again: Path) -> bool:
         return True
     if file.suffix != ".csv":
         return False
-    with file.open(encoding="utf-8") as one, again.open(encoding="utf-8") as other:
+    with file.open(encoding=CSV_ENCODING) as one, again.open(encoding=CSV_ENCODING) as other:
         theirs, made = csv.reader(one), csv.DictReader(other)
         names = [name for name in made.fieldnames or () if name != SD_OF_REWARD]  # which came later
         ours = ([row[name] for name in names] for row in made)

@@ -198,7 +198,7 @@ def _joined(pieces: list[Columns], names: list[str]) -> pd.DataFrame:
 
 
 def _write_csv(tables: Iterable[pd.DataFrame], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with path.open("w", encoding=files.CSV_ENCODING, newline="") as file:
         for number, table in enumerate(tables):
             file.write(files.csv_text(table, header=number == 0))
 

@@ -32,7 +32,7 @@ class File(NamedTuple):
 
 
 def csv_file(name: str, table: pd.DataFrame, notice: str | None = None) -> File:
-    return File(name, files.csv_text(table).encode(), notice)
+    return File(name, files.csv_bytes(table), notice)
 
 
 def stem_of(model: Any) -> str:

@@ -10,6 +10,8 @@ from typing import Any
 from solara.server import kernel_context, settings
 from solara.server import starlette as solara_server
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 
@@ -31,6 +33,7 @@ def _set_up_solara(addresses: Addresses) -> None:
     settings.main.base_url = addresses.public_url or addresses.here
     settings.theme.show_banner, settings.theme.title = False, "Dilemmas"
     settings.theme.loader = "plain"
+    settings.assets.fontawesome_enabled = False
     settings.kernel.cull_timeout = "1m"  # a kernel only delivers the page
 
 
@@ -40,7 +43,8 @@ def guarded_app(tabs: Tabs, desk: Desk) -> Any:
     routes: list[Any] = [Mount(_ASSETS, StaticFiles(directory=settings.assets.proxy_cache_dir))]
     routes += line.routes(tabs) + rooms.routes(desk)
     routes += [r for r in solara_server.routes if r.path not in (_ASSETS, "/resourcez")]  # type: ignore[attr-defined]
-    app = Starlette(routes=routes, lifespan=solara_server.lifespan)
+    compressing = Middleware(GZipMiddleware, compresslevel=1)  # higher levels keep others waiting
+    app = Starlette(routes=routes, middleware=[compressing], lifespan=solara_server.lifespan)
 
     async def guarded(scope: Any, receive: Any, send: Any) -> None:
         async def receive_expected() -> Any:

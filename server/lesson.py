@@ -168,7 +168,7 @@ def _by_number(path: Path) -> str:
 
 def lessons_in(folder: str | os.PathLike) -> list[Lesson]:
     """Checked against the limits of a tab, in which they will be played."""
-    paths = sorted(Path(folder).glob("*.[tT][oO][mM][lL]"), key=_by_number)
+    paths = sorted(files.listed(folder, "*.[tT][oO][mM][lL]"), key=_by_number)
     if not paths:
         raise InputError(f"There are no lessons (.toml files) in {folder}.")
     with limits.limited_to(TAB_LIMITS):
@@ -178,5 +178,5 @@ def lessons_in(folder: str | os.PathLike) -> list[Lesson]:
 @cache
 def built_in_lessons() -> list[Lesson]:
     """A test rehearses them. Doing that here would keep the first tab waiting."""
-    paths = sorted(BUILT_IN.glob("[!.]*.toml"), key=_by_number)
+    paths = sorted(files.listed(BUILT_IN, "*.toml"), key=_by_number)
     return [Lesson.of(files.toml_of(path.read_bytes())) for path in paths]

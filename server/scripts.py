@@ -22,7 +22,7 @@ _RUN = '''\
 from pathlib import Path
 
 from {module} import {kind}
-from dilemmas.model.files import csv_text
+from dilemmas.model.files import csv_bytes
 {own_code}
 SETTINGS = dict({settings})
 # Your changes: after which cycle, what, its value, and the agent's index.
@@ -51,8 +51,8 @@ play(model, {cycle}, every=1)
 agents = model.datacollector.get_agent_vars_dataframe().reset_index().drop(columns="Step")
 
 if __name__ == "__main__":
-    Path({data_file!r}).write_bytes(csv_text(data).encode())
-    Path({agents_file!r}).write_bytes(csv_text(agents).encode())
+    Path({data_file!r}).write_bytes(csv_bytes(data))
+    Path({agents_file!r}).write_bytes(csv_bytes(agents))
     print(data)
 '''
 _REPEATS = """\
@@ -61,14 +61,14 @@ from pathlib import Path
 import pandas as pd
 
 from dilemmas.experiments import Sweep, run_sweep
-from dilemmas.model.files import csv_text
+from dilemmas.model.files import csv_bytes
 {own_code}
 SWEEPS = {{{sweeps}}}
 
 if __name__ == "__main__":
     tables = [run_sweep(sweep).trials.assign(side=side) for side, sweep in SWEEPS.items()]
     trials = pd.concat(tables, ignore_index=True)
-    Path({file!r}).write_bytes(csv_text(trials).encode())
+    Path({file!r}).write_bytes(csv_bytes(trials))
     print(trials)
 """
 _TOURNAMENT = """\

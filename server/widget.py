@@ -10,12 +10,13 @@ import solara
 import traitlets
 
 from ..model.base import CycleModel
+from ..model.files import listed
 from .lesson import Lesson
 from .panels import Panel
 from .session import Session
 
 VIEWS = Path(__file__).parent / "views"
-_STYLES = "".join(path.read_text("utf-8") for path in sorted(VIEWS.glob("styles/*.css")))
+_STYLES = "".join(path.read_text("utf-8") for path in listed(VIEWS, "styles/*.css"))
 
 
 class Classroom(ipyvue.VueTemplate):
@@ -30,7 +31,7 @@ class Classroom(ipyvue.VueTemplate):
     session = traitlets.Any()
 
     def __init__(self, **traits: Any) -> None:
-        for view in sorted(VIEWS.glob("*.vue")):
+        for view in listed(VIEWS, "*.vue"):
             ipyvue.register_component_from_string(f"dl-{view.stem}", view.read_text("utf-8"))
         super().__init__(**traits)
 

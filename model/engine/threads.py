@@ -6,13 +6,16 @@ and then sleeps, so that waiting is quick on an idle machine and harmless on a b
 
 import ctypes
 import os
+import re
 from collections.abc import Callable
+from functools import cache
 from threading import Thread
 from typing import Any
 
 import numpy as np
 from numba import types
 
+from ...agents.errors import InputError, quoted
 from ...agents.parts import Columns
 
 _acquire: Any = types.ExternalFunction("PyThread_acquire_lock", types.intc(types.intp, types.intc))
@@ -27,8 +30,18 @@ _SPINS = 3000
 
 
 def cores() -> int:
-    """How many cores this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """How many cores this process may use: those it is given, or DILEMMAS_THREADS if fewer."""
+    cap = os.environ.get("DILEMMAS_THREADS", "").strip()
+    if cap and not re.fullmatch("[1-9][0-9]{0,8}", cap):
+        raise InputError(f"DILEMMAS_THREADS must be a whole number from 1, not {quoted(cap)}.")
+    return min(int(cap), _cores_given()) if cap else _cores_given()
+
+
+@cache
+def _cores_given() -> int:
+    import loky  # which knows a container's quota, and is slow to import
+
+    return loky.cpu_count()
 
 
 def together(count: int, work: Callable[[int, np.ndarray], None]) -> None:

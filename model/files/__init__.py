@@ -5,10 +5,11 @@ import io
 import os
 import re
 import secrets
+import time
 import tomllib
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,20 @@ from ...agents.errors import InputError
 from .. import limits
 
 MAX_TEXT_BYTES = 100 * 2**20
+CSV_ENCODING = "utf-8-sig"  # without this mark at the start, Excel garbles accents
+_SYSTEM_FILE = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|icon\r", re.IGNORECASE)
+_ABANDONED_AFTER = 3600  # seconds in which nothing was written to a draft
 _BYTES_A_LINE = 300  # once it is split into cells
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+
+
+def is_users(name: str) -> bool:
+    """False for hidden files, and those that Windows, macOS and Office leave about."""
+    return not _SYSTEM_FILE.fullmatch(name)
+
+
+def listed(folder: str | os.PathLike, pattern: str) -> list[Path]:
+    return sorted(path for path in Path(folder).glob(pattern) if is_users(path.name))
 
 
 def read_bytes(path: str | os.PathLike, limit: float = MAX_TEXT_BYTES) -> bytes:
@@ -108,19 +121,53 @@ def lower_keys(table: Any) -> Any:
     return lowered
 
 
+def check_closed(path: Path) -> None:
+    """Windows replaces no file that a program has open. Nor does it rename one, even to itself."""
+    try:
+        path.rename(path)
+    except PermissionError:
+        raise InputError(
+            f"{path} is open in another program, such as Excel, or is protected. "
+            "Close it, and try again."
+        ) from None
+    except OSError:
+        return  # it is missing, or writing will show the cause
+
+
+@contextmanager
+def drafting(target: Path, kind: str = "draft") -> Iterator[Path]:
+    """Yield a hidden path beside `target`, and remove whatever is left under it."""
+    draft = target.parent / f".{secrets.token_hex(4)}.{kind}{target.suffix}"
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def clear_drafts(folder: Path, kind: str = "draft", age: float = _ABANDONED_AFTER) -> None:
+    """Remove those that a killed program left. A recent one may still have its writer."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 8}.{kind}*"):
+        with suppress(OSError):
+            if not age or time.time() - draft.stat().st_mtime > age:
+                draft.unlink()
+
+
+def flush_to_disk(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
 @contextmanager
 def replacing(path: str | os.PathLike) -> Iterator[Path]:
     """Yield a path to write to, which becomes `path` only once it is whole."""
     target = Path(path).resolve()
-    draft = target.parent / f".{secrets.token_hex(4)}.draft{target.suffix}"
     try:
-        try:
+        clear_drafts(target.parent)
+        with drafting(target) as draft:
             yield draft
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
+            flush_to_disk(draft)
+            check_closed(target)
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
 
@@ -137,6 +184,10 @@ def csv_text(table: pd.DataFrame, header: bool = True) -> str:
     return table.to_csv(index=False, header=header, lineterminator="\n")
 
 
+def csv_bytes(table: pd.DataFrame) -> bytes:
+    return csv_text(table).encode(CSV_ENCODING)
+
+
 def write_csv(table: pd.DataFrame, path: str | os.PathLike) -> None:
     with replacing(path) as draft:
-        draft.write_text(csv_text(table), encoding="utf-8")
+        draft.write_bytes(csv_bytes(table))

@@ -129,7 +129,7 @@ class Desk:
     async def csv(self, _: Request, code: str, number: int) -> Response:
         play, players = self._finished(code, number), self.hall.live(code).room.players
         table = await in_thread(export.table_of, play, lambda player: players[player].name)
-        return Response((await in_thread(files.csv_text, table)).encode("utf-8-sig"))
+        return Response(await in_thread(files.csv_bytes, table))
 
     async def saved_run(self, _: Request, code: str, number: int) -> Response:
         """The headers tell Watch when the class played, and whom to show."""
