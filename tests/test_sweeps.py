@@ -1,4 +1,3 @@
-import resource
 import signal
 import subprocess
 import sys
@@ -163,16 +162,18 @@ def assert_continues(long_sweep, out):
     assert (out / "results.csv").read_bytes() == long_sweep[1]
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", ["interrupted", "killed"])
 def test_a_stopped_sweep_continues(how, long_sweep, tmp_path):
+    if how == "interrupted" and sys.platform == "win32":
+        pytest.skip("Windows cannot send Ctrl-C to one process alone")
     store = tmp_path / "trials.sqlite"
     with subprocess.Popen(command(long_sweep[0], tmp_path), stderr=subprocess.PIPE) as process:
         while process.poll() is None and not (store.exists() and store.stat().st_size > 150_000):
             time.sleep(0.01)
-        process.send_signal(how)
+        process.kill() if how == "killed" else process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
-    assert process.returncode in (130, -signal.SIGKILL)
-    if how == signal.SIGINT:
+    assert process.returncode in ((130,) if how == "interrupted" else (1, -9))
+    if how == "interrupted":
         rows = (tmp_path / "results.csv").read_bytes().splitlines()
         assert len(rows) > 1 and set(rows) < set(long_sweep[1].splitlines())
         assert pd.read_csv(tmp_path / "summary.csv").trials.sum() == len(rows) - 1
@@ -180,6 +181,8 @@ def test_a_stopped_sweep_continues(how, long_sweep, tmp_path):
 
 
 def test_a_sweep_continues_after_the_disk_was_full(long_sweep, tmp_path):
+    resource = pytest.importorskip("resource")
+
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (250_000, 250_000))
 
