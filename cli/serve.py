@@ -1,5 +1,6 @@
 """dilemmas serve, and dilemmas class"""
 
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -50,7 +51,9 @@ def serve_class(
 
 
 def _serve(code: list[Path] | None, load: Path | None = None, **options: Any) -> None:
+    gc.disable()  # importing makes many objects and hardly any garbage
     from .. import model, server
 
+    gc.enable()
     load_methods(code)
     server.serve(model.load(load) if load else None, **options)

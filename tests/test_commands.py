@@ -124,7 +124,7 @@ def test_the_scoreboard_extends_and_resumes(cli, monkeypatch):
     assert "another scoreboard" in cli(*command, "--seed", 5)[2]
     assert cli(*command)[0] == 0 and not list(out.glob("*.new*"))
     first = table.read_bytes()
-    assert first != (RELEASED / "adaptive/scoreboard.csv").read_bytes()
+    assert first.decode("utf-8-sig") != (RELEASED / "adaptive/scoreboard.csv").read_text()
     sizes, run_job = set(), workers.run_job
     monkeypatch.setattr(
         workers, "run_job", lambda job, meter: sizes.add(len(job.seeds)) or run_job(job, meter)

@@ -196,7 +196,8 @@ def test_released_folders_continue_and_extend(name, out):
     sweep = released(name, out)
     rows = RELEASED / ("unfinished-whole.csv" if name == "unfinished" else f"{name}/results.csv")
     run(larger := sweep.replace(trials=sweep.trials + 1), out)
-    assert set(rows.read_text().splitlines()) < set((out / "results.csv").read_text().splitlines())
+    extended = (out / "results.csv").read_text("utf-8-sig")
+    assert set(rows.read_text().splitlines()) < set(extended.splitlines())
     assert not query(out, "SELECT * FROM set_aside")
     assert_as_if_new(larger, out)
 
