@@ -94,6 +94,7 @@ def hand_over(program: Path, arguments: list[str]) -> None:
 def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         os.chdir(ROOT)
+        os.environ.setdefault("PYTHONUTF8", "1")  # the tests read the manual and examples as text
         hand_over(installed("pytest", ".venv-test", ["--group", "dev"]), arguments[1:])
     else:
         hand_over(installed("dilemmas", ".venv", []), arguments)
