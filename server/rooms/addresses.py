@@ -45,8 +45,11 @@ class Addresses(NamedTuple):
 
 
 def _own_addresses(family: int) -> list[str]:
-    states, found = psutil.net_if_stats(), []
-    for name, addresses in psutil.net_if_addrs().items():
+    try:
+        states, adapters, found = psutil.net_if_stats(), psutil.net_if_addrs(), []
+    except (OSError, RuntimeError):  # the Class page then says that phones cannot connect
+        return []
+    for name, addresses in adapters.items():
         for each in (ip_address(a.address) for a in addresses if a.family == family):
             if not (each.is_loopback or each.is_link_local) and getattr(
                 states.get(name), "isup", True
