@@ -29,7 +29,7 @@ from dilemmas.server.rooms.store import FILE, Store
 from dilemmas.server.session import Session
 
 CASES = {}
-CODE = "GDTZP"  # of the room in the fixtures
+CODE = "PCWWB"  # of the room in the fixtures
 QUESTION = {"cycle": 2, "what": "force", "value": "D", "agent": 0}
 SOCIETIES = [
     {"space": "ring:6", "method": "AR=0.5,grim=0.5", "selection": "fermi", "memory": 2},
@@ -344,15 +344,10 @@ async def _go_on(school, code):
 
 
 def store_a_room(folder):
-    """The fixture's room, as a server would store it today."""
     with closing(sqlite3.connect(folder / FILE)) as file:
         file.executescript((ROOT / "tests/fixtures/rooms-v1.sql").read_text("utf-8"))
     with closing(Store(folder)) as store:
-        events = list(store.events(CODE))
-        store.delete(CODE)
-        store.create(CODE, "password")
-        for place, (kind, event) in enumerate(events):
-            store.append(CODE, place, kind, event)
+        store.keep_open(CODE)
 
 
 @case
