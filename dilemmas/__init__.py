@@ -4,6 +4,7 @@ Each name is imported when it is first used, so that `dilemmas --help` need not 
 """
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 __all__ = [
@@ -75,6 +76,10 @@ __all__ = [
 ]
 __version__: str
 _LIBRARY = ("agents", "model", "experiments")  # the folders beside this one, lightest first
+
+# In the project's own folder, Python finds this file before an installed copy.
+if not Path(__file__).with_name("model").is_dir():
+    __path__.append(str(Path(__file__).parent.parent))
 
 if TYPE_CHECKING:
     from .agents import (

@@ -62,6 +62,7 @@ def serve(
             if not for_class:
                 warm_up.start(model)  # only now: it puts back the interval that it finds
             server.run([listener])
+        hall.stop()
         gc.unfreeze()
 
 

@@ -248,3 +248,9 @@ def test_the_launcher_says_what_a_bare_python_lacks(start):
     )
     done = start(path="", python=(sys.executable, "-c", bare))
     assert done.returncode == 1 and "apt install python3-venv" in done.stderr
+
+
+def test_the_library_is_found_from_the_projects_folder_without_an_editable_install():
+    code = "import importlib.util as u; print(u.find_spec('dilemmas.cli').origin)"
+    found = subprocess.check_output([sys.executable, "-S", "-c", code], cwd=ROOT, text=True)
+    assert (ROOT / "cli/__init__.py").samefile(found.strip())

@@ -32,6 +32,11 @@ class Hall:
         """Opened on first use, so that a server with no class leaves it to another."""
         return Store(self.folder)
 
+    def stop(self) -> None:
+        """Leaves everything in the one file, which can then be copied."""
+        if "store" in vars(self):
+            self.store.close()
+
     def live(self, code: str) -> Live:
         if code not in self.rooms:
             self.rooms[code] = Live(Room(self.store, self.entry(code).code))
