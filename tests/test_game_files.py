@@ -180,7 +180,7 @@ def test_an_existing_file_is_a_file_and_a_folder_is_not(tmp_path):
         assert game.payoffs(1).tolist() == [[3, 0], [5, 1]]
     for name in ("snowdrift", "x" * 5000):
         assert with_files({"game": name}, tmp_path) == {"game": name}
-    with pytest.raises(InputError, match="Unknown game"):
+    with pytest.raises(InputError, match="Unknown game|parameter of"):  # the second after C:
         Game.of(str(tmp_path / "mine"))  # as links, lessons and the app give it
 
 
