@@ -62,7 +62,7 @@ def measure(tab):
         "Step": typical("Step"),
         "Click on an agent": typical("", ".stage canvas"),
         "Back": typical("Back"),
-        "Rewind half of those 8 s": seconds(lambda: tab.go(tab.cycle // 2), 1),
+        "Rewind to the middle of an 8 s run": seconds(lambda: tab.go(tab.cycle // 2), 1),
         "Download data": seconds(lambda: tab.download("Data (CSV)")),
         "Download the charts' rows, at once": seconds(lambda: tab.download("The charts' rows")),
         "Download a figure": seconds(lambda: tab.download("Figure (PNG)")),
