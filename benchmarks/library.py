@@ -9,7 +9,7 @@ from timing import heading, row, seconds, steps
 
 from dilemmas.agents import Learner
 from dilemmas.experiments import Sweep, figures, run_sweep
-from dilemmas.model import BargainingModel, DilemmaModel, Game, Network, files
+from dilemmas.model import BargainingModel, DilemmaModel, Network, files
 from dilemmas.model.files import saving
 
 AGENTS = (1000, 10_000, 100_000)
@@ -131,7 +131,6 @@ def features(folder):
         "",
         (100, 1000, 10_000),
         {
-            "Analyse a game of n players": lambda n: lambda: Game.named("snowdrift").analyze(n),
             "Bargaining, n thousand cycles": lambda n: (
                 lambda: BargainingModel(history=5).run(1000 * n)
             ),
