@@ -48,9 +48,8 @@ class Debrief:
     def __init__(self, play: Play, on_fitted: Callable[[], Any]) -> None:
         self.play, self.on_fitted = play, on_fitted
         setup = play.setup
-        is_bargain = len(setup["actions"]) > 1 and all(len(each) == 1 for each in setup["links"])
         self.bands = _in_background(lambda: simulated.bands(setup))
-        self.pairs = _in_background(lambda: simulated.pairs(setup) if is_bargain else None)
+        self.pairs = _in_background(lambda: simulated.pairs(setup) if play.is_bargain else None)
         if not play.is_over:  # so that its loop is compiled by the end
             _in_background(lambda: _fitted(_rehearsal(play)))
 

@@ -85,9 +85,13 @@ class Live:
 
     # The clock
 
-    def restart_clock(self) -> None:
+    @property
+    def whole_time(self) -> float:
         play = self.room.live_play
-        self.left = float(play.plan.seconds or "inf") if play else 0.0
+        return float(play.plan.seconds or "inf") if play else 0.0
+
+    def restart_clock(self) -> None:
+        self.left = self.whole_time
         self.is_waiting, self.must_close = False, False
 
     def clock(self) -> dict[str, Any]:
@@ -100,7 +104,7 @@ class Live:
         if play := self.room.live_play:
             is_empty = not any(map(self.is_here, play.seats))
             if is_empty != self.is_waiting:
-                self.left, self.is_waiting = float(play.plan.seconds or "inf"), is_empty
+                self.left, self.is_waiting = self.whole_time, is_empty
                 self.refresh()
             if not (play.is_paused or is_empty):
                 self.left = max(0.0, self.left - seconds)

@@ -44,6 +44,12 @@ class Play:
     def all_have_moved(self) -> bool:
         return 0 < len(self.seats) == len(self.moves)
 
+    @property
+    def is_bargain(self) -> bool:
+        """Whether two roles play in pairs."""
+        setup = self.setup
+        return len(setup["actions"]) > 1 and all(len(each) == 1 for each in setup["links"])
+
     def add_round(self, played: Round) -> None:
         self.rounds.append(played)
         for player, reward in zip(played["players"], played["rewards"], strict=True):

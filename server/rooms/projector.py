@@ -150,7 +150,7 @@ def _guesses(play: Play) -> dict[str, list[int]]:
 def _plane(play: Play, simulated: dict[str, Any]) -> dict[str, Any] | None:
     """Where two roles play in pairs: the mean payoffs of each row player, and of their partners."""
     setup = play.setup
-    if not play.rounds or {*setup["payoffs"]} != {"0 1", "1 1"}:
+    if not (play.rounds and play.is_bargain):
         return None
     pairs = []
     for seat in (seat for seat, role in enumerate(setup["roles"]) if not role):
