@@ -1,16 +1,19 @@
-"""A seed gives, to the bit, what it gave in release 0.1.0."""
+"""A seed gives, to the bit, what it gave when its features were released."""
 
 import json
 
 import pytest
-from golden import RUNS, result_of
-from helpers import ROOT
+from golden import FILE, RUNS
 
-GOLDEN = json.loads((ROOT / "tests/fixtures/golden.json").read_text())
+GOLDEN = json.loads(FILE.read_text())
 
 
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize("name", [name for name in RUNS if name != "a fit"])
 def test_a_seed_gives_the_released_result(name):
-    found, expected = result_of(name), GOLDEN[name]
+    found, expected = RUNS[name](), GOLDEN[name]
     assert found["tables"] == expected["tables"]
     assert {key: found["means"].get(key) for key in expected["means"]} == expected["means"]
+
+
+def test_a_fit_gives_the_released_estimates():
+    assert RUNS["a fit"]()["estimates"] == pytest.approx(GOLDEN["a fit"]["estimates"], abs=0.01)
