@@ -1,6 +1,6 @@
 """One state's row of a table by state and action.
 
-For many actions, the compiler has its own forms of the first two (model/engine/vectors.py).
+For many actions, the compiler has its own forms of the first two, in its vectors.py.
 """
 
 import numpy as np

@@ -16,7 +16,7 @@ from sessions import (
 
 from dilemmas.agents.methods import METHODS
 from dilemmas.model import DilemmaModel, mixes
-from dilemmas.model.engine import compiler
+from dilemmas.model.engine.compiler import kernels
 from dilemmas.model.plots.palette import method_color
 from dilemmas.server import compiling
 from dilemmas.server.session import Session
@@ -111,8 +111,8 @@ def test_play_goes_on_while_a_new_loop_compiles(monkeypatch):
     class Fresh(own_parts.Sulky):
         pass
 
-    go_ahead, compile_now = threading.Event(), compiler._compile
-    monkeypatch.setattr(compiler, "_compile", lambda *a: go_ahead.wait(60) and compile_now(*a))
+    go_ahead, compile_now = threading.Event(), kernels._compile
+    monkeypatch.setattr(kernels, "_compile", lambda *a: go_ahead.wait(60) and compile_now(*a))
     session = Session(DilemmaModel(method=[Fresh, "AR"], size=2, rng=1))
     for do in ("step", "play", "play"):
         answer = session.answer({"do": do, "value": 1 if do == "step" else 10**9})

@@ -14,7 +14,7 @@ from dilemmas.experiments.released import recorded_sweep
 from dilemmas.experiments.reruns import sweep_in
 from dilemmas.experiments.sweep_figures import figures_of
 from dilemmas.model import DilemmaModel, InputError, Mean
-from dilemmas.model.engine import compiler
+from dilemmas.model.engine.compiler import kernels
 
 BM = "bush-mosteller"
 SHORT = {"trials": 2, "cycles": 40, "window": 40}
@@ -163,9 +163,9 @@ def test_points_are_crossed_with_vary():
 
 
 def test_many_points_share_one_loop():
-    rows, before = np.random.default_rng(1).uniform(0, 3, (300, 2)), len(compiler._kernels)
+    rows, before = np.random.default_rng(1).uniform(0, 3, (300, 2)), len(kernels._kernels)
     summary = run_sweep(Sweep(trials=1, cycles=5, settings=GOODS, points=(NAMES, rows))).summary
-    assert (summary[NAMES].to_numpy() == rows).all() and len(compiler._kernels) <= before + 1
+    assert (summary[NAMES].to_numpy() == rows).all() and len(kernels._kernels) <= before + 1
 
 
 @pytest.mark.parametrize(

@@ -244,7 +244,7 @@ def test_editing_a_rule_changes_both_schedulers_despite_the_cache(tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=environment).split()
 
     before, file = results(), tmp_path / "edited/agents/rules.py"
-    assert list(tmp_path.glob("edited/model/engine/__pycache__/*.nbc"))
+    assert list(tmp_path.glob("edited/model/engine/compiler/__pycache__/*.compiled"))
     file.write_text(file.read_text().replace("return reward + bonus", "return reward - bonus"))
     after = results()
     assert before[0] == before[1] != after[0] == after[1]

@@ -13,7 +13,7 @@ from scipy.stats import t as student
 from dilemmas import InputError, Memory, Method, Parameter, Tournament, rerun, run_tournament
 from dilemmas.experiments import workers
 from dilemmas.experiments.tournaments.replicator import replicate
-from dilemmas.model.engine import compiler
+from dilemmas.model.engine.compiler import kernels
 from dilemmas.model.mixes import methods_in
 
 # The chance of C at first, and after CC, CD, DC and DD. All these share one loop.
@@ -101,9 +101,9 @@ MIXED = [Sulky, Sulky(sulk=1), modest, "adaptive", "PQh", "bush-mosteller:aspira
 
 
 def test_one_loop_gives_each_match_the_bits_of_that_pair_alone():
-    before = len(compiler._kernels)
+    before = len(kernels._kernels)
     standings = run_tournament(MIXED, **SMALL, settings={"alpha": 0.3, "memory": 2})
-    assert len(compiler._kernels) <= before + 1
+    assert len(kernels._kernels) <= before + 1
     for match in standings.matches.query("repetition in (1, 4)").itertuples():
         model = standings.tournament.match(match.second, match.first, match.repetition)
         assert model.settings.seed == match.seed and len(model.world.roster.classes) <= 2

@@ -16,7 +16,7 @@ from ...agents.spec import Whole, checker
 from ..cycle import PHASES
 from ..past.checkpoints import Past
 from . import overrides
-from .compiler import is_compiled, kernel_of
+from .compiler.kernels import is_compiled, kernel_of
 from .interrupts import deferred_interrupt
 from .loop import play, play_part
 from .membership import WithPlayers

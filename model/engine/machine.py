@@ -7,7 +7,8 @@ import numpy as np
 
 from ...agents.luck import key_of
 from ...agents.turn import CULPRITS, OF_ALL, OF_NONE
-from . import compiler, loop
+from . import loop
+from .compiler.kernels import Kernel, kernel_of
 from .layout import SCALARS
 from .recording import CYCLE
 from .threads import cores, together
@@ -21,12 +22,12 @@ class Machine:
 
     def __init__(self, world: Any) -> None:
         self.world = world
-        self._kernels: dict[Any, compiler.Kernel] = {}
+        self._kernels: dict[Any, Kernel] = {}
         self._header: np.ndarray | None = None
 
     def compile(self, body: Any = loop.play) -> None:
         """For the code as it is now."""
-        self._kernels[body] = compiler.kernel_of(self.world.structure, body)
+        self._kernels[body] = kernel_of(self.world.structure, body)
 
     def forget_addresses(self) -> None:
         """For when some blocks are new, but the structure is not."""

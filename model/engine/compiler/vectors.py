@@ -10,7 +10,7 @@ from numba.core.cpu import CPUContext
 from numba.core.typing import Signature
 from numba.extending import intrinsic
 
-from ...agents import rows
+from ....agents import rows
 from .numba_types import INT, keep_apart
 
 FEWEST = 5  # actions, below which a plain loop is as quick

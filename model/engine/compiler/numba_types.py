@@ -33,14 +33,14 @@ from numba.extending import (
     register_model,
 )
 
-from ...agents.parts import Array, Field, Note, Notes
-from .layout import SCALARS, Slot
+from ....agents.parts import Array, Field, Note, Notes
+from ..layout import SCALARS, Slot
 
 BYTES, INT = ir.IntType(8).as_pointer(), ir.IntType(64)
 
 
 class World(types.Type):
-    """`unit` is the compilation that it belongs to; see compiler.py."""
+    """`unit` is the compilation that it belongs to; see unit.py."""
 
     def __init__(self, unit: Any) -> None:
         self.unit = unit

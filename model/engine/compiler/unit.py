@@ -1,12 +1,9 @@
-"""Compiles the loop for one structure, and keeps the machine code on disk."""
+"""Compiles each function that a loop calls, as a piece to be inlined."""
 
 import dis
 import inspect
 import linecache
 import re
-import threading
-from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 from types import FunctionType, SimpleNamespace
 from typing import Any
@@ -18,20 +15,15 @@ from numba.core import compiler
 from numba.core.registry import cpu_target
 from numba.core.typing import fold_arguments
 
-from ...agents.errors import InputError
-from ...agents.fingerprint import fingerprint, is_library, with_outside
-from ...agents.parts import Part
-from ..spaces.regular import Group
-from . import intrinsics, loop, vectors
-from .composing import constants_of
-from .layout import PUBLIC, SCALARS, Slot, Structure
-from .lowering import Piece, Pipeline
+from ....agents.errors import InputError
+from ....agents.fingerprint import is_library, with_outside
+from ....agents.parts import Part
+from ...spaces.regular import Group
+from ..composing import constants_of
+from ..layout import PUBLIC, SCALARS, Slot, Structure
+from . import intrinsics, vectors
 from .numba_types import Class, Function, World
-from .versions import version_of
-
-Kernel = Callable[[np.ndarray], None]
-_kernels: dict[str, Kernel] = {}  # by fingerprint
-_compiling = threading.Lock()
+from .pipeline import Piece, Pipeline
 
 
 class Unit:
@@ -192,57 +184,3 @@ def _refusal(function: FunctionType, cause: str, line: int | None = None) -> Inp
         "your own. step() runs any Python, as does a subclass of Learner.",
         "method",
     )
-
-
-_LOOP: Any = None  # these two are given to each copy of `_kernel`
-_BODY: Any = None
-
-
-def _kernel(header: Any) -> None:
-    world: Any = intrinsics.enter(_LOOP, header)  # type: ignore[call-arg]
-    _BODY(world)
-    intrinsics.leave(world, header)
-
-
-def kernel_of(structure: Structure, body: Callable = loop.play) -> Kernel:
-    """The compiled `body`, for the code and outside constants as they are now."""
-    name = _name_of(structure, body, _state_of_code(structure))
-    if name not in _kernels:
-        with _compiling:
-            if name not in _kernels:
-                _kernels[name] = _compile(Unit(structure), body, name)
-    return _kernels[name]
-
-
-def is_compiled(structure: Structure, body: Callable = loop.play) -> bool:
-    return _name_of(structure, body, _state_of_code(structure)) in _kernels
-
-
-def _state_of_code(structure: Structure) -> tuple:
-    """Changes when a part or an equation is replaced, or a user's constant changes."""
-    own = [part for part in structure.parts if not is_library(part) or hasattr(part, "function")]
-    return version_of(structure.parts), fingerprint(own) if own else ""
-
-
-@lru_cache(maxsize=256)
-def _name_of(structure: Structure, body: Callable, _state: tuple) -> str:
-    """Numba alone would miss an edit in any file but this one."""
-    folder, layout = Path(__file__).parent, structure.layout
-    engine = [path.read_bytes() for path in sorted(folder.glob("*.py"))]
-    code = body, constants_of(structure), structure.known, structure.measuring
-    return fingerprint([code, engine, layout.slots, layout.tables], with_ours=True)
-
-
-def _compile(unit: Unit, body: Callable, name: str) -> Kernel:
-    given = {"_LOOP": unit.stand_in(Part), "_BODY": unit.stand_in(body)}
-    function = FunctionType(_kernel.__code__, {**globals(), **given})
-    function.__qualname__ = f"loop_{name}"
-    try:
-        kernel = numba.njit(nogil=True, cache=True)(function)
-    except RuntimeError:  # nowhere to write a cache
-        kernel = numba.njit(nogil=True)(function)
-    try:
-        kernel.compile((types.int64[::1],))
-    finally:
-        unit.forget()
-    return kernel

@@ -15,8 +15,8 @@ from numba.core.ir_utils import get_definition, guard
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
-from ...agents.fingerprint import is_library
-from ...agents.parts import NOT_A_NUMBER, TOO_LARGE, Declared, Note, Notes
+from ....agents.fingerprint import is_library
+from ....agents.parts import NOT_A_NUMBER, TOO_LARGE, Declared, Note, Notes
 from .numba_types import Function, View, keep_apart, member_of
 
 _REAL = llvm.DoubleType()

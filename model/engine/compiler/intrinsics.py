@@ -11,9 +11,10 @@ from numba.core.cpu import CPUContext
 from numba.core.typing import Signature
 from numba.extending import intrinsic
 
-from ...agents import luck, parts, turn
-from . import chances, loop
-from .layout import SCALARS
+from ....agents import luck, parts, turn
+from .. import loop
+from ..layout import SCALARS
+from . import chances
 from .numba_types import BYTES, INT, Class, Column, Frame, Function, View, World
 
 
