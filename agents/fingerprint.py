@@ -4,37 +4,40 @@ import hashlib
 import inspect
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .loads import attributes_read, loads_of
+
 _OURS = __name__.partition(".")[0]
 _users_packages: set[str] = set()
 
 
-def names_in(code: CodeType) -> Iterator[str]:
-    """The global names and attributes that the code uses."""
-    yield from code.co_names
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from names_in(inner)
-
-
 def outside_values(function: FunctionType) -> dict[str, Any]:
-    """What the function takes from around it; from modules, the attributes that it names."""
-    names = sorted({*names_in(function.__code__)})
-    values = {name: function.__globals__[name] for name in names if name in function.__globals__}
+    """What the function takes from around it, by names such as RATE, lab and lab.config.RATE."""
+    loads = [load for load in loads_of(function) if load.is_outside]
+    names = sorted({load.variable for load in loads} & function.__globals__.keys())
+    values = {name: function.__globals__[name] for name in names}
     cells = (cell.cell_contents for cell in function.__closure__ or ())
     values.update(zip(function.__code__.co_freevars, cells, strict=True))
-    modules = [(key, value) for key, value in values.items() if isinstance(value, ModuleType)]
-    for key, module in modules:  # which grows, for such as lab.config.RATE
-        for name in filter(vars(module).__contains__, names):
-            values[f"{key}.{name}"] = value = vars(module)[name]
-            if isinstance(value, ModuleType) and all(value is not seen for _, seen in modules):
-                modules.append((f"{key}.{name}", value))
+    read = sorted(attributes_read(function))
+    for load in sorted(loads, key=lambda load: (load.variable, load.attributes)):
+        name = load.variable
+        for attribute in load.attributes:
+            values |= _of_module(name, values.get(name), [attribute])
+            name += f".{attribute}"
+        # A module that is handed on may be the owner of any attribute that the function reads.
+        values |= _of_module(name, values.get(name), read)
     return values
+
+
+def _of_module(name: str, module: Any, attributes: list[str]) -> dict[str, Any]:
+    if not isinstance(module, ModuleType):
+        return {}
+    return {f"{name}.{each}": vars(module)[each] for each in attributes if each in vars(module)}
 
 
 def count_as_users(module: str) -> None:
@@ -55,18 +58,21 @@ def is_library(thing: Any, ours: bool = True) -> bool:
 
 def with_outside(function: FunctionType, change: Callable[[Any], Any]) -> FunctionType:
     """A copy in which each value from outside is replaced by what `change` makes of it."""
-    names = {*names_in(function.__code__)}
+    values = outside_values(function)
 
-    def changed(value: Any, *within: ModuleType) -> Any:
-        if not isinstance(value, ModuleType) or is_library(value, ours=False) or value in within:
+    def changed(name: str) -> Any:
+        value = values[name]
+        if not isinstance(value, ModuleType) or is_library(value, ours=False):
             return change(value)
-        module, members = ModuleType(value.__name__), vars(value)
-        vars(module).update({k: changed(members[k], value, *within) for k in names & {*members}})
+        module = ModuleType(value.__name__)
+        for member in values:
+            owner, _, attribute = member.rpartition(".")
+            if owner == name:
+                setattr(module, attribute, changed(member))
         return module
 
-    outside = function.__globals__
-    scope = {name: changed(outside[name]) for name in names & outside.keys()}
-    cells = tuple(CellType(changed(cell.cell_contents)) for cell in function.__closure__ or ())
+    scope = {name: changed(name) for name in values if "." not in name}
+    cells = tuple(CellType(scope.pop(name)) for name in function.__code__.co_freevars)
     scope["__name__"] = function.__module__
     copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, cells)
     copy.__kwdefaults__, copy.__qualname__ = function.__kwdefaults__, function.__qualname__
@@ -91,6 +97,8 @@ def users_functions(*roots: Any) -> list[FunctionType]:
         each = waiting.pop()
         each = getattr(each, "fget", None) or getattr(each, "__func__", None) or each
         each = getattr(each, "func", None) or getattr(each, "py_func", each)
+        if isinstance(each, type) and is_library(each):
+            each = getattr(each, "function", None)  # A user's rule is held by a class of ours.
         if isinstance(each, type | FunctionType) and each not in seen and not is_library(each):
             seen.add(each)
             if isinstance(each, type):

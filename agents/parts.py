@@ -221,7 +221,16 @@ class Array:
             except KeyError:
                 return part._tables.setdefault(self, part.world.table(self, part.index))
 
-        return property(read)
+        def refuse(part: Any, value: Any) -> None:
+            raise AttributeError(self.cannot_be_replaced)
+
+        return property(read, refuse)
+
+    @property
+    def cannot_be_replaced(self) -> str:
+        return (
+            f"self.{self.name} cannot be replaced: write self.{self.name}[:] to change its numbers"
+        )
 
     if TYPE_CHECKING:
 

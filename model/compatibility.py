@@ -2,28 +2,53 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 
 from ..agents.errors import InputError, quoted
-from ..agents.fingerprint import names_in, users_functions
-from ..agents.rules import ACTION_NAMES
+from ..agents.fingerprint import outside_values, users_functions
+from ..agents.learner import Action
+from ..agents.loads import loads_of
+from ..agents.rules import ACTION_NAMES, C, D
 from .actions import all_names
 from .games.game import Game, Names
 from .spaces.links import Links
 from .spaces.matching import Matched
 from .spaces.regular import Group, Lattice, Space
 
-_OF_C_AND_D = {"C", "D", "defectors", "betrayed", "act_c", "act_d", "recog_c", "recog_d"}
+_ABOUT_C_AND_D = {"defectors", "betrayed", "act_c", "act_d", "recog_c", "recog_d"}  # of `now`
 
 
 @lru_cache(maxsize=256)
 def needs_c_and_d(part: Any) -> bool:
-    """Whether a method or a measure says so, or its code names them."""
-    code = users_functions(part, getattr(part, "function", None))
-    names = {name for function in code for name in names_in(function.__code__)}
-    return getattr(part, "needs_c_and_d", False) or bool(names & _OF_C_AND_D)
+    """Whether a method, a measure or a social rule says so, or its code uses them."""
+    if getattr(part, "needs_c_and_d", False):
+        return True
+    return any(
+        _loads_c_or_d(each) or _asks_about_them(each, part) for each in users_functions(part)
+    )
+
+
+def _loads_c_or_d(function: FunctionType) -> bool:
+    """A constant of the user's own, such as C = 2.5, is no action."""
+    for name, value in outside_values(function).items():
+        if value is Action:
+            return True
+        if type(value) is int and (name.rpartition(".")[2], value) in (("C", C), ("D", D)):
+            return True
+    return False
+
+
+def _asks_about_them(function: FunctionType, part: type) -> bool:
+    """The part's own attributes do not count, whatever their names."""
+    for load in loads_of(function):
+        asked = _ABOUT_C_AND_D.intersection(load.attributes)
+        is_own = load.variable in function.__code__.co_varnames[:1] and asked <= {*dir(part)}
+        if asked and not load.is_outside and not is_own:
+            return True
+    return False
 
 
 def has_c_and_d(names: Iterable[Sequence[str]]) -> bool:

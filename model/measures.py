@@ -106,7 +106,8 @@ class Inequality(Measure):
 
     def close(self) -> None:
         if self.players:
-            variance = self.squares / self.players - (self.gaps / self.players) ** 2
+            mean_gap = self.gaps / self.players
+            variance = self.squares / self.players - mean_gap * mean_gap
             self.deviation, self.cycles = math.sqrt(max(variance, 0.0)), 1
 
     def finish(self, cycles: np.ndarray, agents: int) -> np.ndarray:

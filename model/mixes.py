@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from inspect import isfunction
+from types import FunctionType, ModuleType
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from pydantic import Field
 from ..agents.errors import InputError, look_up, quoted
 from ..agents.fingerprint import outside_values, users_functions
 from ..agents.learner import Learner
+from ..agents.loads import imports_of
 from ..agents.luck import shuffled
 from ..agents.methods import METHODS
 from ..agents.methods.base import Method
@@ -91,15 +93,26 @@ def instance_of(method: str | Method) -> Method:
 
 
 def check_seeded(code: Any, name: str, draws: str = "now.luck, now.draw(0), now.draw(1)") -> None:
-    values = (v for function in users_functions(code) for v in outside_values(function).values())
-    for value in values:
-        origin = f"{getattr(value, '__module__', '')}.{getattr(value, '__name__', '')}"
-        if "random" in origin.split("."):
-            raise InputError(
-                f"{name} draws random numbers, which the model's seed would not repeat. Use "
-                f"{draws} and so on.",
-                "method",
-            )
+    if any(map(_draws_unseeded, users_functions(code))):
+        raise InputError(
+            f"{name} draws random numbers, which the model's seed would not repeat. Use "
+            f"{draws} and so on.",
+            "method",
+        )
+
+
+def _draws_unseeded(function: FunctionType) -> bool:
+    """Whether it uses a module called random, or a function or a generator of one."""
+    modules = [*imports_of(function), *map(_module_of, outside_values(function).values())]
+    return any("random" in module.split(".") for module in modules)
+
+
+def _module_of(value: Any) -> str:
+    """Of a method, such as random.random, it is that of the generator behind it."""
+    if isinstance(value, ModuleType):
+        return value.__name__
+    owner = getattr(value, "__self__", None) or value
+    return str(getattr(owner, "__module__", type(owner).__module__))
 
 
 def name_of(value: Any) -> str:

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from ..errors import InputError
 from ..explanation import Account
-from ..fingerprint import names_in
+from ..loads import attributes_read
 from ..named import NamedPart
 from ..now import Now, Upcoming
 from ..parts import Field, Memory, Note, Parameter
@@ -39,7 +39,7 @@ class Method(NamedPart):
     switches: ClassVar[bool] = False  # whether its mode can change
     for_pairs: ClassVar[bool] = False  # whether it needs exactly one partner
     for_one_role: ClassVar[bool] = False  # whether its partners must have its own actions
-    needs_c_and_d: ClassVar[bool] = False  # as does any whose code names C, D or `defectors`
+    needs_c_and_d: ClassVar[bool] = False  # as does any that uses C, D or `now.defectors`
 
     def choose(self, now: Now) -> int:
         """The action's number, below `now.actions`. In a dilemma, 0 is C and 1 is D."""
@@ -116,7 +116,7 @@ class Method(NamedPart):
         ):
             return False
         members = (v for base in cls.__mro__ if base is not Method for v in vars(base).values())
-        read = {n for each in members if isfunction(each) for n in names_in(each.__code__)}
+        read = {n for each in members if isfunction(each) for n in attributes_read(each)}
         return ("temperature" if "temperature" in name else name) not in read
 
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.errors import InputError
-from ...agents.fingerprint import is_library, names_in, outside_values, users_functions
+from ...agents.fingerprint import is_library, outside_values, users_functions
+from ...agents.loads import attributes_read
 from ...agents.methods import METHODS
 from ...agents.methods.base import SHARED, Method
 from ...agents.parts import Parameter, Table
@@ -74,8 +75,8 @@ class Candidate:
             if is_new and not is_library(function, ours=False):
                 seen.add(function)
                 waiting += outside_values(function).values()
-                waiting += [getattr(self.kind, n, None) for n in names_in(function.__code__)]
-        return {name for function in seen for name in names_in(function.__code__)}
+                waiting += [getattr(self.kind, n, None) for n in attributes_read(function)]
+        return {name for function in seen for name in attributes_read(function)}
 
     @property
     def needs_payoffs(self) -> bool:
@@ -97,7 +98,7 @@ class Candidate:
 
     @property
     def _own_names(self) -> set[str]:
-        return {name for each in users_functions(self.method) for name in names_in(each.__code__)}
+        return {name for each in users_functions(self.method) for name in attributes_read(each)}
 
     def ranges(self, payoffs: tuple[float, float], held: Any) -> dict[str, Range]:
         """Of the parameters that its code reads, but for those given a value or `held`."""

@@ -82,7 +82,7 @@ class Guide:
         scalars = self.scalars | {"first": 0, "last": len(jobs)}
         world.machine.call(self.loop, scalars, self.compiled)
         if world.fault:
-            whose, _, error = world.fault
+            whose, _, error, _ = world.fault
             culprit = "The game" if whose == turn.GAME else f"The method {self.candidate.name}"
             cause = f"{str(error).rstrip('.')} ({type(error).__name__})"
             raise InputError(f"{culprit} failed on these moves: {cause}.") from error

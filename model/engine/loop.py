@@ -11,7 +11,7 @@ from . import threads
 from .recording import CYCLE, SPAN
 
 AHEAD = 32  # how many agents early their tables are fetched from memory
-REACHED, STOPPING, FAULTS = range(3)  # in `outcome`; each thread has a place for its fault
+REACHED, STOPPING, FAULTS = range(3)  # in `outcome`: then each thread's fault, then its line
 MEASURING, MATCHING = -1, -2  # in place of a phase's number
 
 

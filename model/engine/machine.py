@@ -143,14 +143,14 @@ class Machine:
             if not (fault := int(self._outcome[loop.FAULTS + thread])):
                 raise error
             agent, whose = divmod(fault - 1, CULPRITS)
-            world.fail(whose, agent, error)
+            world.fail(whose, agent, error, int(self._outcome[loop.FAULTS + world.blocks + thread]))
             self._outcome[loop.FAULTS + thread] = 0
 
     def _blank_header(self) -> np.ndarray:
         if self._header is None:
             world = self.world
             self._outcome = world.storage.blocks["outcome"] = np.zeros(
-                loop.FAULTS + world.blocks, np.int64
+                loop.FAULTS + 2 * world.blocks, np.int64
             )
             names = [*world.storage.layout.dtypes, *SCALARS]
             self._places = {name: place for place, name in enumerate(names)}

@@ -15,6 +15,7 @@ from ...agents.parts import Table, view
 from ..games.stage import StageGame
 from ..measure import Measure, Results, Sum, ratio
 from ..measures import SittingOut
+from .faults import Fault
 from .layout import BY_METHOD, Structure
 from .recording import CYCLE, SPAN
 from .roster import Roster
@@ -36,7 +37,7 @@ class Reporting(ABC):
     society: Society
     storage: Storage
     structure: Structure
-    fault: tuple[int, int, Exception] | None = None  # whose code, for which agent
+    fault: Fault | None = None
 
     @property
     @abstractmethod
@@ -90,26 +91,25 @@ class Reporting(ABC):
 
     # Faults
 
-    def fail(self, whose: int, agent: int, error: Exception) -> None:
-        self.fault = self.fault or (whose, agent, error)
+    def fail(self, whose: int, agent: int, error: Exception, place: int = 0) -> None:
+        self.fault = self.fault or Fault(whose, agent, error, place)
 
     def raise_any_fault(self) -> None:
         if self.fault is None:
             return
-        (whose, agent, error), self.fault = self.fault, None
-        label = self.labels[self.storage["label"][agent]]
+        fault, self.fault = self.fault, None
+        label = self.labels[self.storage["label"][fault.agent]]
         culprit, field = {
             turn.METHOD: (f"The method {label}", "method"),
             turn.MEASURE: ("A measure", "measures"),
             turn.GAME: (f"The game {self.stage.name}", "game"),
             turn.SOCIETY: (f"The rule {' or '.join(map(str, self.society.rules.values()))}", None),
-        }[whose]
+        }[fault.whose]
         raise InputError(
-            f"{culprit} failed in cycle {self.cycle}, for agent {self.name_of(agent)}: "
-            f"{str(error).rstrip('.')} ({type(error).__name__}). "
-            "The rest of that cycle was played.",
+            f"{culprit} failed in cycle {self.cycle}, for agent {self.name_of(fault.agent)}: "
+            f"{fault.describe(self.structure.parts)}The rest of that cycle was played.",
             field,
-        ) from error
+        ) from fault.error
 
     def check_tables(self) -> None:
         """A user's method can fill a table with NaN in ways that no single step notices."""

@@ -9,6 +9,7 @@ import numpy as np
 from ...agents import turn
 from ...agents.errors import InputError
 from ...agents.fingerprint import is_library
+from ...agents.loads import attributes_read
 from ...agents.luck import key_of
 from ...agents.methods.base import SHARED, Method
 from ...agents.now import Now
@@ -181,7 +182,7 @@ class World(Arrangement):
     def keep_start(self) -> None:
         """At cycle 0: lets `restart` wipe this world, if it always starts alike."""
         changing = ("agents", "own", "tables", "action", "reward", "mode")
-        if not (self.is_dealt() or self._begins_by_luck()):
+        if not (self.is_dealt() or self._may_begin_by_luck()):
             self._start = {n: self.storage.blocks[n].view(np.uint8).copy() for n in changing}
 
     def repeater(self, rows: np.ndarray) -> Callable[[int], Any] | None:
@@ -190,9 +191,9 @@ class World(Arrangement):
             return None
         return self.machine.repeater(self._start, rows)
 
-    def _begins_by_luck(self) -> bool:
-        starts = (kind.begin for kind in self.roster.classes if kind.begin is not Method.begin)
-        return any(not is_library(b) or {"luck", "draw"} & {*b.__code__.co_names} for b in starts)
+    def _may_begin_by_luck(self) -> bool:
+        starts = (kind.begin for kind in self.roster.classes)
+        return any(not is_library(b) or {"luck", "draw"} & attributes_read(b) for b in starts)
 
     def state_name(self, state: int, agent: int, partners: int | None = None) -> str:
         """The cycles that it remembers, oldest first."""

@@ -72,7 +72,7 @@ class SocialRule(NamedPart):
     setting: ClassVar[str]  # the model's setting that takes it
     books: ClassVar[type[Books]]
     now_type: ClassVar[type[Member]]
-    needs_c_and_d: ClassVar[bool] = False  # as does any whose code names C, D or `defectors`
+    needs_c_and_d: ClassVar[bool] = False  # as does any that uses C, D or `now.defectors`
 
     def explain(self, now: Member) -> str:
         """Why it proposed what it did. It runs in Python."""

@@ -75,6 +75,8 @@ def attempt(_: object, function: Function, agent: View, whose: types.Integer) ->
                 builder.store(fault, frame.place("fault"))
                 place = builder.add(frame.scalar("thread"), INT(loop.FAULTS))
                 frame.store("outcome", place, fault, types.int64)
+                place = builder.add(place, frame.scalar("blocks"))
+                frame.store("outcome", place, status.code, types.int32)
                 code, exception = _error_places(frame, status.excinfoptr.type)
                 builder.store(status.code, code)
                 builder.store(status.excinfoptr, exception)

@@ -232,7 +232,16 @@ def member_of(owner: View | Class, name: str) -> Any:
         kind = "declare it in the class, as in Memory(0)" if hasattr(owner.part, "choose") else ""
         fault = f"{owner.part.__name__} has no attribute {name}"
         raise TypingError(f"{fault}: {kind}" if kind else fault) from None
+    if advice := advice_on_constant(name, member):
+        raise TypingError(advice)
     return member
+
+
+def advice_on_constant(name: str, value: object) -> str | None:
+    """For a value from outside a function that could change, which compiled code cannot follow."""
+    if not isinstance(value, list | dict | set):
+        return None
+    return f"{name} is a {type(value).__name__}: use a tuple, or declare a Table if it is to change"
 
 
 @infer_getattr

@@ -1,10 +1,6 @@
 """Compiles each function that a loop calls, as a piece to be inlined."""
 
-import dis
 import inspect
-import linecache
-import re
-from pathlib import Path
 from types import FunctionType, SimpleNamespace
 from typing import Any
 
@@ -23,7 +19,8 @@ from ..composing import constants_of
 from ..layout import PUBLIC, SCALARS, Slot, Structure
 from . import intrinsics, vectors
 from .numba_types import Class, Function, World
-from .pipeline import Piece, Pipeline
+from .pipeline import OurPipeline, Piece, UsersPipeline
+from .refusals import check_outside_values, line_that_reads, refusal, refusal_for
 
 
 class Unit:
@@ -85,10 +82,10 @@ class Unit:
             handlers = (lambda _, __, kind: types.unliteral(kind), _omitted, _gathered)
             key = function, fold_arguments(declared, args, kws, *handlers)
         except Exception as error:
-            raise _refusal(function, f"it is called with other arguments ({error})") from None
+            raise refusal(function, f"it is called with other arguments ({error})") from None
         if key not in self.compiled:
             if key in self._begun:
-                raise _refusal(function, "it calls itself")
+                raise refusal(function, "it calls itself")
             self._begun.add(key)
             self._under_way.append(key)
             self.compiled[key] = self._compile(*key)
@@ -105,7 +102,7 @@ class Unit:
         if (function, args) in self._notes_used and function is not self.constants["teach"]:
             user, name = self._notes_used[function, args]
             cause = f"{name} is a note, which only `learn` can use: keep it in a Memory"
-            raise _refusal(user, cause, _line_with(name, user))
+            raise refusal(user, cause, line_that_reads(name, user))
 
     def _compile(self, function: FunctionType, args: tuple) -> Any:
         flags: Any = compiler.Flags()
@@ -115,23 +112,24 @@ class Unit:
         flags.error_model = (
             "numpy" if self.never_divides_by_0 and is_library(function) else "python"
         )
-        if words := {"print", "breakpoint", "super"} & {*function.__code__.co_names}:
-            raise _refusal(function, _ONLY_IN_PYTHON[min(words)], _line_with(min(words), function))
+        check_outside_values(function)
         library = Piece(target.codegen(), function.__name__)
         copy = with_outside(function, self.stand_in)
-        if not is_library(function):  # Numba would import its module when it reads the cache
-            copy.__module__ = "builtins"
+        pipeline = OurPipeline
+        if not is_library(function):
+            pipeline = UsersPipeline
+            copy.__module__ = "builtins"  # Numba would import its module when it reads the cache.
         try:
             done = compiler.compile_extra(
-                cpu_target.typing_context, target, copy, args, None, flags, {}, library, Pipeline
+                cpu_target.typing_context, target, copy, args, None, flags, {}, library, pipeline
             )
         except InputError:
             raise
         except Exception as error:  # Numba raises many kinds
-            raise _refusal(function, _cause_of(error), _line_of(error, function)) from error
+            raise refusal_for(error, function) from error
         gives_text = types.unliteral(done.signature.return_type) == types.unicode_type
         if gives_text and function.__name__ == "choose":
-            raise _refusal(function, "it must return 0 (C) or 1 (D), or another number, not a text")
+            raise refusal(function, "it must return 0 (C) or 1 (D), or another number, not a text")
         target.insert_user_function((self.world, function, args), done.fndesc, [library])
         return done
 
@@ -147,40 +145,3 @@ def _omitted(_: int, __: Any, default: Any) -> Any:
 
 def _gathered(_: int, __: Any, kinds: Any) -> Any:
     return types.StarArgTuple(kinds)
-
-
-_ONLY_IN_PYTHON = {
-    "print": "print works with step(), but not with run()",
-    "breakpoint": "a breakpoint works with step(), but not with run()",
-    "super": "name the base class in place of super(), as in AR.learn(self, now)",
-}
-
-
-def _line_with(name: str, function: FunctionType) -> int | None:
-    steps = (step for step in dis.get_instructions(function) if step.argval == name)
-    return next((step.positions.lineno for step in steps if step.positions), None)
-
-
-def _cause_of(error: Exception) -> str:
-    lines = (re.sub(r"\x1b\[\d*m", "", line).strip() for line in str(error).splitlines())
-    causes = [line for line in lines if line and "pipeline" not in line] or [type(error).__name__]
-    return " ".join(causes[: 1 + causes[0].endswith(":")])[:300].rstrip(".")
-
-
-def _line_of(error: Exception, function: FunctionType) -> int | None:
-    file = re.escape(Path(function.__code__.co_filename).name)
-    found = re.search(rf'{file}(?:", line | \()(\d+)', str(error))
-    return int(found[1]) if found else getattr(getattr(error, "loc", None), "line", None)
-
-
-def _refusal(function: FunctionType, cause: str, line: int | None = None) -> InputError:
-    code = function.__code__
-    line = line or code.co_firstlineno
-    source = linecache.getline(code.co_filename, line).strip()
-    name, shown = function.__qualname__.split("<locals>.")[-1], f"\n    {source}" * bool(source)
-    return InputError(
-        f"{name} cannot be compiled, in line {line} of {Path(code.co_filename).name}: {cause}."
-        f"{shown}\nCompiled code can use numbers, tables, `math`, most of NumPy and functions of "
-        "your own. step() runs any Python, as does a subclass of Learner.",
-        "method",
-    )
