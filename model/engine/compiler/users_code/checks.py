@@ -53,7 +53,7 @@ def can_be_whole(value: float) -> None:
         raise OverflowError(TOO_LARGE)
 
 
-def is_small(code: int) -> None:
+def is_small(code: float) -> None:
     if not 0 <= code < 128:
         raise ValueError("A mode, a cause or the conditions must be one of their few codes")
 

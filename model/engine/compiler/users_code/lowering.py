@@ -9,8 +9,9 @@ from llvmlite import ir as llvm
 from numba import types
 from numba.core import ir
 from numba.core.callconv import RETCODE_USEREXC
+from numba.core.compiler import Flags
 from numba.core.errors import TypingError
-from numba.core.typing import signature
+from numba.core.typing import Signature, signature
 
 from .....agents.parts import TOO_LARGE, Declared, Note, Notes
 from ...faults import number_of_line
@@ -62,7 +63,7 @@ class CheckedLowering(Lowering):
         if not isinstance(member, Declared):  # Those such as `mode` are kept in a single byte.
             if not isinstance(plain(kind), types.Boolean | types.Integer):
                 raise TypingError(f"{inst.attr} is a whole number")
-            self._call(checks.is_small, [inst.value], types.none)
+            self._check(checks.is_small, types.int64, self._cast_var(inst.value, types.int64))
         elif not isinstance(member, Note):
             self.check_number(kind, value)
 
@@ -117,8 +118,10 @@ class CheckedLowering(Lowering):
             form = arrays.in_place(form or operation.function)
         if form is None:
             return super().lower_expr(operation.result, expr)
+        operands = [*operation.operands, *operation.keywords.values()]
+        kinds = [plain(self.typeof(each.name)) for each in operands]
         return self._call(
-            form, [*operation.operands, *operation.keywords.values()], operation.result
+            form, signature(operation.result, *kinds), [*map(self._value_of, operands)]
         )
 
     def _check_operands(self, operation: Operation) -> None:
@@ -161,14 +164,13 @@ class CheckedLowering(Lowering):
 
     def _check(self, check: checks.Check, kind: types.Type, value: llvm.Value) -> None:
         check_all = checks.for_each(check) if isinstance(kind, types.Array) else check
-        self.context.compile_internal(self.builder, check_all, types.none(kind), [value])
+        self._call(check_all, types.none(kind), [value])
 
-    def _call(self, function: Callable, operands: list[ir.Var], result: types.Type) -> llvm.Value:
-        kinds = [plain(self.typeof(each.name)) for each in operands]
-        values = [self._value_of(each) for each in operands]
-        return self.context.compile_internal(
-            self.builder, function, signature(result, *kinds), values
-        )
+    def _call(self, function: Callable, called: Signature, values: list[llvm.Value]) -> llvm.Value:
+        flags: Any = Flags()
+        flags.nrt = flags.forceinline = True
+        piece = self.context.compile_subroutine(self.builder, function, called, flags=flags)
+        return self.context.call_internal(self.builder, piece.fndesc, called, values)
 
     def _value_of(self, operand: ir.Var) -> llvm.Value:
         kind = self.typeof(operand.name)
