@@ -20,6 +20,7 @@ from ..measure import Measure
 from ..observations import Observation, Scene
 from ..spaces.links import Links
 from . import sizes
+from .compiler.jitted import refresh_jitted
 from .layout import BY_METHOD, Actions, Layout, Structure, layout_of
 from .machine import LARGE, Machine
 from .relinking import NO_ROOM
@@ -112,6 +113,7 @@ class Arrangement(Reporting):
         self.storage = storage
         self._links, self.sized_for, self.memory = _pair(partners, neighbors), sized_for, memory
         self.set_payoffs(paid)
+        refresh_jitted(self.structure.users_parts)
 
     def sizes_for(self, degrees: np.ndarray) -> np.ndarray:
         """An agent that is left alone keeps the tables that it had."""

@@ -130,6 +130,11 @@ class Structure(NamedTuple):
         return (*self.methods, self.game, *self.measuring, *self.society)
 
     @property
+    def users_parts(self) -> list[type[Part]]:
+        """Those among them that a user wrote, or that hold a user's rule."""
+        return [part for part in self.parts if not is_library(part) or hasattr(part, "function")]
+
+    @property
     def is_built_in(self) -> bool:
         """If not, users' code may store numbers that ours never would."""
         return all(map(is_library, (*self.methods, self.game, *self.measures, *self.society)))

@@ -107,7 +107,7 @@ class Reporting(ABC):
         }[fault.whose]
         raise InputError(
             f"{culprit} failed in cycle {self.cycle}, for agent {self.name_of(fault.agent)}: "
-            f"{fault.describe(self.structure.parts)}The rest of that cycle was played.",
+            f"{fault.describe(self.structure.users_parts)}The rest of that cycle was played.",
             field,
         ) from fault.error
 

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from ....agents.fingerprint import fingerprint, is_library
+from ....agents.fingerprint import fingerprint
 from ....agents.parts import Part
 from .. import loop
 from ..composing import constants_of
 from ..layout import Structure
 from ..versions import version_of
 from . import cache, intrinsics
+from .jitted import refresh_jitted
 from .unit import Unit
 
 Kernel = Callable[[np.ndarray], None]
@@ -36,6 +37,7 @@ def _kernel(header: Any) -> None:
 def kernel_of(structure: Structure, body: Callable = loop.play) -> Kernel:
     """The compiled `body`, for the code and outside constants as they are now."""
     name = _name_of(structure, body, _state_of_code(structure))
+    refresh_jitted(structure.users_parts)
     if name not in _kernels:
         with _compiling:
             if name not in _kernels:
@@ -49,7 +51,7 @@ def is_compiled(structure: Structure, body: Callable = loop.play) -> bool:
 
 def _state_of_code(structure: Structure) -> tuple:
     """Changes when a part or an equation is replaced, or a user's constant changes."""
-    own = [part for part in structure.parts if not is_library(part) or hasattr(part, "function")]
+    own = structure.users_parts
     return version_of(structure.parts), fingerprint(own) if own else ""
 
 

@@ -44,9 +44,13 @@ PYTHON = {
     *(len, range, slice, enumerate, zip, sorted, list, set),
     *(list.append, list.extend, list.insert, list.pop, list.copy, list.sort, list.reverse),
     *(list.count, list.index, list.remove, tuple.index, set.add),
-    *(dict.keys, dict.values, dict.items),
-    *filter(inspect.isbuiltin, [*vars(math).values(), *vars(operator).values()]),
-} - {math.hypot, math.gamma, math.lgamma}  # Python has its own algorithms for these.
+    *(dict.get, dict.keys, dict.values, dict.items),
+    *(math.exp, math.expm1, math.log, math.log2, math.log10, math.log1p, math.sqrt, math.pow),
+    *(math.sin, math.cos, math.tan, math.asin, math.acos, math.atan, math.atan2),
+    *(math.sinh, math.cosh, math.tanh, math.asinh, math.acosh, math.atanh, math.erf, math.erfc),
+    *(math.floor, math.ceil, math.trunc, math.fabs, math.copysign, math.degrees, math.radians),
+    *(math.isnan, math.isinf, math.isfinite, math.gcd, math.frexp, math.ldexp, math.nextafter),
+}
 _USUAL = (types.boolean, types.int64, types.float64)
 _FLAG_ARITHMETIC = (operator.add, operator.sub, operator.mul, operator.neg, operator.pos, abs)
 
@@ -107,7 +111,7 @@ def _of_a_library(operation: Operation, origins: Origins) -> Iterator[str]:
         yield "try and except work with step(), but not with run(): test for the case with an if"
     if module.startswith("numba.") or module == __name__.replace("allowed", "variables"):
         return  # The compiler itself has put this call here.
-    if function not in NUMPY and function not in PYTHON:
+    if module != operator.add.__module__ and function not in NUMPY and function not in PYTHON:
         yield f"{name} is not known to give the same result when it is compiled"
     if function not in ARRANGING and function not in (int, float, len):
         for kind in map(element_of, [*kinds, operation.result]):
