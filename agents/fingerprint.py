@@ -109,6 +109,24 @@ def users_functions(*roots: Any) -> list[FunctionType]:
     return found
 
 
+def functions_reached(part: type, *names: str) -> set[FunctionType]:
+    """These methods of a class, and the functions and its other methods that they may call."""
+    waiting, found = [getattr(part, name) for name in names], set()
+    while waiting:
+        each = waiting.pop()
+        each = getattr(each, "fget", each)
+        if (
+            isinstance(each, FunctionType)
+            and each not in found
+            and not is_library(each, ours=False)
+        ):
+            found.add(each)
+            waiting += outside_values(each).values()
+            read = {name for load in loads_of(each) for name in load.attributes}
+            waiting += [vars(base).get(name) for name in read for base in part.__mro__]
+    return found
+
+
 class _Scope(NamedTuple):
     with_ours: bool  # whether this package's code counts
     with_lines: bool  # whether it matters where in which file the code stands

@@ -26,9 +26,7 @@ class Imitator(Protocol):
 
 def best(me: Imitator, now: Now) -> int:
     """Its fittest partner, if that one is strictly fitter. Luck decides between equals."""
-    top = own = me.fitness_of(now.index)
-    for number in range(now.partners):
-        top = max(top, me.fitness_of(now.partner(number)))
+    top, own = top_fitness(me, now), me.fitness_of(now.index)
     found, equals = NOBODY, 0
     for number in range(now.partners if top > own else 0):
         if me.fitness_of(now.partner(number)) == top:
@@ -69,6 +67,22 @@ def death_birth(me: Imitator, now: Now) -> int:
         if now.draw(2 + number) * total < odds:
             found = now.partner(number)
     return with_chance(me, now, found, 1.0)
+
+
+def top_fitness(me: Imitator, now: Now) -> float:
+    """Among the agent and its partners."""
+    top = me.fitness_of(now.index)
+    for number in range(now.partners):
+        top = max(top, me.fitness_of(now.partner(number)))
+    return top
+
+
+def is_fitter(me: Imitator, now: Now, other: int) -> bool:
+    return me.fitness_of(other) > me.fitness_of(now.index)
+
+
+def is_best(me: Imitator, now: Now, other: int) -> bool:
+    return is_fitter(me, now, other) and me.fitness_of(other) == top_fitness(me, now)
 
 
 def is_replaced(now: Now) -> bool:

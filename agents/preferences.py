@@ -29,7 +29,8 @@ def compare(method: Method, agent: Turn) -> None:
     """Once all have learnt."""
     before = view(Before, agent.world, agent.index)
     if before.preferred != UNNOTED:
-        note_change(agent, int(method.greedy(before, before.state)) != before.preferred)
+        has_changed = int(method.greedy(before, before.state)) != before.preferred
+        note_change(agent, has_changed or not method.is_settled(agent.now))
     before.preferred = UNNOTED
 
 

@@ -15,7 +15,7 @@ from .games.bargain import BargainingGame
 from .games.game import Game
 from .games.stage import StageGame
 from .interventions import TablesReset
-from .measure import Mean, Measure, Sum
+from .measure import Maximum, Mean, Measure, Minimum, Sum, Sums
 from .past.policies import Policy
 from .past.replay import NoPast
 from .past.what_if import WhatIf
@@ -50,8 +50,10 @@ __all__ = [
     "Lattice",
     "Matched",
     "Matching",
+    "Maximum",
     "Mean",
     "Measure",
+    "Minimum",
     "Movement",
     "NOBODY",
     "Network",
@@ -67,6 +69,7 @@ __all__ = [
     "SmallWorld",
     "StageGame",
     "Sum",
+    "Sums",
     "TablesReset",
     "WhatIf",
     "load",

@@ -11,13 +11,17 @@ from ..agents.errors import InputError, quoted
 from ..agents.fingerprint import outside_values, users_functions
 from ..agents.learner import Action
 from ..agents.loads import loads_of
+from ..agents.parts import Array, Memory, Note, Parameter, Part, Table
 from ..agents.rules import ACTION_NAMES, C, D
 from .actions import all_names
+from .engine.compiler.tallies import check_tallies
 from .games.game import Game, Names
+from .measure import Measure
 from .spaces.links import Links
 from .spaces.matching import Matched
 from .spaces.regular import Group, Lattice, Space
 
+_KEPT = (Parameter, Memory, Note, Table)
 _ABOUT_C_AND_D = {"defectors", "betrayed", "act_c", "act_d", "recog_c", "recog_d"}  # of `now`
 
 
@@ -79,6 +83,9 @@ def check_parts(world: Any, partners: Links) -> None:
             raise InputError(f"{method.name} needs partners with its own role.", "method")
     check_actions(world.roster.classes, game, names, "method")
     check_actions(world.given.measures, game, names, "measures")
+    for measure in world.given.measures:
+        check_declarations(measure, (*world.always_stored, *world.roster.classes), game.stage)
+        check_tallies(measure)
     for setting, rule in society.rules.items():
         check_actions([type(rule)], game, names, setting)
     game.stage.check_players(fewest + 1, most + 1)
@@ -90,6 +97,31 @@ def check_parts(world: Any, partners: Links) -> None:
             "Build a new model.",
             "game",
         )
+
+
+def check_declarations(measure: type[Measure], methods: Sequence[type[Part]], game: Part) -> None:
+    """A measure reads what a method declares in the same way, so a near miss would read 0."""
+    for name, wanted in measure.declared(*_KEPT).items():
+        owners = [part for part in (*methods, type(game)) if name in part.declared(*_KEPT)]
+        unlike = [part for part in owners if part.declarations[name].key != wanted.key]
+        if isinstance(wanted, Table) and not owners:
+            fault = "is no method's table. For a histogram, declare Sums(count)"
+        elif unlike == [type(game)] == owners:
+            fault = "is the game's, which a measure cannot read. Give yours another name"
+        elif unlike and unlike[0] in methods:
+            theirs = _as_written(unlike[0].declarations[name])
+            fault = (
+                f"would read 0, since {unlike[0].__name__} has {name} = {theirs}. Write the same"
+            )
+        else:
+            continue
+        raise InputError(f"In the measure {measure.__name__}, {name} {fault}.", "measures")
+
+
+def _as_written(declared: Any) -> str:
+    if isinstance(declared, Array):
+        return f"Table({', '.join(map(repr, declared.sides))}, start={declared.start})"
+    return f"{declared.role.capitalize()}({declared.start})"
 
 
 def _partner_counts(world: Any, partners: Links) -> tuple[int, int]:

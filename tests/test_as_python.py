@@ -17,7 +17,7 @@ import pytest
 from helpers import ran, stepped
 from snippets import CYCLES, refusals_among, trials_of
 
-from dilemmas import C, D, DilemmaModel, InputError, Method, Table
+from dilemmas import C, D, DilemmaModel, InputError, Memory, Method, Sweep, Table, run_sweep
 from dilemmas.model.engine.compiler.users_code import allowed, numbers
 
 SAME = [
@@ -27,7 +27,7 @@ SAME = [
     "round(now.cycle * 5, -1)",
     "self.x**3 + abs(self.x) ** 1.5 + self.x**self.n + self.n**2",
     "sum([now.draw(n) for n in range(9)]) + sum(self.row)",
-    "(self.x > 0) + (self.row[0] > 0) + (now.cycle >> 30 * abs(self.n))",
+    "(self.x > 0) + (self.n > 0) + (self.row[0] > 0) * (self.x > 0) + (now.cycle >> 30 * abs(self.n))",
     "np.tanh(self.x) + np.exp(self.row)[3] + (self.row**3)[2]",
     "self.row.sum() + self.grid.mean() + self.row.std()",
     "self.row @ self.row + np.dot(self.grid, WEIGHTS)[1]",
@@ -42,6 +42,7 @@ FAILING = {
     "np.argmax(self.kept / self.kept)": "division by zero",
     "np.log(self.kept[0])": "infinite",
     "(self.row[0] * math.inf - math.inf) > 0": "NaN",
+    "self.row[self.q > 0].sum()": "not as long",
     "1 << self.n": "negative shift",
     "self.mode = 257": "mode",
     "if self.x > 1:\n    move = D\nelif self.x < 0:\n    move = C\nself.result = move": "move",
@@ -53,7 +54,7 @@ REFUSED = {
     "self.listed[0]": "listed is a list: use a tuple",
     "LISTED[0]": "LISTED is a list: use a tuple",
     "scores = [0, 0]\nscores[0] += self.x": r"as in \[0.0, 0.0\]",
-    "counts = np.array([0, 0])\ncounts += self.x": "another kind of number",
+    "(self.x > 0) + (self.row[0] > 0) * (self.n > 0)": r"int\(\) around each",
     "len(range(self.x))": "only whole numbers",
     "now.partner_action(self.x)": "takes a whole number",
     "self.mode = 1.5": "whole number",
@@ -161,6 +162,29 @@ def test_rounding_is_pythons_at_ties_and_at_extremes():
             assert compiled(number, digits) == round(number, digits), (number, digits)
 
 
+# The net beneath
+
+
+class Huge(Method):
+    """Python divides whole numbers exactly. Compiled code first rounds them to 53 bits."""
+
+    share = Memory(0.0)
+
+    def choose(self, now):
+        self.share = (2**60 + 97 * now.cycle) / (2**60 // 3)
+        return C
+
+
+def test_a_difference_that_the_compiler_misses_stops_every_run_before_it_begins():
+    for _ in range(2):
+        model = DilemmaModel(method=Huge)
+        with pytest.raises(InputError, match="different results.* differ in share"):
+            model.run(10)
+        assert model.cycle == 0
+    results = run_sweep(Sweep(settings={"method": Huge}, trials=1, cycles=10), workers=1)
+    assert "differ in share" in results.errors["error"][0]
+
+
 # Random methods
 
 
@@ -201,10 +225,10 @@ MATH = "acos asin atan atanh ceil cos cosh degrees erf erfc exp expm1 fabs floor
 MATH += " isnan log log10 log1p log2 radians sin sinh sqrt tan tanh trunc asinh"
 UFUNCS = "log log2 log10 log1p arctanh exp exp2 expm1 cbrt sin cos tan arcsin arccos arctan sinh"
 UFUNCS += " cosh tanh arcsinh negative abs sign sqrt square floor ceil trunc rint isnan isinf"
-UFUNCS += " isfinite logical_not"
+UFUNCS += " isfinite logical_not fabs"
 OF_TWO = "power hypot logaddexp arctan2 add subtract multiply divide floor_divide mod maximum"
-OF_TWO += " minimum logical_and logical_or"
-OF_ARRAYS = "zeros_like ones_like copy ravel transpose flip sort unique cumsum cumprod diff asarray"
+OF_TWO += " minimum logical_and logical_or equal not_equal less less_equal greater greater_equal"
+OF_ARRAYS = "zeros_like ones_like copy ravel transpose flip sort unique cumsum cumprod diag asarray"
 REDUCTIONS = "sum mean var std max min argmax argmin ptp median prod all any count_nonzero"
 EVERY_FUNCTION = [
     *of_each(MATH, "math.?(now.luck)"),
@@ -218,8 +242,11 @@ EVERY_FUNCTION = [
     *map(kept, of_each(OF_ARRAYS, "np.?(self.row) * 1")),
     *of_each(REDUCTIONS, "np.?(self.row) + 0.5 * np.?(self.grid)"),
     *map(kept, of_each("2 3 0.5 -1 self.row", "np.abs(self.row) ** ?")),
+    *map(kept, of_each("stack hstack vstack column_stack", "np.?((self.q, self.q * 2))")),
+    *map(kept, ["np.diff(self.row.copy())", "np.argwhere(self.row > 0)"]),
+    "np.size(self.grid) + np.allclose(self.row, self.kept, 1.0, 1.5)",
     *map(kept, of_each("0 1 -1", "self.grid.sum(axis=?)")),
-    *map(kept, of_each("zeros ones arange eye", "np.?(3)")),
+    *map(kept, of_each("zeros ones arange eye identity", "np.?(3)")),
     *map(
         kept,
         [
@@ -234,7 +261,7 @@ EVERY_FUNCTION = [
             *('np.argsort(np.floor(self.row), kind="mergesort")', "self.grid.flatten()"),
             *("np.round(self.row, 2)", "np.clip(self.row, -1, 0.5)", "np.outer(self.q, self.row)"),
             *("np.linspace(self.x, 4, 11)", "np.nonzero(self.row > 0)[0]"),
-            *("np.flatnonzero(self.row > 0)", "np.isclose(self.row, self.x, 0.5)"),
+            *("np.flatnonzero(self.row > 0)", "np.isclose(self.row, self.kept, 0.5)"),
             *("np.digitize(self.row, np.sort(WEIGHTS))", "np.bincount(np.arange(9) % 4)"),
             *("(self.row > 0) + (self.row > 1)", "self.row // 0.3", "self.row % -0.3"),
         ],
@@ -254,7 +281,7 @@ EVERY_FUNCTION = [
     "a = set([1])\na.add(self.n)\nself.result = len(a)",
     "a = [0.5]\na.append(self.x)\na.extend(a.copy())\na.insert(1, 2)\na.sort()\na.reverse()\n"
     "a.remove(2.0)\nself.result = a.pop() + a.count(0.5) + a.index(self.x)",
-    "a = {0: self.x, 1: 2.5}\nself.result = sum(a.values()) + max(a.keys()) + len(a.items())\n"
+    "a = {0: self.x, 1: 2.5}\nself.result = max(a.values()) + max(a.keys()) + len(a.items())\n"
     "self.result += a.get(self.n, 0.5)",
 ]
 

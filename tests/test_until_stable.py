@@ -162,3 +162,43 @@ def test_collusion_is_measured_on_the_greedy_cycle(cli):
     assert response["rival"][2] == pytest.approx(np.nanmean(replies), abs=1e-4)
     assert response["cutter"][1] < response["cutter"][0] and Path("out/price_cut.png").exists()
     assert collusion.reproduce("out", trials=5).trials["cycles"][:4].equals(table["cycles"])
+
+
+# Where luck alone has kept things as they are, play is not stable.
+
+
+def cooperators(model):
+    return sum(agent.method == "always-C" for agent in model.players)
+
+
+@pytest.mark.parametrize("rule", ["death-birth", "fermi:temperature=5"])
+def test_selection_is_stable_only_once_nobody_could_be_converted(rule):
+    mix = {"always-C": 0.7, "always-D": 0.3}
+    for seed in range(3):
+        model = DilemmaModel(space="ring:30", method=mix, selection=rule, rng=seed)
+        assert model.run(10**6, until_stable=3)
+        assert cooperators(model) in (0, 30)
+
+
+def test_imitation_by_chance_is_stable_only_once_all_play_alike():
+    for seed in range(3):
+        start = {"C": 0.7, "D": 0.3}
+        model = DilemmaModel(
+            space="ring:30", method="imitate:rule=death-birth", start=start, rng=seed
+        )
+        assert model.run(10**6, until_stable=3)
+        assert len({agent.action for agent in model.players}) == 1
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"method": ["always-C"] * 6 + ["always-D"] * 4, "selection": "best"},
+        {"method": "imitate", "start": ["C"] * 6 + ["D"] * 4},
+    ],
+)
+def test_a_frontier_that_no_luck_can_move_is_stable(settings):
+    """A cooperator at the edge earns 0.5, but its inner neighbour 1, and the defector only 0.6."""
+    model = DilemmaModel(game="1,0;1.2,0", space="ring:10,degree=2", **settings)
+    assert model.run(100, until_stable=5) and model.cycle <= 6
+    assert model.summary(1)["cooperation"] == 0.6

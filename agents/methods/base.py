@@ -52,6 +52,10 @@ class Method(NamedPart):
         """What it has learnt to prefer in this state. A run can stop once that stays the same."""
         return 0
 
+    def is_settled(self, now: Now) -> bool:
+        """False while only luck keeps its greedy action as it is. Play is then not yet stable."""
+        return True
+
     def chance_of(self, now: Now, action: int) -> float:
         """The chance that `choose` gives this action, if it can say."""
         return math.nan

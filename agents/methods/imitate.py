@@ -45,6 +45,19 @@ class Imitate(Method):
     def greedy(self, now: Now, state: int) -> int:
         return self.plan
 
+    def is_settled(self, now: Now) -> bool:
+        """Unless luck could have had it copy another action."""
+        for number in range(now.partners):
+            other = now.partner(number)
+            if self.world.action[other] != self.plan and self.may_copy(now, other):
+                return False
+        return True
+
+    def may_copy(self, now: Now, other: int) -> bool:
+        if self.rule == BEST:
+            return imitation.is_best(self, now, other)
+        return self.rule != PROPORTIONAL or imitation.is_fitter(self, now, other)
+
     def learn(self, now: Now) -> None:
         self.considered, self.chosen_at = NOBODY, self.temperature
         if self.rule == BEST:

@@ -29,6 +29,19 @@ def consider(agent: Turn) -> None:
     books = view(Lineage, agent.world, agent.index)
     books.copied, books.was_asked = NOBODY, False
     attempt(pick, agent, SOCIETY)
+    if agent.world.follows_policy:
+        attempt(note_rivals, agent, SOCIETY)
+
+
+def note_rivals(agent: Turn) -> None:
+    """Play is not stable while only luck keeps the agent from taking up another method."""
+    world, now = agent.world, view(Member, agent.world, agent.index)
+    rule = view(world.selection, world, agent.index)
+    for number in range(agent.partners):
+        other = now.partner(number)
+        if world.label[other] != agent.label and rule.may_copy(now, other):
+            note_change(agent, True)
+            return
 
 
 def put_aside(agent: Turn) -> None:

@@ -16,7 +16,7 @@ from ..cycle import PHASES
 from ..games.stage import ByDefectors, as_it_was, key_before
 from ..measure import Measure
 from ..measures import SittingOut
-from . import loop, threads
+from . import extremes, loop, threads
 from .joining import Step, by_method, in_turn, nothing
 from .layout import BY_METHOD, Actions, Structure
 from .loop import each_in_range, each_of_few
@@ -56,16 +56,19 @@ def _facts(structure: Structure) -> dict[str, Any]:
 
 def _places(structure: Structure) -> dict[str, Any]:
     """Where things lie in an agent's record, and in a row of results."""
-    layout = structure.layout
-    sums = layout.sums_of(structure.measuring)
+    layout, tallies = structure.layout, structure.tallies
+    column_of = {name: column for column, name in enumerate(layout.row_names)}
     return {
         "own_words": layout.dtypes["own"].itemsize // 8,
         "parameter_words": layout.parameter_words,
         "method_words": layout.method_words,
         "row_width": layout.row_width,
-        "sum_count": len(sums),
-        "whole_sums": sum(key.endswith(".int") for key in sums),
-        "sum_columns": np.array([layout.row_names.index(key.rpartition(".")[0]) for key in sums]),
+        "tally_count": tallies.count,
+        "sum_count": len(tallies.sum_columns),
+        "whole_sums": tallies.whole_count,
+        "sum_columns": np.array([column_of[name] for name in tallies.sum_columns]),
+        "extreme_starts": np.array([each.start for each in tallies.extremes], float),
+        "extreme_columns": np.array([column_of[each.column] for each in tallies.extremes], int),
         "first_by_role": len(CLOCK) + len(layout.sums),
         "role_width": 1 + max(structure.actions.counts),
         "first_by_method": len(layout.row_names),
@@ -96,7 +99,10 @@ def _measuring(structure: Structure) -> dict[str, Step]:
     adding += [_comparing(structure.methods)] * structure.follows_policy
     closing = [_close(each) for each in structure.measuring if each.close is not Measure.close]
     add = in_turn(adding)
-    return {
+    of_extremes = (
+        extremes.STEPS if structure.tallies.extremes else dict.fromkeys(extremes.STEPS, nothing)
+    )
+    return of_extremes | {
         "add": _unless_alone(add, structure.by_method) if structure.has_loners else add,
         "close": in_turn(closing),
     }

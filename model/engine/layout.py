@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.fingerprint import is_library
-from ...agents.parts import Array, Memory, Note, Parameter, Part, Table
-from ..measure import Measure, Sum
+from ...agents.parts import Array, Memory, Note, Notes, Parameter, Part, Table
+from ..measure import Extreme, Measure, Sum, Sums
 from ..society.rule import SOCIETY
 from .recording import AGENT_ROW, CLOCK
 
@@ -140,6 +140,10 @@ class Structure(NamedTuple):
         return all(map(is_library, (*self.methods, self.game, *self.measures, *self.society)))
 
     @property
+    def tallies(self) -> "CycleTallies":
+        return CycleTallies(self.measuring)
+
+    @property
     def layout(self) -> "Layout":
         return layout_of(self.stored, self.measures, self.actions)
 
@@ -153,6 +157,25 @@ class Slot(NamedTuple):
     dtype: np.dtype
 
 
+class CycleTallies:
+    """Where the tallies of one cycle lie: whole sums, then real ones, then maxima and minima."""
+
+    def __init__(self, measures: tuple[type[Measure], ...]) -> None:
+        tallies = [tally for each in measures for tally in each.tallies()]
+        whole = [each for each in tallies if isinstance(each, Sum) and each.kind is not float]
+        real = [each for each in tallies if isinstance(each, Sum | Sums) and each not in whole]
+        self.extremes = [each for each in tallies if isinstance(each, Extreme)]
+        self.whole_count = len(whole)
+        self.sum_columns: list[str] = []  # for each sum, the column of a row that it is added to
+        self.places: dict[str, int] = {}  # by key
+        for each in (*whole, *real):
+            self.places[each.key] = len(self.sum_columns)
+            self.sum_columns += each.columns
+        for place, extreme in enumerate(self.extremes, len(self.sum_columns)):
+            self.places[extreme.key] = place
+        self.count = len(self.sum_columns) + len(self.extremes)
+
+
 class Layout:
     def __init__(
         self, stored: tuple[type[Part], ...], measures: tuple[type[Measure], ...], actions: Actions
@@ -160,7 +183,9 @@ class Layout:
         declared = {d.key: d for p in (*stored, *measures) for d in _declarations(p)}
         self.declared: dict[str, Any] = {k: d for k, d in declared.items() if not is_for_all(d)}
         most = max(actions.counts)  # a role with fewer leaves room unused
-        self.shapes = {k: d.shape(most, most) for k, d in declared.items() if isinstance(d, Array)}
+        tallies = [tally for each in measures for tally in each.tallies()]
+        arrays = [each for each in (*declared.values(), *tallies) if isinstance(each, Array)]
+        self.shapes = {each.key: each.shape(most, most) for each in arrays}
         self.tables: dict[str, int] = {}  # where each table by state starts in a row
         self.row_width = 0
         for table in (d for d in declared.values() if isinstance(d, Table) and d.by_state):
@@ -181,7 +206,7 @@ class Layout:
             "agent_rows": AGENT_ROW,
             **{name: np.dtype(code) for name, code in {**PUBLIC, **LISTS}.items()},
         }
-        self.sums = [total.column for each in measures for total in each.declared(Sum).values()]
+        self.sums = [column for tally in tallies for column in tally.columns]
         self.row_names = (*CLOCK, *self.sums, *actions.tallied)
         self.slots = dict(slot for block in self.dtypes.items() for slot in _slots(*block))
         # Compiled code writes notes on scrap paper. These names read the copies that it keeps.
@@ -194,17 +219,12 @@ class Layout:
         key = declared.key
         return (key, "f8", self.shapes[key]) if key in self.shapes else (key, declared.dtype)
 
-    def sums_of(self, measures: tuple[type[Measure], ...]) -> list[str]:
-        """The keys of their sums, the whole ones first."""
-        sums = [total for each in measures for total in each.declared(Sum).values()]
-        return [total.key for total in sorted(sums, key=lambda total: total.kind is float)]
-
 
 layout_of = lru_cache(maxsize=64)(Layout)
 
 
 def _declarations(part: type[Part]) -> Any:
-    return part.declared(Parameter, Memory, Note, Array).values()
+    return part.declared(Parameter, Memory, Note, Notes, Table).values()
 
 
 def is_for_all(declared: Any) -> bool:

@@ -121,10 +121,11 @@ def add_up(world: Columns, block: int) -> None:
     world.tally = block * world.width
     for number in range(world.sum_count):
         world.counts[number] = 0  # which is 0.0 too
+    world.start_extremes(world)
     for index in range(bound(world, block), bound(world, block + 1)):
         attempt(world.add, view(Turn, world, index), MEASURE)
-    for number in range(world.sum_count if world.blocks > 1 else 0):
-        world.partials[block * world.sum_count + number] = sum_at(world, number)
+    for number in range(world.tally_count if world.blocks > 1 else 0):
+        world.partials[block * world.tally_count + number] = sum_at(world, number)
 
 
 def sum_at(world: Columns, number: int) -> float:
@@ -136,6 +137,7 @@ def close_cycle(world: Columns) -> None:
     world.join_blocks(world)
     attempt(world.close, view(Turn, world, 0), MEASURE)
     world.tallies[SPAN] += 1
+    world.record_extremes(world)
     for number in range(world.sum_count):
         counted = world.partials[number] if world.blocks > 1 else 0.0
         world.tallies[world.sum_columns[number]] += sum_at(world, number) - counted
@@ -146,12 +148,13 @@ def join_blocks(world: Columns) -> None:
     for number in range(world.sum_count):
         total = 0.0
         for block in range(world.blocks):
-            part = world.partials[block * world.sum_count + number]
+            part = world.partials[block * world.tally_count + number]
             world.tallies[world.sum_columns[number]] += part
             total += part
         world.sums[number] = world.partials[number] = total
         if number < world.whole_sums:
             world.counts[number] = int(total)
+    world.join_extremes(world)
     for block in range(1, world.blocks):
         for column in range(world.first_by_role, world.width):
             world.tallies[column] += world.tallies[block * world.width + column]

@@ -9,12 +9,14 @@ from ...agents.luck import key_of
 from ...agents.turn import CULPRITS, OF_ALL, OF_NONE
 from . import loop
 from .compiler.kernels import Kernel, kernel_of
+from .cross_check import cross_check
 from .layout import SCALARS
 from .recording import CYCLE
 from .threads import cores, together
 
 LARGE = 4000  # the fewest agents worth a second thread
 _ALONE = np.zeros(0, np.int64)
+_checked: set[Kernel] = set()  # against Python
 
 
 class Machine:
@@ -27,7 +29,15 @@ class Machine:
 
     def compile(self, body: Any = loop.play) -> None:
         """For the code as it is now."""
-        self._kernels[body] = kernel_of(self.world.structure, body)
+        kernel = kernel_of(self.world.structure, body)
+        if body is loop.play and kernel not in _checked and self.world.structure.users_parts:
+            _checked.add(kernel)  # The check's own copies of the world come this way too.
+            try:
+                cross_check(self.world)
+            except BaseException:
+                _checked.discard(kernel)
+                raise
+        self._kernels[body] = kernel
 
     def forget_addresses(self) -> None:
         """For when some blocks are new, but the structure is not."""

@@ -2,8 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import lru_cache
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -11,9 +10,9 @@ from ...agents import turn
 from ...agents.errors import InputError
 from ...agents.fingerprint import is_library
 from ...agents.methods.base import Method
-from ...agents.parts import Table, view
+from ...agents.parts import Array, Table, view
 from ..games.stage import StageGame
-from ..measure import Measure, Results, Sum, ratio
+from ..measure import Measure, Results, ratio
 from ..measures import SittingOut
 from .faults import Fault
 from .layout import BY_METHOD, Structure
@@ -27,6 +26,37 @@ from .storage import Storage
 def _users_tables(methods: tuple[type[Method], ...]) -> list[Table]:
     own = (method for method in methods if not is_library(method))
     return [table for method in own for table in method.declared(Table).values()]
+
+
+class _Finishing:
+    """What a measure has as its world in `finish`: its tallies, each with a value for every row."""
+
+    def __init__(self, measure: type[Measure], totals: Results) -> None:
+        self.measure, self.views = measure, dict[type, Any]()
+        vars(self).update({each.key: [each.in_rows(totals)] for each in measure.tallies()})
+
+    def table(self, table: Array, index: int) -> np.ndarray:
+        return getattr(self, table.key)[index]
+
+    def __getattr__(self, key: str) -> NoReturn:
+        raise InputError(
+            f"In finish(), {self.measure.__name__} has only its sums, maxima and minima, and no "
+            "one agent's numbers.",
+            "measures",
+        )
+
+
+def _finished(measure: type[Measure], totals: Results, spans: np.ndarray, agents: Any) -> Results:
+    result = view(measure, _Finishing(measure, totals), 0).finish(spans, agents)
+    columns = result if isinstance(result, dict) else {measure.name: result}
+    for name, values in columns.items():
+        if getattr(values, "shape", None) != spans.shape:
+            raise InputError(
+                f"{measure.__name__}.finish() must give {name} as an array with a value for each "
+                "row. For several columns, return a dict of such arrays.",
+                "measures",
+            )
+    return columns
 
 
 class Reporting(ABC):
@@ -77,12 +107,9 @@ class Reporting(ABC):
         playing: Any = self.size - ratio(absent, rows[:, SPAN]) if np.any(absent) else self.size
         used = dict(zip(totals, rows.any(axis=0).tolist(), strict=False))
         for measure in self.all_measures:
-            declared = measure.declared(Sum).values()
-            if measure in self.structure.measuring or any(used[each.column] for each in declared):
-                sums = {each.key: [totals[each.column]] for each in declared}
-                summed = view(measure, SimpleNamespace(views={}, **sums), 0)
-                result = summed.finish(rows[:, SPAN], playing)
-                found |= result if isinstance(result, dict) else {measure.name: result}
+            columns = (name for each in measure.tallies() for name in each.columns)
+            if measure in self.structure.measuring or any(used[name] for name in columns):
+                found |= _finished(measure, totals, rows[:, SPAN], playing)
         return found
 
     def columns(self, rows: np.ndarray) -> Results:

@@ -8,9 +8,10 @@ from numpy.lib.stride_tricks import as_strided
 
 from ...agents.now import FREE
 from ...agents.parts import Array
+from ..measure import Sums
 from ..spaces.links import Links
 from .composing import constants_of
-from .layout import AGENT, LISTS, PUBLIC, Layout, Structure, aligned_zeros
+from .layout import AGENT, LISTS, PUBLIC, CycleTallies, Layout, Structure, aligned_zeros
 from .recording import AGENT_ROW
 
 
@@ -112,12 +113,7 @@ class PythonColumns:
                 setattr(self, key, as_strided(storage[key], (scalars["size"],), (0,)).data)
             elif slot.block != "agent_rows":
                 setattr(self, key, storage[key].data)
-        keys = layout.sums_of(structure.measuring)
-        self.sums = (sums := np.zeros(len(keys))).data
-        self.counts = (counts := sums.view(np.int64)).data
-        for place, key in enumerate(keys):  # one element, whichever agent asks
-            values = counts if key.endswith(".int") else sums
-            setattr(self, key, as_strided(values[place:], (scalars["size"],), (0,)).data)
+        self._open_tallies(structure.tallies, scalars["size"])
         agent_row = np.zeros(scalars["watching"], AGENT_ROW)
         self.agent_row_bytes = agent_row.view(np.uint8)
         for name in AGENT_ROW.names or ():
@@ -125,9 +121,20 @@ class PythonColumns:
         self._note_bytes = storage.blocks["notes"].view(np.uint8).data
         self._blank = bytes(layout.dtypes["notes"].itemsize)
 
+    def _open_tallies(self, tallies: CycleTallies, size: int) -> None:
+        sums = np.zeros(tallies.count)
+        counts = sums.view(np.int64)
+        self.sums, self.counts = sums.data, counts.data
+        self._from_tally = {key: sums[place:] for key, place in tallies.places.items()}
+        for key, place in tallies.places.items():  # Each is one element, whichever agent asks.
+            values = counts if place < tallies.whole_count else sums
+            setattr(self, key, as_strided(values[place:], (size,), (0,)).data)
+
     def clear_notes(self, index: int) -> None:
         size = len(self._blank)
         self._note_bytes[index * size : (index + 1) * size] = self._blank
 
     def table(self, table: Array, index: int) -> np.ndarray:
+        if isinstance(table, Sums):
+            return self._from_tally[table.key][: table.count]
         return self._storage.table_of(table, index)

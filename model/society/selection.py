@@ -31,6 +31,10 @@ class Selection(SocialRule):
         """The index of the agent to copy, or NOBODY. One with no partner is not asked."""
         raise ValueError("The rule has no pick(self, now)")
 
+    def may_copy(self, now: Member, other: int) -> bool:
+        """Whether luck could make it copy this partner. Only `until_stable` asks."""
+        return True
+
     def fitness_of(self, index: int) -> float:
         """That agent's mean reward since the last round."""
         index = view(Member, self.world, self.index).agent(index)
@@ -55,6 +59,9 @@ class Best(Comparing):
         self.considered = NOBODY
         return imitation.best(self, now)
 
+    def may_copy(self, now: Member, other: int) -> bool:
+        return imitation.is_best(self, now, other)
+
 
 class Fermi(Comparing):
     """Looks at a random partner, and is likelier to copy it the fitter it is."""
@@ -73,6 +80,9 @@ class Proportional(Comparing):
 
     def pick(self, now: Member) -> int:
         return imitation.proportional(self, now)
+
+    def may_copy(self, now: Member, other: int) -> bool:
+        return imitation.is_fitter(self, now, other)
 
 
 class DeathBirth(Comparing):

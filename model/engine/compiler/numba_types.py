@@ -144,7 +144,7 @@ def keep_apart(access: ir.Value, region: str) -> None:
 
 def _region_of(column: str, slot: Slot) -> str:
     """Some memory goes by two names. `words` overlap many columns, so they have no region."""
-    shared = {"sums": "sums", "tables": "arrays", "neighbor_list": "partner_list 0"}
+    shared = {"sums": "arrays", "tables": "arrays", "neighbor_list": "partner_list 0"}
     return "" if column == "words" else shared.get(slot.block, f"{slot.block} {slot.offset}")
 
 

@@ -29,10 +29,10 @@ class Unit:
     def __init__(self, structure: Structure) -> None:
         self.layout = layout = structure.layout
         self.constants, self.known = constants_of(structure), dict(structure.known)
-        sums, real, whole = layout.sums_of(structure.measuring), np.dtype("f8"), np.dtype("i8")
+        tallies, real, whole = structure.tallies, np.dtype("f8"), np.dtype("i8")
         self.on_stack = {
             "scrap": layout.dtypes["notes"].itemsize,
-            "sums": 8 * len(sums),
+            "sums": 8 * tallies.count,
             "error": 16,
         }
         self.places = {name: n for n, name in enumerate([*layout.dtypes, *SCALARS, *self.on_stack])}
@@ -47,8 +47,8 @@ class Unit:
             **layout.slots,
             **{key: slot._replace(block="scrap", stride=0) for key, slot in notes.items()},
             **{
-                k: Slot("sums", 8 * n, 0, whole if k.endswith(".int") else real)
-                for n, k in enumerate(sums)
+                k: Slot("sums", 8 * n, 0, whole if n < tallies.whole_count else real)
+                for k, n in tallies.places.items()
             },
             "sums": Slot("sums", 0, 8, real),
             "counts": Slot("sums", 0, 8, whole),

@@ -15,7 +15,7 @@ from numba.core.errors import TypingError
 from .....agents.fingerprint import is_library
 from ..numba_types import Function
 from .numpy_loops import ROUNDING
-from .operations import Operation, element_of, plain
+from .operations import Operation, element_of, is_mask, plain
 from .origins import Origin, Origins
 
 # These only make arrays, or move their elements about.
@@ -24,6 +24,7 @@ ARRANGING = {
     *(np.zeros_like, np.ones_like, np.full_like, np.empty_like, np.copy, np.astype),
     *(np.reshape, np.ravel, np.transpose, np.flip, np.roll, np.repeat, np.concatenate, np.append),
     *(np.where, np.sort, np.argsort, np.unique, np.shape, np.float64, np.int64, np.bool_),
+    *(np.stack, np.hstack, np.vstack, np.column_stack, np.identity, np.diag, np.size),
     *(np.ndarray.fill, np.ndarray.flatten, np.ndarray.item, np.ndarray.sort),
 }
 _ADDING = {np.sum, np.mean, np.var, np.std, np.dot}
@@ -37,7 +38,8 @@ NUMPY = {
     *(np.prod, np.cumsum, np.cumprod, np.diff, np.outer, np.linspace),
     *(np.all, np.any, np.count_nonzero, np.nonzero, np.flatnonzero, np.array_equal, np.isclose),
     *(np.isnan, np.isinf, np.isfinite, np.logical_and, np.logical_or, np.logical_not),
-    *(np.searchsorted, np.digitize, np.bincount),
+    *(np.searchsorted, np.digitize, np.bincount, np.argwhere, np.allclose, np.fabs),
+    *(np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal),
 }
 PYTHON = {
     *(abs, min, max, sum, round, divmod, int, float, bool, str),
@@ -52,7 +54,7 @@ PYTHON = {
     *(math.isnan, math.isinf, math.isfinite, math.gcd, math.frexp, math.ldexp, math.nextafter),
 }
 _USUAL = (types.boolean, types.int64, types.float64)
-_FLAG_ARITHMETIC = (operator.add, operator.sub, operator.mul, operator.neg, operator.pos, abs)
+_FLAG_ARITHMETIC = (operator.add, operator.sub, operator.neg, operator.pos, abs)
 
 
 def check_operation(operation: Operation, origins: Origins) -> None:
@@ -69,6 +71,8 @@ def check_operation(operation: Operation, origins: Origins) -> None:
 
 
 def check_index(container: types.Type, index: types.Type) -> None:
+    if isinstance(index, types.BaseTuple) and any(map(is_mask, index)):
+        raise TypingError("an array of flags must be the only index, as in table[state][flags]")
     if isinstance(container, types.DictType) and _is_wider(index, container.key_type):
         raise TypingError("a dict with whole numbers as keys cannot take a real one")
 
@@ -118,7 +122,7 @@ def _of_a_library(operation: Operation, origins: Origins) -> Iterator[str]:
             if isinstance(kind, types.Number) and kind not in _USUAL and _computes(operation):
                 yield f"it computes with {kind}: use Python's numbers, or 64 bits"
     yield from _of_arguments(operation)
-    if kinds and all(kind == types.boolean for kind in kinds):
+    if kinds and all(map(origins.is_flag, operation.operands)):
         yield from _of_flags(operation, origins)
     if function not in (len, sorted, min, max, set.add, operator.contains):
         for kind in kinds:
@@ -143,10 +147,6 @@ def _of_arguments(operation: Operation) -> Iterator[str]:
         yield "only single numbers can be shifted"
     if len(kinds) + len(operation.keywords) > _most_arguments(operation):
         yield f"{name} does not take these arguments when it is compiled"
-    if operation.changes_an_array:
-        given = types.float64 if function is operator.truediv else element_of(kinds[1])
-        if _is_wider(given, kinds[0].dtype):
-            yield "the array holds another kind of number: start it as in np.zeros(2)"
 
 
 def _most_arguments(operation: Operation) -> float:
@@ -169,8 +169,6 @@ def _of_flags(operation: Operation, origins: Origins) -> Iterator[str]:
     is_identity = function in (operator.is_, operator.is_not)
     if is_identity and any(origins.is_numpys(each, "`is`") for each in operands):
         yield "NumPy's True is not Python's: leave out `is`"
-    has_pythons = Origin.PYTHON in (origins.of([each]) for each in operands)
-    if function not in _FLAG_ARITHMETIC or has_pythons:
-        return
-    if all(origins.is_numpys(each, "sums of comparisons") for each in operands):
+    use = "sums of comparisons"
+    if function in _FLAG_ARITHMETIC and any(origins.is_numpys(each, use) for each in operands):
         yield "NumPy's True and False, as from a table, are no numbers: put int() around each"

@@ -33,7 +33,8 @@ def form_of(operation: Operation) -> Callable | None:
     if function is operator.pow:
         return _on_arrays(np.power) if isinstance(kinds[1], types.Array) else array_power
     if function in (np.dot, operator.matmul):
-        return _PRODUCTS[kinds[0].ndim, kinds[1].ndim]
+        product = _PRODUCTS[kinds[0].ndim, kinds[1].ndim]
+        return _without_gaps(product) if function is np.dot else product
     if function is np.sum and (operation.keywords or len(kinds) > 1):
         return sums_along
     return {np.sum: total, np.mean: mean, np.var: variance, np.std: deviation}.get(function)
@@ -214,6 +215,23 @@ def _product(
         raise ValueError("The sides of a product do not match")
     sizes = (1, rows, len(right), columns)
     return run_loop("matmul", (left, right, result), sizes, (0, 0, 0, *steps))
+
+
+@cache
+def _without_gaps(product: Callable) -> Callable:
+    """Unlike `@`, np.dot first copies a table whose rows have gaps between them."""
+    multiply = register_jitable(product)
+
+    def dot(left: np.ndarray, right: np.ndarray) -> Any:
+        return multiply(_packed(left), _packed(right))
+
+    return dot
+
+
+@register_jitable
+def _packed(array: np.ndarray) -> np.ndarray:
+    is_packed = array.flags.c_contiguous or array.flags.f_contiguous
+    return array if is_packed or (array.ndim == 1 and array.strides[0] > 0) else array.copy()
 
 
 _PRODUCTS: dict[tuple[int, int], Callable] = {

@@ -58,6 +58,12 @@ def is_small(code: float) -> None:
         raise ValueError("A mode, a cause or the conditions must be one of their few codes")
 
 
+def mask_fits(array: np.ndarray, flags: np.ndarray) -> None:
+    for side, length in enumerate(flags.shape):
+        if array.shape[side] != length:
+            raise IndexError("The array of flags is not as long as the one that it picks from")
+
+
 @cache
 def for_each(check: Check) -> Callable[[np.ndarray], None]:
     """The same check, of every element of an array."""

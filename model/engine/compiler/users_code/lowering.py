@@ -18,7 +18,7 @@ from ...faults import number_of_line
 from ..lowering import Lowering
 from ..numba_types import Function, View, member_of
 from . import allowed, arrays, checks, numbers
-from .operations import Operation, element_of, operation_of, plain
+from .operations import Operation, element_of, is_mask, operation_of, plain
 from .origins import Origins
 
 _INFINITY = llvm.DoubleType()(math.inf)
@@ -79,8 +79,13 @@ class CheckedLowering(Lowering):
             self.check_number(kind, self.loadvar(inst.value.name))
 
     def _check_index(self, container: ir.Var, index: ir.Var | None) -> None:
-        if index is not None:
-            allowed.check_index(self.typeof(container.name), self.typeof(index.name))
+        if index is None:
+            return
+        kinds = self.typeof(container.name), self.typeof(index.name)
+        allowed.check_index(*kinds)
+        if is_mask(kinds[1]):
+            values = [self.loadvar(container.name), self.loadvar(index.name)]
+            self._call(checks.mask_fits, types.none(*kinds), values)
 
     def _is_a_note(self, array: ir.Var) -> bool:
         """Notes are not checked, since that would keep the work of those that nobody reads."""

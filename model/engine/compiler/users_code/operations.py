@@ -52,6 +52,10 @@ def element_of(kind: types.Type) -> types.Type:
     return kind.dtype if isinstance(kind, types.Array) else plain(kind)
 
 
+def is_mask(kind: types.Type) -> bool:
+    return isinstance(kind, types.Array) and kind.dtype == types.boolean
+
+
 def operation_of(
     expr: ir.Expr, code: ir.FunctionIR, kinds: Mapping[str, types.Type], calls: Mapping
 ) -> Operation | None:

@@ -18,7 +18,7 @@ from numba.core import ir
 from numba.core.errors import TypingError
 
 from ..numba_types import Class, Function, View, member_of
-from .operations import Operation, operation_of
+from .operations import Operation, operation_of, plain
 
 
 class Origin(Flag):
@@ -64,6 +64,15 @@ class Origins:
         if Origin.ARGUMENT in origin:
             self.needs_pythons = use
         return Origin.NUMPY in origin
+
+    def is_flag(self, variable: ir.Var) -> bool:
+        """To NumPy, the product of two flags is a flag too."""
+        source = self.code._definitions[variable.name][0]
+        if isinstance(source, ir.Expr) and source.op == "binop" and source.fn is operator.mul:
+            return Origin.NUMPY in self.of([variable]) and all(
+                map(self.is_flag, source.list_vars())
+            )
+        return plain(self.kinds[variable.name]) == types.boolean
 
     def check_arguments(self, call: ir.Expr) -> None:
         """A function that tells the two apart has been compiled for Python's numbers."""
