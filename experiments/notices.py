@@ -1,12 +1,5 @@
-"""Things that the user must know, though nothing has failed."""
+"""The model's notices, which experiments give too."""
 
-import warnings
+from ..model.notices import Notice, tell
 
-
-class Notice(UserWarning):
-    """Such as where results went, when their usual name was taken. Commands print it."""
-
-
-def tell(message: str) -> None:
-    """Each time, where `warnings.warn` would keep quiet when a notebook's cell is run again."""
-    warnings.warn_explicit(message, Notice, "dilemmas", 0)
+__all__ = ["Notice", "tell"]
