@@ -1,7 +1,8 @@
 """dilemmas run"""
 
+import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -70,7 +71,10 @@ def run(
     measures: Measures = None,
     interpolate: Interpolate = False,
     mutual: Annotated[
-        str | None, text("Network files: link if either names the other, or both.")
+        str | None, text("Network files: link if either names the other, or both; or one-way.")
+    ] = None,
+    missing: Annotated[
+        str | None, text("Network files: the numbers that mean no answer, such as 9,10; or none.")
     ] = None,
     window: Annotated[str | None, text("Summarise this many last cycles.")] = None,
     every: Annotated[str | None, text("Cycles in each recorded row.")] = None,
@@ -92,16 +96,18 @@ def run(
     if place:
         values["place"] = once_each(pairs(place, str.rsplit), "The place")
     values = settings_in(others, **values)
-    reading = given(model=model, interpolate=interpolate or None, mutual=mutual)
+    of_networks = given(mutual=mutual, missing=missing)
+    reading = given(model=model, interpolate=interpolate or None, **of_networks)
     if load and (extra := [*values, *reading]):
         raise InputError(f"A loaded run keeps its settings, so leave out {extra[0]}.")
     if interpolate:
         values["game"] = interpolated(values.get("game"))
-    if mutual is not None:
-        values |= _network_files(values, mutual)
+    if of_networks:
+        values |= _network_files(values, of_networks)
     load_methods(code)
     with _places(out, save, load) as (folder, save_place):
-        played = load_model(load) if load else _new_model(model, values)
+        with describing_networks():
+            played = load_model(load) if load else _new_model(model, values)
         print_networks([played.settings])
         plan = Plan(played, cycles, window, every, until_stable)
         _play(plan, folder, save_place)
@@ -109,14 +115,19 @@ def run(
     print(f"Tables and figures are in {out}" if out else "Add --out FOLDER for tables and figures.")
 
 
-def _network_files(values: dict[str, Any], mutual: str) -> dict[str, Any]:
+def _network_files(values: dict[str, Any], options: dict[str, str]) -> dict[str, Any]:
+    """Each network that is a file, with these options for reading it."""
     from ..agents.errors import InputError
-    from ..model.files.setting_files import names_a_file
+    from ..model.files.setting_files import file_and_options, names_a_file
 
     names = [name for name in _NETWORKS if names_a_file(values.get(name))]
     if not names:
-        raise InputError("--mutual is for a network from a file, as --space or --neighbors.")
-    return {name: {"file": values[name], "mutual": mutual} for name in names}
+        option = next(iter(options))
+        raise InputError(f"--{option} is for a network from a file, as --space or --neighbors.")
+    return {
+        name: once_each([*file_and_options(values[name]).items(), *options.items()], "The option")
+        for name in names
+    }
 
 
 def _new_model(kind: str | None, values: dict[str, Any]) -> Any:
@@ -161,6 +172,13 @@ def _play(plan: "Plan", folder: "Folder | None", save_place: "SavePlace | None")
         finally:
             if folder and model.cycle:
                 single.write_run(model, folder, plan.window, plan.stop)
+
+
+def describing_networks() -> AbstractContextManager[object]:
+    """Around reading them: `print_networks` says what Python's notice about weights would."""
+    from ..model.notices import WeightsUnused
+
+    return warnings.catch_warnings(action="ignore", category=WeightsUnused)
 
 
 def print_networks(all_settings: Iterable[Any]) -> None:

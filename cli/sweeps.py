@@ -22,7 +22,7 @@ from .options import (
     settings_in,
 )
 from .output import RESUMES, print_table, progress_bar
-from .runs import print_networks, print_summary
+from .runs import describing_networks, print_networks, print_summary
 
 if TYPE_CHECKING:
     from ..experiments import Results, Sweep
@@ -62,7 +62,8 @@ def sweep(
 
     load_methods(code)
     fixed = settings_in(others, measures=measures, until_stable=until_stable)
-    plan = _plan(file, fixed, settings_in(vary), points)
+    with describing_networks():
+        plan = _plan(file, fixed, settings_in(vary), points)
     out = out or Path("results", file.stem if file else "sweep")
     running = given(workers=workers, scheduler=scheduler)
     if dry_run and check_all:

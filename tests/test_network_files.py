@@ -14,9 +14,11 @@ from hypothesis import strategies as st
 
 from dilemmas.experiments import Sweep
 from dilemmas.model import InputError, Network, limits
+from dilemmas.model.files.network_links import WEIGHTS_NOTE
 from dilemmas.model.files.setting_files import with_files
 from dilemmas.server.session import TAB_LIMITS, Session
 
+pytestmark = pytest.mark.filterwarnings("ignore::dilemmas.model.notices.WeightsUnused")
 KARATE = nx.karate_club_graph()
 
 
@@ -247,16 +249,16 @@ SURVEY = "from,to,weight,when\na,b,2,x\nb,a,1,x\nb,c,1,x\nb,c,1,y\nc,c,1,x\nc,d,
 
 def test_it_says_what_was_read():
     unused = (
-        "Not used: weights; 1 tie of weight 0; 1 row with NA; 1 column ('when'); 1 self-loop; "
+        "Not used: 1 row with NA; 1 column ('when'); weights; 1 tie of weight 0; 1 self-loop; "
         "1 repeated tie; "
     )
     assert read(SURVEY).describe() == (
         "3 agents and 2 links, from an edge list, linking two where either names the other. "
-        f"{unused}1 node left with no link ('d')."
+        f"{unused}1 node left with no link ('d'). {WEIGHTS_NOTE}"
     )
     assert read(SURVEY, mutual="both").describe() == (
         "2 agents and 1 link, from an edge list, linking two where both name each other. "
-        f"{unused}1 one-way tie; 2 nodes left with no link ('c', 'd')."
+        f"{unused}1 one-way tie; 2 nodes left with no link ('c', 'd'). {WEIGHTS_NOTE}"
     )
 
 
@@ -282,7 +284,7 @@ def test_mutual_in_a_sweep_file_and_in_the_app(tmp_path):
     assert links_of(Sweep.from_file(tmp_path / "s.toml").settings["space"]) == "a-b"
     assert with_files({"neighbors": "ties"}, tmp_path) == {"neighbors": tmp_path / "ties"}
     upload = {"name": "ties.csv", "file": base64.b64encode(SURVEY.encode()).decode()}
-    answer = Session().answer({"do": "network", "value": "both", **upload})
+    answer = Session().answer({"do": "network", "value": {"mutual": "both"}, **upload})
     assert answer["notice"] == f"ties.csv: {read(SURVEY, mutual='both').describe()}"
 
 

@@ -11,8 +11,9 @@ from scipy import sparse
 from ...agents.errors import InputError, quoted
 from .. import files, limits
 from .network_tables import has_header, read_table
-from .network_ties import WEIGHTS, Ties
-from .tables import table_of, value_of
+from .network_ties import Ties, ties_of
+from .network_weights import Codes
+from .tables import table_of
 from .workbooks import chosen_sheet, is_workbook
 
 _TOP = 20_000  # characters, in which a format must show itself
@@ -28,11 +29,12 @@ _NOT_READ = {
 }
 
 
-def read_network(data: bytes, file_name: str) -> Ties:
+def read_network(data: bytes, file_name: str, codes: Codes) -> Ties:
+    """`codes` for missing answers may stand where a matrix would have 0."""
     data = files.unpacked(data, files.unpacked_limit())
     if is_workbook(data):
         table, others = chosen_sheet(data, has_header, "network")
-        ties = read_table(table)
+        ties = read_table(table, codes)
         ties.skip_named(others, "other sheet")
         return ties
     top, name = data[:_TOP].replace(b"\0", b""), file_name.lower()  # XML may be UTF-16
@@ -40,10 +42,10 @@ def read_network(data: bytes, file_name: str) -> Ties:
         return _from_gexf(data)
     if b"<graphml" in top or name.endswith((".graphml", ".xml")):
         return _from_graphml(data)
-    return _from_text(files.text_of(data), name)
+    return _from_text(files.text_of(data), name, codes)
 
 
-def _from_text(text: str, file_name: str) -> Ties:
+def _from_text(text: str, file_name: str, codes: Codes) -> Ties:
     files.check_line_count(text)
     top = text[:_TOP]
     if _MATRIX_MARKET.match(top):
@@ -58,7 +60,7 @@ def _from_text(text: str, file_name: str) -> Ties:
     first_edge = re.search(r"(?m)^[^#%\r\n].*", top)
     if first_edge and (edge := _EDGE_DATA.match(first_edge[0])):
         return _from_networkx_list(text, edge[1])
-    return read_table(table_of(text))
+    return read_table(table_of(text), codes)
 
 
 def _from_graphml(data: bytes) -> Ties:
@@ -95,22 +97,15 @@ def _from_networkx_list(text: str, separator: str) -> Ties:
     edges = [line for line in lines if line and line[0] not in "#%"]
     with files.reading("as an edge list"):
         graph = nx.parse_edgelist(edges, None, separator, nx.MultiDiGraph)
-        return _ties_in(graph, "an edge list")
+    ties = _ties_in(graph, "an edge list")
+    ties.says_direction = False
+    return ties
 
 
 def _ties_in(graph: nx.Graph, layout: str) -> Ties:
     names = _names_in(graph)
     # Relabelling can reorder edges, and their order seeds sweeps.
-    graph = nx.relabel_nodes(graph, names) if names else graph
-    edges = list(graph.edges(data=True))
-    pairs = [(str(a), str(b)) for a, b, _ in edges]
-    ties = Ties(layout, graph.is_directed(), [*map(str, graph)], pairs)
-    ties.from_graph = layout == "GraphML"
-    ties.weigh([_weight_in(data) for *_, data in edges])
-    attributes = {str(name) for *_, data in edges for name in data}
-    others = [name for name in sorted(attributes) if name.lower() not in (*WEIGHTS, "id")]
-    ties.skip_named(others, "edge attribute")
-    return ties
+    return ties_of(nx.relabel_nodes(graph, names) if names else graph, layout)
 
 
 def _names_in(graph: nx.Graph) -> dict[Any, str] | None:
@@ -120,11 +115,6 @@ def _names_in(graph: nx.Graph) -> dict[Any, str] | None:
         if len(set(names.values())) == len(graph):
             return names
     return None
-
-
-def _weight_in(data: dict[Any, Any]) -> float | None:
-    named = {str(name).lower(): value for name, value in data.items()}
-    return next((value_of(str(named[name])) for name in WEIGHTS if name in named), None)
 
 
 def _numbered(count: int) -> list[str]:
@@ -140,7 +130,7 @@ def _from_matrix_market(text: str) -> Ties:
     lines = _MATRIX_MARKET.sub("%%MatrixMarket", text, count=1).replace("\0", "?").splitlines()
     data = "".join(f"{line.strip()}\n" for line in lines).encode()
     with files.reading("Matrix Market"):
-        rows, columns, entries, _, _, symmetry = mminfo(io.BytesIO(data))
+        rows, columns, entries, storage, _, symmetry = mminfo(io.BytesIO(data))
         if rows != columns:
             raise InputError(f"The matrix is {rows:,} x {columns:,}, but a network's is square.")
         nodes = _numbered(rows)
@@ -150,7 +140,8 @@ def _from_matrix_market(text: str) -> Ties:
         matrix = matrix if symmetry == "general" else sparse.tril(matrix)
         pairs = [(nodes[a], nodes[b]) for a, b in zip(matrix.row, matrix.col, strict=True)]
         ties = Ties("Matrix Market", symmetry == "general", nodes, pairs)
-        ties.weigh(matrix.data.tolist())
+        ties.weights = [*map(str, matrix.data.tolist())]
+        ties.is_matrix = storage == "array"
     return ties
 
 
@@ -176,7 +167,9 @@ def _from_pajek(text: str) -> Ties:
     if not graph.number_of_edges():
         graph = nx.MultiGraph(graph)
     graph.add_edges_from((two_way.to_directed() if graph.is_directed() else two_way).edges.data())
-    return _ties_in(graph, "Pajek")
+    ties = _ties_in(graph, "Pajek")
+    ties.is_matrix = bool(re.search(r"(?im)^\*matrix\b", kept))
+    return ties
 
 
 def _pajek_links(kind: str, rows: list[str], vertices: nx.Graph) -> list[Any]:

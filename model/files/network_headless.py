@@ -4,14 +4,15 @@ import re
 
 from ...agents.errors import InputError
 from .network_headers import are_nodes
-from .network_layouts import MISSING, are_whole, edge_list, nomination_lists, unlabelled_matrix
+from .network_layouts import are_whole, edge_list, nomination_lists, unlabelled_matrix
 from .network_ties import Ties
+from .network_weights import MISSING, Codes
 from .tables import Row, Table, value_of
 
 _ADD_A_HEADER = "Head the two columns of nodes 'source' and 'target'"
 
 
-def without_header(table: Table) -> Ties:
+def without_header(table: Table, codes: Codes) -> Ties:
     titles = next((place for place, row in enumerate(table.rows) if len(row.cells) > 1), 0)
     rows = table.rows[titles:]
     first, note = rows[0], ""
@@ -19,7 +20,7 @@ def without_header(table: Table) -> Ties:
         rows, note = _without_row_numbers(first, rows[1:]), "a header"
     elif len(rows) > 1 and _is_counts(first, rows[1:]):
         rows, note = rows[1:], "counts"
-    ties = unlabelled_matrix(rows) or _lists_or_edges(rows, table, bool(note))
+    ties = unlabelled_matrix(rows, codes) or _lists_or_edges(rows, table, bool(note))
     ties.skip(titles, "title row")
     if note:
         ties.unused.append(f"row {first.line}, which holds {note}")
@@ -109,7 +110,9 @@ def _lists_or_edges(rows: list[Row], table: Table, follows_header: bool) -> Ties
     if others and others.isdisjoint(first.cells) and not (follows_header or is_konect):
         raise InputError(f"Row {first.line} could be a header or an edge. {_ADD_A_HEADER}.")
     if is_adjacency_list or (width > 2 and _are_lists(rows)):
-        return nomination_lists(rows)
+        ties = nomination_lists(rows)
+        ties.says_direction = not is_adjacency_list
+        return ties
     if width <= 2:
         return edge_list(rows, [0, 1])
     long = next(row for row in rows if len(row.cells) > 2)

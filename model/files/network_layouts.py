@@ -1,16 +1,15 @@
 """The ties in an edge list, in nomination lists, and in an adjacency matrix."""
 
 import re
-from functools import lru_cache
 from itertools import chain
 
 from ...agents.errors import InputError, quoted
 from .network_ties import Ties
+from .network_weights import MISSING, USUAL_CODES, Codes, weight_of
 from .tables import Row, value_of
 
-MISSING = frozenset(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"])
 TOP_ROWS = 20  # among which a header may be
-_WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "x": 1, "-": 0, ".": 0}
+_WIDEST_EDGE_LIST = 4  # without a header: two nodes, a weight and a time
 _NO_NAME = re.compile(r"[-.?_\N{EN DASH}\N{EM DASH}]+")
 _NOBODY = re.compile(r"(?i)none|nobody|no one|missing|null|n/a|-\d+(\.0)?")
 
@@ -28,7 +27,7 @@ def edge_list(
 ) -> Ties:
     """An edge in each row. The other arguments say which columns hold what."""
     first, second = ends
-    ties, kept, lone = Ties("an edge list"), [], []
+    ties, kept, lone = Ties("an edge list", says_direction=False), [], []
     for row in rows:
         pair = row.cell(first), row.cell(second)
         if not (pair[0] and pair[1]):
@@ -43,7 +42,7 @@ def edge_list(
     if kind is not None:
         kept += _add_directions(ties, kept, kind)
     if weight is not None:
-        ties.weigh([_weight_of(row.cell(weight)) for row in kept])
+        ties.weights = [row.cell(weight) for row in kept]
     ties.no_ties += [(node, node) for node in lone]
     ties.skip(missing, "row", " with NA")
     return ties
@@ -53,15 +52,11 @@ def _add_directions(ties: Ties, rows: list[Row], kind: int) -> list[Row]:
     """Gephi marks each row. Among directed ones an undirected row counts twice, and is returned."""
     two_way = [at for at, row in enumerate(rows) if row.cell(kind).lower() == "undirected"]
     ties.directed = len(two_way) < len(rows)
+    ties.says_direction = any(row.cell(kind).lower() == "directed" for row in rows)
     if not ties.directed:
         return []
     ties.pairs += [ties.pairs[at][::-1] for at in two_way]
     return [rows[at] for at in two_way]
-
-
-@lru_cache(1024)
-def _weight_of(cell: str) -> float | None:
-    return _WORDS.get(cell.lower(), value_of(cell))
 
 
 def nomination_lists(rows: list[Row]) -> Ties:
@@ -94,12 +89,12 @@ def _placeholders(rows: list[Row]) -> list[str]:
     ]
 
 
-def labelled_matrix(rows: list[Row]) -> Ties | None:
+def labelled_matrix(rows: list[Row], codes: Codes = frozenset()) -> Ties | None:
     """A square of numbers with the nodes above it, and perhaps beside it too."""
     for place, header in enumerate(rows[:TOP_ROWS]):
         body = rows[place + 1 :]
         if len(body) > 1 and len(header.cells) - len(body) in (0, 1):
-            ties = _labelled_twice(header, body) or _labelled_above(header, body)
+            ties = _labelled_twice(header, body) or _labelled_above(header, body, codes)
             if ties and not any(value_of(row.cell(1)) is not None for row in rows[:place]):
                 ties.skip(place, "row", " above the header")
                 return ties
@@ -135,7 +130,7 @@ def _is_edge_list_from_r(header: Row, body: list[Row]) -> bool:
     if not any(headings == [stem + number for number in numbers] for stem in "VX"):
         return False
     cells = [Row(row.line, row.cells[1:]) for row in body]
-    has_diagonal = any(_weight_of(row.cell(at)) for at, row in enumerate(cells))
+    has_diagonal = any(weight_of(row.cell(at)) for at, row in enumerate(cells))
     is_binary = all(set(row.cells) <= {"0", "1"} for row in cells)
     return has_diagonal and not is_binary and not _is_square(cells)
 
@@ -145,48 +140,55 @@ def _as_r_spells(label: str) -> str:
     return re.sub(r"^[XV](?=\d)|[\W_]", "", label).lower()
 
 
-def _labelled_above(header: Row, body: list[Row]) -> Ties | None:
+def _labelled_above(header: Row, body: list[Row], codes: Codes) -> Ties | None:
     labels = header.cells
     counting = [[str(start + at) for at in range(len(labels))] for start in (0, 1)]
     are_names = all(label and value_of(label) is None for label in labels)
-    are_numbered = labels in counting and any(_weight_of(cell) == 0 for cell in body[0].cells)
-    if (are_names or are_numbered) and len(set(labels)) == len(body) and _is_square(body):
+    are_numbered = labels in counting and any(weight_of(cell) == 0 for cell in body[0].cells)
+    if (are_names or are_numbered) and len(set(labels)) == len(body) and _is_square(body, codes):
         return _matrix(labels, labels, body)
     return None
 
 
-def unlabelled_matrix(rows: list[Row]) -> Ties | None:
+def unlabelled_matrix(rows: list[Row], codes: Codes) -> Ties | None:
     nodes = [*map(str, range(len(rows)))]
-    return _matrix(nodes, nodes, rows) if _is_square(rows) else None
+    return _matrix(nodes, nodes, rows) if _is_square(rows, codes) else None
 
 
 def _are_numbers(rows: list[Row]) -> bool:
     cells = {cell for row in rows for cell in row.cells} - MISSING - {""}
-    return None not in map(_weight_of, cells)
+    return None not in map(weight_of, cells)
 
 
-def _is_square(rows: list[Row]) -> bool:
+def _is_square(rows: list[Row], codes: Codes = frozenset()) -> bool:
     """A short edge list can be square too, so the numbers must look like a network's."""
     if len(rows) < 3 or any(len(row.cells) != len(rows) for row in rows) or not _are_numbers(rows):
         return False
-    values = [[_weight_of(cell) or 0 for cell in row.cells] for row in rows]
+    values = [[weight_of(cell) or 0 for cell in row.cells] for row in rows]
+    diagonal = {row[at] for at, row in enumerate(values)} - codes
+    if len(rows) > _WIDEST_EDGE_LIST:
+        diagonal -= USUAL_CODES
+    numbers = set(chain(*values)) - codes
+    if 0 in numbers:
+        numbers -= USUAL_CODES
     return (
-        not any(row[at] for at, row in enumerate(values))
-        or set(chain(*values)) <= {0, 1}
+        diagonal <= {0}
+        or numbers <= {0, 1}
         or values == [list(column) for column in zip(*values, strict=True)]
     )
 
 
 def _matrix(nodes: list[str], columns: list[str], rows: list[Row]) -> Ties:
-    ties, weights = Ties("an adjacency matrix", nodes=nodes), []
-    value = {cell: _weight_of(cell) for cell in {cell for row in rows for cell in row.cells}}
+    ties = Ties("an adjacency matrix", nodes=nodes, is_matrix=True)
+    value = {cell: weight_of(cell) for cell in {cell for row in rows for cell in row.cells}}
     for node, row in zip(nodes, rows, strict=True):
         for other, cell in zip(columns, row.cells, strict=False):
             if value[cell]:
                 ties.pairs.append((node, other))
-                weights.append(value[cell])
+                ties.weights.append(cell)
             elif value[cell] is None and cell and cell not in MISSING:
                 raise InputError(f"Row {row.line}: {quoted(cell)} is not a number. Write 1 or 0.")
-    ties.weigh(weights)
+    # With blanks, it may be one triangle of a symmetric matrix.
+    ties.says_direction = "" not in value and all(len(row.cells) == len(nodes) for row in rows)
     ties.skip(sum(cell in MISSING for row in rows for cell in row.cells), "cell", " with NA")
     return ties

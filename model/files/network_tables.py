@@ -5,22 +5,23 @@ import re
 from ...agents.errors import InputError, quoted
 from .network_headers import Header, find_header
 from .network_headless import are_weighted, without_header
-from .network_layouts import MISSING, are_whole, edge_list, labelled_matrix, nomination_lists, plain
+from .network_layouts import are_whole, edge_list, labelled_matrix, nomination_lists, plain
 from .network_names import with_checked_names
 from .network_ties import WEIGHTS, Ties
+from .network_weights import MISSING, Codes
 from .tables import Row, Table
 
 
-def read_table(table: Table) -> Ties:
+def read_table(table: Table, codes: Codes) -> Ties:
     if re.match(r"\s*%\s*bip\b", table.comments):
         raise InputError("This network is bipartite: its two columns number different nodes.")
     table = _with_commented_header(table)
     if header := find_header(table.rows):
         ties = _under_header(table, header)
     else:
-        ties = labelled_matrix(table.rows) or without_header(table)
-    if re.match(r"\s*%\s*sym\b", table.comments):  # as KONECT marks undirected data
-        ties.directed = False
+        ties = labelled_matrix(table.rows, codes) or without_header(table, codes)
+    if mark := re.match(r"\s*%\s*(a?sym)\b", table.comments):  # as KONECT gives the direction
+        ties.directed, ties.says_direction = mark[1] == "asym", True
     return with_checked_names(ties)
 
 

@@ -38,7 +38,7 @@ from ..mixes import (
 )
 from ..observations import OBSERVATIONS, Scene
 from ..society.catalogue import KINDS, rule_of
-from ..spaces.networks import space_of
+from ..spaces.networks import Network, space_of
 from ..spaces.regular import FEW_PARTNERS, Count, Group, Space
 from .base import History, Settings
 
@@ -70,13 +70,24 @@ def _per_agent(name: str) -> PlainValidator:
     return PlainValidator(partial(mix_of, check=_DEALT[name]))
 
 
+def _space(value: Any) -> Space | None:
+    space = None if value is None else space_of(value)
+    if isinstance(space, Network) and space.directed:
+        raise InputError(
+            "Partners play with each other, so a space cannot be one-way. Give this network as "
+            'neighbors, or read it with mutual="either" or "both".'
+        )
+    return space
+
+
 def _neighbors(value: Any) -> int | Space:
     """A radius in links (0 is nobody, 1 the partners), or a second space."""
     if isinstance(value, str):
         value = {"none": 0, "partners": 1}.get(value.strip().lower(), value)
-    if isinstance(value, str) and value.strip()[:1].isalpha():
-        return space_of(value)
-    return _radius(value) if isinstance(value, str | Real) else space_of(value)
+    if isinstance(value, Real) or (isinstance(value, str) and not value.strip()[:1].isalpha()):
+        return _radius(value)
+    space = space_of(value)
+    return space.as_neighbors() if isinstance(space, Network) else space
 
 
 def _observe(value: Any) -> str | None:
@@ -138,7 +149,7 @@ class _Arrangement(Settings):
     game: Annotated[Any, PlainValidator(Game.of)] = Game.named("prisoners-dilemma")
     method: Annotated[Mix, _per_agent("method")] = DEFAULT_METHOD
     size: Count | None = None
-    space: Annotated[Any, PlainValidator(lambda s: s if s is None else space_of(s))] = None
+    space: Annotated[Any, PlainValidator(_space)] = None
     neighbors: Annotated[Any, PlainValidator(_neighbors)] = 1
     observe: Annotated[str | None, PlainValidator(_observe)] = None
 

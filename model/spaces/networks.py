@@ -16,8 +16,11 @@ from ...agents.other_names import ours_for
 from ...agents.spec import Number, Whole, read_shorthand
 from .. import files, limits
 from ..files.network_files import read_network
-from ..files.network_ties import Ties, counted, linked, ties_of
+from ..files.network_links import WEIGHTS_NOTE, Reading, checked_mutual, linked
+from ..files.network_ties import Ties, counted, ties_of
+from ..files.network_weights import Codes, GivenCodes, codes_in
 from ..garbage import uncollected
+from ..notices import WeightsUnused, tell_once
 from .links import Links
 from .matching import Matched
 from .regular import FEW_PARTNERS, Count, Group, Lattice, Ring, Space
@@ -125,7 +128,8 @@ class Network(Space):
     nodes: tuple[str, ...]
     edges: tuple[tuple[int, int], ...]
     name: Annotated[str, Field(max_length=200)] = "network"
-    _account: str = ""  # of how it was read, which is no part of what it is
+    directed: bool = False  # for neighbours: the first of each edge counts the second
+    _reading: Reading | None = None
 
     @model_validator(mode="after")
     def _fits(self) -> "Network":
@@ -138,40 +142,77 @@ class Network(Space):
 
     @classmethod
     def from_graph(
-        cls, graph: nx.Graph, name: str = "network", mutual: str = "either"
+        cls,
+        graph: nx.Graph,
+        name: str = "network",
+        mutual: str | None = None,
+        missing: GivenCodes = None,
     ) -> "Network":
-        """From a NetworkX graph. Weights and other attributes are not used.
-
-        Directed data links two agents if "either" names the other, or only if "both" do.
-        """
+        """From a NetworkX graph, whose ties are read as a file's are."""
         with uncollected():
-            return cls._from_ties(ties_of(graph), name, mutual)
+            return cls._from_ties(ties_of(graph), name, mutual, codes_in(missing))
 
     @classmethod
-    def from_file(cls, path: str | os.PathLike, mutual: str = "either") -> "Network":
-        """From a table or a graph file, as docs/spaces.md describes."""
-        return cls.from_bytes(files.read_bytes(path), Path(path).name, mutual)
+    def from_file(
+        cls, path: str | os.PathLike, mutual: str | None = None, missing: GivenCodes = None
+    ) -> "Network":
+        """From a table or a graph file, as docs/spaces.md describes.
+
+        Args:
+            mutual: link two if "either" names the other, or only if "both" do; or keep ties
+                "one-way". By default partners are linked if either does, and neighbours one-way.
+            missing: the numbers that stand for a missing answer, such as [9, 10], or "none"
+        """
+        return cls.from_bytes(files.read_bytes(path), Path(path).name, mutual, missing)
 
     @classmethod
-    def from_bytes(cls, data: bytes, file_name: str, mutual: str = "either") -> "Network":
-        name = Path(file_name.removesuffix(".gz")).stem[:200]
+    def from_bytes(
+        cls, data: bytes, file_name: str, mutual: str | None = None, missing: GivenCodes = None
+    ) -> "Network":
+        name, codes = Path(file_name.removesuffix(".gz")).stem[:200], codes_in(missing)
         with files.errors_in(file_name), uncollected():
-            network = cls._from_ties(read_network(data, file_name), name, mutual)
+            ties = read_network(data, file_name, codes or frozenset())
+            network = cls._from_ties(ties, name, mutual, codes)
             if not network.edges:
                 raise InputError("The file has no edges.")
         return network
 
     @classmethod
-    def _from_ties(cls, ties: Ties, name: str, mutual: str) -> "Network":
-        nodes, edges, account = linked(ties, mutual)
-        network = cls(nodes=tuple(nodes), edges=tuple(edges), name=name)
-        network._account = account
+    def _from_ties(
+        cls, ties: Ties, name: str, mutual: str | None, codes: Codes | None
+    ) -> "Network":
+        mutual = checked_mutual(mutual, ties)
+        nodes, edges, reading = linked(ties, mutual, codes)
+        network = cls(nodes=tuple(nodes), edges=_as_tuples(edges), name=name)
+        network._reading = reading
+        if reading.has_weights:
+            unused = "; ".join(reading.unused)
+            tell_once(WeightsUnused(f"{WEIGHTS_NOTE} Not used of {quoted(name)}: {unused}."))
+        return network.as_neighbors() if mutual == "one-way" else network
+
+    def as_neighbors(self) -> "Network":
+        """With any one-way ties of the data that it was read from, as caring need not be mutual."""
+        reading = self._reading
+        if self.directed or reading is None or reading.arrows is None:
+            return self
+        if not reading.is_direction_clear:
+            raise InputError(
+                f"No tie in {quoted(self.name)} is listed both ways. Read it with "
+                'mutual="either" if both nodes of a tie count each other, or mutual="one-way" if '
+                "only the first counts the second. In a command or a sweep file, put "
+                ":mutual=either or :mutual=one-way after the file's name.",
+                "neighbors",
+            )
+        network = self.replace(edges=_as_tuples(reading.arrows), directed=True)
+        network._reading = reading
         return network
 
     def describe(self) -> str:
         """What was read: agents, links, how direction was treated, and anything not used."""
-        agents = counted(self.agent_count, "agent")
-        return f"{agents} and {counted(len(self._links.targets) // 2, 'link')}{self._account}."
+        ends = len(self._links.targets)
+        links = counted(ends, "tie") if self.directed else counted(ends // 2, "link")
+        size = f"{counted(self.agent_count, 'agent')} and {links}"
+        return f"{size}, {self._reading.account(self.directed)}" if self._reading else f"{size}."
 
     @property
     def agent_count(self) -> int:
@@ -190,7 +231,21 @@ class Network(Space):
 
     @cached_property
     def _links(self) -> Links:
-        return Links.from_edges(len(self.nodes), self.edges)
+        return self._links_between(np.arange(len(self.nodes)), len(self.nodes))
+
+    def links_among(self, space: Space) -> Links:
+        """Between the agents of a space, matched by name, or else by index. Some may have none."""
+        size = space.agent_count
+        index = space.index if isinstance(space, Network) else {str(i): i for i in range(size)}
+        if strangers := [name for name in self.nodes if name not in index]:
+            name = quoted(strangers[0])
+            raise InputError(f"neighbors has a node {name} that is no agent.", "neighbors")
+        return self._links_between(np.array([index[name] for name in self.nodes], int), size)
+
+    def _links_between(self, agents: np.ndarray, size: int) -> Links:
+        """`agents` has the agent of each node."""
+        pairs = agents[np.array(self.edges, np.int32).reshape(-1, 2)]
+        return Links.from_pairs(size, *pairs.T) if self.directed else Links.from_edges(size, pairs)
 
     def name_of(self, agent: int) -> str:
         return self.nodes[agent]
@@ -207,21 +262,27 @@ class Network(Space):
         raise unknown("node", text, self.nodes[:2000])
 
     def to_data(self) -> Any:
-        return {"name": self.name, "nodes": [*self.nodes], "edges": [[*e] for e in self.edges]}
+        data = {"name": self.name, "nodes": [*self.nodes], "edges": [[*e] for e in self.edges]}
+        return {**data, "directed": True} if self.directed else data
 
     def __repr__(self) -> str:
         return f"<Network {self.name!r}: {len(self.nodes):,} nodes, {len(self.edges):,} edges>"
 
     def __str__(self) -> str:
         digest = hashlib.sha256(repr((self.nodes, self.edges)).encode()).hexdigest()[:8]
-        return f"{self.name} ({len(self.nodes)} nodes, {digest})"
+        direction = "one-way, " if self.directed else ""
+        return f"{self.name} ({len(self.nodes)} nodes, {direction}{digest})"
 
     def __eq__(self, other: object) -> bool:
-        """By the fields alone. Pydantic would also compare the account and the cached links."""
+        """By the fields alone. Pydantic would also compare the reading and the cached links."""
         return isinstance(other, Network) and dict(self) == dict(other)
 
     def __hash__(self) -> int:
         return hash((self.name, self.nodes, self.edges))
+
+
+def _as_tuples(pairs: np.ndarray) -> tuple[tuple[int, int], ...]:
+    return tuple(zip(*pairs.T.tolist(), strict=True))
 
 
 _KINDS = (Group, Lattice, Ring, SmallWorld, ScaleFree, RandomGraph, RandomRegular, Matched)

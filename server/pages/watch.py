@@ -7,16 +7,17 @@ import numpy as np
 
 from ...agents.errors import InputError
 from ...agents.parts import Parameter
-from ...model import Lattice, Network
+from ...model import Lattice
 from ...model.base import DEFAULT_WATCHED
 from ...model.plots import colouring
 from .. import catalogue, compiling
 from ..jobs import Pauses, Status
 from . import actions, brush, game_form, inspector, moves, setup, stage, timeline
-from .base import Request, decoded
+from .base import Request
 from .downloads import Downloads
 from .edits import changed
 from .lives import Lives
+from .network_upload import network_in
 from .run_charts import RunCharts
 from .seat import Seats
 
@@ -100,7 +101,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         self._watch_timeline()
 
     def do_network(self, request: Request) -> None:
-        network = Network.from_bytes(decoded(request.file), request.name, request.value or "either")
+        network = network_in(request)
         self._restart_with({"space": network, "size": "", "place": ""})
         self.session.say(f"{request.name}: {network.describe()}")
 

@@ -152,15 +152,7 @@
           @change="set({place: $event})"
         ></dl-field>
         <label v-if="mix"><input v-model="typed" type="checkbox" /> Type any mix of methods</label>
-        <template v-if="!side">
-          <dl-field
-            label="In the next file, link two if"
-            :value="mutual"
-            :options="mutuals"
-            @change="mutual = $event"
-          ></dl-field>
-          <dl-upload command="network" :value="mutual">Load a network…</dl-upload>
-        </template>
+        <dl-network v-if="!side"></dl-network>
       </div>
     </details>
   </div>
@@ -172,11 +164,6 @@ module.exports = {
   data: () => ({
     typed: false,
     first: null,
-    mutual: 'either',
-    mutuals: [
-      ['either', 'either names the other'],
-      ['both', 'both name each other'],
-    ],
     spaces: {
       group: ['One group', '4'],
       lattice: ['Lattice', '20x20'],

@@ -6,7 +6,7 @@
 </template>
 <script>
 module.exports = {
-  props: {command: String, accept: String, value: String},
+  props: {command: String, accept: String, value: Object},
   inject: ['app'],
   computed: {
     megabytes() {

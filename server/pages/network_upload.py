@@ -1,0 +1,28 @@
+"""A network from an uploaded file, read as the form says."""
+
+from ...agents.errors import InputError
+from ...agents.spec import Spec
+from ...model import Network
+from ...model.files.network_weights import SAY_WHICH
+from .base import Request, decoded
+
+_REMEDY = (
+    'If "no answer" is meant, type the numbers in this box. If ties are meant, type the word none. '
+    "Then load the file again."
+)
+
+
+class _Form(Spec):
+    mutual: str = "either"
+    missing: str = ""
+
+
+def network_in(request: Request) -> Network:
+    form, data = _Form.of(request.value or {}), decoded(request.file)
+    try:
+        return Network.from_bytes(data, request.name, form.mutual, form.missing.strip() or None)
+    except InputError as error:
+        if error.field != "missing" or SAY_WHICH not in str(error):
+            raise
+        cause = str(error).rpartition(SAY_WHICH)[0]
+        raise InputError(cause + _REMEDY, "missing") from None
