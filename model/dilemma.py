@@ -19,6 +19,7 @@ from .garbage import uncollected
 from .grid import Grid
 from .mixes import Mix, is_own_class
 from .settings import AGENT_CHECKS, DilemmaSettings
+from .spaces.networks import linked_pairs
 
 CROWD = 1000  # from this many on, Mesa agents are made when they are first used
 _OF_THE_MODEL = {  # interventions that take no agent, and why
@@ -149,7 +150,7 @@ class DilemmaModel(CycleModel):
 
     def _pairs_in(self, links: Any) -> np.ndarray:
         """From pairs of agents or of indices, or a NetworkX graph of either."""
-        pairs = links.edges() if isinstance(links, nx.Graph) else links
+        pairs = linked_pairs(links) if isinstance(links, nx.Graph) else links
         try:
             ends = [
                 self._index_of(end, "links") for first, second in pairs for end in (first, second)

@@ -126,6 +126,12 @@ def test_a_graph_and_its_file_give_the_same_network_and_account(nothing):
     assert from_graph.describe() == from_file.describe().replace("GML", "a graph")
 
 
+def test_an_edge_of_weight_0_is_no_link_in_mid_run_either():
+    model = DilemmaModel(space="ring:4", observe="share")
+    model.links = nx.Graph([(3, 1, {"weight": 2}), (1, 0, {"weight": 0}), (2, 1)])
+    assert model.links.tolist() == [[1, 2], [1, 3]]
+
+
 def plain(graph):
     """With weights that any format can hold."""
     return nx.DiGraph((a, b, {"weight": float(w)}) for a, b, w in graph.edges(data="weight"))

@@ -187,7 +187,7 @@ class Network(Space):
         network._reading = reading
         if reading.has_weights:
             unused = "; ".join(reading.unused)
-            tell_once(WeightsUnused(f"{WEIGHTS_NOTE} Not used of {quoted(name)}: {unused}."))
+            tell_once(WeightsUnused(f"{WEIGHTS_NOTE} Not used in {quoted(name)}: {unused}."))
         return network.as_neighbors() if mutual == "one-way" else network
 
     def as_neighbors(self) -> "Network":
@@ -279,6 +279,14 @@ class Network(Space):
 
     def __hash__(self) -> int:
         return hash((self.name, self.nodes, self.edges))
+
+
+def linked_pairs(graph: nx.Graph) -> list[tuple[Any, Any]]:
+    """The pairs of a graph's own nodes that would be linked if it were a space."""
+    nodes = list(graph)
+    network = Network.from_graph(nx.convert_node_labels_to_integers(graph), "links")
+    kept = [nodes[int(name)] for name in network.nodes]
+    return [(kept[a], kept[b]) for a, b in network.edges]
 
 
 def _as_tuples(pairs: np.ndarray) -> tuple[tuple[int, int], ...]:
