@@ -1,5 +1,6 @@
 import gzip
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -22,7 +23,7 @@ def payoffs(content, name="game.csv"):
     [
         b"d,C,D\n0,3,5\n1,0.5,1\n",
         b"\xef\xbb\xbfMy game;;\r\n;;\r\nDefectors;c;d\r\n0;3;5\r\n\r\n1;0,5;1\r\n;;\r\n",
-        "C\tD\n3\t5\n0.5\t1\n".encode("utf-16"),
+        "k\tC\tD\n0\t3\t5\n1\t0.5\t1\n".encode("utf-16"),
         b"D,defectors,C\n1,1,0.5\n5,0,3",
         b"action,0,1\nD,5,1\nC,3,0.5",
         b"d,0,1\nC,3,0.5\nD,5,1",
@@ -43,7 +44,7 @@ def test_game_files_as_people_save_them(content):
         (b"d,C,D\n0,3,5\n2,0,1", "counted from 0 to 1"),
         (b"C,D\n3,5\nnan,1", "Row 3: 'nan' is not a finite"),
         (b"C;D\n0,5;5\n1.400;1", "Row 3: the point in 1.400"),
-        (b"C,D\n3,5\n1e300,1", "between -1e100 and 1e100"),
+        (b"k,C,D\n0,3,5\n1,1e300,1", "between -1e100 and 1e100"),
         (b"caf\xe9\nC,D\n3,5\n0,1", "Save it as UTF-8"),
         (b"", "empty"),
     ],
@@ -69,8 +70,7 @@ def test_toml_game():
         '"C" "D"\n"C" 3 0\n"D" 5 1',
         ",C,D,note\nC,3,0,case 1\nD,5,1,case 2",
         '"","strategy","C","D"\n"1","C",3,0\n"2","D",5,1',
-        "C,D,best reply\n3,5,D\n0,1,D",
-        "C,D,chosen\n3,5,D\n0,1,C",
+        "k,C,D,best reply\n0,3,5,D\n1,0,1,D",
         "defectors,chosen,C,D\n0,D,3,5\n1,C,0,1",
         "C,D,action\n3,0,C\n5,1,D",
         ',C,D\nC,"3,3","0,5"\nD,"5,0","1,1"',
@@ -89,13 +89,12 @@ def test_toml_game():
         "cooperators,defectors,C,D\n0,1,0,1\n1,0,3,5",
         ",defectors,C,D\n0,1,0,1\n1,0,3,5",
         "Unnamed: 0,k,C,D\n0,1,0,1\n1,0,3,5",
-        '"","C","D"\n"1",3,5\n"2",0,1',
         '"defectors" "C" "D"\n"1" 1 0 1\n"2" 0 3 5',
         ",C,D\nPartner defects,0,1\nPartner cooperates,3,5",
         "defectors,C,D\none,0,1\nnone,3,5",
-        "C,D,note\n3,5,all cooperate\n0,1,the other defects",
+        "k,C,D,note\n0,3,5,all cooperate\n1,0,1,the other defects",
         "C = [3, 0]\nD = [5, 1]",
-        gzip.compress(b"C,D\n3,5\n0,1"),
+        gzip.compress(b"k,C,D\n0,3,5\n1,0,1"),
     ],
 )
 def test_each_layout_gives_the_same_prisoners_dilemma(content):
@@ -104,7 +103,7 @@ def test_each_layout_gives_the_same_prisoners_dilemma(content):
 
 def test_a_comma_is_decimal_unless_every_cell_of_a_matrix_is_a_pair():
     assert payoffs(";C;D\nC;3;0,5\nD;5;1") == [[3, 0.5], [5, 1]]
-    assert payoffs("C;D\n3,5;5,5\n0,5;1,5") == [[3.5, 0.5], [5.5, 1.5]]
+    assert payoffs("k;C;D\n0;3,5;5,5\n1;0,5;1,5") == [[3.5, 0.5], [5.5, 1.5]]
 
 
 def test_cooperators_are_counted_among_the_partners():
@@ -165,7 +164,7 @@ def test_excel():
 
 
 def test_a_formula_counts_as_its_saved_result():
-    unsaved = edited(workbook(game=[["C", "D"], [3, "=A2+2"], [0, 1]]))
+    unsaved = edited(workbook(game=[["C", "D", "k"], [3, "=A2+2", 0], [0, 1, 1]]))
     assert payoffs(edited(unsaved, (b"<v></v>", b"<v>5</v>"))) == [[3, 0], [5, 1]]
     for content in (unsaved, edited(unsaved, (b"<v></v>", b"<v>0</v>"))):
         with pytest.raises(InputError, match="Row 2 of sheet 'game' has a formula with no saved"):
@@ -175,7 +174,7 @@ def test_a_formula_counts_as_its_saved_result():
 def test_an_existing_file_is_a_file_and_a_folder_is_not(tmp_path):
     (tmp_path / "snowdrift").mkdir()
     for name in ("mine", "game.v2", "stag-hunt"):
-        (tmp_path / name).write_text("C,D\n3,5\n0,1")
+        (tmp_path / name).write_text(",C,D\nC,3,0\nD,5,1")
         game = Game.of(with_files({"game": name}, tmp_path)["game"])
         assert game.payoffs(1).tolist() == [[3, 0], [5, 1]]
     for name in ("snowdrift", "x" * 5000):
@@ -223,8 +222,55 @@ def test_counts_under_an_unknown_heading_are_refused(content):
         payoffs(content)
 
 
-def test_two_columns_without_counts_are_no_matrix():
-    assert payoffs("C,D\n3,0\n5,1") == [[3, 5], [0, 1]]
+@pytest.mark.parametrize(
+    "content",
+    [
+        "C,D\n3,0\n5,1",
+        "Cooperate;Defect\n3;0\n5;1",
+        "C,D,best reply\n3,0,D\n5,1,D",
+        '"","C","D"\n"1",3,0\n"2",5,1',
+        ",C,D\n0,3,0\n1,5,1",
+        "action,C,D\n0,3,0\n1,5,1",
+    ],
+)
+def test_two_unnamed_rows_are_refused_with_both_ways_to_write_them(content):
+    with pytest.raises(InputError, match="do not say what they stand for") as refusal:
+        payoffs(content)
+    ways = re.findall(r'"(.*?)"', str(refusal.value))
+    textbook, by_defectors = (payoffs(way.replace(" / ", "\n")) for way in ways)
+    assert (textbook, by_defectors) == ([[3, 0], [5, 1]], [[3, 5], [0, 1]])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "C,D\n3,5\n2,4\n0,1",
+        '"","C","D"\n"1",3,5\n"2",2,4\n"3",0,1',
+        "C,D,chosen\n3,5,D\n2,4,D\n0,1,C",
+    ],
+)
+def test_three_unnamed_rows_count_defectors(content):
+    assert payoffs(content) == [[3, 2, 0], [5, 4, 1]]
+
+
+def test_two_unnamed_rows_load_if_both_readings_are_one_game():
+    assert payoffs("C,D\n2,0\n0,1") == [[2, 0], [0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (",C,D\nC,$100,0\nD,5,1", r"Row 2: '\$100' has a unit.*without the \$"),
+        (",a,b\na,3 €,0 €\nb,5 €,1 €", "Row 2: '3 €' has a unit"),
+        (",L,R\nU,1/1,2/2\nM,$3/$3,4/4", r"Row 3: '\$3/\$3' has a unit"),
+        ("C,D\n30%,5\n2,4\n0,1", "Row 2: '30%' has a unit"),
+        (",$1,$2\n$1,3,x\n$2,5,1", "Row 2: 'x' is not a finite number"),
+        ("C,1,000,2,000\nD,3,000,4,000", "Row 1: the comma in 1,000.*Write 1000"),
+    ],
+)
+def test_amounts_of_money_are_refused_as_such(content, message):
+    with pytest.raises(InputError, match=message):
+        payoffs(content)
 
 
 def matrix_game(content):

@@ -4,7 +4,9 @@ import re
 from typing import Any
 
 from ...agents.errors import InputError, quoted
+from ...agents.spec import number_text
 from .. import files
+from .game_amounts import check_no_split_thousands, check_no_units
 from .game_grids import grid_in
 from .game_labels import (
     PARTNER,
@@ -12,6 +14,7 @@ from .game_labels import (
     action_of,
     defector_counts,
     mentions_an_action,
+    says_what_is_counted,
     with_heading_above,
 )
 from .game_matrices import either_way, mirrors, read_matrix
@@ -38,7 +41,16 @@ def read_game(data: bytes, file_name: str) -> dict[str, Any]:
     if len(rows) * max(len(row.cells) for row in rows) > MAX_BYTES:
         raise InputError(f"A game's table may span {MAX_BYTES:,} cells, and this one has more.")
     check_decimal_marks(rows)
-    grid = grid_in(table)
+    check_no_split_thousands(table)
+    try:
+        return _from_table(table)
+    except InputError:
+        check_no_units(rows)  # which hide the layout, so that another fault would be named
+        raise
+
+
+def _from_table(table: Table) -> dict[str, Any]:
+    rows, grid = table.rows, grid_in(table)
     if grid and grid.outgrows_c_and_d():
         return grid.fields()
     try:
@@ -100,7 +112,24 @@ def _from_columns(rows: list[Row]) -> dict[str, list[float]] | None:
         _check_not_a_matrix(beside[0])
     if place and any(rows[place - 1].cell(at) for at, name in enumerate(actions) if not name):
         beside = with_heading_above(beside, rows[place - 1])
-    return _in_order(c, d, beside)
+    payoffs = _in_order(c, d, beside)
+    if len(body) == 2 and not says_what_is_counted(beside):
+        _check_one_reading({name: payoffs[name] for name in actions if name}, body[0].line)
+    return payoffs
+
+
+def _check_one_reading(columns: dict[str, list[float]], line: int) -> None:
+    """Two unnamed rows could be one's own actions, or count the partners who defect."""
+    (left, (top_left, bottom_left)), (right, (top_right, bottom_right)) = columns.items()
+    if left == "C" and top_right == bottom_left:
+        return  # both readings give the same game
+    top = f"{number_text(top_left)},{number_text(top_right)}"
+    bottom = f"{number_text(bottom_left)},{number_text(bottom_right)}"
+    raise InputError(
+        f"Row {line}: the rows do not say what they stand for. If they are your own actions, write "
+        f'",{left},{right} / {left},{top} / {right},{bottom}". If they count the partners who '
+        f'defect, write "defectors,{left},{right} / 0,{top} / 1,{bottom}". Each / starts a new row.'
+    )
 
 
 def _headings(header: Row, body: list[Row]) -> list[str]:

@@ -39,6 +39,8 @@ class Grid:
 
     def is_about_c_and_d(self) -> bool:
         """Whether it is meant as a table of those two, so that it fails as one."""
+        if _c_and_d(self.header.cells[:2], OWN):
+            return True  # it has no corner
         sides = _c_and_d(self.row_names, OWN), _c_and_d(self.column_names, PARTNER)
         if not all(map(_is_pair, self.cells)):
             return any(sides)

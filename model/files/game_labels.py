@@ -68,6 +68,20 @@ def defector_counts(beside: list[Labels], size: int) -> list[int]:
     return [*range(size)]
 
 
+def says_what_is_counted(beside: list[Labels]) -> bool:
+    """False if the labels are missing, or could as well number one's own actions."""
+    return any(
+        _counted_action(labels) or (_is_numbered(labels) and not _may_number_rows(labels))
+        for labels in beside
+    )
+
+
+def _may_number_rows(labels: Labels) -> bool:
+    words = set(words_in(labels.heading))
+    is_vague = _is_index(labels) or words <= {*OWN, "action", "move", "strategy", "choice"}
+    return is_vague and None not in map(value_of, labels.cells)
+
+
 def _neutral_counts(labels: Labels, size: int) -> list[int]:
     """Counts are of defectors if no word says that they could be of something else."""
     counts = _agreed([labels], size)
