@@ -1,11 +1,12 @@
 """A PettingZoo environment, in which outside learners take seats among ours."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Discrete
+from numpy.typing import ArrayLike
 from pettingzoo import ParallelEnv
 
 from ..agents.errors import InputError, action_numbers, look_up, quoted, unknown
@@ -76,12 +77,11 @@ class SeatsEnv(ParallelEnv):
         self.agents = list(self._seats)
         return self._observations(), {name: {} for name in self._seats}
 
-    def step(self, actions: dict[str, int]) -> tuple[dict, dict, dict, dict, dict]:
+    def step(self, actions: Mapping[str, ArrayLike]) -> tuple[dict, dict, dict, dict, dict]:
         if not self.agents:
             raise InputError("No episode is under way: call reset() first.")
-        self._check(actions)
-        for name, index in self._seats.items():
-            self.model.players[index].force(int(actions[name]))
+        for name, action in self._checked(actions).items():
+            self.model.players[self._seats[name]].force(action)
         self.model.run(1)
         over = self.model.cycle >= self.cycles
         self.agents = [] if over else self.agents
@@ -94,13 +94,17 @@ class SeatsEnv(ParallelEnv):
         seated = {name: self.model.players[i] for name, i in self._seats.items()}
         return {n: {"sat_out": True} if getattr(a, "sat_out", 0) else {} for n, a in seated.items()}
 
-    def _check(self, actions: dict[str, int]) -> None:
+    def _checked(self, actions: Mapping[str, ArrayLike]) -> dict[str, int]:
+        """Each seat's action, which may come as an array of one number."""
+        checked = {}
         for seat, names in self.action_names.items():
-            action = actions.get(seat, -1)
-            if np.size(action) != 1 or action not in range(len(names)):
+            numbers = np.ravel(actions.get(seat, -1)).tolist()
+            if len(numbers) != 1 or numbers[0] not in range(len(names)):
                 raise InputError(f"Give an action, {action_numbers(len(names))}, for {seat}.")
-        for seat in actions.keys() - self._seats.keys():
-            raise unknown("seat", seat, self._seats)
+            checked[seat] = int(numbers[0])
+        if strangers := actions.keys() - self._seats.keys():
+            raise unknown("seat", strangers.pop(), self._seats)
+        return checked
 
     def _observations(self) -> dict[str, np.int64]:
         return {name: np.int64(self.model.players[i].state) for name, i in self._seats.items()}

@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT, model_rows, ran
@@ -248,7 +249,8 @@ def test_pettingzoos_own_tests(settings):
 def test_an_outside_defector_meets_the_same_learners_as_ours():
     env = SeatsEnv([2], cycles=100)
     env.reset(seed=5)
-    earned = [env.step({"seat_2": 1})[1]["seat_2"] for _ in range(100)]
+    moves = [1, np.int64(1), np.array([1]), np.array([[1.0]])] * 25
+    earned = [env.step({"seat_2": move})[1]["seat_2"] for move in moves]
     ours = ran(DilemmaModel(place={2: "always-D"}, rng=5), 100, every=1)
     assert earned == list(model_rows(ours)["reward_always-D"]) and not env.agents
 
