@@ -1,8 +1,10 @@
 """Validated, unchangeable descriptions, whose errors read as sentences."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
@@ -19,9 +21,8 @@ def _not_a_flag(value: Any) -> Any:
 def _read_exponent(value: Any) -> Any:
     """Let '1e6' and '10,000' stand for whole numbers."""
     if isinstance(value, str) and len(value) < 40:
-        head, *groups = value.strip().split(",")
-        if groups and all(len(group) == 3 for group in groups):
-            return head + "".join(groups)
+        if re.fullmatch(r"\s*[-+]?[1-9]\d{0,2}(,\d{3})+\s*", value):
+            return value.replace(",", "")
         with suppress(ValueError):
             return float(value) if "e" in value.lower() else value
     return _not_a_flag(value)
@@ -104,9 +105,36 @@ class Spec(BaseModel):
         return type(self)(**{**self.changed(), **changes})
 
 
+def check_commas(text: str) -> None:
+    """Refuse a list in which a comma may belong to one number, as in 1,500 or 0,05.
+
+    Lists tend to rise, and to be of round numbers, so 50,200 and 1,100,1000 pass.
+    """
+    for run in re.findall(r"(?<![\w.])[\d.]+(?:,[\d.]+)+", text):
+        parts = run.split(",")
+        is_series = len(parts) > 2 and _rises(parts)
+        for head, tail in pairwise(parts):
+            has_zero_in_front = re.match(r"0\d", tail)
+            is_in_thousands = re.fullmatch(r"([1-9]|[1-9][1-46-9]),\d{3}", f"{head},{tail}")
+            if has_zero_in_front or (is_in_thousands and not is_series):
+                mark = "" if len(tail) == 3 and head != "0" else "."
+                raise InputError(
+                    f"The comma in {quoted(f'{head},{tail}')} could be part of one number, or "
+                    f"separate two. For one, write {head}{mark}{tail}; for two, put a space after "
+                    "the comma."
+                )
+
+
+def _rises(numbers: list[str]) -> bool:
+    with suppress(ValueError):
+        return all(a < b for a, b in pairwise(map(float, numbers)))
+    return False
+
+
 def read_shorthand(text: str) -> tuple[str, list[str], dict[str, str]]:
     """Split 'lattice:50,50,torus=false' into its name, plain values and named values."""
     name, _, rest = text.partition(":")
+    check_commas(rest)
     parts = [part.strip() for part in rest.split(",") if part.strip()]
     pairs = [part.split("=", 1) for part in parts if "=" in part]
     named = [(key.strip().lower(), value.strip()) for key, value in pairs]

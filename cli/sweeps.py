@@ -130,9 +130,16 @@ def _plan(
 
 def _values(text: str) -> list[str]:
     """Semicolons separate values that have commas in them. A matrix in brackets is one value."""
-    if ";" not in text and text.lstrip().startswith("["):
-        return [text]
-    return [value.strip() for value in text.split(";" if ";" in text else ",") if value.strip()]
+    from ..agents.spec import check_commas
+
+    if ";" in text:
+        values = text.split(";")
+    elif text.lstrip().startswith("["):
+        values = [text]
+    else:
+        check_commas(text)
+        values = text.split(",")
+    return [value.strip() for value in values if value.strip()]
 
 
 def rerun(

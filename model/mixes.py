@@ -16,7 +16,7 @@ from ..agents.methods import METHODS
 from ..agents.methods.base import Method
 from ..agents.parts import Parameter, Part
 from ..agents.person import Person
-from ..agents.spec import Number, checker, number_text, read_shorthand
+from ..agents.spec import Number, check_commas, checker, number_text, read_shorthand
 
 Mix = Any  # a value, a tuple of values, or a dict from values to shares
 OURS: dict[str, Any] = {**METHODS, Person.name: Person}  # a person plays only in class games
@@ -148,6 +148,7 @@ def methods_in(text: str) -> list[str]:
 
 def _entries(text: str) -> list[tuple[str, str | None]]:
     """Values with their shares. In 'ewa:phi=1,rho=0=0.5,AR=0.5' the first has two parameters."""
+    check_commas(text)
     entries: list[tuple[str, str | None]] = []
     for part in text.split(","):
         key = part.partition("=")[0].strip().lower()

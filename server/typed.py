@@ -59,7 +59,14 @@ def _plain(value: Any, name: str) -> Any:
 def in_form_words(message: str, request: Request) -> str:
     """A model's message, with the label of the field in place of the setting's name in Python."""
     if label := request.label or ("The cycle to go to" if request.do == "go" else ""):
-        message = _CODE_NAME.sub(lambda _: label, message)
+        name = _CODE_NAME.match(message)
+        if name and not _is_typed(name[0], request):
+            message = label + message.removeprefix(name[0])
         for code, words in _FORM_WORDS.items():
             message = message.replace(code, words)
     return message
+
+
+def _is_typed(name: str, request: Request) -> bool:
+    """Whether it is a part of what was typed, as alpha is of AR:alpha=2, and so not the field."""
+    return bool(re.search(rf"\b{name}\s*=", str(request.value), re.IGNORECASE))

@@ -1,6 +1,7 @@
 """A tournament: who plays, in which game, how long and how often."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Self
 
@@ -9,8 +10,8 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from ...agents.errors import InputError, look_up, quoted, unknown
 from ...agents.methods.base import SHARED
-from ...agents.spec import Spec, Whole, checker
-from ...model import DilemmaModel, DilemmaSettings, Game, limits
+from ...agents.spec import Spec, Whole, check_commas, checker
+from ...model import DilemmaModel, DilemmaSettings, Game, files, limits
 from ...model.engine.clock import Cycles
 from ...model.mixes import method_of, methods_in, name_of
 from ...model.settings import Seed
@@ -35,13 +36,21 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple | range) else [given]
 
 
+def entrant_of(method: Any, own: Mapping[str, Any] | None = None) -> Any:
+    """As `method_of`, but an error in a parameter says whose it is."""
+    if not (isinstance(method, str) and ":" in method):
+        return method_of(method, own)
+    with files.errors_in(f"In {quoted(method)}"):
+        return method_of(method, own)
+
+
 def _methods(given: Any) -> tuple[Any, ...] | None:
     if given is None:
         return None
     listed = methods_in(given) if isinstance(given, str) else _listed(given)
+    methods = tuple(map(entrant_of, listed[:MAX_METHODS]))
     if not 2 <= len(listed) <= MAX_METHODS:
         raise InputError(f"A tournament needs 2 to {MAX_METHODS} methods, not {len(listed):,}.")
-    methods = tuple(map(method_of, listed))
     for name, times in Counter(map(name_of, methods)).items():
         if times > 1:
             raise InputError(
@@ -52,9 +61,9 @@ def _methods(given: Any) -> tuple[Any, ...] | None:
 
 
 def _lengths(given: Any) -> tuple[int, ...]:
+    if isinstance(given, str):
+        check_commas(given)
     listed = given.replace(",", " ").split() if isinstance(given, str) else _listed(given)
-    if any(isinstance(each, str) and each.startswith("0") for each in listed):
-        raise InputError(f"Commas separate match lengths, as in 200,3000: not {quoted(given)}.")
     if not 1 <= len(listed) <= MAX_LENGTHS:
         raise InputError(f"Give 1 to {MAX_LENGTHS} match lengths, not {len(listed):,}.")
     lengths = sorted(map(_check_length, listed))

@@ -16,7 +16,15 @@ from ...agents.errors import InputError, quoted
 from ...agents.parts import Memory
 from ...agents.printing import AsTable
 from ...agents.rules import ACTION_NAMES
-from ...agents.spec import Spec, Whole, checker, number_text, read_shorthand, write_shorthand
+from ...agents.spec import (
+    Spec,
+    Whole,
+    check_commas,
+    checker,
+    number_text,
+    read_shorthand,
+    write_shorthand,
+)
 from .. import files
 from ..files.game_files import MAX_BYTES, read_game
 from ..mixes import LOADED, check_seeded
@@ -196,7 +204,7 @@ def _loaded() -> dict[str, type[StageGame]]:
 
 def _from_text(text: str) -> Game:
     """A matrix, or a name with any parameters."""
-    if re.match(r"\s*(\[|[-+]?\.?\d.*;)", text):
+    if re.match(r"\s*\[|\W*\d.*;", text):
         return Game.from_matrix(_matrix_in(text))
     name, plain, named = read_shorthand(text)
     if plain:
@@ -217,7 +225,10 @@ def _from_fields(fields: dict[str, Any]) -> Game:
 def _matrix_in(text: str) -> Any:
     """'[[3, 0], [5, 1]]' or '3,0;5,1'."""
     if "[" not in text:
-        return [row.replace(",", " ").split() for row in text.split(";") if row.strip()]
+        rows = [row.replace(",", " ").split() for row in text.split(";") if row.strip()]
+        if any(len(row) != len(rows) for row in rows):
+            check_commas(text)
+        return rows
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

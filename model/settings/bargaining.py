@@ -8,7 +8,7 @@ from ...agents.errors import InputError, quoted
 from ...agents.methods.base import SHARED
 from ...agents.methods.pqh import PQh
 from ...agents.parts import Parameter
-from ...agents.spec import checker
+from ...agents.spec import check_commas, checker
 from ..games.payoffs import Payoff
 from .base import History, Settings
 
@@ -17,6 +17,8 @@ _payoffs = checker(list[Payoff], "matrix")
 
 def _both(value: Any) -> Any:
     """One value stands for both players."""
+    if isinstance(value, str):
+        check_commas(value)
     values = value.split(",") if isinstance(value, str) else value
     values = values.tolist() if hasattr(values, "tolist") else values
     values = list(values) if isinstance(values, list | tuple) else [values]
@@ -33,6 +35,8 @@ def _matrix(value: Any) -> tuple:
         if isinstance(cells, list | tuple) and all(_is_pair(cell) for cell in cells):
             cells = [inner for cell in cells for inner in cell]
     if not isinstance(cells, list | tuple) or len(cells) != 8:
+        if isinstance(value, str):
+            check_commas(value)
         raise InputError("matrix needs 2 x 2 cells, each with both players' payoffs: 8 numbers.")
     a, b, c, d, e, f, g, h = _payoffs(cells)
     return ((a, b), (c, d)), ((e, f), (g, h))

@@ -7,6 +7,7 @@ from ...agents.errors import InputError, quoted
 from ...agents.learner import Learner
 from ...agents.now import Now
 from ...agents.parts import Memory, Parameter, Table
+from ...agents.spec import check_commas
 from .. import catalogue
 from . import actions, tables
 from .base import finite, packed
@@ -95,6 +96,8 @@ def _why(agent: Learner) -> dict[str, Any]:
 def agents_named(model: Any, text: str, field: str) -> list[int]:
     """Indices from names separated by commas."""
     index = {model.world.space.name_of(i): i for i in range(model.world.size)}
+    if len(index) >= 1000:
+        check_commas(text)
     names = [name.strip() for name in text.split(",") if name.strip()]
     for name in (name for name in names if name not in index):
         raise InputError(f"There is no agent {quoted(name)}.", f"now-{field}")

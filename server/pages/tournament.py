@@ -9,8 +9,9 @@ from pydantic import BeforeValidator, Field
 from ...agents.errors import InputError, look_up
 from ...agents.spec import Spec, Whole, number_text
 from ...experiments import Standings, Tournament
+from ...experiments.tournaments.plan import entrant_of
 from ...model import Game
-from ...model.mixes import method_of, methods_in, own_by_name
+from ...model.mixes import methods_in, own_by_name
 from .. import catalogue, exports, scripts
 from ..jobs import Status
 from ..trials import trials_of
@@ -53,7 +54,7 @@ class RoundRobin(Page):
             texts = methods_in(listed) if isinstance(listed, str) else listed
             if isinstance(texts, list):
                 _check_count(texts, MAX_METHODS, "methods")
-                fields = fields | {"methods": [method_of(text, own) for text in texts]}
+                fields = fields | {"methods": [entrant_of(text, own) for text in texts]}
         tournament = Tournament.of(fields)
         _check_count(tournament.cycles, MAX_LENGTHS, "match lengths")
         return tournament
