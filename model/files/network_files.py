@@ -11,7 +11,7 @@ from scipy import sparse
 from ...agents.errors import InputError, quoted
 from .. import files, limits
 from .network_tables import has_header, read_table
-from .network_ties import Ties, ties_of
+from .network_ties import Ties, ties_of, weight_of
 from .network_weights import Codes
 from .tables import table_of
 from .workbooks import chosen_sheet, is_workbook
@@ -140,7 +140,7 @@ def _from_matrix_market(text: str) -> Ties:
         matrix = matrix if symmetry == "general" else sparse.tril(matrix)
         pairs = [(nodes[a], nodes[b]) for a, b in zip(matrix.row, matrix.col, strict=True)]
         ties = Ties("Matrix Market", symmetry == "general", nodes, pairs)
-        ties.weights = [*map(str, matrix.data.tolist())]
+        ties.weights = [*map(weight_of, matrix.data.tolist())]
         ties.is_matrix = storage == "array"
     return ties
 

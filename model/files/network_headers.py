@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 
 from .network_layouts import TOP_ROWS, are_whole, labelled_matrix, plain
-from .network_ties import WEIGHTS
-from .network_weights import MISSING
+from .network_ties import MISSING, WEIGHTS
 from .tables import Row
 
 _ENDS = (

@@ -5,8 +5,8 @@ import re
 from ...agents.errors import InputError
 from .network_headers import are_nodes
 from .network_layouts import are_whole, edge_list, nomination_lists, unlabelled_matrix
-from .network_ties import Ties
-from .network_weights import MISSING, Codes
+from .network_ties import MISSING, Ties
+from .network_weights import Codes
 from .tables import Row, Table, value_of
 
 _ADD_A_HEADER = "Head the two columns of nodes 'source' and 'target'"

@@ -4,8 +4,8 @@ import re
 from itertools import chain
 
 from ...agents.errors import InputError, quoted
-from .network_ties import Ties
-from .network_weights import MISSING, USUAL_CODES, Codes, weight_of
+from .network_ties import MISSING, Ties, number_of, weight_of
+from .network_weights import USUAL_CODES, Codes
 from .tables import Row, value_of
 
 TOP_ROWS = 20  # among which a header may be
@@ -42,7 +42,7 @@ def edge_list(
     if kind is not None:
         kept += _add_directions(ties, kept, kind)
     if weight is not None:
-        ties.weights = [row.cell(weight) for row in kept]
+        ties.weights = [weight_of(row.cell(weight)) for row in kept]
     ties.no_ties += [(node, node) for node in lone]
     ties.skip(missing, "row", " with NA")
     return ties
@@ -130,7 +130,7 @@ def _is_edge_list_from_r(header: Row, body: list[Row]) -> bool:
     if not any(headings == [stem + number for number in numbers] for stem in "VX"):
         return False
     cells = [Row(row.line, row.cells[1:]) for row in body]
-    has_diagonal = any(weight_of(row.cell(at)) for at, row in enumerate(cells))
+    has_diagonal = any(number_of(row.cell(at)) for at, row in enumerate(cells))
     is_binary = all(set(row.cells) <= {"0", "1"} for row in cells)
     return has_diagonal and not is_binary and not _is_square(cells)
 
@@ -144,7 +144,7 @@ def _labelled_above(header: Row, body: list[Row], codes: Codes) -> Ties | None:
     labels = header.cells
     counting = [[str(start + at) for at in range(len(labels))] for start in (0, 1)]
     are_names = all(label and value_of(label) is None for label in labels)
-    are_numbered = labels in counting and any(weight_of(cell) == 0 for cell in body[0].cells)
+    are_numbered = labels in counting and any(number_of(cell) == 0 for cell in body[0].cells)
     if (are_names or are_numbered) and len(set(labels)) == len(body) and _is_square(body, codes):
         return _matrix(labels, labels, body)
     return None
@@ -157,14 +157,14 @@ def unlabelled_matrix(rows: list[Row], codes: Codes) -> Ties | None:
 
 def _are_numbers(rows: list[Row]) -> bool:
     cells = {cell for row in rows for cell in row.cells} - MISSING - {""}
-    return None not in map(weight_of, cells)
+    return None not in map(number_of, cells)
 
 
 def _is_square(rows: list[Row], codes: Codes = frozenset()) -> bool:
     """A short edge list can be square too, so the numbers must look like a network's."""
     if len(rows) < 3 or any(len(row.cells) != len(rows) for row in rows) or not _are_numbers(rows):
         return False
-    values = [[weight_of(cell) or 0 for cell in row.cells] for row in rows]
+    values = [[number_of(cell) or 0 for cell in row.cells] for row in rows]
     diagonal = {row[at] for at, row in enumerate(values)} - codes
     if len(rows) > _WIDEST_EDGE_LIST:
         diagonal -= USUAL_CODES
@@ -180,12 +180,12 @@ def _is_square(rows: list[Row], codes: Codes = frozenset()) -> bool:
 
 def _matrix(nodes: list[str], columns: list[str], rows: list[Row]) -> Ties:
     ties = Ties("an adjacency matrix", nodes=nodes, is_matrix=True)
-    value = {cell: weight_of(cell) for cell in {cell for row in rows for cell in row.cells}}
+    value = {cell: number_of(cell) for cell in {cell for row in rows for cell in row.cells}}
     for node, row in zip(nodes, rows, strict=True):
         for other, cell in zip(columns, row.cells, strict=False):
-            if value[cell]:
+            if weight := value[cell]:
                 ties.pairs.append((node, other))
-                ties.weights.append(cell)
+                ties.weights.append(weight)
             elif value[cell] is None and cell and cell not in MISSING:
                 raise InputError(f"Row {row.line}: {quoted(cell)} is not a number. Write 1 or 0.")
     # With blanks, it may be one triangle of a symmetric matrix.

@@ -7,8 +7,8 @@ from .network_headers import Header, find_header
 from .network_headless import are_weighted, without_header
 from .network_layouts import are_whole, edge_list, labelled_matrix, nomination_lists, plain
 from .network_names import with_checked_names
-from .network_ties import WEIGHTS, Ties
-from .network_weights import MISSING, Codes
+from .network_ties import MISSING, WEIGHTS, Ties
+from .network_weights import Codes
 from .tables import Row, Table
 
 

@@ -1,9 +1,11 @@
-"""What the value of a tie means: a link, no link, or a missing answer."""
+"""Which ties make a link, by their weights and the codes for a missing answer."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from itertools import compress
+
+import numpy as np
 
 from ...agents.errors import InputError, quoted
 from ...agents.spec import number_text
@@ -13,16 +15,9 @@ from .tables import value_of
 Codes = frozenset[float]  # numbers that stand for a missing answer
 GivenCodes = str | float | Iterable[float] | None
 
-MISSING = frozenset(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"])
 USUAL_CODES: Codes = frozenset([9, 10, 99, 999, -9, -99, -999])
 SAY_WHICH = "Say which"  # opens the remedy, for which the app has words of its own
-_WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "x": 1, "-": 0, ".": 0}
 _CERTAIN_TIE = 11  # RSiena writes it among its 0s and 1s
-
-
-@lru_cache(1024)
-def weight_of(cell: str) -> float | None:
-    return _WORDS.get(cell.lower(), value_of(cell))
 
 
 def codes_in(missing: GivenCodes) -> Codes | None:
@@ -47,44 +42,41 @@ def codes_in(missing: GivenCodes) -> Codes | None:
 
 def weigh(ties: Ties, codes: Codes | None) -> bool:
     """Set aside the ties that are missing or weigh 0. Returns whether any weight was not 1."""
-    if codes and not ties.weights:
+    if codes and ties.pairs and not ties.weights:
         raise InputError(
             "These ties have no values, so no code can mark one as missing. Leave the codes out.",
             "missing",
         )
-    cells = Counter(ties.weights)
-    value = {cell: weight_of(cell) for cell in cells}
-    absent = {cell for cell in cells if cell in MISSING or value[cell] in (codes or ())}
-    zeros = {cell for cell in cells if value[cell] == 0} - absent
-    _set_aside(ties, absent | zeros)
+    weights = np.array(ties.weights, float)
+    is_absent = np.isnan(weights) | np.isin(weights, list(codes or ()))
+    is_zero = (weights == 0) & ~is_absent
+    _set_aside(ties, is_absent | is_zero)
     if ties.is_matrix and codes != frozenset():
         _check_no_stray_codes(ties, codes or frozenset())
-    sizes = {cell for cell in cells.keys() - absent - zeros if cell and value[cell] != 1}
-    negative = sum(cells[cell] for cell in sizes if (value[cell] or 0) < 0)
-    if sizes:
+    sizes = weights[~is_absent & ~is_zero & (weights != 1)]
+    if len(sizes):
+        negative = (sizes < 0).sum()
         ties.unused.append(f"weights ({negative:,} negative)" if negative else "weights")
-    ties.skip(sum(cells[cell] for cell in zeros), "tie", " of weight 0")
-    if absent or codes:
-        marked = counted(sum(cells[cell] for cell in absent), "answer")
-        ties.unused.append(f"{marked} marked as missing")
-    return bool(sizes or zeros)
+    ties.skip(int(is_zero.sum()), "tie", " of weight 0")
+    if is_absent.any() or codes:
+        ties.unused.append(f"{counted(int(is_absent.sum()), 'answer')} marked as missing")
+    return bool(len(sizes) or is_zero.any())
 
 
-def _set_aside(ties: Ties, cells: set[str]) -> None:
-    if not cells:
+def _set_aside(ties: Ties, is_no_tie: np.ndarray) -> None:
+    if not is_no_tie.any():
         return
-    weighted = list(zip(ties.pairs, ties.weights, strict=True))
-    ties.pairs = [pair for pair, cell in weighted if cell not in cells]
-    ties.weights = [cell for cell in ties.weights if cell not in cells]
     if not ties.is_matrix:  # which keeps a node that has no tie
-        ties.no_ties += [pair for pair, cell in weighted if cell in cells]
+        ties.no_ties += compress(ties.pairs, is_no_tie)
+    ties.pairs = [*compress(ties.pairs, ~is_no_tie)]
+    ties.weights = [*compress(ties.weights, ~is_no_tie)]
 
 
 def _check_no_stray_codes(ties: Ties, named: Codes) -> None:
     """A usual code is no plain weight among 0s and 1s, or where it fills a whole row."""
-    if USUAL_CODES.isdisjoint(map(weight_of, set(ties.weights))):
+    if USUAL_CODES.isdisjoint(ties.weights):
         return
-    weighted = list(zip(ties.pairs, map(weight_of, ties.weights), strict=True))
+    weighted = list(zip(ties.pairs, ties.weights, strict=True))
     values = {weight for (a, b), weight in weighted if a != b}
     strays = USUAL_CODES & values
     is_binary = values - strays - {_CERTAIN_TIE} == {1}
