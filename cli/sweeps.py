@@ -22,7 +22,7 @@ from .options import (
     settings_in,
 )
 from .output import RESUMES, print_table, progress_bar
-from .runs import print_networks, print_summary
+from .runs import describing_networks, print_networks, print_summary
 
 if TYPE_CHECKING:
     from ..experiments import Results, Sweep
@@ -62,7 +62,8 @@ def sweep(
 
     load_methods(code)
     fixed = settings_in(others, measures=measures, until_stable=until_stable)
-    plan = _plan(file, fixed, settings_in(vary), points)
+    with describing_networks():
+        plan = _plan(file, fixed, settings_in(vary), points)
     out = out or Path("results", file.stem if file else "sweep")
     running = given(workers=workers, scheduler=scheduler)
     if dry_run and check_all:
@@ -129,9 +130,16 @@ def _plan(
 
 def _values(text: str) -> list[str]:
     """Semicolons separate values that have commas in them. A matrix in brackets is one value."""
-    if ";" not in text and text.lstrip().startswith("["):
-        return [text]
-    return [value.strip() for value in text.split(";" if ";" in text else ",") if value.strip()]
+    from ..agents.spec import check_commas
+
+    if ";" in text:
+        values = text.split(";")
+    elif text.lstrip().startswith("["):
+        values = [text]
+    else:
+        check_commas(text)
+        values = text.split(",")
+    return [value.strip() for value in values if value.strip()]
 
 
 def rerun(

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from .network_layouts import MISSING, TOP_ROWS, are_whole, labelled_matrix, plain
-from .network_ties import WEIGHTS
+from .network_layouts import TOP_ROWS, are_whole, labelled_matrix, plain
+from .network_ties import MISSING, WEIGHTS
 from .tables import Row
 
 _ENDS = (
