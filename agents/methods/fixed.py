@@ -68,6 +68,23 @@ class TitForTat(Fixed):
         return D if most_defected(now) else C
 
 
+class TitForTwoTats(Fixed):
+    """Defects if most partners did in both of the last two cycles."""
+
+    name = "tit-for-two-tats"
+
+    tats = Memory(0, "Defections met in a row, up to two", at_least=0, at_most=2)
+
+    def choose(self, now: Now) -> int:
+        return D if self.tats == 2 else C
+
+    def learn(self, now: Now) -> None:
+        self.tats = min(self.tats + 1, 2) if most_defected(now) else 0
+
+    def explain(self, now: Now) -> str:
+        return f"{super().explain(now)} Next comes {'D' if self.tats == 2 else 'C'}."
+
+
 class Grim(Fixed):
     """Defects for ever once a partner has."""
 
