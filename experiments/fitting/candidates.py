@@ -47,13 +47,15 @@ class Range(NamedTuple):
 
 class Candidate:
     def __init__(self, method: Any) -> None:
+        method, self.start = _split_start(method)
         self.method, roster = method_of(method), Roster()
         roster.enrol(self.method)
         self.kind, self.played = roster.classes[0], roster.played[0]
         self.is_agent = is_own_class(self.method)  # a subclass of Learner, which runs in Python
         # A method's own text leaves out a value that is its default, but it is held all the same.
         self.typed = _typed(method, self.kind)
-        self.name = write_shorthand(bare_name(self.method), [], dict(sorted(self.typed.items())))
+        shown = self.typed if self.start is None else self.typed | {"start": self.start}
+        self.name = write_shorthand(bare_name(self.method), [], dict(sorted(shown.items())))
         if "noise" in self.typed:
             raise InputError(f"Leave noise out of {self.name}: the chance of a slip is fitted.")
         if self.is_agent and self._own_names & {"steps", "time"}:
@@ -114,6 +116,21 @@ class Candidate:
             self.kind.implied({**self.typed, name: self.kind.declarations[name].start})
             return True
         return False
+
+
+def _split_start(method: Any) -> tuple[Any, str | None]:
+    """'tit-for-tat:start=D' is a method, and the first move that a model's `start` would force."""
+    if not isinstance(method, str):
+        return method, None
+    name, plain, named = read_shorthand(method)
+    if "start" not in named or _has_own_start(method_of(name)):
+        return method, None
+    start = named.pop("start")
+    return write_shorthand(name, plain, named), start
+
+
+def _has_own_start(method: Any) -> bool:
+    return isinstance(method, Method) and "start" in map(str.lower, method.own_parameters())
 
 
 def _typed(method: Any, kind: type[Method]) -> dict[str, Any]:

@@ -10,10 +10,11 @@ import numpy as np
 
 from ...agents import turn
 from ...agents.errors import InputError
-from ...agents.now import Now
+from ...agents.now import FREE, Now
 from ...agents.parts import Table
 from ...agents.turn import Turn
 from ...model import DilemmaModel, DilemmaSettings, Game, Network
+from ...model.actions import action_number
 from ...model.dilemma_world import DilemmaWorld
 from ...model.engine import leading
 from ...model.settings import RoomySettings
@@ -63,6 +64,7 @@ class Guide:
             "led_tables": storage["tables"].copy(),
         }
         self.ranges = candidate.ranges(_payoff_range(self.world), settings)
+        self.start = action_number(candidate.start, self.world.names_of_actions(agent), "start")
 
     def lead(self, people: slice, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each move's chance and mode, for each person at each of their `points`.
@@ -86,7 +88,17 @@ class Guide:
             culprit = "The game" if whose == turn.GAME else f"The method {self.candidate.name}"
             cause = f"{str(error).rstrip('.')} ({type(error).__name__})"
             raise InputError(f"{culprit} failed on these moves: {cause}.") from error
+        if self.start != FREE:
+            self._force_first_moves(jobs, chances)
         return chances, modes
+
+    def _force_first_moves(self, jobs: np.ndarray, chances: np.ndarray) -> None:
+        """Each match opens with `start`, whatever the method would have chosen."""
+        lengths = jobs[:, leading.END] - jobs[:, leading.FIRST]
+        shifts = np.repeat(jobs[:, leading.FIRST] - jobs[:, leading.RESULTS], lengths)
+        moves = self.seating.moves[np.arange(len(chances)) + shifts]
+        is_first = moves[:, leading.BEGINS] == 1
+        chances[is_first] = moves[is_first, leading.OWN] == self.start
 
     def _jobs(self, people: slice, points: np.ndarray) -> np.ndarray:
         starts, tries = self.seating.starts, points.shape[1]
