@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.optimize import minimize
-from scipy.special import betaln, expit, softmax
+from scipy.special import betaln, expit, logsumexp, softmax
 
 from dilemmas import DilemmaModel, Game, InputError, Learner, Memory, Method, Parameter, Table, fit
 from dilemmas.agents import METHODS
@@ -19,6 +19,11 @@ STRATEGIES = {
     "tit-for-tat": lambda own, other: bool(other) and other[-1],
     "win-stay-lose-shift": lambda own, other: bool(own) and own[-1] != other[-1],
 }
+VARIANTS = {
+    "tit-for-tat:start=D": lambda own, other: not other or other[-1],
+    "tit-for-two-tats": lambda own, other: other[-2:] == [True, True],
+}
+RULES = STRATEGIES | VARIANTS
 
 
 def simulated(strategies, slip, seed, matches=10, rounds=6):
@@ -28,7 +33,7 @@ def simulated(strategies, slip, seed, matches=10, rounds=6):
         for match in range(matches):
             own, other = [], []
             for number in range(1, rounds + 1):
-                own = [*own, bool(STRATEGIES[name](own, other) ^ (draws.random() < slip))]
+                own = [*own, bool(RULES[name](own, other) ^ (draws.random() < slip))]
                 other = [*other, bool(draws.random() < 0.4)]
                 rows.append((person, match, number, "CD"[own[-1]], "CD"[other[-1]]))
     return pd.DataFrame(rows, columns=["id", "match", "round", "action", "partner_action"])
@@ -65,7 +70,7 @@ def misses(table, name):
     found = {}
     for (person, _), rows in table.groupby(["id", "match"]):
         own, other = ((rows[n] == "D").tolist() for n in ("action", "partner_action"))
-        wrong = sum(own[n] != STRATEGIES[name](own[:n], other[:n]) for n in range(len(own)))
+        wrong = sum(own[n] != RULES[name](own[:n], other[:n]) for n in range(len(own)))
         found[person] = found.get(person, 0) + wrong
     return np.array([*found.values()])
 
@@ -81,7 +86,63 @@ def test_shares_and_slip_are_those_of_a_general_optimiser():
     best, found = minimize(loss, [-1, 0, 0, 0, 0, 0]), fit(table, [*STRATEGIES], samples=0)
     assert found.shares["share"].to_numpy() == pytest.approx(softmax(best.x[1:]), abs=0.005)
     assert found.groups["slip"][0] == pytest.approx(expit(best.x[0]), abs=0.002)
-    assert found.groups["log_likelihood"][0] == pytest.approx(-best.fun, abs=1e-4 * len(table))
+    assert found.groups["log_likelihood"][0] == pytest.approx(-best.fun, abs=0.01)
+
+
+def highest_log_likelihood(chances):
+    """By direct search. `chances` are those of the moves made, by person, method and move."""
+
+    def loss(x):
+        slip = expit(x[0])
+        logs = np.log(chances * (1 - slip) + (1 - chances) * slip).sum(-1)
+        return -logsumexp(logs, b=softmax(x[1:]), axis=1).sum()
+
+    start = np.append(-2, np.zeros(chances.shape[1]))
+    return -minimize(loss, start, bounds=[(-25, 25)] * len(start), tol=1e-14).fun
+
+
+@pytest.mark.parametrize("slip", [0, 0.03, 0.3])
+def test_the_log_likelihood_of_22000_moves_is_the_true_maximum(slip):
+    draws = np.random.default_rng(1)
+    other = draws.random((220, 100)) < 0.4
+    copied = np.column_stack([np.zeros(220, bool), other[:, :-1]])
+    plans = np.stack([copied, np.full(other.shape, 0.5)], 1)  # each method's chance of D
+    meant = draws.random(other.shape) < plans[np.arange(220), draws.choice(2, 220, p=[0.8, 0.2])]
+    own = meant ^ (draws.random(other.shape) < slip)
+    person, number = np.indices(own.shape).reshape(2, -1)
+    table = pd.DataFrame({"id": person, "round": number, "action": own.ravel()})
+    table["partner_action"] = other.ravel()
+    found = fit(table, "tit-for-tat,RD", actions=[0, 1], samples=0).groups["log_likelihood"][0]
+    chances = np.where(own[:, None], plans, 1 - plans)
+    assert found == pytest.approx(highest_log_likelihood(chances), abs=0.01)
+
+
+def test_roles_with_different_numbers_of_actions_have_one_chance_of_a_slip():
+    game = Game.from_matrix(np.eye(2, 3), np.eye(2, 3), actions=[*"ab"], column_actions=[*"xyz"])
+    rows, columns = "a" * 16 + "b" * 4, "x" * 16 + "yyzz"
+    table = pd.DataFrame({"id": np.repeat([1, 2], 20), "round": [*range(20)] * 2})
+    table = table.assign(action=[*rows, *columns], partner_action=[*columns, *rows])
+    found = fit(table, "always:plays=0", game=game, samples=0).groups.iloc[0]
+    assert found["slip"] == pytest.approx(0.2, abs=1e-4)
+    exact = 32 * np.log(0.8) + 4 * np.log(0.2) + 4 * np.log(0.1)
+    assert found["log_likelihood"] == pytest.approx(exact, abs=0.01)
+
+
+def test_suspicious_and_forgiving_tit_for_tat_are_told_from_the_plain_one():
+    truth = ["tit-for-tat", *VARIANTS] * 2
+    table = simulated(truth, 0.05, 1)
+    found = fit(table, "tit-for-tat,tit-for-tat:start=D,tit-for-two-tats", samples=0)
+    assert found.people["method"].tolist() == truth
+    for name in VARIANTS:
+        wrong = (1 - found.moves[f"chance_{name}"]).groupby(found.moves["person"]).sum()
+        assert wrong.tolist() == misses(table, name).tolist()
+
+
+def test_a_start_takes_the_place_of_a_fitted_first_move():
+    table = simulated(["always-D", "always-C"], 0, 1, matches=8, rounds=1)
+    found = fit(table, "memory-one:cc=1,cd=0,dc=1,start=D,always-C", samples=0)
+    assert found.moves["chance_memory-one:cc=1,cd=0,dc=1,start=D"].tolist() == [1] * 8 + [0] * 8
+    assert found.groups["log_likelihood"][0] == pytest.approx(2 * np.log(0.5), abs=0.01)
 
 
 def test_known_shares_and_slips_are_recovered_for_each_group():
@@ -304,6 +365,7 @@ class Failing(Method):
         ({"methods": "grim", "alpha": 0.1}, "makes use of alpha"),
         ({"methods": [Failing]}, "Failing failed on these moves: choose"),
         ({"methods": [Boastful(forgiveness=0)]}, "add up to 1"),
+        ({"methods": "grim:start=X"}, "one of 'C, D', not 'X'"),
         ({"methods": "grim:noise=0.1"}, "Leave noise out"),
         ({"columns": "person=nr"}, "maps names to headings"),
         ({"methods": []}, "from 1 to 100"),

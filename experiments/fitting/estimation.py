@@ -161,8 +161,7 @@ def _follow(guides: list[list[Guide]], study: Study, progress: Progress) -> list
     total = sum(map(len, todo.values()))
 
     def next_batch(guide: Guide) -> Guide:
-        actions = len(study.names[guide.seating.role])
-        found[guide].append(evidence_for(guide, todo[guide].pop(0), actions))
+        found[guide].append(evidence_for(guide, todo[guide].pop(0), study.names))
         return guide
 
     with ThreadPoolExecutor(cores()) as pool:

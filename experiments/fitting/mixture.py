@@ -13,22 +13,26 @@ from . import slips
 TOO_CLOSE = 1.92  # the loss of log-likelihood that a 95% test of one parameter allows
 _STEPS = 25  # of the shares, for each one of the slip
 _CELLS_AT_ONCE = 200_000
+_FIRST_SLIPS = np.array([-10, -7, -4.5, -3, -2, -1, -0.5, -0.1])
 
 
 class Mixtures(NamedTuple):
     """One for each sample."""
 
     shares: np.ndarray
-    slip: np.ndarray  # its place in slips.GRID
+    slip: np.ndarray  # its level; see slips.py
     log_likelihood: np.ndarray
 
 
 def estimate(evidence: np.ndarray) -> Mixtures:
-    """From log-likelihoods by person, method and node. It tries several slips to start from."""
-    starts = np.linspace(0, len(slips.GRID) - 1, 10).astype(int)[1:-1]
-    found = _solve(evidence, np.ones((len(starts), len(evidence))), starts, 1e-4, 400)
-    best = found.log_likelihood.argmax()
-    return Mixtures(*(each[best] for each in found))
+    """From log-likelihoods by person, method and node. It tries several slips to start from.
+
+    It then starts again from the best, since a share that a poor slip has crushed recovers slowly.
+    """
+    everyone = np.ones((len(_FIRST_SLIPS), len(evidence)))
+    rough = _solve(evidence, everyone, _FIRST_SLIPS, 1e-3, 400)
+    best = rough.slip[[rough.log_likelihood.argmax()]]
+    return Mixtures(*(each[0] for each in _solve(evidence, everyone[:1], best, 1e-6, 1000)))
 
 
 def bootstrap(evidence: np.ndarray, slip: np.ndarray, samples: int, seed: int) -> Mixtures:
@@ -41,9 +45,9 @@ def bootstrap(evidence: np.ndarray, slip: np.ndarray, samples: int, seed: int) -
     return Mixtures(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def at_slip(evidence: np.ndarray, slip: np.ndarray | int) -> np.ndarray:
+def at_slip(evidence: np.ndarray, slip: np.ndarray) -> np.ndarray:
     """By sample if there are several slips, and then by person and method."""
-    return np.einsum("...n,pmn->...pm", slips.between()[slip], evidence)
+    return np.einsum("...n,pmn->...pm", slips.weights_at(slip), evidence)
 
 
 def _solve(
@@ -75,9 +79,8 @@ def _improve(
     totals = likelihoods @ shares
     follows = likelihoods * shares.mT * (weights / totals)
     by_node = np.einsum("spm,pmn->sn", follows, evidence)  # `@` starts threads, which cost more
-    by_slip = np.einsum("sn,gn->sg", by_node, slips.between())
     reached = (times * (np.log(totals) + top)[..., 0]).sum(-1)
-    return Mixtures(shares[..., 0], by_slip.argmax(-1), reached)
+    return Mixtures(shares[..., 0], slips.best_level(by_node), reached)
 
 
 def stand_ins(logs: np.ndarray, shares: np.ndarray) -> np.ndarray:

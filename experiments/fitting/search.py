@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from ...model.games.game import Names
 from . import slips
 from .guide import Guide
 
@@ -59,13 +60,16 @@ def batches(starts: np.ndarray) -> list[slice]:
     return [slice(*each) for each in zip(edges, [*edges[1:], len(starts) - 1], strict=True)]
 
 
-def evidence_for(guide: Guide, people: slice, actions: int) -> Evidence:
+def evidence_for(guide: Guide, people: slice, names: Names) -> Evidence:
+    """The chance of a slip is the same for both roles, even if one has more actions."""
+    actions = len(names[guide.seating.role])
+    slip = slips.chance_at(slips.NODES, max(map(len, names)))
     starts, sides = guide.seating.starts[people.start : people.stop + 1], len(guide.ranges)
     size = len(starts) - 1
 
     def likelihoods(points: np.ndarray) -> np.ndarray:
         chances = guide.lead(people, ndtr(points))[0]
-        return slips.log_likelihoods(chances, starts, guide.seating.counts, actions)
+        return slips.log_likelihoods(chances, starts, guide.seating.counts, actions, slip)
 
     if not sides:
         points = np.zeros((size, 1, 0))

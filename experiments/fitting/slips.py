@@ -1,38 +1,66 @@
 """Slips: with some chance a person makes another move than their method chose, as with `noise`.
 
-Likelihoods are worked out at a few such chances, the nodes, and are smooth between them.
+A slip's `level` is the logarithm of the odds of one particular other action against the chosen
+one. At 0, all actions are equally likely. Likelihoods are worked out at some levels, the nodes, and
+a spline joins them. In a game of two actions it is good to 1e-7 a move.
 """
 
 import math
+from collections.abc import Callable
 from functools import cache
 
 import numba
 import numpy as np
 
-NODES = -13 * np.linspace(1, 0, 16) ** 1.8  # logarithms of a slip, as a share of the highest
-GRID = -13 * np.linspace(1, 0, 1200) ** 2.5  # likewise, those that can be estimated
+NODES = 2 - np.geomspace(22, 2, 32)  # from -20 to 0, and closest where likelihoods bend most
+_GRID, _GRID_STEP = np.linspace(NODES[0], NODES[-1], 801, retstep=True)
 
 
-def chance_at(place: np.ndarray, actions: int) -> np.ndarray:
-    """At the highest, all actions are equally likely."""
-    return np.exp(place) * (actions - 1) / actions
+def chance_at(level: np.ndarray, actions: int) -> np.ndarray:
+    odds = np.exp(level) * (actions - 1)
+    return odds / (1 + odds)
+
+
+def weights_at(level: np.ndarray) -> np.ndarray:
+    """`weights_at(level) @ values` turns values at the nodes into the value at that level."""
+    return _spline()(level)
 
 
 @cache
-def between() -> np.ndarray:
-    """`between() @ values` turns values at the nodes into values on the grid."""
-    from scipy.interpolate import CubicSpline  # slow to import
+def _spline() -> Callable[[np.ndarray], np.ndarray]:
+    from scipy.interpolate import make_interp_spline  # slow to import
 
-    return CubicSpline(NODES, np.eye(len(NODES)))(GRID)
+    return make_interp_spline(NODES, np.eye(len(NODES)), k=5)
+
+
+def best_level(values: np.ndarray) -> np.ndarray:
+    """For each row of values at the nodes, the level at which the spline through them is highest.
+
+    It is the top of the parabola through the best point of a grid and the two beside it.
+    """
+    heights = np.einsum("sn,gn->sg", values, _grid_weights())
+    best = heights.argmax(1)
+    middle = best.clip(1, len(_GRID) - 2)
+    left, centre, right = (heights[np.arange(len(best)), middle + side] for side in (-1, 0, 1))
+    bend = np.maximum(2 * centre - left - right, 1e-12)
+    top = _GRID[middle] + _GRID_STEP * (right - left) / (2 * bend)
+    return top.clip(NODES[0], NODES[-1])
+
+
+@cache
+def _grid_weights() -> np.ndarray:
+    return weights_at(_GRID)
 
 
 def log_likelihoods(
-    chances: np.ndarray, starts: np.ndarray, counts: np.ndarray, actions: int
+    chances: np.ndarray, starts: np.ndarray, counts: np.ndarray, actions: int, slip: np.ndarray
 ) -> np.ndarray:
-    """By person, point and node, from what `Guide.lead` gives. Only moves that count are scored."""
-    slip = chance_at(NODES, actions)
+    """By person, point and chance of a `slip`, from what `Guide.lead` gives.
+
+    Only moves that count are scored.
+    """
     by_slip = slip / (actions - 1)  # the chance of a move that the method never makes
-    found = np.zeros((len(starts) - 1, len(chances) // (starts[-1] - starts[0]), len(NODES)))
+    found = np.zeros((len(starts) - 1, len(chances) // (starts[-1] - starts[0]), len(slip)))
     _add_up(chances, starts, counts, by_slip, 1 - slip - by_slip, found)
     return found
 
@@ -46,7 +74,7 @@ def _add_up(
     slope: np.ndarray,
     found: np.ndarray,
 ) -> None:
-    """Logarithms are slow, so they are taken of products of 40 moves, which cannot underflow."""
+    """Logarithms are slow, so they are taken of products of 32 moves, which cannot underflow."""
     place, products = 0, np.ones(len(base))
     for person in range(found.shape[0]):
         first, end = starts[person], starts[person + 1]
@@ -55,7 +83,7 @@ def _add_up(
                 chance, place = chances[place], place + 1
                 for node in range(len(base) if counts[move] else 0):
                     products[node] *= base[node] + slope[node] * chance
-                if (end - move) % 40 == 1:
+                if (end - move) % 32 == 1:
                     for node in range(len(base)):
                         found[person, point, node] += math.log(products[node])
                         products[node] = 1.0

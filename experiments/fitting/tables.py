@@ -47,7 +47,7 @@ def tables_of(study: Study, followed: list[Followed], samples: int, seed: int) -
         logs[members] = mixture.at_slip(evidence[members], found.slip)
         best_logs[members] = np.maximum(mixture.at_slip(best[members], found.slip), logs[members])
         group_shares[members] = found.shares
-        nodes[members] = np.abs(slips.NODES - slips.GRID[found.slip]).argmin()
+        nodes[members] = np.abs(slips.NODES - found.slip).argmin()
         resampled = None
         if samples and len(members) > 1:
             resampled = mixture.bootstrap(evidence[members], found.slip, samples, seed)
@@ -86,8 +86,8 @@ def _shares(
 
 
 def _slip(found: Mixtures, resampled: Mixtures | None, actions: int) -> dict[str, float]:
-    places = np.percentile(slips.GRID[resampled.slip], _ENDS) if resampled else (np.nan, np.nan)
-    chances = slips.chance_at(np.array([slips.GRID[found.slip], *places]), actions).round(4)
+    levels = np.percentile(resampled.slip, _ENDS) if resampled else (np.nan, np.nan)
+    chances = slips.chance_at(np.array([found.slip, *levels]), actions).round(4)
     named = dict(zip(("slip", "slip_low", "slip_high"), chances, strict=True))
     return named | {"log_likelihood": round(float(found.log_likelihood), 3)}
 
