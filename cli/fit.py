@@ -16,7 +16,7 @@ from .options import (
     settings_in,
     text,
 )
-from .output import interval, print_table, progress_bar, with_interval
+from .output import interval, print_table, progress_bar, shown, with_interval
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +27,7 @@ MAX_GROUPS_SHOWN, MAX_DOUBTS_SHOWN = 12, 36
 
 
 def fit(
-    file: Annotated[Path, typer.Argument(help="CSV or Excel, with one row for each choice.")],
+    file: Annotated[Path, typer.Argument(help="Choices, from CSV, Excel, Stata, oTree or z-Tree.")],
     methods: Annotated[
         str | None, text("Such as 'always-D,tit-for-tat,AR'; by default, all.")
     ] = None,
@@ -43,8 +43,20 @@ def fit(
         repeatable("--columns", "NAME=HEADING,...", "Unusual headings, as in person=nr,round=t."),
     ] = None,
     actions: Annotated[str | None, text("The table's codes for C and D, such as '1,0'.")] = None,
+    partner_actions: Annotated[
+        str | None, text("The codes in the column of partners' actions, if they differ.")
+    ] = None,
     missing: Annotated[str | None, text("At a missing round: refuse, cut or skip.")] = None,
     repeated: Annotated[str | None, text("At a repeated row: refuse, first or last.")] = None,
+    spellings: Annotated[
+        str | None, text("At names such as 01 and 1: refuse, same or different.")
+    ] = None,
+    strangers: Annotated[
+        bool, typer.Option("--strangers", help="People were given new partners within a match.")
+    ] = False,
+    group_size: Annotated[
+        str | None, text("How many played together, if that is in doubt.")
+    ] = None,
     carry: Annotated[
         str | None, text("Who remembers earlier matches: learners, all or none.")
     ] = None,
@@ -69,6 +81,8 @@ def fit(
     headings = pairs([part for each in columns or () for part in each.split(",")])
     games = once_each(pairs(game_of), "The group")
     options = given(by=by, actions=actions, missing=missing, repeated=repeated, carry=carry)
+    options |= given(partner_actions=partner_actions, spellings=spellings)
+    options |= given(strangers=strangers, group_size=group_size)
     options |= given(samples=samples, seed=seed, game=game and game_in(game))
     options["columns"] = once_each([(n.lower(), h.strip()) for n, h in headings], "The column")
     options["games"] = {group: game_in(each) for group, each in games.items()}
@@ -86,6 +100,9 @@ def fit(
 
 
 def _print(found: "Fit") -> None:
+    for line in found.reading.lines():
+        print(shown(line))
+    print()
     groups = found.groups.to_dict("records")
     for group in groups[:MAX_GROUPS_SHOWN]:
         name = f"{group['group']}: " if len(groups) > 1 else ""
@@ -103,10 +120,10 @@ def _print(found: "Fit") -> None:
 
 def _print_shares(shares: "pd.DataFrame") -> None:
     """The largest first. Those that round to 0 are only counted."""
-    shown = shares[shares["share"] >= 0.005].sort_values("share", ascending=False, kind="stable")
+    large = shares[shares["share"] >= 0.005].sort_values("share", ascending=False, kind="stable")
     rows = [
-        (r.method, f"{r.share:.2f}", interval(r.low, r.high, ".2f")) for r in shown.itertuples()
+        (r.method, f"{r.share:.2f}", interval(r.low, r.high, ".2f")) for r in large.itertuples()
     ]
-    if rest := len(shares) - len(shown):
+    if rest := len(shares) - len(large):
         rows.append((f"{rest} more", "0.00", ""))
     print_table(["method", "share", "95% interval"], rows)

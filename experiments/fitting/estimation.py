@@ -20,11 +20,10 @@ from ...model.settings import Seed
 from ..runner import Progress
 from . import slips
 from .candidates import Candidate, all_able
+from .choices import Columns, Study, checked_options, read_study
 from .guide import Guide, compile_if_worth_it
-from .headings import Columns
 from .results import Fit
 from .search import Evidence, batches, evidence_for
-from .study import Study, read_study
 from .tables import Followed, tables_of
 
 CARRY = ("learners", "all", "none")
@@ -43,8 +42,12 @@ def fit(
     by: str | Sequence[str] | None = None,
     columns: Columns | None = None,
     actions: str | Sequence[Any] | None = None,
+    partner_actions: str | Sequence[Any] | None = None,
     missing: str = "refuse",
     repeated: str = "refuse",
+    spellings: str = "refuse",
+    strangers: bool = False,
+    group_size: int | None = None,
     carry: str = "learners",
     samples: int = 500,
     seed: int = 0,
@@ -54,15 +57,19 @@ def fit(
     """Which methods these people follow. docs/comparing.md has the method.
 
     Args:
-        choices: a CSV or Excel file, or a DataFrame, with one row for each choice
+        choices: a DataFrame, or a file of CSV, Excel, Stata, oTree or z-Tree
         methods: those to compare; by default, all built-in ones that can play
         game: its payoffs, which learners need
         games: where groups played different games, each group's
         by: a heading, by whose values people are divided into groups
         columns: headings that are not the usual ones, as in {"person": "nr"}
         actions: what the table calls the game's actions, in order: [1, 0] if 1 is C and 0 is D
+        partner_actions: the same for the column of partners' actions, if its codes differ
         missing: at a missing round, "refuse", "cut" the match short, or "skip" it
         repeated: at a repeated row, "refuse", or keep the "first" or the "last"
+        spellings: at names such as 01 and 1, "refuse", or count them the "same" or "different"
+        strangers: whether people were given new partners within a match
+        group_size: how many played together in the largest group, where that is in doubt
         carry: who remembers earlier matches: "learners" (methods with tables), "all" or "none"
         samples: of the bootstrap
         seed: of the bootstrap
@@ -72,30 +79,32 @@ def fit(
     checked_settings(settings)
     carry, samples = look_up("value of carry", carry, CARRY), _samples(samples)
     seed = checker(Seed, "seed")(seed)
-    by, games = _listed(by, "+", "by") or [], _games(games or {})
-    actions = _listed(actions, ",", "actions")
+    games = _games(games or {})
+    about_table = checked_options(
+        by=by,
+        columns=columns,
+        actions=actions,
+        partner_actions=partner_actions,
+        missing=missing,
+        repeated=repeated,
+        spellings=spellings,
+        strangers=strangers,
+        group_size=group_size,
+    )
     is_file = isinstance(choices, str | os.PathLike)
     with files.errors_in(Path(choices).name) if is_file else nullcontext():
-        study = read_study(choices, game, games, by, columns or {}, actions, missing, repeated)
+        study = read_study(choices, game, games, about_table)
     candidates = _candidates(methods, study)
     _check_used(settings, candidates)
     _check_size(study, len(candidates))
     guides = _guides(candidates, study, settings, carry)
     followed = _follow(guides, study, progress or (lambda *_: None))
-    options: dict[str, Any] = {"choices": os.fspath(choices) if is_file else None, "by": by}
+    options: dict[str, Any] = {"choices": os.fspath(choices) if is_file else None}
     options |= {"methods": [each.name for each in candidates], "games": study.games_as_data()}
-    options |= {"columns": columns, "actions": actions, "missing": missing}
-    options |= {"repeated": repeated, "carry": carry, "samples": samples, "seed": seed}
+    options |= about_table._asdict() | {"by": about_table.columns.get("by", []), "columns": columns}
+    options |= {"carry": carry, "samples": samples, "seed": seed}
     options |= {name: str(value) for name, value in settings.items()}
-    return Fit(**tables_of(study, followed, samples, seed), options=options)
-
-
-def _listed(given: Any, separator: str, name: str) -> list[str] | None:
-    """From text, or from a list."""
-    if given is None:
-        return None
-    listed = given.split(separator) if isinstance(given, str) else checker(list, name)(given)
-    return [*map(str, listed)]
+    return Fit(**tables_of(study, followed, samples, seed), options=options, reading=study.reading)
 
 
 def checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
@@ -112,6 +121,11 @@ def _guides(
     guides = []
     for each in candidates:
         carries = each.is_learner if carry == "learners" else carry == "all"
+        if carries and study.goes_on_after_unseen_actions:
+            raise InputError(
+                f"{each.name} would carry what it learns into the next match, but a column of "
+                "previous actions lacks the partner's last one in each. Use --carry none."
+            )
         guides.append(
             [Guide(each, seating, game, settings, carries, room) for game, seating in study.parts]
         )

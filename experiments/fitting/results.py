@@ -1,7 +1,7 @@
 """What a fit has found: its tables, what they cannot tell, a figure, and its folder."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 from ...agents.printing import AsTable
 from ..folders import Folder
 from ..provenance import write_record
+from .choices import Reading
 
 TABLES = ("shares", "groups", "people", "likelihoods", "parameters", "moves")
 MAX_GROUPS_DRAWN = 6
@@ -27,6 +28,7 @@ class Fit(AsTable):
     parameters: pd.DataFrame  # by person, method and parameter
     moves: pd.DataFrame  # each method's chance of each move, and its mode
     options: dict[str, Any]
+    reading: Reading  # what was understood of the table
 
     def __repr__(self) -> str:
         methods = self.shares["method"].nunique()
@@ -76,7 +78,7 @@ class Fit(AsTable):
             for name in TABLES:
                 place.write_csv(getattr(self, name), f"{name}.csv")
             place.write_figure(self.figure(), "shares.png")
-            write_record(place, self.options)
+            write_record(place, self.options | {"reading": asdict(self.reading)})
 
 
 def folder_for(path: str | os.PathLike) -> Folder:

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from ...agents.rules import MODE_NAMES
+from ...agents.rules import MODE_NAMES, NO_MODE
 from . import mixture, slips
 from .candidates import Candidate
+from .choices import Study
 from .guide import Guide
 from .mixture import Mixtures
 from .search import Evidence
-from .study import Study
 
 RIVAL = 3.0  # a method is told apart from another only if it is this many times as likely
 SMALL = 0.05  # a share that nobody asks about
@@ -89,7 +89,7 @@ def _slip(found: Mixtures, resampled: Mixtures | None, actions: int) -> dict[str
     levels = np.percentile(resampled.slip, _ENDS) if resampled else (np.nan, np.nan)
     chances = slips.chance_at(np.array([found.slip, *levels]), actions).round(4)
     named = dict(zip(("slip", "slip_low", "slip_high"), chances, strict=True))
-    return named | {"log_likelihood": round(float(found.log_likelihood), 3)}
+    return named | {"log_likelihood": min(0.0, round(float(found.log_likelihood), 3))}
 
 
 def _people(people: pd.DataFrame, names: np.ndarray, logs: np.ndarray) -> pd.DataFrame:
@@ -151,7 +151,9 @@ def _moves(study: Study, followed: list[Followed], nodes: np.ndarray) -> pd.Data
     """Each move's chance before any slip, and its mode, at the person's fitted parameters."""
     rows = study.rows.rename(columns={"by": "group_"}).drop(columns="group", errors="ignore")
     shown = ["group_", "person", "match", "round", "action", "partner_action"]
-    table = rows[shown + ["moved_by"] * ("moved_by" in rows)].rename(columns={"group_": "group"})
+    if "moved_by" in rows:
+        shown.append("moved_by")
+    table = rows[shown].rename(columns={"group_": "group"})
     chances, modes = {}, {}
     for candidate, guides, evidence in followed:
         chance, mode = np.zeros(len(rows)), np.zeros(len(rows), int)
@@ -159,6 +161,7 @@ def _moves(study: Study, followed: list[Followed], nodes: np.ndarray) -> pd.Data
             seating = guide.seating
             points = _at_nodes(each.value, nodes[seating.people])[:, None]
             chance[seating.rows], mode[seating.rows] = guide.lead(slice(None), points)
+        mode[rows["is_unseen"]] = NO_MODE  # it would depend on what the partners did
         chances[f"chance_{candidate.name}"] = chance.round(6)
         if mode.any():
             modes[f"mode_{candidate.name}"] = pd.Categorical.from_codes(mode - 1, MODE_NAMES[1:])

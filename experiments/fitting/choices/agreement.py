@@ -1,0 +1,159 @@
+"""Checks a column of partners' actions against what those partners did by their own rows.
+
+Where the table does not say who the partners were, their rows may be in it all the same. Then for
+each C that met a D in a round, there is a D that met a C. A table need not pair up like that, as
+when people played a computer. But one that pairs up only when read another way was misread.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ....agents.errors import InputError, quoted
+from .coding import Coding
+from .columns import Origin
+from .groups import Meetings
+from .headings import plain
+from .options import Options
+from .partners import Partners, from_next_round
+from .rounds import MATCH, ROUND, first_row
+
+_MOST = 0.8  # of the rounds, since somebody may have left
+_ENOUGH = 3  # rounds, which seldom pair up by chance
+
+
+class Alternative(NamedTuple):
+    """Another way to read the column, and what to tell the user if that fits the data."""
+
+    actions: pd.Series
+    advice: str
+
+
+def confirmed_actions(
+    rows: pd.DataFrame,
+    partners: Partners,
+    coding: Coding,
+    partner_coding: Coding,
+    origin: Origin,
+    options: Options,
+) -> pd.Series:
+    """Whether the partners' own rows confirm each row. Any that contradict it are refused."""
+    read = partner_coding.comparable(partners.actions)
+    other_codes = _with_other_codes(partners, coding, origin, options)
+    other_round = _of_another_round(rows, partners, partner_coding, origin, options)
+    alternatives = [each for each in (other_codes, other_round) if each]
+    if other_round and partners.source != "partner_previous" and _lacks_first_rounds(rows, read):
+        raise InputError(f"No match has a partner's action in round one. {other_round.advice}")
+    is_confirmed = pd.Series(False, rows.index)
+    for met in partners.meetings:
+        true = coding.comparable(met.actions)
+        is_wrong = _differ(read, true)
+        if is_wrong.any():
+            fitting = [each.advice for each in alternatives if _agree(each.actions, true)]
+            advice = fitting[0] if fitting else _which_to_go_by(partners, met, origin)
+            row = first_row(rows, is_wrong)
+            raise InputError(
+                f"Row {row['line']}: {quoted(origin.headings[partners.source])} says that the "
+                f"partner played {quoted(partners.actions[row.name])} in round {row['round']}, but "
+                f"the partner's own row says {quoted(met.actions[row.name])}. {advice}"
+            )
+        is_confirmed |= read.notna() & true.notna()
+    if not is_confirmed.any():
+        _check_pairing(rows, coding.comparable(rows["action"]), read, alternatives)
+        if other_codes and _have_opposite_headings(origin, partners.source):
+            raise InputError(
+                f"One heading speaks of cooperating, and one of defecting. {other_codes.advice}"
+            )
+    return is_confirmed
+
+
+def _with_other_codes(
+    partners: Partners, coding: Coding, origin: Origin, options: Options
+) -> Alternative | None:
+    codes = coding.given
+    if not partners.is_stated or options.partner_actions or not codes or len(codes) != 2:
+        return None
+    swapped = Coding(coding.names, codes[::-1]).comparable(partners.actions)
+    own, theirs = (quoted(origin.headings[name]) for name in ("action", partners.source))
+    return Alternative(
+        swapped,
+        f"{theirs} seems to be coded the other way round from {own}. If so, add --partner-actions "
+        f"{codes[1]},{codes[0]}; if not, --partner-actions {codes[0]},{codes[1]}.",
+    )
+
+
+def _of_another_round(
+    rows: pd.DataFrame, partners: Partners, coding: Coding, origin: Origin, options: Options
+) -> Alternative | None:
+    cells, heading = coding.comparable(rows[partners.source]), origin.headings[partners.source]
+    if partners.source == "partner_previous":
+        column, when, actions = "partner_action", "the same round", cells
+    else:
+        column, when, actions = "partner_previous", "the round before", from_next_round(rows, cells)
+    if not partners.is_stated or options.sets_aside(column):
+        return None
+    return Alternative(
+        actions,
+        f"{quoted(heading)} seems to hold the partner's action in {when}. If so, name it only as "
+        f"--columns {column}={heading}; if not, add --columns {column}=none.",
+    )
+
+
+def _which_to_go_by(partners: Partners, met: Meetings, origin: Origin) -> str:
+    heading = origin.headings[met.column]
+    return (
+        f"If {quoted(heading)} says who played together, go by that alone, with --columns "
+        f"{met.column}={heading},{partners.source}=none. If not, or if people were shown another "
+        f"action than was made, use --columns {met.column}=none."
+    )
+
+
+def _lacks_first_rounds(rows: pd.DataFrame, read: pd.Series) -> bool:
+    goes_on = rows.duplicated(MATCH)
+    return bool(read[~goes_on].isna().all() and read[goes_on].notna().mean() >= _MOST)
+
+
+def _have_opposite_headings(origin: Origin, source: str) -> bool:
+    own, theirs = plain(origin.headings["action"]), plain(origin.headings[source])
+    return ("coop" in own and "defect" in theirs) or ("defect" in own and "coop" in theirs)
+
+
+def _differ(read: pd.Series, true: pd.Series) -> pd.Series:
+    return read.notna() & true.notna() & (read != true)
+
+
+def _agree(read: pd.Series, true: pd.Series) -> bool:
+    return bool((read == true).any() and not _differ(read, true).any())
+
+
+def _check_pairing(
+    rows: pd.DataFrame, own: pd.Series, read: pd.Series, alternatives: list[Alternative]
+) -> None:
+    rounds = rows.groupby(ROUND, sort=False).ngroup()
+    as_read = _pairing(rounds, own, read)
+    if as_read["pairs_up"].all():
+        return
+    for alternative in alternatives:
+        other = _pairing(rounds, own, alternative.actions)
+        other = other[other.index.isin(as_read.index)]
+        is_mended = other["pairs_up"] & ~as_read["pairs_up"][other.index]
+        # Rounds in which everybody met their own action also pair up against a copying computer.
+        is_telling = is_mended.sum() >= _ENOUGH and other["is_mixed"][is_mended].any()
+        if is_telling and other["pairs_up"].mean() >= _MOST:
+            raise InputError(
+                f"In {is_mended.sum():,} rounds, the actions that people met are not those that "
+                f"people made. {alternative.advice}"
+            )
+
+
+def _pairing(rounds: pd.Series, own: pd.Series, met: pd.Series) -> pd.DataFrame:
+    """By round, where all actions are known: whether it `pairs_up`, and `is_mixed` at all."""
+    is_known = (own.notna() & met.notna()).groupby(rounds).transform("all")
+    moves = pd.DataFrame({"round": rounds, "own": own, "met": met})[is_known]
+    counts = moves.groupby(["round", "own", "met"]).size()
+    mirrored = counts.swaplevel().reindex(counts.index, fill_value=0).to_numpy()
+    kinds = counts.reset_index(name="count")
+    kinds["is_mixed"] = kinds["own"] != kinds["met"]
+    kinds["pairs_up"] = np.where(kinds["is_mixed"], counts == mirrored, counts % 2 == 0)
+    return kinds.groupby("round").agg({"pairs_up": "all", "is_mixed": "any"})
