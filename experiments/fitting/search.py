@@ -21,7 +21,10 @@ _INTERVAL = (0.025, 0.975)
 
 
 class Evidence(NamedTuple):
-    """By person and node, and then by parameter. Parameters are shares of their ranges."""
+    """Likelihoods go by person and node, and parameters by person, rough node and parameter.
+
+    Parameters are shares of their ranges.
+    """
 
     mean: np.ndarray  # the logarithm of the mean likelihood
     best: np.ndarray  # and of the highest
@@ -77,16 +80,17 @@ def evidence_for(guide: Guide, people: slice, names: Names) -> Evidence:
     fewer = 1 if guide.runs == 1 else 2
     prior = Cloud(np.zeros((size, sides)), np.eye(sides)[None], FIRST_POINTS // fewer)
     clouds, points = [prior], prior.points(0)
-    found, worth = likelihoods(points), np.ones((size, prior.size))
+    found, worth = [likelihoods(points)], np.ones((size, prior.size))
+    peaks = np.zeros((size, 0))  # each point's likelihood at its best slip
     for _ in range(_passes(int(np.diff(guide.seating.starts).max()), sides)):
-        clouds.append(
-            _around_the_best(points, found.max(-1) + np.log(worth), LATER_POINTS // fewer)
-        )
+        peaks = np.hstack([peaks, found[-1].max(-1)])
+        clouds.append(_around_the_best(points, peaks + np.log(worth), LATER_POINTS // fewer))
         more = clouds[-1].points(points.shape[1])
-        points, found = np.hstack([points, more]), np.hstack([found, likelihoods(more)])
+        points = np.hstack([points, more])
+        found.append(likelihoods(more))
         drawn = sum(each.size * each.density(points) for each in clouds) / points.shape[1]
         worth = np.maximum(prior.density(points), 1e-300) / np.maximum(drawn, 1e-300)
-    return _summed_up(points, found, worth)
+    return _summed_up(points, np.hstack(found), worth)
 
 
 def _passes(moves: int, sides: int) -> int:
@@ -107,15 +111,22 @@ def _around_the_best(points: np.ndarray, log_weights: np.ndarray, count: int) ->
 
 def _summed_up(points: np.ndarray, found: np.ndarray, worth: np.ndarray) -> Evidence:
     """`worth` is each point's density in the prior, over that with which it was drawn."""
-    best, everyone = found.max(1), np.arange(len(points))[:, None]
+    best, shares = found.max(1), ndtr(points)
     weights = np.exp(found - best[:, None]) * worth[..., None]
-    total, shares = weights.sum(1), ndtr(points)
-    value = shares[everyone, found.argmax(1)]
-    ends = np.zeros((2, *value.shape))
-    for side in range(points.shape[2]):
-        order = points[..., side].argsort(1)
-        below = weights[everyone, order].cumsum(1) / total[:, None]
+    mean = best + np.log(weights.sum(1) / worth.sum(1)[:, None])
+    value = shares[np.arange(len(points))[:, None], found[..., slips.ROUGH].argmax(1)]
+    low, high = _intervals(shares, weights[..., slips.ROUGH])
+    return Evidence(mean, best, value, np.minimum(low, value), np.maximum(high, value))
+
+
+def _intervals(shares: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Both ends, by person, node and parameter: weighted percentiles of the points."""
+    people, _, sides = shares.shape
+    everyone, ends = np.arange(people)[:, None], np.zeros((2, people, weights.shape[2], sides))
+    weights = weights / weights.sum(1, keepdims=True)
+    for side in range(sides):
+        order = shares[..., side].argsort(1)
+        below = weights[everyone, order].cumsum(1)
         for end, share in zip(ends, _INTERVAL, strict=True):
             end[..., side] = shares[everyone, order[everyone, (below >= share).argmax(1)], side]
-    mean = best + np.log(total / worth.sum(1)[:, None])
-    return Evidence(mean, best, value, np.minimum(ends[0], value), np.maximum(ends[1], value))
+    return ends

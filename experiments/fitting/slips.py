@@ -13,12 +13,17 @@ import numba
 import numpy as np
 
 NODES = 2 - np.geomspace(22, 2, 32)  # from -20 to 0, and closest where likelihoods bend most
+ROUGH = slice(1, None, 2)  # the nodes at which a method's parameters are estimated
 _GRID, _GRID_STEP = np.linspace(NODES[0], NODES[-1], 801, retstep=True)
 
 
 def chance_at(level: np.ndarray, actions: int) -> np.ndarray:
     odds = np.exp(level) * (actions - 1)
     return odds / (1 + odds)
+
+
+def nearest_rough_node(level: np.ndarray) -> int:
+    return int(np.abs(NODES[ROUGH] - level).argmin())
 
 
 def weights_at(level: np.ndarray) -> np.ndarray:

@@ -47,7 +47,7 @@ def tables_of(study: Study, followed: list[Followed], samples: int, seed: int) -
         logs[members] = mixture.at_slip(evidence[members], found.slip)
         best_logs[members] = np.maximum(mixture.at_slip(best[members], found.slip), logs[members])
         group_shares[members] = found.shares
-        nodes[members] = np.abs(slips.NODES - found.slip).argmin()
+        nodes[members] = slips.nearest_rough_node(found.slip)
         resampled = None
         if samples and len(members) > 1:
             resampled = mixture.bootstrap(evidence[members], found.slip, samples, seed)

@@ -1,5 +1,6 @@
 """Who played together, by the column `group`, and whether its groups can be that large."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -75,23 +76,23 @@ def _groups_given_by(rows: pd.DataFrame, group_size: int | None) -> pd.Series:
 
 def _meetings(rows: pd.DataFrame, groups: pd.Series) -> Meetings:
     """`groups` has the rows whose partners are all in the table."""
-    groups = groups[_sizes(groups) > 1]
+    groups = groups[_sizes(groups) > 1].sort_values(kind="stable")
     limits.check_memory(30.0 * _sizes(groups).sum(), "Groups this large", "Check their column.")
-    known = rows.loc[groups.index]
+    known = rows.loc[groups.index, ["who", "action"]]
     people = known["who"].tolist()
     actions = known["action"].mask(is_blank(known["action"]), "").tolist()
+    starts = np.flatnonzero(~groups.duplicated()).tolist()
     labels: dict[tuple[int, ...], int] = {}
-    partners, theirs = np.empty(len(known)), np.empty(len(known), object)
-    for places in groups.groupby(groups).indices.values():
-        members = places.tolist()
-        label = labels.setdefault(tuple(people[place] for place in members), len(labels))
-        made = [actions[place] for place in members]
-        for number, place in enumerate(members):
-            others = made[:number] + made[number + 1 :]
-            partners[place], theirs[place] = label, SEPARATOR.join(others) if all(others) else ""
+    partners, theirs = [], []
+    for first, end in pairwise([*starts, len(groups)]):
+        label = labels.setdefault(tuple(people[first:end]), len(labels))
+        for place in range(first, end):
+            others = actions[first:place] + actions[place + 1 : end]
+            partners.append(label)
+            theirs.append(SEPARATOR.join(others) if all(others) else "")
     return Meetings(
         "group",
-        pd.Series(partners, known.index).reindex(rows.index),
+        pd.Series(partners, known.index, float).reindex(rows.index),
         pd.Series(theirs, known.index, object).reindex(rows.index, fill_value=""),
     )
 

@@ -26,7 +26,8 @@ def with_one_spelling(rows: pd.DataFrame, origin: Origin, spellings: str) -> pd.
 
 
 def _applied(function: Callable[[str], str], cells: pd.Series) -> pd.Series:
-    return cells.map({name: function(name) for name in cells.unique()})
+    codes, names = pd.factorize(cells)
+    return pd.Series([*map(function, names)], dtype=object).take(codes).set_axis(cells.index)
 
 
 def _as_whole_number(name: str) -> str:
