@@ -200,11 +200,22 @@ def test_a_column_that_is_named_is_the_one_that_is_used():
     assert found.moves["partner_action"].tolist() == ["True", "False"]
 
 
-@pytest.mark.parametrize("hole", ["NA", "#REF!"])
+@pytest.mark.parametrize("hole", ["NA", "#REF!", "inf"])
 def test_a_missing_number_is_no_match_or_person(chances, hole):
     for row, name in ((f"2,{hole},1,D,C", "match"), (f"{hole},1,1,D,C", "person")):
         with pytest.raises(InputError, match=f"Row 5 has no {name}"):
             chances(CLEAN.replace("2,1,1,D,C", row))
+
+
+def test_a_row_without_a_session_is_not_another_persons():
+    rows = {"session": [1, None], "id": 1, "match": [1, 2], "round": 1, "action": "C"}
+    with pytest.raises(InputError, match="Row 2 has no session"):
+        fit(pd.DataFrame(rows | {"partner": "C"}), METHODS)
+
+
+def test_a_missing_action_is_blamed_on_its_own_row_and_not_the_partners(chances):
+    with pytest.raises(InputError, match="Row 6: the action is missing"):
+        chances(with_last("pair", "aaaaaa").replace("2,1,2,D", "2,1,2,NA"))
 
 
 def test_people_without_a_group_are_not_each_others_partners(chances):

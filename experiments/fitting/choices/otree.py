@@ -6,6 +6,7 @@ import pandas as pd
 
 from ....agents.errors import InputError, quoted
 from ....model import limits
+from .headings import plain
 
 _OF_A_ROUND = re.compile(r"(\w+)\.(\d{1,9})\.((?:player|group|subsession)\..+)", re.IGNORECASE)
 _ROUND = "subsession.round_number"
@@ -31,7 +32,7 @@ def row_for_each_round(cells: pd.DataFrame) -> pd.DataFrame:
     for (app, number), headings in rounds.items():
         own = cells[list(headings)].rename(columns=headings)
         took_part = (own != "").any(axis=1)  # another session may have run other apps
-        own = own.drop(columns=[field for field in own if field.lower() == _ROUND])
+        own = own.drop(columns=[field for field in own if plain(field) == plain(_ROUND)])
         part = common.assign(**own, **{"app": app, _ROUND: number})
         parts.append(part[took_part])
     return pd.concat(parts).astype(object)

@@ -13,7 +13,7 @@ from .columns import Origin
 ROUND = ["session", "match", "round"]  # the rows that share these were played at the same time
 MATCH = ["who", "match_order"]  # the rows that share these are one person's match
 BLANKS = ("", "na", "n/a", "nan", "null", "none", ".", "-")
-_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")  # such as #REF!
+_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])|-?[Ii]nf(inity)?")  # such as #REF!
 
 
 def is_blank(cells: pd.Series) -> pd.Series:
@@ -33,7 +33,9 @@ def completed(rows: pd.DataFrame) -> pd.DataFrame:
     defaults = {"by": "all", "session": "", "match": "1"}
     rows = rows.assign(**{name: each for name, each in defaults.items() if name not in rows})
     lacking = {name: _is_lacking(rows[name]) for name in ("person", "match", "round")}
-    for name, is_lacking in (lacking | {"group for --by": rows["by"] == ""}).items():
+    lacking["session"] = _is_lacking(rows["session"]) & (rows["session"] != "").any()
+    lacking["group for --by"] = rows["by"] == ""
+    for name, is_lacking in lacking.items():
         if is_lacking.any():
             raise InputError(f"Row {first_row(rows, is_lacking)['line']} has no {name}.")
     numbers = {text: value_of(text) for text in rows["round"].unique()}
@@ -126,7 +128,8 @@ def without_gaps(rows: pd.DataFrame, missing: str, has_state: bool) -> pd.DataFr
     follows |= is_late & (not has_state)
     is_wrong = is_lost | ~follows
     if is_wrong.any() and missing == "refuse":
-        row = first_row(rows, is_wrong)
+        lacks_own = is_blank(rows["action"])  # which is also the cause of the partner's gap
+        row = first_row(rows, lacks_own if lacks_own.any() else is_wrong)
         expected = opening if begins[row.name] else int(before[row.name]) + 1
         raise InputError(
             f"Row {row['line']}: {_fault(row, None if follows[row.name] else expected)}. Use "

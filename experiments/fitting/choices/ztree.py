@@ -58,6 +58,11 @@ def _rows_by_headings(rows: list[Row]) -> dict[tuple[str, ...], list[Row]]:
             if len(set(headings)) < len(headings):
                 raise InputError(f"Row {row.line} has a heading twice. Rename one.")
             blocks.setdefault(headings, [])
+        elif not headings:
+            raise InputError(
+                f"Row {row.line} is of z-Tree's subjects table, but has no headings above it that "
+                "start with Period."
+            )
         elif len(row.cells) > len(headings):
             raise InputError(
                 f"Row {row.line} has {len(row.cells)} cells, under {len(headings)} headings."
