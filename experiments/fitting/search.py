@@ -123,7 +123,7 @@ def _intervals(shares: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Both ends, by person, node and parameter: weighted percentiles of the points."""
     people, _, sides = shares.shape
     everyone, ends = np.arange(people)[:, None], np.zeros((2, people, weights.shape[2], sides))
-    weights = weights / weights.sum(1, keepdims=True)
+    weights = (weights / weights.sum(1, keepdims=True)).astype(np.float32)  # for speed
     for side in range(sides):
         order = shares[..., side].argsort(1)
         below = weights[everyone, order].cumsum(1)
