@@ -110,7 +110,7 @@ def users_functions(*roots: Any) -> list[FunctionType]:
 
 
 def functions_reached(part: type, *names: str) -> set[FunctionType]:
-    """These methods of a class, and the functions and its other methods that they may call."""
+    """These methods of a class, and the functions and methods that they may call."""
     waiting, found = [getattr(part, name) for name in names], set()
     while waiting:
         each = waiting.pop()
@@ -121,10 +121,17 @@ def functions_reached(part: type, *names: str) -> set[FunctionType]:
             and not is_library(each, ours=False)
         ):
             found.add(each)
-            waiting += outside_values(each).values()
-            read = {name for load in loads_of(each) for name in load.attributes}
-            waiting += [vars(base).get(name) for name in read for base in part.__mro__]
+            waiting += [*outside_values(each).values(), *_methods_of_classes(each)]
+            waiting += [getattr(part, name, None) for name in attributes_read(each)]
     return found
+
+
+def _methods_of_classes(function: FunctionType) -> list[Any]:
+    """As in AR.learn(self, now)."""
+    outside = outside_values(function)
+    loads = (load for load in loads_of(function) if load.is_outside and load.attributes)
+    named = ((outside.get(load.owner), load.attributes[-1]) for load in loads)
+    return [getattr(owner, name, None) for owner, name in named if isinstance(owner, type)]
 
 
 class _Scope(NamedTuple):

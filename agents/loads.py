@@ -23,6 +23,11 @@ class Load(NamedTuple):
     attributes: tuple[str, ...]
     line: int | None
 
+    @property
+    def owner(self) -> str:
+        """Of its last attribute, such as np.random."""
+        return ".".join([self.variable, *self.attributes[:-1]])
+
 
 def loads_of(function: FunctionType) -> tuple[Load, ...]:
     """Those of its lambdas and comprehensions too."""
@@ -32,6 +37,19 @@ def loads_of(function: FunctionType) -> tuple[Load, ...]:
 def attributes_read(function: FunctionType) -> set[str]:
     """Those of its arguments and its own values, and not those of modules or other globals."""
     return {name for load in loads_of(function) if not load.is_outside for name in load.attributes}
+
+
+def attributes_asked(function: FunctionType, part: type) -> set[str]:
+    """The same, without those that are the part's own. So `now.reward` counts, and a memory not."""
+    first = function.__code__.co_varnames[:1]
+    names: set[str] = set()
+    for load in loads_of(function):
+        if load.attributes and not load.is_outside:
+            is_own = (
+                load.variable in first and first != ("now",) and hasattr(part, load.attributes[0])
+            )
+            names.update(load.attributes[1:] if is_own else load.attributes)
+    return names
 
 
 def imports_of(function: FunctionType) -> set[str]:

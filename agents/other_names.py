@@ -7,6 +7,7 @@ from collections.abc import Collection
 SAME = {
     "method": {
         "tit-for-tat": ("TFT", "copycat"),
+        "tit-for-two-tats": ("TF2T",),
         "win-stay-lose-shift": ("WSLS", "pavlov", "win-stay-lose-switch"),
         "always-C": ("ALLC", "cooperator", "cooperate", "always-cooperate"),
         "always-D": ("ALLD", "defector", "defect", "always-defect"),

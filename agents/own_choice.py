@@ -38,8 +38,7 @@ def turns_to_method(*code: Any) -> bool:
 def _asks_a_class(function: FunctionType) -> bool:
     """As in Learner.choose(self), and unlike np.choose(...)."""
     loads = (load for load in loads_of(function) if load.attributes[-1:] == ("choose",))
-    owners = (".".join([load.variable, *load.attributes[:-1]]) for load in loads)
-    classes = (outside_values(function).get(owner) for owner in owners)
+    classes = (outside_values(function).get(load.owner) for load in loads)
     return any(isinstance(each, type) and issubclass(each, Player) for each in classes)
 
 

@@ -5,7 +5,6 @@ one agent, whose declared attributes live in the world's columns. So the same co
 Python or compiled, and the engine can show, edit and save whatever a part declares.
 """
 
-import math
 import operator
 from collections.abc import Callable, Sequence
 from copy import copy
@@ -24,7 +23,6 @@ Columns: TypeAlias = Any  # the world as parts see it: `world.reward[i]`, `world
 T = TypeVar("T")
 P = TypeVar("P", bound="Part")
 MAX_ACTIONS = 32
-MAX_TABLE = 10**8  # numbers in one table, for each state
 NOT_A_NUMBER = "A value is NaN (not a number)"
 TOO_LARGE = "A whole number is too large: use a real one"
 _LARGE = 2**63
@@ -204,11 +202,6 @@ class Array:
         self.by_state = self.sides[0] == "state"
         if not all(type(length) is int and length > 0 for length in self.shape(2, 2)):
             raise InputError('A table\'s sides are "state" (first), "action", or whole numbers.')
-        if (size := math.prod(self.shape(1, 1))) > MAX_TABLE:
-            raise InputError(
-                f"Table({', '.join(map(repr, sides))}) is too large: each agent would keep "
-                f"{size:,} numbers, and the most is {MAX_TABLE:,}."
-            )
 
     def shape(self, actions: Any, partner_actions: Any) -> tuple[Any, ...]:
         """For one state."""

@@ -1,7 +1,7 @@
 """Trials, sweeps, tournaments, reproductions and figures."""
 
+from ..model.notices import Notice
 from .fitting import Fit, fit
-from .notices import Notice
 from .plan import Sweep
 from .reruns import rerun
 from .results import Results

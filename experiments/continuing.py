@@ -3,9 +3,9 @@
 from collections.abc import Generator, Iterable
 
 from ..agents.errors import InputError
+from ..model.notices import tell
 from . import evidence, released, released_trials
 from .folders import Folder
-from .notices import tell
 from .plan import Sweep, label_of
 from .provenance import write_record
 from .rehearsal import Rehearsal

@@ -14,8 +14,8 @@ import pandas as pd
 
 from ..agents.errors import InputError
 from ..model import files
+from ..model.notices import tell
 from .locks import locked
-from .notices import tell
 
 LEDGER, FORMAT = ".written.json", 1
 _LOCK = ".writing.lock"

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from ..agents.errors import InputError
 from ..model.base import CycleModel
+from ..model.notices import tell
 from .folders import names_for
 from .locks import locked
-from .notices import tell
 
 
 class SavePlace:

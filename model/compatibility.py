@@ -10,7 +10,7 @@ import numpy as np
 from ..agents.errors import InputError, quoted
 from ..agents.fingerprint import outside_values, users_functions
 from ..agents.learner import Action
-from ..agents.loads import loads_of
+from ..agents.loads import attributes_asked
 from ..agents.parts import Array, Memory, Note, Parameter, Part, Table
 from ..agents.rules import ACTION_NAMES, C, D
 from .actions import all_names
@@ -31,7 +31,8 @@ def needs_c_and_d(part: Any) -> bool:
     if getattr(part, "needs_c_and_d", False):
         return True
     return any(
-        _loads_c_or_d(each) or _asks_about_them(each, part) for each in users_functions(part)
+        _loads_c_or_d(function) or _ABOUT_C_AND_D & attributes_asked(function, part)
+        for function in users_functions(part)
     )
 
 
@@ -41,16 +42,6 @@ def _loads_c_or_d(function: FunctionType) -> bool:
         if value is Action:
             return True
         if type(value) is int and (name.rpartition(".")[2], value) in (("C", C), ("D", D)):
-            return True
-    return False
-
-
-def _asks_about_them(function: FunctionType, part: type) -> bool:
-    """The part's own attributes do not count, whatever their names."""
-    for load in loads_of(function):
-        asked = _ABOUT_C_AND_D.intersection(load.attributes)
-        is_own = load.variable in function.__code__.co_varnames[:1] and asked <= {*dir(part)}
-        if asked and not load.is_outside and not is_own:
             return True
     return False
 

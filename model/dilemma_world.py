@@ -60,16 +60,11 @@ class DilemmaWorld(World):
         self.action_names = self.game.action_names(self.players)
         if len(self.action_names) > 1:
             self.roles = roles_in(partners).clip(0).astype(np.uint8)
-        self.arrange(partners, self._neighbors_from(settings.neighbors, partners, seed))
+        self.arrange(partners, sizes.neighbors_from(settings.neighbors, self.space, partners, seed))
         self._deal(settings)
         self._note_founders()
         self._open_game()
         self.begin()
-
-    def _neighbors_from(self, setting: int | Space, partners: Links, seed: int) -> Links:
-        if isinstance(setting, Network):
-            return setting.links_among(self.space)
-        return sizes.neighbors_from(setting, self.space, partners, seed)
 
     @property
     def stage(self) -> Any:  # type: ignore[override]

@@ -140,7 +140,7 @@ class Measure(Part):
     ) -> dict[str, Any]:
         name = members.get("name") or re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
         title = members.get("title") or name.replace("_", " ").capitalize()
-        made = {"name": name, "title": title, "titles": {name: title}} | members
+        made: dict[str, Any] = {"name": name, "title": title, "titles": {name: title}} | members
         for key, each in (inherited | members).items():
             if isinstance(
                 each, Tally | Sums

@@ -93,7 +93,7 @@ def instance_of(method: str | Method) -> Method:
 
 
 def check_seeded(code: Any, name: str, draws: str = "now.luck, now.draw(0), now.draw(1)") -> None:
-    if any(map(_draws_unseeded, users_functions(code))):
+    if any(map(draws_unseeded, users_functions(code))):
         raise InputError(
             f"{name} draws random numbers, which the model's seed would not repeat. Use "
             f"{draws} and so on.",
@@ -101,7 +101,7 @@ def check_seeded(code: Any, name: str, draws: str = "now.luck, now.draw(0), now.
         )
 
 
-def _draws_unseeded(function: FunctionType) -> bool:
+def draws_unseeded(function: FunctionType) -> bool:
     """Whether it uses a module called random, or a function or a generator of one."""
     modules = [*imports_of(function), *map(_module_of, outside_values(function).values())]
     return any("random" in module.split(".") for module in modules)

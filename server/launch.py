@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from ..agents.errors import InputError
-from ..experiments.notices import tell
 from ..model.base import CycleModel
+from ..model.notices import tell
 from . import compiling, warm_up
 from .lesson import lessons_in
 from .panels import Panel, checked

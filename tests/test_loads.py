@@ -18,7 +18,6 @@ from dilemmas import (
     Memory,
     Method,
     Parameter,
-    Table,
     fit,
 )
 from dilemmas.model.engine.compiler import kernels
@@ -105,8 +104,3 @@ def test_a_fit_asks_for_payoffs_only_where_a_method_reads_them():
     moves = pd.DataFrame({"id": 1, "round": [1, 2], "action": "C", "partner_action": "D"})
     found = fit(moves, [method_from(source, luck=0), "always-D"], samples=1)
     assert found.people["method"][0] == "Mine"
-
-
-def test_a_table_that_is_too_large_is_refused_as_it_is_declared():
-    with pytest.raises(InputError, match="too large: each agent would keep 10,000,000,000 numbers"):
-        Table(10**6, 10**4)

@@ -366,6 +366,15 @@ def test_too_many_variants_of_a_method_are_refused_with_a_way_out():
         DilemmaModel(space="ring:5000", method=[Patient(patience=n) for n in range(5000)])
 
 
+@pytest.mark.parametrize("sides", [(10**6, 10**4), ("state", 10**6, 10**4), (10**7, 10**20)])
+def test_a_table_that_is_too_large_is_refused_by_name(sides):
+    class Hoarder(Patient):
+        hoard = Table(*sides)
+
+    with pytest.raises(InputError, match="table hoard is too large: it has [10,]+ numbers"):
+        DilemmaModel(method=Hoarder)
+
+
 class Letdowns(Mean):
     letdowns = Memory(0)
 

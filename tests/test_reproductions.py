@@ -63,7 +63,7 @@ def test_the_scoreboard_gives_the_numbers_of_a_plain_sweep():
     assert scored.score.item() == plain.reward_adaptive.item()
 
 
-@pytest.mark.filterwarnings("error::dilemmas.experiments.notices.Notice")
+@pytest.mark.filterwarnings("error::dilemmas.model.notices.Notice")
 def test_the_scoreboard_quietly_continues_the_trials_of_a_plain_sweep(tmp_path):
     kept = Sweep(trials=2, seed=1, window=5, settings={"method": ["always-D"] * 4})
     run_sweep(kept, tmp_path / "test-1", tables=False)

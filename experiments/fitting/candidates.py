@@ -10,17 +10,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...agents.errors import InputError
-from ...agents.fingerprint import is_library, outside_values, users_functions
-from ...agents.loads import attributes_read
+from ...agents.fingerprint import functions_reached, is_library, users_functions
+from ...agents.loads import attributes_asked, attributes_read
 from ...agents.methods import METHODS
 from ...agents.methods.base import SHARED, Method
+from ...agents.own_choice import turns_to_method
 from ...agents.parts import Parameter, Table
 from ...agents.spec import read_shorthand, write_shorthand
 from ...model.compatibility import has_c_and_d, needs_c_and_d
 from ...model.engine.leading import states_its_chances
 from ...model.engine.roster import Roster
 from ...model.games.game import Names
-from ...model.mixes import bare_name, is_own_class, loaded_methods, method_of
+from ...model.mixes import bare_name, draws_unseeded, is_own_class, loaded_methods, method_of
 
 NARROW = 1000  # the widest declared range that is searched
 COLDEST, HOTTEST = 0.005, 5.0  # temperatures, as multiples of the range of payoffs
@@ -65,28 +66,29 @@ class Candidate:
             )
 
     @cached_property
-    def names(self) -> set[str]:
-        """Those in the code that is run when it is led."""
+    def _code(self) -> set[FunctionType]:
+        """The functions of its method that are run when it is led."""
         asked = "chance_of" if states_its_chances(self.kind) else "choose"
-        waiting = [getattr(self.kind, name) for name in ("begin", "learn", asked)]
-        waiting += users_functions(self.method) if self.is_agent else []
-        seen: set[FunctionType] = set()
-        while waiting:
-            function = getattr(each := waiting.pop(), "fget", each)
-            is_new = isinstance(function, FunctionType) and function not in seen
-            if is_new and not is_library(function, ours=False):
-                seen.add(function)
-                waiting += outside_values(function).values()
-                waiting += [getattr(self.kind, n, None) for n in attributes_read(function)]
-        return {name for function in seen for name in attributes_read(function)}
+        return functions_reached(self.kind, "begin", "learn", asked)
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The attributes that its code reads, such as its parameters."""
+        return self._own_names.union(*map(attributes_read, self._code))
+
+    @cached_property
+    def _asked(self) -> set[str]:
+        """What its code reads of `now`, or of the agent if it is a subclass of Learner."""
+        code = () if self._only_chooses else self._code
+        return self._own_names.union(*(attributes_asked(each, self.kind) for each in code))
 
     @property
     def needs_payoffs(self) -> bool:
-        return bool(_OF_PAYOFFS & (self._own_names if self._only_chooses else self.names))
+        return bool(_OF_PAYOFFS & self._asked)
 
     @property
     def draws_luck(self) -> bool:
-        return bool(self.names & _OF_LUCK)
+        return bool(_OF_LUCK & self._asked) or any(map(draws_unseeded, self._agents_code))
 
     @property
     def is_learner(self) -> bool:
@@ -96,11 +98,15 @@ class Candidate:
     def _only_chooses(self) -> bool:
         """Whether it is a subclass of Learner that never uses the learning that it inherits."""
         is_own = self.is_agent and not is_library(self.method.choose)
-        return is_own and not self._own_names & {"choose", "q_act", "q_recog", "mode"}
+        return is_own and not turns_to_method(self.method)
+
+    @property
+    def _agents_code(self) -> list[FunctionType]:
+        return users_functions(self.method) if self.is_agent else []
 
     @property
     def _own_names(self) -> set[str]:
-        return {name for each in users_functions(self.method) for name in attributes_read(each)}
+        return {name for each in self._agents_code for name in attributes_read(each)}
 
     def ranges(self, payoffs: tuple[float, float], held: Any) -> dict[str, Range]:
         """Of the parameters that its code reads, but for those given a value or `held`."""

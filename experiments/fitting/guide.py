@@ -84,10 +84,10 @@ class Guide:
         scalars = self.scalars | {"first": 0, "last": len(jobs)}
         world.machine.call(self.loop, scalars, self.compiled)
         if world.fault:
-            whose, _, error, _ = world.fault
-            culprit = "The game" if whose == turn.GAME else f"The method {self.candidate.name}"
-            cause = f"{str(error).rstrip('.')} ({type(error).__name__})"
-            raise InputError(f"{culprit} failed on these moves: {cause}.") from error
+            fault, name = world.fault, self.candidate.name
+            culprit = "The game" if fault.whose == turn.GAME else f"The method {name}"
+            cause = fault.describe(world.structure.users_parts).rstrip()
+            raise InputError(f"{culprit} failed on these moves: {cause}") from fault.error
         if self.start != FREE:
             self._force_first_moves(jobs, chances)
         return chances, modes

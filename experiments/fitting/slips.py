@@ -9,8 +9,10 @@ import math
 from collections.abc import Callable
 from functools import cache
 
-import numba
 import numpy as np
+
+from ...agents.fingerprint import fingerprint
+from ...model.engine.compiler.cache import compiled
 
 NODES = 2 - np.geomspace(22, 2, 32)  # from -20 to 0, and closest where likelihoods bend most
 ROUGH = slice(1, None, 2)  # the nodes at which a method's parameters are estimated
@@ -66,11 +68,10 @@ def log_likelihoods(
     """
     by_slip = slip / (actions - 1)  # the chance of a move that the method never makes
     found = np.zeros((len(starts) - 1, len(chances) // (starts[-1] - starts[0]), len(slip)))
-    _add_up(chances, starts, counts, by_slip, 1 - slip - by_slip, found)
+    _add_up_compiled(chances, starts, counts, by_slip, 1 - slip - by_slip, found)
     return found
 
 
-@numba.njit(nogil=True, cache=True)
 def _add_up(
     chances: np.ndarray,
     starts: np.ndarray,
@@ -92,3 +93,6 @@ def _add_up(
                     for node in range(len(base)):
                         found[person, point, node] += math.log(products[node])
                         products[node] = 1.0
+
+
+_add_up_compiled = compiled(_add_up, fingerprint(_add_up, with_ours=True))

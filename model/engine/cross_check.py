@@ -62,15 +62,17 @@ def _play_in_python(world: Any) -> np.ndarray:
 def _difference(fast: Any, slow: Any) -> str | None:
     if slow.fault:
         return f"only Python failed: {slow.fault.describe(slow.structure.users_parts)}"
-    layout = fast.storage.layout
-    names = {key: each.name for key, each in layout.declared.items() if each.role != "note"}
+    declared = fast.storage.layout.declared
+    names = {key: each.name for key, each in declared.items() if each.role != "note"}
     for key, name in {"action": "action", "reward": "reward", **names}.items():
-        pair = [
-            w.storage.table(key) if key in layout.tables else w.storage[key] for w in (fast, slow)
-        ]
-        if not np.array_equal(*pair, equal_nan=True):
+        if not np.array_equal(_column(fast, key), _column(slow, key), equal_nan=True):
             return f"they differ in {name}."
     return None
+
+
+def _column(world: Any, key: str) -> np.ndarray:
+    storage = world.storage
+    return storage.table(key) if key in storage.layout.tables else storage[key]
 
 
 def _in_rows(world: Any, fast: np.ndarray, slow: np.ndarray) -> str | None:

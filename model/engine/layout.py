@@ -1,15 +1,19 @@
 """Where each column lies in memory, given the parts that are in use."""
 
+import math
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...agents.errors import InputError
 from ...agents.fingerprint import is_library
 from ...agents.parts import Array, Memory, Note, Notes, Parameter, Part, Table
 from ..measure import Extreme, Measure, Sum, Sums
 from ..society.rule import SOCIETY
 from .recording import AGENT_ROW, CLOCK
+
+MAX_CELLS = 250_000_000  # of an agent's tables, for one state. A NumPy record holds 2 GB.
 
 
 def record(fields: Any) -> np.dtype:
@@ -186,6 +190,7 @@ class Layout:
         tallies = [tally for each in measures for tally in each.tallies()]
         arrays = [each for each in (*declared.values(), *tallies) if isinstance(each, Array)]
         self.shapes = {each.key: each.shape(most, most) for each in arrays}
+        _check_size({each: self.shapes[each.key] for each in arrays if isinstance(each, Table)})
         self.tables: dict[str, int] = {}  # where each table by state starts in a row
         self.row_width = 0
         for table in (d for d in declared.values() if isinstance(d, Table) and d.by_state):
@@ -221,6 +226,17 @@ class Layout:
 
 
 layout_of = lru_cache(maxsize=64)(Layout)
+
+
+def _check_size(shapes: dict[Table, tuple[int, ...]]) -> None:
+    sizes = {table: math.prod(shape) for table, shape in shapes.items()}
+    if sum(sizes.values()) > MAX_CELLS:
+        largest = max(sizes, key=sizes.__getitem__)
+        raise InputError(
+            f"The table {largest.name} is too large: it has {sizes[largest]:,} numbers, and all of "
+            f"an agent's tables may have {MAX_CELLS:,}.",
+            "method",
+        )
 
 
 def _declarations(part: type[Part]) -> Any:

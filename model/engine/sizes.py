@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents.errors import InputError, quoted
+from ...agents.errors import InputError
 from .. import limits
 from ..games.analysis import MAX_PLAYERS
 from ..observations import Count, Joint, Observation, Scene
@@ -100,12 +100,8 @@ def neighbors_from(setting: int | Space, space: Space, partners: Links, seed: in
     if isinstance(setting, int):
         nobody = Links.from_counts(np.zeros(partners.size, int), np.zeros(0))
         return partners.within(setting) if setting > 1 else (nobody, partners)[setting]
-    if isinstance(setting, Network):  # matched by name, or else by index; free to leave agents out
-        index = getattr(space, "index", None) or {str(i): i for i in range(partners.size)}
-        for name in (name for name in setting.nodes if name not in index):
-            raise InputError(f"neighbors has a node {quoted(name)} that is no agent.", "neighbors")
-        agent = [index[name] for name in setting.nodes]
-        return Links.from_edges(partners.size, [(agent[a], agent[b]) for a, b in setting.edges])
+    if isinstance(setting, Network):
+        return setting.links_among(space)
     if setting.agent_count != partners.size:
         counts = f"{setting.agent_count} agents, but the model has {partners.size}"
         raise InputError(f"neighbors is a space of {counts}.", "neighbors")

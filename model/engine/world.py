@@ -192,7 +192,7 @@ class World(Arrangement):
         return self.machine.repeater(self._start, rows)
 
     def _may_begin_by_luck(self) -> bool:
-        starts = (kind.begin for kind in self.roster.classes)
+        starts: list[Any] = [kind.begin for kind in self.roster.classes]
         return any(not is_library(b) or {"luck", "draw"} & attributes_read(b) for b in starts)
 
     def state_name(self, state: int, agent: int, partners: int | None = None) -> str:

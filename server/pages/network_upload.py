@@ -1,5 +1,8 @@
 """A network from an uploaded file, read as the form says."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ...agents.errors import InputError
 from ...agents.spec import Spec
 from ...model import Network
@@ -19,10 +22,16 @@ class _Form(Spec):
 
 def network_in(request: Request) -> Network:
     form, data = _Form.of(request.value or {}), decoded(request.file)
-    try:
+    with remedy_for_codes(_REMEDY, "missing"):
         return Network.from_bytes(data, request.name, form.mutual, form.missing.strip() or None)
+
+
+@contextmanager
+def remedy_for_codes(remedy: str, field: str) -> Iterator[None]:
+    """Where a matrix has stray codes, say what to do on this page, and not in Python."""
+    try:
+        yield
     except InputError as error:
         if error.field != "missing" or SAY_WHICH not in str(error):
             raise
-        cause = str(error).rpartition(SAY_WHICH)[0]
-        raise InputError(cause + _REMEDY, "missing") from None
+        raise InputError(str(error).rpartition(SAY_WHICH)[0] + remedy, field) from None

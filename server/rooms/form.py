@@ -11,8 +11,11 @@ from .. import catalogue
 from ..lesson import Lesson
 from ..pages import game_form
 from ..pages.base import decoded
+from ..pages.network_upload import remedy_for_codes
 from .plan import ARRANGEMENTS, PRESETS, Plan
 from .table import LIMITS, set_up
+
+_REMEDY = 'In the file, change them to 0 if "no answer" is meant, or to 1 if ties are.'
 
 
 class Upload(Spec):
@@ -42,5 +45,5 @@ def preview(plan: Any, people: int) -> dict[str, Any]:
 def read(upload: Upload) -> Any:
     """A file's game or network, as data for a plan."""
     data = decoded(upload.data)
-    with limits.limited_to(LIMITS):
+    with limits.limited_to(LIMITS), remedy_for_codes(_REMEDY, "network"):
         return (Game if upload.kind == "game" else Network).from_bytes(data, upload.name).to_data()

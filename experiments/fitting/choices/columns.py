@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ....agents.errors import InputError
-from ...notices import tell
+from ....model.notices import tell
 from .headings import Named, places_of
 from .layouts import Source, read_sheet
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ....agents.errors import InputError, quoted
 from ....model import limits
-from ...notices import tell
+from ....model.notices import tell
 from .coding import SEPARATOR
 from .columns import Origin
 from .headings import plain

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ....agents.errors import InputError, quoted
-from ...notices import tell
+from ....model.notices import tell
 from .columns import Origin
 from .groups import Meetings
 from .rounds import MATCH, first_row, whose

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ....agents.errors import InputError, quoted
 from ....model.files.tables import value_of
-from ...notices import tell
+from ....model.notices import tell
 from .columns import Origin
 
 ROUND = ["session", "match", "round"]  # the rows that share these were played at the same time

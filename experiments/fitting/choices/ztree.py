@@ -8,7 +8,7 @@ import pandas as pd
 from ....agents.errors import InputError
 from ....model import limits
 from ....model.files.tables import Row, value_of
-from ...notices import tell
+from ....model.notices import tell
 
 _TREATMENT, _TABLE, _PERIOD = 1, 2, 3  # places in a row
 _FIRST_HEADINGS = ["session_code", "treatment_number", "table"]

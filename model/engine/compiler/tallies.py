@@ -58,7 +58,7 @@ class _Flow:
         while found := {s.target.name for s in assignments if self._carries_on(s)} - self.running:
             self.running |= found
 
-    def misuses(self) -> Iterator[ir.Inst]:
+    def misuses(self) -> Iterator[Any]:
         for step in self.steps:
             if isinstance(step, ir.Assign) and step.target.name in self.running:
                 is_proper = self._carries_on(step)

@@ -71,7 +71,7 @@ def check_operation(operation: Operation, origins: Origins) -> None:
 
 
 def check_index(container: types.Type, index: types.Type) -> None:
-    if isinstance(index, types.BaseTuple) and any(map(is_mask, index)):
+    if isinstance(index, types.BaseTuple) and any(map(is_mask, index.types)):
         raise TypingError("an array of flags must be the only index, as in table[state][flags]")
     if isinstance(container, types.DictType) and _is_wider(index, container.key_type):
         raise TypingError("a dict with whole numbers as keys cannot take a real one")

@@ -51,7 +51,7 @@ class CheckedLowering(Lowering):
 
     # Statements
 
-    def lower_inst(self, inst: ir.Inst) -> None:
+    def lower_inst(self, inst: Any) -> None:
         self.builder.place = number_of_line(inst.loc.filename, inst.loc.line)
         if isinstance(inst, ir.SetItem | ir.StaticSetItem):
             self._check_stored(inst)

@@ -5,14 +5,11 @@ import operator
 import sys
 from collections.abc import Callable, Iterable
 
-from llvmlite import ir
 from numba import types
-from numba.core import cgutils
-from numba.core.cpu import CPUContext
-from numba.core.typing import Signature
-from numba.extending import intrinsic, register_jitable
+from numba.extending import register_jitable
 
 from .....agents.parts import TOO_LARGE
+from .c_math import c_pow, fma
 from .operations import Operation
 from .origins import Origins
 
@@ -41,7 +38,7 @@ def real_power(base: float, exponent: float) -> float:
     """Numba would multiply, which rounds differently."""
     if base == 0 and exponent < 0:
         raise ZeroDivisionError("0 cannot be raised to a negative power")
-    result = _pow(base, exponent)  # type: ignore[call-arg]
+    result = c_pow(base, exponent)
     if math.isinf(result) and math.isfinite(base) and math.isfinite(exponent):
         raise OverflowError("A power is too large for a real number")
     return result
@@ -78,7 +75,7 @@ def round_to_digits(number: float, digits: int) -> float:
     scaled = number * scale if digits >= 0 else number / scale
     if not abs(scaled) < 2.0**53:  # It has no digits to lose.
         return number
-    lost = _fma(number, scale, -scaled) if digits >= 0 else _fma(-scaled, scale, number)  # type: ignore[call-arg]
+    lost = fma(number, scale, -scaled) if digits >= 0 else fma(-scaled, scale, number)
     whole = float(round(scaled))
     if abs(scaled - whole) == 0.5 and lost != 0:
         whole = scaled + math.copysign(0.5, lost)
@@ -98,30 +95,3 @@ def compensated_sum_from(numbers: Iterable[float], start: float) -> float:
         lost += (total - after) + number if abs(total) >= abs(number) else (number - after) + total
         total = after
     return total + lost if math.isfinite(lost) else total
-
-
-@intrinsic
-def _pow(_: object, base: types.Number, exponent: types.Number) -> tuple:
-    """The C library's, which Python calls. The optimiser may not put anything in its place."""
-
-    def emit(
-        context: CPUContext, builder: ir.IRBuilder, signature: Signature, args: list
-    ) -> ir.Value:
-        shape = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
-        function = cgutils.get_or_insert_function(builder.module, shape, "pow")
-        function.attributes.add("nobuiltin")
-        return builder.call(function, args)
-
-    return types.float64(types.float64, types.float64), emit
-
-
-@intrinsic
-def _fma(_: object, a: types.Number, b: types.Number, c: types.Number) -> tuple:
-    """a * b + c, rounded only once."""
-
-    def emit(
-        context: CPUContext, builder: ir.IRBuilder, signature: Signature, args: list
-    ) -> ir.Value:
-        return builder.fma(*args)
-
-    return types.float64(types.float64, types.float64, types.float64), emit

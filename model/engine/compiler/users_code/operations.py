@@ -17,7 +17,7 @@ _SAME = {pow: operator.pow, np.amax: np.max, np.amin: np.min, np.around: np.roun
 class Operation(NamedTuple):
     function: Any  # For a method, it is the one of its class, or NumPy's function of that name.
     operands: list[ir.Var]  # A method's object comes first.
-    kinds: list[types.Type]  # of the operands
+    kinds: list[Any]  # Numba's types of the operands
     keywords: dict[str, ir.Var]
     result: types.Type
     is_in_place: bool = False

@@ -10,6 +10,7 @@ import operator
 from collections.abc import Iterable, Mapping
 from enum import Flag, auto
 from functools import reduce
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -77,7 +78,9 @@ class Origins:
     def check_arguments(self, call: ir.Expr) -> None:
         """A function that tells the two apart has been compiled for Python's numbers."""
         callee = self._callee(call)
-        for argument in _arguments(call) if callee and callee.needs_pythons else ():
+        if not callee or not callee.needs_pythons:
+            return
+        for argument in _arguments(call):
             is_array = isinstance(self.kinds[argument.name], types.Array)
             if not is_array and self.is_numpys(argument, callee.needs_pythons):
                 raise TypingError(_UNCLEAR.format(callee.needs_pythons))
@@ -124,7 +127,7 @@ class Origins:
             return _of_constant(getattr(kind.pymod, name))
         if isinstance(kind, View | Class) and name not in ("world", "index"):
             member = member_of(kind, name)
-            if isinstance(member, property) and isinstance(kind, View):
+            if isinstance(kind, View) and isinstance(getattr(member, "fget", None), FunctionType):
                 getter = _origins_in(Function(kind.world, member.fget), (kind,))
                 return getter.result if getter else Origin.PYTHON
             return _of_constant(member)

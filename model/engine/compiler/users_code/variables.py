@@ -68,7 +68,7 @@ def _puts_aside(step: ir.Inst, names: dict[str, str]) -> bool:
     return step.value.name in names and (step.target.is_temp or is_back)
 
 
-def _checked(step: ir.Inst, names: dict[str, str], flags: dict[str, ir.Var]) -> list[ir.Inst]:
+def _checked(step: Any, names: dict[str, str], flags: dict[str, ir.Var]) -> list[ir.Inst]:
     """The step, after checks of the variables that it reads, and before a note of what it sets."""
     _refuse_the_unchecked(step)
     if _puts_aside(step, names):
