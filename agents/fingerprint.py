@@ -27,17 +27,13 @@ def outside_values(function: FunctionType) -> dict[str, Any]:
     for load in sorted(loads, key=lambda load: (load.variable, load.attributes)):
         name = load.variable
         for attribute in load.attributes:
-            values |= _of_module(name, values.get(name), [attribute])
-            name += f".{attribute}"
+            owner, name = values.get(name), f"{name}.{attribute}"
+            if isinstance(owner, ModuleType) and hasattr(owner, attribute):
+                values[name] = getattr(owner, attribute)
         # A module that is handed on may be the owner of any attribute that the function reads.
-        values |= _of_module(name, values.get(name), read)
+        members = vars(values[name]) if isinstance(values.get(name), ModuleType) else {}
+        values |= {f"{name}.{each}": members[each] for each in read if each in members}
     return values
-
-
-def _of_module(name: str, module: Any, attributes: list[str]) -> dict[str, Any]:
-    if not isinstance(module, ModuleType):
-        return {}
-    return {f"{name}.{each}": vars(module)[each] for each in attributes if each in vars(module)}
 
 
 def count_as_users(module: str) -> None:

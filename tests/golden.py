@@ -101,11 +101,14 @@ def sweep():
 
 
 def fitted():
-    """These come from a search for a maximum, so they are held to a tolerance."""
+    """These come from a search for a maximum, so they are held to a tolerance.
+
+    Log-likelihoods are held to a direct maximisation instead, in test_fitting.py.
+    """
     methods = ["always-D", "tit-for-tat", "trigger", "NM", "bush-mosteller"]
     found = fit(CHOICES, methods, game="3,0;5,1", by="treatment", samples=20)
     shares = cells_of(found.shares, ["group", "method"], ["share"])
-    return {"estimates": shares | cells_of(found.groups, ["group"], ["slip", "log_likelihood"])}
+    return {"estimates": shares | cells_of(found.groups, ["group"], ["slip"])}
 
 
 RUNS = {

@@ -182,8 +182,8 @@ def test_a_difference_that_the_compiler_misses_stops_every_run_before_it_begins(
         with pytest.raises(InputError, match="different results.* differ in share"):
             model.run(10)
         assert model.cycle == 0
-    results = run_sweep(Sweep(settings={"method": Huge}, trials=1, cycles=10), workers=1)
-    assert "differ in share" in results.errors["error"][0]
+    with pytest.raises(InputError, match="differ in share"):
+        run_sweep(Sweep(settings={"method": Huge}, trials=1, cycles=10))
 
 
 # Random methods

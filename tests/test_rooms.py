@@ -235,6 +235,8 @@ def test_a_teachers_own_game_and_network(new):
         upload("game", b",x,y\nx,7,0\ny,0,1\n"),
         upload("network", b"from,to\na,b\nb,c\n"),
     )
+    with pytest.raises(Refused, match="has 9 among .* In the file, change them to 0"):
+        upload("network", b",a,b,c\na,0,1,9\nb,1,0,1\nc,0,1,0\n")
     phones = new.join("Ann", "Bob", "Cy")
     new.start(game=game, arrangement="network", network=network, rounds=1)
     told = sorted(each.until(round=1).view["rules"]["yours"] for each in phones)

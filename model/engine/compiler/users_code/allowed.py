@@ -7,6 +7,7 @@ import inspect
 import math
 import operator
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -70,8 +71,8 @@ def check_operation(operation: Operation, origins: Origins) -> None:
         raise TypingError(cause)
 
 
-def check_index(container: types.Type, index: types.Type) -> None:
-    if isinstance(index, types.BaseTuple) and any(map(is_mask, index.types)):
+def check_index(container: types.Type, index: Any) -> None:
+    if any(map(is_mask, getattr(index, "types", ()))):
         raise TypingError("an array of flags must be the only index, as in table[state][flags]")
     if isinstance(container, types.DictType) and _is_wider(index, container.key_type):
         raise TypingError("a dict with whole numbers as keys cannot take a real one")
