@@ -11,6 +11,7 @@ from hypothesis import settings
 from relay import Relay
 
 from dilemmas.cli import main
+from dilemmas.model.mixes import LOADED
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "benchmarks"))  # the plain Mesa models are our independent baseline
@@ -39,7 +40,10 @@ def cli(capsys, monkeypatch, tmp_path):
             main()
         return (stop.value.code, *capsys.readouterr())
 
-    return run
+    loaded_before = dict(LOADED)
+    yield run
+    LOADED.clear()  # What --load-methods brought in would outlive the command here.
+    LOADED.update(loaded_before)
 
 
 @pytest.fixture(scope="module")
