@@ -17,7 +17,18 @@ import pytest
 from helpers import ran, stepped
 from snippets import CYCLES, refusals_among, trials_of
 
-from dilemmas import C, D, DilemmaModel, InputError, Memory, Method, Sweep, Table, run_sweep
+from dilemmas import (
+    METHODS,
+    C,
+    D,
+    DilemmaModel,
+    InputError,
+    Memory,
+    Method,
+    Sweep,
+    Table,
+    run_sweep,
+)
 from dilemmas.model.engine.compiler.users_code import allowed, numbers
 
 SAME = [
@@ -152,6 +163,24 @@ def test_python_too_says_how_to_change_a_table():
 
     with pytest.raises(InputError, match=r"write self.earned\[:\]"):
         DilemmaModel(method=Fading).step()
+
+
+class Rounder(METHODS["NM"]):
+    """It rounds a number of NumPy's that it inherits, and some of Python's, often at a tie."""
+
+    inherited, asked = Memory(0.0), Memory(0.0)
+
+    def learn(self, now):
+        near_tie = now.cycle * 0.005
+        self.q_act[0, 0] = near_tie
+        self.inherited += round(self.value_of(0, 0), 2)
+        naught = 0 * (now.draw(0) + now.luck + now.payoff_of(C) + now.partner_reward(0))
+        self.asked += round(near_tie + naught + 0 * now.neighbor_reward, 2)
+
+
+def test_what_our_own_functions_return_is_rounded_as_its_kind_is():
+    slow, fast = (play(DilemmaModel(method=Rounder), 90).players[0] for play in (stepped, ran))
+    assert slow.inherited == fast.inherited != fast.asked == slow.asked
 
 
 def test_rounding_is_pythons_at_ties_and_at_extremes():

@@ -1,6 +1,7 @@
 """How a piece's typed code becomes LLVM's. A user's code gets more checks, in users_code/."""
 
 import operator
+from functools import cache, partial
 from typing import Any
 
 from llvmlite import ir as llvm
@@ -12,12 +13,18 @@ from numba.core.lowering import Lower
 from ....agents.fingerprint import is_library
 from ....agents.parts import NOT_A_NUMBER, Array, Declared
 from .numba_types import Function, View, keep_apart, member_of
+from .users_code.origins import Origins
 
 _REAL_POINTER = llvm.DoubleType().as_pointer()
 
 
 class Lowering(Lower):
     """Our own code works on bounded numbers, so it checks only what others hand to it."""
+
+    def setup_function(self, description: Any) -> None:
+        super().setup_function(description)
+        traced = partial(Origins, self.func_ir, description.typemap, description.calltypes)
+        self.metadata["origins"] = cache(traced)  # A user's function that calls this one may ask.
 
     def lower_inst(self, inst: ir.Inst) -> None:
         if isinstance(inst, ir.SetAttr) and isinstance(self.typeof(inst.target.name), View):

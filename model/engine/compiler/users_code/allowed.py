@@ -15,6 +15,7 @@ from numba.core.errors import TypingError
 
 from .....agents.fingerprint import is_library
 from ..numba_types import Function
+from . import variables
 from .numpy_loops import ROUNDING
 from .operations import Operation, element_of, is_mask, plain
 from .origins import Origin, Origins
@@ -114,7 +115,7 @@ def _of_a_library(operation: Operation, origins: Origins) -> Iterator[str]:
     module = str(getattr(function, "__module__", ""))
     if module == "numba.core.unsafe.eh":
         yield "try and except work with step(), but not with run(): test for the case with an if"
-    if module.startswith("numba.") or module == __name__.replace("allowed", "variables"):
+    if module.startswith("numba.") or module == variables.__name__:
         return  # The compiler itself has put this call here.
     if module != operator.add.__module__ and function not in NUMPY and function not in PYTHON:
         yield f"{name} is not known to give the same result when it is compiled"

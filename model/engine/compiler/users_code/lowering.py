@@ -46,8 +46,7 @@ class CheckedLowering(Lowering):
     def setup_function(self, description: Any) -> None:
         super().setup_function(description)
         self.builder = _Builder(self.entry_block)
-        self.origins = Origins(self.func_ir, description.typemap, description.calltypes)
-        self.metadata["origins"] = self.origins
+        self.origins: Origins = self.metadata["origins"]()
 
     # Statements
 

@@ -18,7 +18,7 @@ from numba import types
 from numba.core import ir
 from numba.core.errors import TypingError
 
-from ..numba_types import Class, Function, View, member_of
+from ..numba_types import Class, Function, View, World, member_of
 from .operations import Operation, operation_of, plain
 
 
@@ -86,7 +86,7 @@ class Origins:
                 raise TypingError(_UNCLEAR.format(callee.needs_pythons))
 
     def _callee(self, call: ir.Expr) -> "Origins | None":
-        """Those of the function that is called, if it is a user's."""
+        """Those of the function that is called, if it is one that we compile."""
         called = self.kinds[call.func.name]
         if not isinstance(called, Function):
             return None
@@ -128,9 +128,10 @@ class Origins:
         if isinstance(kind, View | Class) and name not in ("world", "index"):
             member = member_of(kind, name)
             if isinstance(kind, View) and isinstance(getattr(member, "fget", None), FunctionType):
-                getter = _origins_in(Function(kind.world, member.fget), (kind,))
-                return getter.result if getter else Origin.PYTHON
+                return _origins_in(Function(kind.world, member.fget), (kind,)).result
             return _of_constant(member)
+        if isinstance(kind, World):
+            return Origin.PYTHON
         if isinstance(kind, types.Array):
             return Origin.PYTHON if name in ("shape", "size", "ndim") else Origin.NUMPY
         return Origin.PYTHON if isinstance(kind, View) else self.of([owner])
@@ -172,8 +173,8 @@ def _joined(origins: Iterable[Origin]) -> Origin:
     return reduce(operator.or_, origins, Origin(0))
 
 
-def _origins_in(called: Function, arguments: tuple) -> Origins | None:
-    return called.world.unit.compiled[called.function, arguments].metadata.get("origins")
+def _origins_in(called: Function, arguments: tuple) -> Origins:
+    return called.world.unit.compiled[called.function, arguments].metadata["origins"]()
 
 
 def _arguments(call: ir.Expr) -> list[ir.Var]:
