@@ -150,7 +150,7 @@ def _essence(value: Any, seen: dict[int, Any], scope: _Scope) -> Any:
         return sorted(repr(_essence(each, {}, scope)) for each in value)
     if isinstance(value, list | tuple | dict):
         items = value.items() if isinstance(value, dict) else value
-        return [_essence(each, seen, scope) for each in items]
+        return [*getattr(value, "_fields", ()), *(_essence(each, seen, scope) for each in items)]
     if isinstance(value, CodeType):
         where = value.co_filename, value.co_firstlineno, value.co_linetable  # which errors quote
         constants = _essence(value.co_consts, seen, scope)

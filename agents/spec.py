@@ -134,7 +134,8 @@ def _rises(numbers: list[str]) -> bool:
 def read_shorthand(text: str) -> tuple[str, list[str], dict[str, str]]:
     """Split 'lattice:50,50,torus=false' into its name, plain values and named values."""
     name, _, rest = text.partition(":")
-    check_commas(rest)
+    # Plain values, as in lattice:5,100, are told apart by their number, unless one starts with 0.
+    check_commas(rest if re.search(r",0\d", rest) else rest.partition("=")[2])
     parts = [part.strip() for part in rest.split(",") if part.strip()]
     pairs = [part.split("=", 1) for part in parts if "=" in part]
     named = [(key.strip().lower(), value.strip()) for key, value in pairs]

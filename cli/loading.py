@@ -8,9 +8,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ..agents import METHODS, Learner, Method
+from ..agents import Learner, Method
 from ..agents.errors import InputError
 from ..agents.fingerprint import is_library, users_functions
+from ..agents.methods import TAKEN_NAMES
 from ..model import Game, Measure, StageGame, files
 from ..model.mixes import LOADED, method_of, name_of
 from ..model.society.catalogue import rule_of
@@ -92,7 +93,7 @@ def _check(part: Any) -> None:
     name = name_of(part)
     if not name or {*name} & {*":,="}:
         raise InputError(f"Text cannot name {name!r}. Choose a name with no colon, comma or =.")
-    if _spelling(name) in map(_spelling, METHODS):
+    if _spelling(name) in map(_spelling, TAKEN_NAMES):
         raise InputError(f"{name} is a built-in method's name. Choose another.")
     if isinstance(part, type) and issubclass(part, StageGame):
         Game.of(part)

@@ -95,14 +95,13 @@ def check_declarations(measure: type[Measure], methods: Sequence[type[Part]], ga
     for name, wanted in measure.declared(*_KEPT).items():
         owners = [part for part in (*methods, type(game)) if name in part.declared(*_KEPT)]
         unlike = [part for part in owners if part.declarations[name].key != wanted.key]
-        if isinstance(wanted, Table) and not owners:
-            fault = "is no method's table. For a histogram, declare Sums(count)"
-        elif unlike == [type(game)] == owners:
+        if unlike == [type(game)] == owners:
             fault = "is the game's, which a measure cannot read. Give yours another name"
         elif unlike and unlike[0] in methods:
             theirs = _as_written(unlike[0].declarations[name])
             fault = (
-                f"would read 0, since {unlike[0].__name__} has {name} = {theirs}. Write the same"
+                f"would read 0, since {unlike[0].__name__} has {name} = {theirs}. Write the same, "
+                "or give yours another name"
             )
         else:
             continue

@@ -14,7 +14,7 @@ from ..agents.fingerprint import outside_values, users_functions
 from ..agents.learner import Learner
 from ..agents.loads import imports_of
 from ..agents.luck import shuffled
-from ..agents.methods import METHODS
+from ..agents.methods import METHODS, TAKEN_NAMES
 from ..agents.methods.base import Method
 from ..agents.parts import Parameter, Part
 from ..agents.person import Person
@@ -47,7 +47,7 @@ def method_of(method: Any, own: Mapping[str, Any] | None = None) -> Any:
         raise InputError(
             f"A method is a name, a Method, a Learner subclass or a function, not {quoted(method)}."
         )
-    if (name := bare_name(method)) in METHODS:
+    if (name := bare_name(method)) in TAKEN_NAMES:
         raise InputError(f"{name} is a built-in method's name. Choose another.")
     if not is_own_class(method):
         check_seeded(type(method) if isinstance(method, Method) else method, name)

@@ -53,7 +53,7 @@ def summary_of(method: Any) -> str:
 
 def named(method: Any) -> Any:
     """The class or function that text names, if this server has it. Anything else as it is."""
-    return (LOADED | METHODS).get(bare_name(method)) if isinstance(method, str) else method
+    return (METHODS | LOADED).get(bare_name(method)) if isinstance(method, str) else method
 
 
 def loaded_measures() -> list[type[Measure]]:

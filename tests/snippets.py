@@ -27,6 +27,9 @@ def rounded(number):
 def halved(number):
     return number / 2
 
+def put_first(numbers, row):
+    numbers[0] = row[0]
+
 def applied(function, number):
     return function(number)
 

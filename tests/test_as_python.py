@@ -43,6 +43,9 @@ SAME = [
     "np.tanh(self.x) + np.exp(self.row)[3] + (self.row**3)[2]",
     "self.row.sum() + self.grid.mean() + self.row.std()",
     "self.row @ self.row + np.dot(self.grid, WEIGHTS)[1]",
+    "sum([np.exp(value) for value in self.row]) + sum([self.x, 0.1, now.luck], self.row[0])",
+    "a = [now.cycle * 0.005 + 0 * value for value in self.row]\nself.result = round(a[0], 2)",
+    "(np.abs(self.grid) ** WEIGHTS)[1, 2] + (self.x in [0, 1, 2]) + [0, 1].count(self.x)",
     "self.row[1:] += self.row[:-1]",
     "for i in range(self.n):\n    pass\nself.result = len([i for i in range(3)])",
 ]
@@ -67,6 +70,15 @@ REFUSED = {
     "LISTED[0]": "LISTED is a list: use a tuple",
     "scores = [0, 0]\nscores[0] += self.x": r"as in \[0.0, 0.0\]",
     "(self.x > 0) + (self.row[0] > 0) * (self.n > 0)": r"int\(\) around each",
+    "cuts = [0]\ncuts += [self.x]": r"as in \[0.0, 0.0\]",
+    "self.x in {0, 1}": "kind of number",
+    "self.x in {0: 1, 1: 2}": "kind of number",
+    "np.clip(np.arange(3), 0.5, 1.5)[0]": "kind of number",
+    "good = [value > 0 for value in self.q]\nself.result = good[0] + good[1]": "around each",
+    "a = [0.1]\nb = a\nb.append(self.row[0])\nself.result = round(a[1], 2)": r"Put float",
+    "a = [0.1]\nput_first(a, self.row)\nself.result = round(a[0], 2)": r"Put float",
+    "sum(n for n in range(3))": r"put \[ and \]",
+    "math.log(self.x, 2)": "no compiled form of log",
     "len(range(self.x))": "only whole numbers",
     "now.partner_action(self.x)": "takes a whole number",
     "self.mode = 1.5": "whole number",
@@ -220,7 +232,7 @@ def test_a_difference_that_the_compiler_misses_stops_every_run_before_it_begins(
 
 def is_beyond_compiled_code(error):
     """The manual lists these: Python goes on, with a huge whole number, NaN or an infinity."""
-    return re.search("too large|negative power|NaN|infinite", error)
+    return re.search("too large|negative (power|shift)|NaN|infinite", error)
 
 
 @pytest.mark.parametrize("seed", range(max(1, int(os.environ.get("FUZZ_EXAMPLES", 0)) // 12)))

@@ -320,3 +320,33 @@ def test_the_result_holds_what_was_understood():
     reading = fit(table, "grim", **options).reading
     assert (reading.people, reading.matches, reading.partners) == (PEOPLE, (1, 3), (1, 1))
     assert reading.columns["match"] == "sg" and reading.actions == {"1": "C", "0": "D"}
+
+
+def test_actions_in_words_are_not_taken_for_headings(tmp_path):
+    fields = ("player.decision", "group.id_in_subsession")
+    headings = ["participant.code", *(f"pd.{n}.{field}" for n in (1, 2) for field in fields)]
+    rows = [",".join(headings), "a,Cooperate,1,Defect,1", "b,Defect,1,Defect,1"]
+    (path := tmp_path / "wide.csv").write_text("\n".join(rows))
+    assert moves_in(path, actions=None).tolist() == [[1, 0, 1], [0, 1, 1], [1, 1, 0], [0, 1, 1]]
+
+
+def test_a_trait_does_not_split_groups_because_one_row_is_missing():
+    table = saved("id match round coop group=duo").assign(sex=TRUTH["id"] % 2).iloc[:-1]
+    assert len(moves_in(table, by="sex", missing="cut")) == len(TRUTH) - 2
+
+
+def large_session(seed, name):
+    """24 people in pairs, who mostly cooperate."""
+    coop = (np.random.default_rng(seed).random((20, 12, 2)) < 0.8).astype(int)
+    rounds, people = np.divmod(np.arange(coop.size), 24)
+    moves = {"coop": coop.ravel(), "other_choice": coop[..., ::-1].ravel()}
+    return pd.DataFrame({"session": name, "id": people, "round": rounds + 1, **moves})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_reversed_codes_are_found_in_one_session_and_though_somebody_is_left_out(seed):
+    right, other = (large_session(seed, name).query("id != 5") for name in "ab")
+    assert len(moves_in(right)) == len(right)
+    reversed_codes = right.assign(other_choice=1 - right["other_choice"])
+    for table in (reversed_codes, pd.concat([reversed_codes, other])):
+        refusal_of(table, "coded the other way round")

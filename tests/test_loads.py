@@ -3,6 +3,7 @@
 import math
 import random
 import statistics
+from collections import namedtuple
 
 import numpy as np
 import pandas as pd
@@ -104,3 +105,11 @@ def test_a_fit_asks_for_payoffs_only_where_a_method_reads_them():
     moves = pd.DataFrame({"id": 1, "round": [1, 2], "action": "C", "partner_action": "D"})
     found = fit(moves, [method_from(source, luck=0), "always-D"], samples=1)
     assert found.people["method"][0] == "Mine"
+
+
+def test_the_fields_of_a_named_tuple_are_part_of_what_is_compiled():
+    for fields, cooperation in (("a b", 1), ("b a", 0)):
+        moves = namedtuple("Moves", fields)(0, 1)
+        model = DilemmaModel(method=method_from("def choose(self, now): return M.a", M=moves))
+        model.run(1)
+        assert model.summary()["cooperation"] == cooperation

@@ -80,6 +80,12 @@ def test_a_list_that_returns_no_tie_must_say_whether_it_is_one_way():
         assert counted_with(clear) == [[1], [], []]
 
 
+def test_one_triangle_of_a_matrix_must_say_so_too():
+    with pytest.raises(InputError, match='mutual="either"'):
+        counted_with(read("0,1,1\n0,0,1\n0,0,0"))
+    assert counted_with(read("0,1,0\n0,0,1\n1,0,0")) == [[1], [2], [0]]
+
+
 def test_partners_cannot_be_one_way():
     with pytest.raises(InputError, match="a space cannot be one-way"):
         DilemmaModel(space=Network.from_graph(CARES, mutual="one-way"))

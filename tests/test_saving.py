@@ -6,9 +6,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, agent_rows, memory_of, model_rows, ran
+from helpers import ROOT, agent_rows, memory_of, model_rows, ran, stepped
 from test_schedulers import CASES, Contrary, Envious, averaging
 
+from dilemmas import Method
 from dilemmas.agents import Learner
 from dilemmas.model import Collector, DilemmaModel, InputError, load
 from dilemmas.model.dilemma import CROWD
@@ -147,3 +148,21 @@ def test_a_crowd_is_saved_and_opened_without_making_its_mesa_agents(tmp_path):
     opened.save(tmp_path / "run")
     again = load(tmp_path / "run")
     assert again.favourite is again.players[5] and again.players[7].note == "quiet"
+
+
+def test_a_users_method_is_never_swapped_for_a_newer_built_in_one_of_its_name(tmp_path):
+    class Mine(Method):
+        name = "tit-for-two-tats"
+
+        def choose(self, now):
+            return 1
+
+    theirs, ours = tmp_path / "theirs", tmp_path / "ours"
+    stepped(DilemmaModel(method=Mine), 1).save(theirs)
+    stepped(DilemmaModel(method="tit-for-two-tats"), 1).save(ours)
+    assert stepped(load(theirs, [Mine]), 1).summary()["cooperation"] == 0
+    assert stepped(load(ours), 1).summary()["cooperation"] == 1
+    with pytest.raises(InputError, match="a method of your own"):
+        load(theirs)
+    with pytest.raises(InputError, match="uses the built-in"):
+        load(ours, [Mine])

@@ -107,7 +107,8 @@ def test_a_use_that_would_depend_on_the_blocks_is_refused_with_its_line(code, us
         "self.total -= 1 if now.action == 0 else now.reward",
         "self.reward += now.reward * now.reward",
         "so_far = self.total\n    for n in range(3): so_far += n\n    self.total = so_far",
-        "self.counts[now.action] += 1",
+        "self.counts[now.action] += now.reward if now.defectors else 0.0",
+        "self.counts[min(now.defectors, self.counts.size - 1)] += 1",
     ],
 )
 def test_other_ways_to_add_are_taken(code):
@@ -124,6 +125,20 @@ def test_a_misuse_is_found_in_a_method_that_add_calls():
 
     with pytest.raises(InputError, match=r"(?s)Highest .* max\(now.reward - self.total, 0\)"):
         DilemmaModel(measures=[Highest])
+
+
+def test_a_misuse_is_found_in_a_function_that_is_handed_the_measure():
+    def keep(measure, now):
+        measure.reward = now.reward
+
+    class Last(Measure):
+        reward = Sum()
+
+        def add(self, now):
+            keep(self, now)
+
+    with pytest.raises(InputError, match="measure.reward = now.reward"):
+        DilemmaModel(measures=[Last])
 
 
 class Keeper(Method):
@@ -144,7 +159,6 @@ def reading(name, declared):
         ("x", Memory(0.0), r"Keeper has x = Memory\(5\)"),
         ("x", Parameter(0), r"Keeper has x = Memory\(5\)"),
         ("seen", Table(3), r"seen = Table\(3, start=2.0\)"),
-        ("bins", Table(3), r"Sums\(count\)"),
         ("stock", Memory(1.0), "the game's"),
     ],
 )
@@ -168,11 +182,11 @@ def test_what_finish_cannot_do_is_said():
             return self.counts
 
     class OfOne(Spread):
-        x = Memory(0)
+        bins = Table(3)
 
         def finish(self, cycles, agents):
-            return self.x * cycles
+            return self.bins[0] * cycles
 
-    for measure, advice in ((Whole, "return a dict"), (OfOne, "only its sums")):
+    for measure, advice in ((Whole, "return a dict"), (OfOne, "declare Sums")):
         with pytest.raises(InputError, match=advice):
             stepped(DilemmaModel(measures=[measure]), 1).summary()

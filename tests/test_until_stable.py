@@ -3,9 +3,11 @@
 import math
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from golden_parts import Anybody
 
 from dilemmas.agents import Learner, Method
 from dilemmas.agents.errors import InputError
@@ -202,3 +204,12 @@ def test_a_frontier_that_no_luck_can_move_is_stable(settings):
     model = DilemmaModel(game="1,0;1.2,0", space="ring:10,degree=2", **settings)
     assert model.run(100, until_stable=5) and model.cycle <= 6
     assert model.summary(1)["cooperation"] == 0.6
+
+
+def test_a_rule_that_copies_strangers_is_stable_only_once_one_method_is_left():
+    two_pairs = nx.Graph([(0, 1), (2, 3)])
+    settings = {"space": two_pairs, "method": ["grim", "grim", "always-C", "always-C"], "rng": 1}
+    model = DilemmaModel(selection=Anybody, **settings)
+    assert model.run(10**5, until_stable=1) and len({a.method for a in model.players}) == 1
+    model = DilemmaModel(selection="fermi", **settings)
+    assert model.run(10**5, until_stable=1) and model.cycle == 1

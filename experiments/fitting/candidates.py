@@ -21,7 +21,14 @@ from ...model.compatibility import has_c_and_d, needs_c_and_d
 from ...model.engine.leading import states_its_chances
 from ...model.engine.roster import Roster
 from ...model.games.game import Names
-from ...model.mixes import bare_name, draws_unseeded, is_own_class, loaded_methods, method_of
+from ...model.mixes import (
+    LOADED,
+    bare_name,
+    draws_unseeded,
+    is_own_class,
+    loaded_methods,
+    method_of,
+)
 
 NARROW = 1000  # the widest declared range that is searched
 COLDEST, HOTTEST = 0.005, 5.0  # temperatures, as multiples of the range of payoffs
@@ -171,7 +178,7 @@ def constant_methods(names: Sequence[Sequence[str]]) -> list[str]:
 def all_able(names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
     """Built in or loaded from files: those that can play, and need no payoffs that are unknown."""
     is_dilemma = has_c_and_d(names)
-    methods = [name for name in METHODS if name != "always"]
+    methods = [name for name in METHODS if name != "always" and name not in LOADED]
     methods += [*constant_methods(names), *loaded_methods()]
     return [
         each

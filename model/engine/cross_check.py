@@ -30,10 +30,10 @@ def cross_check(world: Any) -> None:
             return
         slow_row = _play_in_python(slow)
         if difference := _difference(fast, slow) or _in_rows(fast, fast_row, slow_row):
+            names = " or ".join(part.__name__ for part in world.structure.users_parts)
             raise InputError(
-                f"Compiled and in Python, your code gives different results: in cycle {fast.cycle} "
-                f"of a check before the run, {difference} Use step(), or write it more plainly; "
-                "whole numbers above 2**53 are one cause."
+                f"{names} gives different results when it is compiled: in cycle {fast.cycle} of a "
+                f"check against Python, {difference} Use step(), or write that step more plainly."
             )
 
 

@@ -41,7 +41,7 @@ class _Finishing:
     def __getattr__(self, key: str) -> NoReturn:
         raise InputError(
             f"In finish(), {self.measure.__name__} has only its sums, maxima and minima, and no "
-            "one agent's numbers.",
+            "one agent's memory or table. For a histogram, declare Sums(count).",
             "measures",
         )
 
@@ -49,14 +49,14 @@ class _Finishing:
 def _finished(measure: type[Measure], totals: Results, spans: np.ndarray, agents: Any) -> Results:
     result = view(measure, _Finishing(measure, totals), 0).finish(spans, agents)
     columns = result if isinstance(result, dict) else {measure.name: result}
-    for name, values in columns.items():
-        if getattr(values, "shape", None) != spans.shape:
-            raise InputError(
-                f"{measure.__name__}.finish() must give {name} as an array with a value for each "
-                "row. For several columns, return a dict of such arrays.",
-                "measures",
-            )
-    return columns
+    try:
+        return {name: np.full(spans.shape, values) for name, values in columns.items()}
+    except ValueError:
+        raise InputError(
+            f"{measure.__name__}.finish() must give an array with a value for each row. For "
+            "several columns, return a dict of such arrays.",
+            "measures",
+        ) from None
 
 
 class Reporting(ABC):

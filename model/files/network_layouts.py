@@ -188,7 +188,14 @@ def _matrix(nodes: list[str], columns: list[str], rows: list[Row]) -> Ties:
                 ties.weights.append(weight)
             elif value[cell] is None and cell and cell not in MISSING:
                 raise InputError(f"Row {row.line}: {quoted(cell)} is not a number. Write 1 or 0.")
-    # With blanks, it may be one triangle of a symmetric matrix.
-    ties.says_direction = "" not in value and all(len(row.cells) == len(nodes) for row in rows)
+    # With blanks, or with all ties on one side, it may be one triangle of a symmetric matrix.
+    is_full = "" not in value and all(len(row.cells) == len(nodes) for row in rows)
+    ties.says_direction = is_full and _has_both_triangles(ties)
     ties.skip(sum(cell in MISSING for row in rows for cell in row.cells), "cell", " with NA")
     return ties
+
+
+def _has_both_triangles(ties: Ties) -> bool:
+    place = {node: at for at, node in enumerate(ties.nodes)}
+    sides = (place[a] - place.get(b, 0) for a, b in ties.pairs)
+    return len({side > 0 for side in sides if side}) == 2

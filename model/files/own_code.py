@@ -1,22 +1,40 @@
 """A saved run holds only the names of a user's classes and functions. This puts them back."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from ...agents.errors import InputError, quoted
+from ...agents.methods import NEWER_NAMES
 from ...agents.methods.base import Method
 from ...agents.spec import read_shorthand
 from ..games.catalogue import GAMES, checked, is_stage
 from ..games.game import Game
 from ..games.stage import StageGame
-from ..mixes import LOADED, OURS, method_of
+from ..mixes import LOADED, OURS, bare_name, method_of
 from ..society.catalogue import KINDS, rule_of, rules_for
 
 
 def bring_in(header: dict[str, Any], own: dict[str, Any]) -> None:
     """From `own`, by name, or else from what has been loaded from files."""
+    _check_newer_names(header, own)
     _bring_in_methods(header, own)
     _bring_in_games(header, own)
     _bring_in_rules(header["settings"], own)
+
+
+def newer_built_ins(methods: Iterable[Any]) -> list[str]:
+    """The built-in methods among these whose names a user's method may have too."""
+    return sorted(NEWER_NAMES & {bare_name(each) for each in methods if isinstance(each, str)})
+
+
+def _check_newer_names(header: Any, own: dict[str, Any]) -> None:
+    """Such a name is a user's, unless the run says that it is built in."""
+    for name in newer_built_ins(header["state"]["labelled"]):
+        was_built_in, is_given = name in header.get("built_in", ()), name in {**LOADED, **own}
+        if not was_built_in and not is_given:
+            raise _lacking("method", name)
+        if was_built_in and is_given:
+            raise InputError(f"This run uses the built-in {name}. Open it without yours.")
 
 
 def _bring_in_methods(header: Any, own: dict[str, Any]) -> None:

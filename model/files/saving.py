@@ -62,6 +62,8 @@ def write(model: Any, file: BinaryIO) -> None:
         ],
         **own_state_of(model),
     }
+    if built_in := own_code.newer_built_ins(model.world.roster.labelled):
+        header["built_in"] = built_in
     arrays.update(rows=recording.rows, agent_rows=recording.agent_rows, watched=model.world.watched)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_HEADER, json.dumps(header, default=_as_data))

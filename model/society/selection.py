@@ -32,7 +32,7 @@ class Selection(SocialRule):
         raise ValueError("The rule has no pick(self, now)")
 
     def may_copy(self, now: Member, other: int) -> bool:
-        """Whether luck could make it copy this partner. Only `until_stable` asks."""
+        """Whether luck could make it copy this agent. Only `until_stable` asks."""
         return True
 
     def fitness_of(self, index: int) -> float:
@@ -45,6 +45,9 @@ class Comparing(Selection):
     temperature = 1.0
     considered, chance = Memory(NOBODY), Memory(0.0)
     own_fitness, their_fitness = Memory(0.0), Memory(0.0)
+
+    def may_copy(self, now: Member, other: int) -> bool:
+        return now.is_partner(other)
 
     def explain(self, now: Member) -> str:
         return imitation.comparison(self, now, self.temperature)
@@ -60,7 +63,7 @@ class Best(Comparing):
         return imitation.best(self, now)
 
     def may_copy(self, now: Member, other: int) -> bool:
-        return imitation.is_best(self, now, other)
+        return now.is_partner(other) and imitation.is_best(self, now, other)
 
 
 class Fermi(Comparing):
@@ -82,7 +85,7 @@ class Proportional(Comparing):
         return imitation.proportional(self, now)
 
     def may_copy(self, now: Member, other: int) -> bool:
-        return imitation.is_fitter(self, now, other)
+        return now.is_partner(other) and imitation.is_fitter(self, now, other)
 
 
 class DeathBirth(Comparing):

@@ -20,7 +20,9 @@ from .partners import Partners, from_next_round
 from .rounds import MATCH, ROUND, first_row
 
 _MOST = 0.8  # of the rounds, since somebody may have left
+_FEW = 0.5  # of the rounds, which may pair up by chance if some rows need not
 _ENOUGH = 3  # rounds, which seldom pair up by chance
+_MOST_LEFT_OUT, _ROWS_FOR_EACH = 3, 10  # people whose rows a session may lack, up to one in ten
 
 
 class Alternative(NamedTuple):
@@ -132,28 +134,43 @@ def _check_pairing(
 ) -> None:
     rounds = rows.groupby(ROUND, sort=False).ngroup()
     as_read = _pairing(rounds, own, read)
-    if as_read["pairs_up"].all():
+    if not as_read["unpaired"].any():
         return
+    sessions = rows["session"].groupby(rounds).first()
     for alternative in alternatives:
-        other = _pairing(rounds, own, alternative.actions)
-        other = other[other.index.isin(as_read.index)]
-        is_mended = other["pairs_up"] & ~as_read["pairs_up"][other.index]
-        # Rounds in which everybody met their own action also pair up against a copying computer.
-        is_telling = is_mended.sum() >= _ENOUGH and other["is_mixed"][is_mended].any()
-        if is_telling and other["pairs_up"].mean() >= _MOST:
+        both = _pairing(rounds, own, alternative.actions)
+        both = both.join(as_read["unpaired"].rename("as_read"), how="inner")
+        parts = [both, *(part for _, part in both.groupby(sessions))]
+        if mended := max(map(_rounds_mended, parts)):
             raise InputError(
-                f"In {is_mended.sum():,} rounds, the actions that people met are not those that "
-                f"people made. {alternative.advice}"
+                f"In {mended:,} rounds, the actions that people met are not those that people "
+                f"made. {alternative.advice}"
             )
 
 
+def _rounds_mended(rounds: pd.DataFrame) -> int:
+    """How many rounds pair up only when they are read the other way, or 0 if that may be chance.
+
+    Each person who was left out of the table leaves a partner's row unpaired.
+    """
+    for left_out in range(_MOST_LEFT_OUT + 1):
+        allowed = np.minimum(left_out, rounds["size"] // _ROWS_FOR_EACH)
+        pairs_up, did_so = rounds["unpaired"] <= allowed, rounds["as_read"] <= allowed
+        is_mended = pairs_up & ~did_so
+        # Rounds in which everybody met their own action also pair up against a copying computer.
+        is_telling = is_mended.sum() >= _ENOUGH and rounds["is_mixed"][is_mended].any()
+        if is_telling and pairs_up.mean() >= _MOST and (not left_out or did_so.mean() < _FEW):
+            return int(is_mended.sum())
+    return 0
+
+
 def _pairing(rounds: pd.Series, own: pd.Series, met: pd.Series) -> pd.DataFrame:
-    """By round, where all actions are known: whether it `pairs_up`, and `is_mixed` at all."""
+    """By round, where all actions are known: its `size`, rows `unpaired`, and if it `is_mixed`."""
     is_known = (own.notna() & met.notna()).groupby(rounds).transform("all")
     moves = pd.DataFrame({"round": rounds, "own": own, "met": met})[is_known]
     counts = moves.groupby(["round", "own", "met"]).size()
     mirrored = counts.swaplevel().reindex(counts.index, fill_value=0).to_numpy()
-    kinds = counts.reset_index(name="count")
+    kinds = counts.reset_index(name="size")
     kinds["is_mixed"] = kinds["own"] != kinds["met"]
-    kinds["pairs_up"] = np.where(kinds["is_mixed"], counts == mirrored, counts % 2 == 0)
-    return kinds.groupby("round").agg({"pairs_up": "all", "is_mixed": "any"})
+    kinds["unpaired"] = np.where(kinds["is_mixed"], (counts - mirrored).clip(0), counts % 2)
+    return kinds.groupby("round").agg({"size": "sum", "unpaired": "sum", "is_mixed": "any"})

@@ -65,7 +65,8 @@ def _groups_given_by(rows: pd.DataFrame, group_size: int | None) -> pd.Series:
     if joined_sizes.equals(split_sizes) or joined_sizes.max() == group_size:
         return joined
     are_even = split_sizes.min() > 1 and split_sizes.groupby(rows["by"]).nunique().max() == 1
-    if joined_sizes.nunique() == 1 and not are_even:
+    is_whole = joined_sizes == joined_sizes.max()
+    if is_whole.mean() >= _NEARLY_ALL and not are_even:
         return joined
     tell(
         "A group's name that is under several values of --by counts as a different group in each. "

@@ -38,9 +38,13 @@ def plain(heading: str) -> str:
 
 
 def count_known(cells: list[str], named: Named) -> int:
-    """How many of these cells are headings."""
-    headings = {plain(each) for some in (*USUAL.values(), *named.values()) for each in some}
-    return sum(plain(cell) in headings for cell in cells)
+    """How many different columns these cells could head. Actions alone may be a row of data."""
+    headings = {plain(cell) for cell in cells}
+    known = {
+        name: {*USUAL.get(name, ()), *map(plain, named.get(name, ()))} for name in USUAL | named
+    }
+    columns = {name for name, its in known.items() if its & headings}
+    return 0 if columns == {"action"} and "action" not in named else len(columns)
 
 
 def places_of(headings: list[str], named: Named) -> Places:

@@ -47,7 +47,7 @@ class Reading(InWords):
             share = f"{self.confirmed:,} of {self.moves:,} moves"
             lines.append(f"Partners' actions are those in their own rows, in {share}.")
         else:
-            lines.append("Partners' actions are taken as stated: their own rows were not found.")
+            lines.append("Partners' actions are taken as stated: no column says who those were.")
         return lines
 
 

@@ -15,6 +15,10 @@ _ONLY_IN_PYTHON = {
     "breakpoint": "a breakpoint works with step(), but not with run()",
     "super": "name the base class in place of super(), as in AR.learn(self, now)",
 }
+_PLAINER = {
+    r"No implementation of function .* >>> (.*)": r"there is no compiled form of \1",
+    r"The use of yield in a closure.*": "put [ and ] around what it loops over, to make a list",
+}
 
 
 def refusal(function: FunctionType, cause: str, number: int | None = None) -> InputError:
@@ -33,8 +37,10 @@ def refusal_for(error: Exception, function: FunctionType) -> InputError:
     return refusal(function, _cause_of(error), _line_of(error, function))
 
 
-def check_outside_values(function: FunctionType) -> None:
+def check_function(function: FunctionType) -> None:
     """Refuse what Numba would, in plainer words."""
+    if function.__code__.co_kwonlyargcount:
+        raise refusal(function, "leave out the * before its arguments")
     values = outside_values(function)
     for load in (each for each in loads_of(function) if each.is_outside):
         if load.variable in _ONLY_IN_PYTHON and load.variable not in values:
@@ -52,7 +58,10 @@ def line_that_reads(attribute: str, function: FunctionType) -> int | None:
 def _cause_of(error: Exception) -> str:
     lines = (re.sub(r"\x1b\[\d*m", "", line).strip() for line in str(error).splitlines())
     causes = [line for line in lines if line and "pipeline" not in line] or [type(error).__name__]
-    return " ".join(causes[: 1 + causes[0].endswith(":")])[:300].rstrip(".")
+    cause = " ".join(causes[: 1 + causes[0].endswith(":")])
+    for numbas, ours in _PLAINER.items():
+        cause = re.sub(numbas, ours, cause)
+    return cause[:300].rstrip(".")
 
 
 def _line_of(error: Exception, function: FunctionType) -> int | None:

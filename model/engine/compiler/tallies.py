@@ -92,19 +92,27 @@ class _Flow:
     def _is_tally(self, owner: ir.Var, name: str) -> bool:
         """A sum may be called `reward`, as an attribute of `now` is."""
         source = self._source_of(owner)
-        is_measure = isinstance(source, ir.Arg) and (
-            source.name == "self" or not hasattr(Now, name)
-        )
-        return is_measure and name == self.tally.name
+        if name != self.tally.name or not isinstance(source, ir.Arg):
+            return False
+        stores = (s for s in self.steps if isinstance(s, ir.SetAttr) and s.attr == name)
+        is_written = any(self._source_of(each.target) is source for each in stores)
+        return source.name == "self" or is_written or not hasattr(Now, name)
 
     def _was_read_at(self, index: ir.Var) -> bool:
-        reads = (
-            each for block in self.code.blocks.values() for each in block.find_exprs("getitem")
-        )
-        return any(each.value.name in self.running and each.index == index for each in reads)
+        values = (step.value for step in self.steps if isinstance(step, ir.Assign))
+        reads = (each for each in values if getattr(each, "op", "") == "getitem")
+        places = (self._first_name(each.index) for each in reads if each.value.name in self.running)
+        return self._first_name(index) in places
+
+    def _first_name(self, variable: ir.Var) -> str:
+        """Before it was copied."""
+        return (guard(get_definition, self.code, variable, lhs_only=True) or variable).name
 
     def _asks_length(self, step: ir.Inst) -> bool:
-        return isinstance(step, ir.Assign) and self._called(step.value) is len
+        if not isinstance(step, ir.Assign) or not isinstance(step.value, ir.Expr):
+            return False
+        is_size = step.value.op == "getattr" and step.value.attr in ("size", "shape")
+        return is_size or self._called(step.value) is len
 
     def _count_running(self, variables: list[ir.Var]) -> int:
         return sum(each.name in self.running for each in variables)

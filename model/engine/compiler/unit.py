@@ -20,7 +20,7 @@ from ..layout import PUBLIC, SCALARS, Slot, Structure
 from . import intrinsics, vectors
 from .numba_types import Class, Function, World
 from .pipeline import OurPipeline, Piece, UsersPipeline
-from .refusals import check_outside_values, line_that_reads, refusal, refusal_for
+from .refusals import check_function, line_that_reads, refusal, refusal_for
 
 
 class Unit:
@@ -77,6 +77,7 @@ class Unit:
 
     def signature(self, function: Any, args: Any, kws: dict[str, Any]) -> Any:
         """Of the function for these types of argument. It is compiled if it has not been."""
+        check_function(function)
         declared = inspect.signature(function)
         try:
             handlers = (lambda _, __, kind: types.unliteral(kind), _omitted, _gathered)
@@ -112,7 +113,6 @@ class Unit:
         flags.error_model = (
             "numpy" if self.never_divides_by_0 and is_library(function) else "python"
         )
-        check_outside_values(function)
         library = Piece(target.codegen(), function.__name__)
         copy = with_outside(function, self.stand_in)
         pipeline = OurPipeline

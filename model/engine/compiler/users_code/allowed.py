@@ -56,6 +56,7 @@ PYTHON = {
     *(math.isnan, math.isinf, math.isfinite, math.gcd, math.frexp, math.ldexp, math.nextafter),
 }
 _USUAL = (types.boolean, types.int64, types.float64)
+_START_IT_WIDER = "start it with the kind of number that it is to hold or meet, as in [0.0, 0.0]"
 _FLAG_ARITHMETIC = (operator.add, operator.sub, operator.neg, operator.pos, abs)
 
 
@@ -84,9 +85,7 @@ def check_element(container: types.Type, value: types.Type) -> None:
     if isinstance(container, types.List | types.DictType):
         held = container.dtype if isinstance(container, types.List) else container.value_type
         if _is_wider(getattr(value, "dtype", value), held):
-            raise TypingError(
-                "start it with the kind of number that it is to hold, as in [0.0, 0.0]"
-            )
+            raise TypingError(_START_IT_WIDER)
 
 
 def check_loop(container: types.Type) -> None:
@@ -124,11 +123,28 @@ def _of_a_library(operation: Operation, origins: Origins) -> Iterator[str]:
             if isinstance(kind, types.Number) and kind not in _USUAL and _computes(operation):
                 yield f"it computes with {kind}: use Python's numbers, or 64 bits"
     yield from _of_arguments(operation)
+    if _would_be_cut_down(operation):
+        yield _START_IT_WIDER
     if kinds and all(map(origins.is_flag, operation.operands)):
         yield from _of_flags(operation, origins)
     if function not in (len, sorted, min, max, set.add, operator.contains):
         for kind in kinds:
             check_loop(kind)
+
+
+def _would_be_cut_down(operation: Operation) -> bool:
+    """Whether Numba would turn a real number into the whole ones of a list, set, dict or array."""
+    function, kinds = operation.function, operation.kinds
+    if not kinds or not hasattr(kinds[0], "dtype") and not isinstance(kinds[0], types.DictType):
+        return False
+    is_keyed = isinstance(kinds[0], types.Set | types.DictType)
+    if not (
+        is_keyed or function is np.clip or (operation.is_in_place and not operation.has_arrays)
+    ):
+        return False
+    held = getattr(kinds[0], "key_type", None) or kinds[0].dtype
+    given = kinds[1:2] if is_keyed else kinds[1:]
+    return any(_is_wider(getattr(kind, "dtype", kind), held) for kind in given)
 
 
 def _computes(operation: Operation) -> bool:

@@ -105,9 +105,10 @@ def array_power(array: np.ndarray, exponent: float) -> np.ndarray:
 @register_jitable
 def _lined_up(values: Any, result: np.ndarray) -> tuple[np.ndarray, int]:
     """A real number for each element of the result, and the bytes from one to the next."""
-    line = _line_of(np.asarray(values, np.float64))
+    array = np.asarray(values, np.float64)
+    line = _line_of(array)
     if line.size not in (1, result.size):
-        raise ValueError("Compiled code needs arrays of the same shape here")
+        line = (array * np.ones(result.shape)).ravel()
     return line, line.strides[0] if line.size > 1 else 0
 
 

@@ -28,7 +28,7 @@ def form_of(operation: Operation, origins: Origins) -> Callable | None:
     if function is round and len(operands) == 2:
         return None if origins.is_numpys(operands[0], "round(x, digits)") else round_to_digits
     if function is sum and is_real and _SUM_IS_COMPENSATED:
-        if origins.is_numpys(operands[0], "sum()"):
+        if any(origins.is_numpys(each, "sum()") for each in operands[::-1]):
             return None
         return compensated_sum if len(operands) == 1 else compensated_sum_from
     return {operator.lshift: shift_left, operator.rshift: shift_right}.get(function)

@@ -29,7 +29,7 @@ class Operation(NamedTuple):
         if self.function is getattr(np, name, None):
             return f"np.{name}"
         module = getattr(self.function, "__module__", None) or "builtins"
-        return name if module == "builtins" else f"{module.lstrip('_')}.{name}"
+        return name if module in ("builtins", "__main__") else f"{module}.{name}"
 
     @property
     def has_arrays(self) -> bool:

@@ -33,9 +33,10 @@ class Origin(Flag):
 _GIVE_PYTHONS = {int, float, bool, len, range, np.ndarray.item, operator.not_, operator.contains}
 _GIVE_PYTHONS |= {operator.is_, operator.is_not, *filter(inspect.isbuiltin, vars(math).values())}
 _ADD_TO_A_LIST = (list.append, list.extend, list.insert)
+_CHANGING = (types.List, types.DictType)  # What is put into one is there under all its names.
 _UNCLEAR = (
     "Python's numbers and NumPy's, such as a table's, differ in {}, and either may reach it. "
-    "Put float() or int() around the value"
+    "Put float() or int() around the value, or around each that goes into the list"
 )
 
 
@@ -53,6 +54,8 @@ class Origins:
             for step in steps:
                 self._follow(step)
         self.result = self.of(step.value for step in steps if isinstance(step, ir.Return))
+        given = (s.target for s in steps if isinstance(getattr(s, "value", None), ir.Arg))
+        self.put_into_lists = self.of(v for v in given if isinstance(kinds[v.name], _CHANGING))
 
     def of(self, variables: Iterable[ir.Var]) -> Origin:
         return _joined(self.found.get(each.name, Origin(0)) for each in variables)
@@ -60,7 +63,7 @@ class Origins:
     def is_numpys(self, variable: ir.Var, use: str) -> bool:
         """For a use that tells the two apart. It is refused if the value may be either."""
         origin = self.of([variable])
-        if Origin.NUMPY in origin and origin != Origin.NUMPY:
+        if not origin or (Origin.NUMPY in origin and origin != Origin.NUMPY):
             raise TypingError(_UNCLEAR.format(use))
         if Origin.ARGUMENT in origin:
             self.needs_pythons = use
@@ -105,6 +108,8 @@ class Origins:
                 self._add(step.target, Origin.NUMPY)
             elif not isinstance(kind, View):
                 self._add(step.target, self._of_value(step.value))
+            if isinstance(kind, _CHANGING) and (other_name := _alias_in(step.value)):
+                self._add(other_name, self.of([step.target]))
 
     def _of_value(self, value: Any) -> Origin:
         if isinstance(value, ir.Var):
@@ -155,9 +160,21 @@ class Origins:
     def _of_result(self, call: ir.Expr) -> Origin:
         if not (callee := self._callee(call)):
             return Origin.PYTHON
+        for argument in _arguments(call):
+            if isinstance(self.kinds[argument.name], _CHANGING):
+                self._add(argument, callee.put_into_lists & ~Origin.ARGUMENT)
         if Origin.ARGUMENT not in callee.result:
             return callee.result
         return callee.result & ~Origin.ARGUMENT | self.of(_arguments(call))
+
+
+def _alias_in(value: Any) -> ir.Var | None:
+    """The variable that holds the very list which this value is."""
+    if not isinstance(value, ir.Expr):
+        return value if isinstance(value, ir.Var) else None
+    if value.op == "inplace_binop":
+        return value.lhs
+    return value.value if value.op in ("getitem", "static_getitem") else None
 
 
 def _of_arithmetic(operands: list[Origin]) -> Origin:
