@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 _OF_ATTRIBUTES = ("LOAD_ATTR", "LOAD_METHOD", "LOAD_SUPER_ATTR")
 _OF_GLOBALS = ("LOAD_GLOBAL", "LOAD_NAME")
+_OF_IMPORTS = ("IMPORT_NAME", "IMPORT_FROM")
 _IN_BETWEEN = ("COPY", "EXTENDED_ARG")
 
 
@@ -41,21 +42,20 @@ def attributes_read(function: FunctionType) -> set[str]:
 
 def attributes_asked(function: FunctionType, part: type) -> set[str]:
     """The same, without those that are the part's own. So `now.reward` counts, and a memory not."""
-    first = function.__code__.co_varnames[:1]
+    itself = {*function.__code__.co_varnames[:1]} - {"now"}  # A rule or a helper has no `self`.
     names: set[str] = set()
     for load in loads_of(function):
         if load.attributes and not load.is_outside:
-            is_own = (
-                load.variable in first and first != ("now",) and hasattr(part, load.attributes[0])
-            )
+            is_own = load.variable in itself and hasattr(part, load.attributes[0])
             names.update(load.attributes[1:] if is_own else load.attributes)
     return names
 
 
-def imports_of(function: FunctionType) -> set[str]:
+@lru_cache(maxsize=4096)
+def imports_in(code: CodeType) -> frozenset[str]:
     """The modules and names that it imports while it runs."""
-    steps = dis.get_instructions(function)
-    return {step.argval for step in steps if step.opname in ("IMPORT_NAME", "IMPORT_FROM")}
+    steps = dis.get_instructions(code)
+    return frozenset(step.argval for step in steps if step.opname in _OF_IMPORTS)
 
 
 @lru_cache(maxsize=4096)

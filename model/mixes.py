@@ -12,7 +12,7 @@ from pydantic import Field
 from ..agents.errors import InputError, look_up, quoted
 from ..agents.fingerprint import outside_values, users_functions
 from ..agents.learner import Learner
-from ..agents.loads import imports_of
+from ..agents.loads import imports_in
 from ..agents.luck import shuffled
 from ..agents.methods import METHODS, TAKEN_NAMES
 from ..agents.methods.base import Method
@@ -103,7 +103,7 @@ def check_seeded(code: Any, name: str, draws: str = "now.luck, now.draw(0), now.
 
 def draws_unseeded(function: FunctionType) -> bool:
     """Whether it uses a module called random, or a function or a generator of one."""
-    modules = [*imports_of(function), *map(_module_of, outside_values(function).values())]
+    modules = [*imports_in(function.__code__), *map(_module_of, outside_values(function).values())]
     return any("random" in module.split(".") for module in modules)
 
 

@@ -141,6 +141,11 @@ def test_a_misuse_is_found_in_a_function_that_is_handed_the_measure():
         DilemmaModel(measures=[Last])
 
 
+def test_a_mean_cannot_add_to_a_maximum():
+    with pytest.raises(InputError, match=r"max\(self.total, value\)"):
+        DilemmaModel(measures=[type(Mean)("Top", (Mean,), {"total": Maximum()})])
+
+
 class Keeper(Method):
     x, seen = Memory(5), Table(3, start=2.0)
 

@@ -16,7 +16,7 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.ir_utils import get_definition, guard
 
 from ....agents.errors import InputError
-from ....agents.fingerprint import functions_reached, is_library
+from ....agents.fingerprint import functions_reached
 from ....agents.now import Now
 from ...measure import Maximum, Measure, Minimum, Sums, Tally
 from ..faults import source_of, where_is
@@ -26,7 +26,7 @@ from ..faults import source_of, where_is
 def check_tallies(measure: type[Measure]) -> None:
     for function in functions_reached(measure, "add"):
         for tally in measure.tallies():
-            if is_library(function) or tally.name not in function.__code__.co_names:
+            if tally.name not in function.__code__.co_names:
                 continue
             if line := _line_of_misuse(function, tally):
                 place = function.__code__.co_filename, line
