@@ -72,7 +72,7 @@ REFUSED = {
     "(self.x > 0) + (self.row[0] > 0) * (self.n > 0)": r"int\(\) around each",
     "cuts = [0]\ncuts += [self.x]": r"as in \[0.0, 0.0\]",
     "self.x in {0, 1}": "kind of number",
-    "self.x in {0: 1, 1: 2}": "kind of number",
+    "{0: self.x, 1: 2.5}[self.x]": "no compiled form",
     "np.clip(np.arange(3), 0.5, 1.5)[0]": "kind of number",
     "good = [value > 0 for value in self.q]\nself.result = good[0] + good[1]": "around each",
     "a = [0.1]\nb = a\nb.append(self.row[0])\nself.result = round(a[1], 2)": r"Put float",

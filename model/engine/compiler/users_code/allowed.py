@@ -7,7 +7,6 @@ import inspect
 import math
 import operator
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numba import types
@@ -73,19 +72,17 @@ def check_operation(operation: Operation, origins: Origins) -> None:
         raise TypingError(cause)
 
 
-def check_index(container: types.Type, index: Any) -> None:
+def check_index(index: types.Type) -> None:
     if any(map(is_mask, getattr(index, "types", ()))):
         raise TypingError("an array of flags must be the only index, as in table[state][flags]")
-    if isinstance(container, types.DictType) and _is_wider(index, container.key_type):
-        raise TypingError("a dict with whole numbers as keys cannot take a real one")
 
 
 def check_element(container: types.Type, value: types.Type) -> None:
-    """Numba's lists and dicts hold one kind of number, and would cut others down to it."""
-    if isinstance(container, types.List | types.DictType):
-        held = container.dtype if isinstance(container, types.List) else container.value_type
-        if _is_wider(getattr(value, "dtype", value), held):
-            raise TypingError(_START_IT_WIDER)
+    """Numba's lists hold one kind of number, and would cut others down to it."""
+    if isinstance(container, types.List) and _is_wider(
+        getattr(value, "dtype", value), container.dtype
+    ):
+        raise TypingError(_START_IT_WIDER)
 
 
 def check_loop(container: types.Type) -> None:
@@ -133,18 +130,13 @@ def _of_a_library(operation: Operation, origins: Origins) -> Iterator[str]:
 
 
 def _would_be_cut_down(operation: Operation) -> bool:
-    """Whether Numba would turn a real number into the whole ones of a list, set, dict or array."""
-    function, kinds = operation.function, operation.kinds
-    if not kinds or not hasattr(kinds[0], "dtype") and not isinstance(kinds[0], types.DictType):
+    """Whether Numba would turn a real number into the whole ones of a list, a set or an array."""
+    first, *others = operation.kinds or [types.none]
+    extends_list = operation.is_in_place and isinstance(first, types.List)
+    clips_array = operation.function is np.clip and isinstance(first, types.Array)
+    if not (extends_list or clips_array or isinstance(first, types.Set)):
         return False
-    is_keyed = isinstance(kinds[0], types.Set | types.DictType)
-    if not (
-        is_keyed or function is np.clip or (operation.is_in_place and not operation.has_arrays)
-    ):
-        return False
-    held = getattr(kinds[0], "key_type", None) or kinds[0].dtype
-    given = kinds[1:2] if is_keyed else kinds[1:]
-    return any(_is_wider(getattr(kind, "dtype", kind), held) for kind in given)
+    return any(_is_wider(getattr(kind, "dtype", kind), first.dtype) for kind in others)
 
 
 def _computes(operation: Operation) -> bool:

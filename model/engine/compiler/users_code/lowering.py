@@ -81,7 +81,7 @@ class CheckedLowering(Lowering):
         if index is None:
             return
         kinds = self.typeof(container.name), self.typeof(index.name)
-        allowed.check_index(*kinds)
+        allowed.check_index(kinds[1])
         if is_mask(kinds[1]):
             values = [self.loadvar(container.name), self.loadvar(index.name)]
             self._call(checks.mask_fits, types.none(*kinds), values)
