@@ -107,7 +107,7 @@ class Candidate:
         is_own = self.is_agent and not is_library(self.method.choose)
         return is_own and not turns_to_method(self.method)
 
-    @property
+    @cached_property
     def _agents_code(self) -> list[FunctionType]:
         return users_functions(self.method) if self.is_agent else []
 

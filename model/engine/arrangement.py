@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from functools import cached_property
-from inspect import isfunction
 from typing import Any, ClassVar
 
 import numpy as np
@@ -229,8 +228,7 @@ class Arrangement(Reporting):
             bool(self.tracing),
             self._known(),
         )
-        has_rules = any(map(isfunction, self.roster.played))
-        self.has_own_code = has_rules or not self.structure.is_built_in
+        self.has_own_code = bool(self.structure.users_parts)
         society.furnish(self)
         rows = len(storage["tables"]) // storage.layout.row_width if self.tracing else 0
         if len(storage["visits"]) != rows:

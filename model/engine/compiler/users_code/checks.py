@@ -31,6 +31,7 @@ def checks_before(operation: Operation) -> dict[int, Check]:
     return {}
 
 
+@register_jitable
 def is_a_number(value: float) -> None:
     if math.isnan(value):
         raise ValueError(NOT_A_NUMBER)
@@ -41,14 +42,14 @@ def is_not_zero(divisor: float) -> None:
         raise ZeroDivisionError("division by zero")
 
 
+@register_jitable
 def is_not_negative(exponent: float) -> None:
     if exponent < 0:
         raise ValueError("A whole number to a negative power would be 0: write 2.0 ** -n")
 
 
 def can_be_whole(value: float) -> None:
-    if math.isnan(value):
-        raise ValueError(NOT_A_NUMBER)
+    is_a_number(value)
     if abs(value) >= 2.0**63:
         raise OverflowError(TOO_LARGE)
 

@@ -10,6 +10,7 @@ from numba.extending import register_jitable
 
 from .....agents.parts import TOO_LARGE
 from .c_math import c_pow, fma
+from .checks import is_not_negative
 from .operations import Operation
 from .origins import Origins
 
@@ -45,8 +46,7 @@ def real_power(base: float, exponent: float) -> float:
 
 
 def whole_power(base: int, exponent: int) -> int:
-    if exponent < 0:
-        raise ValueError("A whole number to a negative power would be 0: write 2.0 ** -n")
+    is_not_negative(exponent)
     if abs(float(base)) ** exponent >= 2.0**63:
         raise OverflowError(TOO_LARGE)
     return base**exponent if abs(base) > 1 else base ** min(exponent, 2 + exponent % 2)
