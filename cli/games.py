@@ -11,7 +11,7 @@ def games(code: LoadMethods = None) -> None:
     """List the games with their actions and parameters."""
     from ..model import Game
     from ..model.games import catalogue
-    from ..model.mixes import LOADED
+    from ..model.loaded import LOADED
 
     load_methods(code)
     own = {name: each for name, each in LOADED.items() if catalogue.is_stage(each)}

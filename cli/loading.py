@@ -13,7 +13,8 @@ from ..agents.errors import InputError
 from ..agents.fingerprint import is_library, users_functions
 from ..agents.methods import TAKEN_NAMES
 from ..model import Game, Measure, StageGame, files
-from ..model.mixes import LOADED, method_of, name_of
+from ..model.loaded import LOADED
+from ..model.mixes import method_of, name_of
 from ..model.society.catalogue import rule_of
 from ..model.society.rule import SocialRule
 

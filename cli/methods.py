@@ -16,7 +16,7 @@ def methods(code: LoadMethods = None) -> None:
     from ..agents.methods.base import SHARED
     from ..model import Measure, measures
     from ..model.games.catalogue import is_stage
-    from ..model.mixes import LOADED
+    from ..model.loaded import LOADED
     from ..model.society.rule import SocialRule
 
     load_methods(code)

@@ -10,7 +10,8 @@ from ..agents.named import NamedPart
 from ..agents.parts import Declared, Option, Parameter
 from ..model.games import catalogue
 from ..model.games.game import Game, StagedGame
-from ..model.mixes import LOADED, Mix, instance_of, name_of
+from ..model.loaded import LOADED
+from ..model.mixes import Mix, instance_of, name_of
 from ..model.settings import Settings
 from ..model.society.catalogue import KINDS, rules_for
 

@@ -11,7 +11,7 @@ from ..agents.errors import InputError
 from ..model import MODELS, files
 from ..model.base import CycleModel
 from ..model.engine.clock import row_ends
-from ..model.mixes import LOADED
+from ..model.loaded import LOADED
 from ..model.settings import Settings
 from .folders import latest
 from .plan import Cell, Sweep

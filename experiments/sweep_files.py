@@ -8,7 +8,7 @@ from ..agents.errors import InputError
 from ..agents.methods import METHODS
 from ..model import files
 from ..model.files.setting_files import with_files
-from ..model.mixes import LOADED
+from ..model.loaded import LOADED
 from ..model.society.catalogue import KINDS
 from .points import Point, points_of
 

@@ -1,13 +1,14 @@
 """Actions by their names and by their numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..agents.errors import InputError, action_numbers, quoted
 from ..agents.now import FREE
+from ..agents.rules import ACTION_NAMES
 
 
 def action_number(value: Any, names: Sequence[str], field: str) -> int:
@@ -38,3 +39,7 @@ def places_among_all(
         return actions
     of_columns = np.array([*map(all_names(by_role).index, by_role[1])])
     return np.where(roles, of_columns.take(actions, mode="clip"), actions)
+
+
+def has_c_and_d(names: Iterable[Sequence[str]]) -> bool:
+    return all(each[:2] == ACTION_NAMES for each in names)

@@ -3,26 +3,23 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from inspect import isfunction
-from types import FunctionType, ModuleType
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from ..agents.errors import InputError, look_up, quoted
-from ..agents.fingerprint import outside_values, users_functions
 from ..agents.learner import Learner
-from ..agents.loads import imports_in
 from ..agents.luck import shuffled
 from ..agents.methods import METHODS, TAKEN_NAMES
 from ..agents.methods.base import Method
 from ..agents.parts import Parameter, Part
 from ..agents.person import Person
 from ..agents.spec import Number, check_commas, checker, number_text, read_shorthand
+from .loaded import LOADED, check_seeded
 
 Mix = Any  # a value, a tuple of values, or a dict from values to shares
 OURS: dict[str, Any] = {**METHODS, Person.name: Person}  # a person plays only in class games
-LOADED: dict[str, Any] = {}  # users' methods, games and measures that text can name
 _share = checker(Annotated[Number, Field(ge=0, le=1)], "A share")
 
 
@@ -90,29 +87,6 @@ def _with_parameters(kind: type[Method], /, **parameters: str) -> Method:
 def instance_of(method: str | Method) -> Method:
     """From what `method_of` gives for a built-in method or a Method."""
     return _named(method, {}) if isinstance(method, str) else method
-
-
-def check_seeded(code: Any, name: str, draws: str = "now.luck, now.draw(0), now.draw(1)") -> None:
-    if any(map(draws_unseeded, users_functions(code))):
-        raise InputError(
-            f"{name} draws random numbers, which the model's seed would not repeat. Use "
-            f"{draws} and so on.",
-            "method",
-        )
-
-
-def draws_unseeded(function: FunctionType) -> bool:
-    """Whether it uses a module called random, or a function or a generator of one."""
-    modules = [*imports_in(function.__code__), *map(_module_of, outside_values(function).values())]
-    return any("random" in module.split(".") for module in modules)
-
-
-def _module_of(value: Any) -> str:
-    """Of a method, such as random.random, it is that of the generator behind it."""
-    if isinstance(value, ModuleType):
-        return value.__name__
-    owner = getattr(value, "__self__", None) or value
-    return str(getattr(owner, "__module__", type(owner).__module__))
 
 
 def name_of(value: Any) -> str:

@@ -8,10 +8,12 @@ from ..agents.methods.base import Method
 from ..agents.parts import Choice, Declared
 from ..agents.spec import number_text
 from ..model import Game
-from ..model.compatibility import has_c_and_d, needs_c_and_d
+from ..model.actions import has_c_and_d
+from ..model.compatibility import needs_c_and_d
 from ..model.games.catalogue import STAGES, is_stage
+from ..model.loaded import LOADED
 from ..model.measure import Measure, is_measure
-from ..model.mixes import LOADED, bare_name, instance_of, is_users_method, name_of
+from ..model.mixes import bare_name, instance_of, is_users_method, name_of
 from ..model.settings import DilemmaSettings, Settings
 
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}

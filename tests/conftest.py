@@ -11,7 +11,7 @@ from hypothesis import settings
 from relay import Relay
 
 from dilemmas.cli import main
-from dilemmas.model.mixes import LOADED
+from dilemmas.model.loaded import LOADED
 
 ROOT = Path(__file__).parent.parent
 sys.path.append(str(ROOT / "benchmarks"))  # the plain Mesa models are our independent baseline

@@ -13,7 +13,7 @@ from dilemmas.experiments.environment import SeatsEnv
 from dilemmas.experiments.sweep_figures import figures_of
 from dilemmas.model import Game
 from dilemmas.model.games.catalogue import GAMES, parameters_of
-from dilemmas.model.mixes import LOADED
+from dilemmas.model.loaded import LOADED
 
 WELL = '''
 from dilemmas.agents import Memory, Parameter

@@ -15,8 +15,9 @@ from sessions import (
 )
 
 from dilemmas.agents.methods import METHODS
-from dilemmas.model import DilemmaModel, mixes
+from dilemmas.model import DilemmaModel
 from dilemmas.model.engine.compiler import kernels
+from dilemmas.model.loaded import LOADED
 from dilemmas.model.plots.palette import method_color
 from dilemmas.server import compiling
 from dilemmas.server.session import Session
@@ -31,7 +32,7 @@ def server():
 @pytest.fixture
 def loaded(monkeypatch):
     for name, part in own_parts.PARTS.items():
-        monkeypatch.setitem(mixes.LOADED, name, part)
+        monkeypatch.setitem(LOADED, name, part)
 
 
 def value_of(tab, label):

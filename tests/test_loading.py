@@ -9,7 +9,7 @@ import pytest
 from dilemmas import server
 from dilemmas.agents import METHODS
 from dilemmas.model import DilemmaModel, load
-from dilemmas.model.mixes import LOADED
+from dilemmas.model.loaded import LOADED
 
 IMPORTS = "from dilemmas.agents import *\nfrom dilemmas.model import Mean\n"
 MINE = f'''{IMPORTS}

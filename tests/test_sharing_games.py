@@ -9,8 +9,9 @@ import pytest
 from helpers import memory_of
 from sessions import ask, downloaded, model_in, reopened, restarted
 
-from dilemmas.model import DilemmaModel, DilemmaSettings, Game, InputError, mixes
+from dilemmas.model import DilemmaModel, DilemmaSettings, Game, InputError
 from dilemmas.model.games.commons import Commons
+from dilemmas.model.loaded import LOADED
 from dilemmas.server import exports, links
 from dilemmas.server.session import Session
 
@@ -111,7 +112,7 @@ def test_a_link_names_only_games_that_the_server_has_loaded(monkeypatch):
     with pytest.raises(InputError, match="your own code"):
         links.fragment_of(settings)
     with monkeypatch.context() as loaded:
-        loaded.setitem(mixes.LOADED, "lake", Lake)
+        loaded.setitem(LOADED, "lake", Lake)
         link = links.fragment_of(settings)
         assert links.settings_in(link) == settings
     for fragment in (link, "model=dilemma&game=examples/game.csv", "model=dilemma&game=os.getcwd"):

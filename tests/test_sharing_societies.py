@@ -14,7 +14,8 @@ from sessions import (
 )
 
 from dilemmas.cli.loading import load_files
-from dilemmas.model import DilemmaSettings, InputError, mixes
+from dilemmas.model import DilemmaSettings, InputError
+from dilemmas.model.loaded import LOADED
 from dilemmas.server import links
 from dilemmas.server.session import Session
 
@@ -47,13 +48,13 @@ SOCIETIES = {
 @pytest.fixture(autouse=True)
 def loaded(tmp_path, monkeypatch):
     """As with --load-methods own.py."""
-    before = dict(mixes.LOADED)
+    before = dict(LOADED)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "own.py").write_text(OWN)
     load_files([tmp_path / "own.py"])
     yield
-    mixes.LOADED.clear()
-    mixes.LOADED.update(before)
+    LOADED.clear()
+    LOADED.update(before)
 
 
 def opened(name):
@@ -83,7 +84,7 @@ def state_of(model):
 
 def run_as_a_script(code):
     """In a Python that has not loaded the user's file."""
-    del mixes.LOADED["Fickle"], mixes.LOADED["Kind"]
+    del LOADED["Fickle"], LOADED["Kind"]
     names = {"__name__": "__main__"}
     exec(code.replace("OWN_FILES = []", "OWN_FILES = ['own.py']"), names)
     return names
@@ -127,7 +128,7 @@ def test_the_figure_has_the_methods_shares():
 
 def test_a_link_names_the_rule_that_a_server_lacks():
     link = links.fragment_of(model_in(opened("own")).world.given)
-    del mixes.LOADED["Fickle"]
+    del LOADED["Fickle"]
     with pytest.raises(InputError, match=r"cannot be opened.*rewiring.*Fickle"):
         links.settings_in(link)
 

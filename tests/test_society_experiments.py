@@ -10,7 +10,7 @@ from dilemmas.experiments import Sweep, rerun, run_sweep
 from dilemmas.experiments.environment import SeatsEnv
 from dilemmas.experiments.reproductions import imitation, survival
 from dilemmas.model import DilemmaModel
-from dilemmas.model.mixes import LOADED
+from dilemmas.model.loaded import LOADED
 
 HALVES = {"always-C": 0.5, "always-D": 0.5}
 WALKERS = {"space": "lattice:8x8,density=0.3", "movement": "walk-away", "method": HALVES}

@@ -9,7 +9,7 @@ from dilemmas.agents import Parameter
 from dilemmas.model import DilemmaModel, Game
 from dilemmas.model.games.catalogue import GAMES
 from dilemmas.model.games.stage import StageGame
-from dilemmas.model.mixes import LOADED
+from dilemmas.model.loaded import LOADED
 from dilemmas.server.session import Session
 
 CALVANO = {"method": "epsilon-greedy:decay=4e-6", "alpha": 0.15, "gamma": 0.95}

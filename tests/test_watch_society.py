@@ -8,7 +8,7 @@ from test_watch_games import stepped
 
 from dilemmas.agents import Method, Parameter
 from dilemmas.model import DilemmaModel, load
-from dilemmas.model.mixes import LOADED
+from dilemmas.model.loaded import LOADED
 from dilemmas.model.plots import positions
 from dilemmas.model.society.movement import STAY, Movement
 from dilemmas.server.session import Session

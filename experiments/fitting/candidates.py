@@ -17,18 +17,13 @@ from ...agents.methods.base import SHARED, Method
 from ...agents.own_choice import turns_to_method
 from ...agents.parts import Parameter, Table
 from ...agents.spec import read_shorthand, write_shorthand
-from ...model.compatibility import has_c_and_d, needs_c_and_d
+from ...model.actions import has_c_and_d
+from ...model.compatibility import needs_c_and_d
 from ...model.engine.leading import states_its_chances
 from ...model.engine.roster import Roster
 from ...model.games.game import Names
-from ...model.mixes import (
-    LOADED,
-    bare_name,
-    draws_unseeded,
-    is_own_class,
-    loaded_methods,
-    method_of,
-)
+from ...model.loaded import LOADED, draws_unseeded
+from ...model.mixes import bare_name, is_own_class, loaded_methods, method_of
 
 NARROW = 1000  # the widest declared range that is searched
 COLDEST, HOTTEST = 0.005, 5.0  # temperatures, as multiples of the range of payoffs

@@ -10,7 +10,8 @@ from ...agents.spec import read_shorthand
 from ..games.catalogue import GAMES, checked, is_stage
 from ..games.game import Game
 from ..games.stage import StageGame
-from ..mixes import LOADED, OURS, bare_name, method_of
+from ..loaded import LOADED
+from ..mixes import OURS, bare_name, method_of
 from ..society.catalogue import KINDS, rule_of, rules_for
 
 

@@ -27,7 +27,7 @@ from ...agents.spec import (
 )
 from .. import files
 from ..files.game_files import MAX_BYTES, read_game
-from ..mixes import LOADED, check_seeded
+from ..loaded import LOADED, check_seeded
 from ..printing import payoff_table
 from . import catalogue, hooks
 from .analysis import MAX_PLAYERS, analyze

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..actions import all_names, places_among_all
-from ..compatibility import has_c_and_d
+from ..actions import all_names, has_c_and_d, places_among_all
 from .palette import method_color
 
 FEW = 8  # up to this many have a colour that is easy to tell, and a place in the legend

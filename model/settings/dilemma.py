@@ -20,26 +20,19 @@ from ...agents.methods.base import SHARED
 from ...agents.parts import Memory
 from ...agents.rules import ACTION_NAMES
 from ...agents.spec import Whole, checker
-from .. import compatibility, measures
-from ..actions import action_number
+from .. import measures
+from ..actions import action_number, has_c_and_d
 from ..games import catalogue
 from ..games.game import Game
 from ..games.payoffs import Payoff
+from ..loaded import LOADED, check_seeded
 from ..measure import Measure, is_measure
-from ..mixes import (
-    LOADED,
-    Mix,
-    check_seeded,
-    method_of,
-    mix_of,
-    name_of,
-    own_by_name,
-    values_in,
-)
+from ..mixes import Mix, method_of, mix_of, name_of, own_by_name, values_in
 from ..observations import OBSERVATIONS, Scene
 from ..society.catalogue import KINDS, rule_of
 from ..spaces.networks import Network, space_of
 from ..spaces.regular import FEW_PARTNERS, Count, Group, Space
+from . import compatibility
 from .base import History, Settings
 
 FEW_STATES, FEW_COUNTS = 4096, 256  # beyond which the default observation is a coarser one
@@ -194,7 +187,7 @@ class DilemmaSettings(_WithParameters):
                 raise InputError(f"{name} lists {len(listed)} values for {size} agents.", name)
 
     def _check_suits_game(self, scene: Scene) -> None:
-        if self.observe == "share" and not compatibility.has_c_and_d((scene.own, scene.other)):
+        if self.observe == "share" and not has_c_and_d((scene.own, scene.other)):
             raise InputError(f"{self.game.name} has no D to see. Use 'majority'.", "observe")
         if self.observe == "stock" and not scene.sights:
             raise InputError(f"{self.game.name} has no stock or other state to see.", "observe")

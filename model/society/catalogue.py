@@ -6,7 +6,7 @@ from typing import Any
 from ...agents.errors import InputError, look_up, quoted
 from ...agents.fingerprint import is_library
 from ...agents.spec import read_shorthand
-from ..mixes import LOADED, check_seeded
+from ..loaded import LOADED, check_seeded
 from .matching import Assortative, Matching
 from .movement import Movement, WalkAway
 from .rewiring import DropDefectors, Rewiring

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...agents.methods.base import SHARED
 from ...model import Lattice, Network
-from ...model.compatibility import has_c_and_d
+from ...model.actions import has_c_and_d
 from ...model.games.game import Names
 from ...model.mixes import is_own_class, name_of
 from ...model.settings import DilemmaSettings

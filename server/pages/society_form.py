@@ -4,7 +4,8 @@ from typing import Any
 
 from ...agents.errors import look_up
 from ...model import Lattice, Network
-from ...model.compatibility import has_c_and_d, needs_c_and_d
+from ...model.actions import has_c_and_d
+from ...model.compatibility import needs_c_and_d
 from ...model.settings import DilemmaSettings
 from ...model.society.catalogue import rules_for
 from .. import catalogue

@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...model.actions import all_names
-from ...model.compatibility import has_c_and_d
+from ...model.actions import all_names, has_c_and_d
 from ...model.plots.actions import colours
 from .. import words
 from .debrief import outcome

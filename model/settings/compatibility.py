@@ -1,0 +1,76 @@
+"""Refuses social rules that do not go with the other settings, by cause."""
+
+from collections.abc import Collection
+from typing import Any
+
+from ...agents.errors import InputError
+from ..games.game import Game
+from ..spaces.matching import Matched
+from ..spaces.regular import Group, Lattice, Space
+
+
+def check_society(settings: Any) -> None:
+    """Refuse social rules that make no sense with the other settings."""
+    space, rules = settings.actual_space(), settings.rules()
+    _check_space_suits(rules, space)
+    relinking = next((name for name in ("movement", "rewiring") if name in rules), "")
+    if relinking and settings.observe in ("joint", "count"):
+        raise InputError(
+            f"With {relinking} the number of partners changes, so the states of "
+            f"{settings.observe} would not fit. Use observe='share' or 'majority'.",
+            "observe",
+        )
+    has_radius = isinstance(settings.neighbors, int) and settings.neighbors > 1
+    if has_radius and (relinking or isinstance(space, Matched)):
+        raise InputError(
+            "Where links change, neighbors is 'partners', 'none' or a second space, not a radius.",
+            "neighbors",
+        )
+    if len(settings.game.action_names()) > 1:
+        _refuse_with_two_roles(rules, settings.game)
+    if "selection" in rules and settings.has_own_agents():
+        raise InputError(
+            "An agent cannot become a subclass of Learner, or stop being one. For selection, write "
+            "your learner as a Method.",
+            "selection",
+        )
+
+
+def _check_space_suits(rules: Collection[str], space: Space) -> None:
+    if "movement" in rules and not (isinstance(space, Lattice) and space.density < 1):
+        raise InputError(
+            "Movement needs a lattice with empty cells, such as lattice:50x50,density=0.5. On a "
+            "network, use rewiring.",
+            "movement",
+        )
+    if "rewiring" in rules and "movement" in rules:
+        raise InputError(
+            "Where agents move, their links follow from their cells. Use movement or rewiring.",
+            "rewiring",
+        )
+    if "rewiring" in rules and isinstance(space, Matched | Group):
+        raise InputError(
+            f"Rewiring would change nothing in a {space.kind} space. Use a network, such as "
+            "random-regular:300,degree=8.",
+            "rewiring",
+        )
+    if "matching" in rules and not isinstance(space, Matched):
+        raise InputError(
+            "A rule of matching needs a space such as matching:200,group=2.", "matching"
+        )
+
+
+def _refuse_with_two_roles(rules: Collection[str], game: Game) -> None:
+    for setting in ("movement", "rewiring", "matching"):
+        if setting in rules:
+            raise InputError(
+                f"{game.name} has two roles, which that rule would pair at will. Use a fixed "
+                "network, or random matching in pairs.",
+                setting,
+            )
+    if "selection" in rules:
+        raise InputError(
+            f"{game.name} has two roles, so partners' rewards cannot be compared. For selection, "
+            "use a symmetric game.",
+            "selection",
+        )
