@@ -1,7 +1,7 @@
 """The papers' equations, and the Mesa agents that use them."""
 
 from .bargainer import Bargainer, BargainingExplanation
-from .errors import InputError
+from .common.errors import InputError
 from .explanation import Account, Explanation
 from .learner import Action, Learner
 from .methods import METHODS, PAPER_METHODS

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .base import HOOKS, Player
-from .errors import InputError
+from .common.errors import InputError
+from .common.printing import InWords
 from .explanation import Update
 from .methods.pqh import PQh
 from .now import EXPLORED, FORCED, Now, Past
-from .printing import InWords
+from .player import HOOKS, Player
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from .printing import InWords
+from .common.printing import InWords
 
 NEAR_TIE = 1e-9
 MODE_MEANINGS = {"NR": "counts neighbours' rewards", "DR": "counts its own gain or loss"}

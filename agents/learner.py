@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .base import HOOKS, Player
-from .errors import InputError, quoted
+from .common.errors import InputError, quoted
 from .explanation import MODE_MEANINGS, Account, Explanation, Update, own_evaluation
 from .methods.base import SHARED, Method
 from .methods.rule import Working
@@ -17,6 +16,7 @@ from .methods.self_evaluating import SelfEvaluating
 from .now import CAUSES, SAT_OUT, Now, Past
 from .own_choice import ignores_its_method
 from .parts import Memory, Parameter, Table
+from .player import HOOKS, Player
 from .rules import MAX_VALUE, MODE_NAMES
 from .turn import Turn
 

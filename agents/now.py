@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from .common.printing import as_call
 from .luck import CHOICE, draw
 from .parts import Field, Note, Part, view
-from .printing import as_call
 from .round import LastRound, Seat
 
 CHOSEN, FORCED, SLIPPED, EXPLORED, SAT_OUT = range(5)  # how an action came about, or did not

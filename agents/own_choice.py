@@ -4,9 +4,9 @@ from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
-from .base import Player
-from .fingerprint import outside_values, users_functions
-from .loads import attributes_read, loads_of
+from .code.fingerprint import outside_values, users_functions
+from .code.loads import attributes_read, loads_of
+from .player import Player
 
 _OF_THE_METHOD = {"choose", "q_act", "q_recog", "q_tables"}
 

@@ -10,7 +10,7 @@ from timing import heading, row, seconds, steps
 from dilemmas.agents import Learner
 from dilemmas.experiments import Sweep, figures, run_sweep
 from dilemmas.model import BargainingModel, DilemmaModel, Network, files
-from dilemmas.model.files import saving
+from dilemmas.model.saves import saving
 
 AGENTS = (1000, 10_000, 100_000)
 

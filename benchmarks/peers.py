@@ -22,7 +22,7 @@ from timing import heading, row, seconds, steps
 
 from dilemmas.experiments import run_tournament
 from dilemmas.model import DilemmaModel, Game
-from dilemmas.model.engine.threads import cores
+from dilemmas.model.engine.loop.threads import cores
 
 GAME = Game.from_table(C=[3, 0], D=[5, 1])
 FIXED = {

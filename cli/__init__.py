@@ -55,7 +55,7 @@ def main() -> None:
         with printing_notices():
             app()
     except ValueError as error:
-        from ..agents.errors import InputError
+        from ..agents.common.errors import InputError
 
         if not isinstance(error, InputError):
             raise

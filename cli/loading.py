@@ -9,12 +9,12 @@ from types import ModuleType
 from typing import Any
 
 from ..agents import Learner, Method
-from ..agents.errors import InputError
-from ..agents.fingerprint import is_library, users_functions
+from ..agents.code.fingerprint import is_library, users_functions
+from ..agents.common.errors import InputError
 from ..agents.methods import TAKEN_NAMES
 from ..model import Game, Measure, StageGame, files
 from ..model.loaded import LOADED
-from ..model.mixes import method_of, name_of
+from ..model.settings.mixes import method_of, name_of
 from ..model.society.catalogue import rule_of
 from ..model.society.rule import SocialRule
 

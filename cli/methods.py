@@ -14,9 +14,10 @@ def methods(code: LoadMethods = None) -> None:
     """List the methods with their parameters, and the measures."""
     from ..agents import METHODS
     from ..agents.methods.base import SHARED
-    from ..model import Measure, measures
+    from ..model import Measure
     from ..model.games.catalogue import is_stage
     from ..model.loaded import LOADED
+    from ..model.measures import built_in as measures
     from ..model.society.rule import SocialRule
 
     load_methods(code)

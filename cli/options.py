@@ -70,7 +70,7 @@ def settings_in(texts: list[str] | None, **options: Any) -> dict[str, Any]:
 
 
 def once_each(named: list[tuple[str, Any]], what: str) -> dict[str, Any]:
-    from ..agents.errors import InputError
+    from ..agents.common.errors import InputError
 
     for name, times in Counter(name for name, _ in named).items():
         if times > 1:
@@ -79,8 +79,8 @@ def once_each(named: list[tuple[str, Any]], what: str) -> dict[str, Any]:
 
 
 def interpolated(game: str | None) -> dict[str, Any]:
-    from ..agents.errors import InputError
-    from ..model.files.setting_files import names_a_file
+    from ..agents.common.errors import InputError
+    from ..model.settings.from_files import names_a_file
 
     if not names_a_file(game):
         raise InputError(
@@ -92,6 +92,6 @@ def interpolated(game: str | None) -> dict[str, Any]:
 
 def game_in(described: Any) -> Any:
     """A game's file is looked for in the current folder."""
-    from ..model.files.setting_files import with_files
+    from ..model.settings.from_files import with_files
 
     return with_files({"game": described}, Path())["game"]

@@ -84,7 +84,7 @@ def run(
     load: Annotated[Path | None, typer.Option(help="Continue this saved model.")] = None,
 ) -> None:
     """Play one run, and print a summary."""
-    from ..agents.errors import InputError
+    from ..agents.common.errors import InputError
     from ..experiments.single import Plan
     from ..model import load as load_model
 
@@ -117,8 +117,8 @@ def run(
 
 def _network_files(values: dict[str, Any], options: dict[str, str]) -> dict[str, Any]:
     """Each network that is a file, with these options for reading it."""
-    from ..agents.errors import InputError
-    from ..model.files.setting_files import file_and_options, names_a_file
+    from ..agents.common.errors import InputError
+    from ..model.settings.from_files import file_and_options, names_a_file
 
     names = [name for name in _NETWORKS if names_a_file(values.get(name))]
     if not names:
@@ -131,10 +131,10 @@ def _network_files(values: dict[str, Any], options: dict[str, str]) -> dict[str,
 
 
 def _new_model(kind: str | None, values: dict[str, Any]) -> Any:
-    from ..agents.errors import look_up
+    from ..agents.common.errors import look_up
     from ..model import MODELS
-    from ..model.files.setting_files import with_files
     from ..model.settings import SETTINGS
+    from ..model.settings.from_files import with_files
 
     implied = "bargaining" if values.keys() & {"history", "matrix"} else "dilemma"
     kind = look_up("model", implied if kind is None else kind, MODELS)
@@ -146,7 +146,7 @@ def _places(
     out: Path | None, save: Path | None, load: Path | None
 ) -> Iterator[tuple["Folder | None", "SavePlace | None"]]:
     """Reserve the folder and the file first, so that no run is loaded or played in vain."""
-    from ..agents.errors import InputError
+    from ..agents.common.errors import InputError
     from ..experiments.folders import Folder
     from ..experiments.saves import SavePlace
     from ..experiments.single import FILES

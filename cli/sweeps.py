@@ -57,7 +57,7 @@ def sweep(
     code: LoadMethods = None,
 ) -> None:
     """Run many trials of many settings. Run it again to continue or extend it."""
-    from ..agents.errors import InputError
+    from ..agents.common.errors import InputError
     from ..experiments import TrialsFailed, runner
 
     load_methods(code)
@@ -105,10 +105,10 @@ def _plan(
     file: Path | None, fixed: dict[str, str], varied: dict[str, str], points: Path | None
 ) -> "Sweep":
     """The file's sweep, in which options replace whatever it says of the same names."""
-    from ..agents.errors import InputError
+    from ..agents.common.errors import InputError
     from ..experiments import Sweep
     from ..experiments.sweep_files import points_with_files, read_sweep, varied_with_files
-    from ..model.files.setting_files import with_files
+    from ..model.settings.from_files import with_files
 
     if not (fixed or varied or points):
         if file is None:
@@ -130,7 +130,7 @@ def _plan(
 
 def _values(text: str) -> list[str]:
     """Semicolons separate values that have commas in them. A matrix in brackets is one value."""
-    from ..agents.spec import check_commas
+    from ..agents.common.spec import check_commas
 
     if ";" in text:
         values = text.split(";")

@@ -51,7 +51,7 @@ def tournament(
 ) -> None:
     """Play every method against every other. Run it again to continue or extend it."""
     from ..experiments import Tournament, run_tournament
-    from ..model.files.setting_files import with_files
+    from ..model.settings.from_files import with_files
 
     load_methods(code)
     options = given(methods=methods, game=game, cycles=cycles, repetitions=repetitions, seed=seed)

@@ -11,8 +11,9 @@ from dilemmas.agents.methods.base import SHARED
 from dilemmas.cli import app
 from dilemmas.cli.games import _listed
 from dilemmas.cli.methods import _summary, described
-from dilemmas.model import Game, measures
+from dilemmas.model import Game
 from dilemmas.model.games import catalogue
+from dilemmas.model.measures import built_in as measures
 from dilemmas.model.society.catalogue import _BUILT_IN as RULES
 
 PAGE = Path(__file__).with_name("reference.md")

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from ..agents.errors import InputError, unknown
+from ..agents.common.errors import InputError, unknown
 from ..agents.methods.base import SHARED, Method
-from ..agents.named import NamedPart
 from ..agents.parts import Declared, Option, Parameter
+from ..agents.parts.named import NamedPart
 from ..model.games import catalogue
 from ..model.games.game import Game, StagedGame
 from ..model.loaded import LOADED
-from ..model.mixes import Mix, instance_of, name_of
 from ..model.settings import Settings
+from ..model.settings.mixes import Mix, instance_of, name_of
 from ..model.society.catalogue import KINDS, rules_for
 
 OWNERS = ("method", "game", *KINDS)

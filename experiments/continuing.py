@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterable
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..model.notices import tell
 from . import evidence, released, released_trials
 from .folders import Folder

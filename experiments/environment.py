@@ -9,7 +9,7 @@ from gymnasium.spaces import Discrete
 from numpy.typing import ArrayLike
 from pettingzoo import ParallelEnv
 
-from ..agents.errors import InputError, action_numbers, look_up, quoted, unknown
+from ..agents.common.errors import InputError, action_numbers, look_up, quoted, unknown
 from ..model import MODELS
 from ..model.base import check_window
 from ..model.spaces.networks import RandomSpace

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ..agents.errors import InputError
-from ..agents.fingerprint import fingerprint
+from ..agents.code.fingerprint import fingerprint
+from ..agents.common.errors import InputError
 from ..agents.rules import ACTION_NAMES
-from ..model.mixes import name_of
+from ..model.settings.mixes import name_of
 from .plan import WORK_A_SECOND, Cell, Sweep, label_of
 from .provenance import changed_versions
 from .store import Store

@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..model import files
 from ..model.notices import tell
 from .locks import locked

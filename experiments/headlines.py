@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from ..model import measures
-from ..model.columns import PLAYED, SHARE, action_shares, column, method_shares
-from ..model.measure import Measure
+from ..model.measures import built_in as measures
+from ..model.measures.base import Measure
+from ..model.measures.columns import PLAYED, SHARE, action_shares, column, method_shares
 from .stopping import STOP_TITLES
 
 OF_THE_PAPER = ["cooperation", "reward", "nr_share"]

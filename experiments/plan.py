@@ -13,14 +13,14 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from ..agents.errors import InputError, look_up, quoted
-from ..agents.spec import Spec, Whole
+from ..agents.common.errors import InputError, look_up, quoted
+from ..agents.common.spec import Spec, Whole
 from ..model import MODELS, Measure, files, limits
 from ..model.engine.clock import Cycles, check_cycles, row_ends
-from ..model.engine.sizes import Size
+from ..model.engine.state.sizes import Size
 from ..model.engine.world import World
-from ..model.mixes import bare_name
 from ..model.settings import SETTINGS, Seed, Settings, observing_alike
+from ..model.settings.mixes import bare_name
 from .axes import check_felt, is_parameter, respelt, with_parameter
 from .headlines import own_titles, state_titles
 from .points import POINT, points_of

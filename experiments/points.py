@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..agents.errors import InputError, quoted
+from ..agents.common.errors import InputError, quoted
 from ..model import files
 from ..model.files.tables import Row, check_decimal_marks, number_in, table_of, value_of
 

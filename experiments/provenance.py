@@ -7,7 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..model import files
 from .folders import Folder, latest
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..agents.errors import InputError
-from ..model.columns import names_in
+from ..agents.common.errors import InputError
 from ..model.engine.world import World
+from ..model.measures.columns import names_in
 from .plan import Cell, Sweep
 from .statistics import check_distinct
 from .trials import error_text, new_world

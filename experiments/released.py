@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..agents.methods.base import Method
 from ..model import Game
 from ..model.files import CSV_ENCODING
-from ..model.mixes import method_of, name_of
+from ..model.settings.mixes import method_of, name_of
 from .evidence import misfits
 from .folders import LEDGER, Folder
 from .plan import Sweep

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..model import MODELS, files
 from ..model.base import CycleModel
 from ..model.engine.clock import row_ends

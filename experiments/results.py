@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..agents.errors import InputError
-from ..agents.printing import AsTable, as_text
+from ..agents.common.errors import InputError
+from ..agents.common.printing import AsTable, as_text
 from ..model import DilemmaSettings, files
 from ..model.base import CycleModel
-from ..model.engine.roster import Roster
+from ..model.engine.state.roster import Roster
 from ..model.engine.world import World
 from .folders import Folder
 from .plan import Cell, Sweep

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..model.engine.interrupts import deferred_interrupt
 from .continuing import Continuation
 from .evidence import payoff_change

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..model.base import CycleModel
 from ..model.notices import tell
 from .folders import names_for

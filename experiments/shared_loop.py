@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Self
 
-from ..model.engine.roster import Roster
-from ..model.mixes import name_of
+from ..model.engine.state.roster import Roster
 from ..model.settings import RoomySettings
+from ..model.settings.mixes import name_of
 from .plan import Sweep
 
 

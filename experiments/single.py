@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..model.base import CycleModel, check_window
 from ..model.engine.clock import row_ends
 from .folders import Folder

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import stdtrit
 
-from ..agents.errors import InputError
-from ..model.measure import ratio
+from ..agents.common.errors import InputError
+from ..model.measures.base import ratio
 
 _ENDINGS = {"_sd": "SD", "_low": "interval", "_high": "interval"}
 SD_OF_REWARD = "reward_sd_of_trials"

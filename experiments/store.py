@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from .trials import Batch
 
 FILE, FORMAT = "trials.sqlite", 2

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..agents.methods import METHODS
 from ..model import files
-from ..model.files.setting_files import with_files
 from ..model.loaded import LOADED
+from ..model.settings.from_files import with_files
 from ..model.society.catalogue import KINDS
 from .points import Point, points_of
 

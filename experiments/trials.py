@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..model import MODELS
-from ..model.engine.recording import AGENT_ROW, CYCLE, merged
+from ..model.engine.state.recording import AGENT_ROW, CYCLE, merged
 from ..model.engine.world import World
 from ..model.games.tabulating import NOTE_START
 from ..model.settings import Settings

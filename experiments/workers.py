@@ -13,10 +13,10 @@ import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
 from pydantic import Field
 
-from ..agents.errors import InputError
-from ..agents.spec import Whole, checker
+from ..agents.common.errors import InputError
+from ..agents.common.spec import Whole, checker
 from ..model import limits
-from ..model.engine.threads import cores
+from ..model.engine.loop.threads import cores
 from ..model.engine.world import World
 from .plan import WORK_A_SECOND, Cell, Sweep
 from .provenance import versions

@@ -4,21 +4,20 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..agents.imitation import NOBODY
 from .bargaining import BargainingModel
 from .base import CycleModel
 from .dilemma import DilemmaModel
-from .engine.collector import Collector
-from .files import saving
+from .engine.mesa.collector import Collector
 from .games.bargain import BargainingGame
 from .games.game import Game
 from .games.stage import StageGame
-from .interventions import TablesReset
-from .measure import Maximum, Mean, Measure, Minimum, Sum, Sums
+from .measures.base import Maximum, Mean, Measure, Minimum, Sum, Sums
 from .past.policies import Policy
 from .past.replay import NoPast
 from .past.what_if import WhatIf
+from .saves import saving
 from .settings import BargainingSettings, DilemmaSettings
 from .society.matching import Matching
 from .society.movement import STAY, Movement
@@ -27,6 +26,7 @@ from .society.selection import Selection
 from .spaces.matching import Matched
 from .spaces.networks import Network, RandomGraph, RandomRegular, ScaleFree, SmallWorld
 from .spaces.regular import Group, Lattice, Ring
+from .worlds.interventions import TablesReset
 
 MODELS: dict[str, type[CycleModel]] = {"dilemma": DilemmaModel, "bargaining": BargainingModel}
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.errors import InputError, action_numbers, quoted
+from ..agents.common.errors import InputError, action_numbers, quoted
 from ..agents.now import FREE
 from ..agents.rules import ACTION_NAMES
 

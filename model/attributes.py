@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..agents.methods.base import SHARED
-from .interventions import change_method
 from .settings import AGENT_CHECKS
+from .worlds.interventions import change_method
 
 
 def add_settings(model_class: Any, changeable: Iterable[str] = ()) -> None:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..agents.bargainer import Bargainer
-from ..agents.errors import InputError, unknown
+from ..agents.common.errors import InputError, unknown
 from .attributes import add_settings, pass_on_arguments
-from .bargaining_world import BargainingWorld
 from .base import CycleModel
 from .convention import Convention, convention_of
 from .games.bargain import BargainingGame
-from .interventions import force, write_values
 from .settings import BargainingSettings
+from .worlds.bargaining import BargainingWorld
+from .worlds.interventions import force, write_values
 
 
 class BargainingModel(CycleModel):

@@ -10,23 +10,23 @@ import mesa
 import numpy as np
 import pandas as pd
 
-from ..agents.base import Player
-from ..agents.errors import InputError, quoted
+from ..agents.common.errors import InputError, quoted
+from ..agents.common.printing import AsTable
+from ..agents.common.spec import checker
 from ..agents.methods.base import SHARED
-from ..agents.printing import AsTable
-from ..agents.spec import checker
+from ..agents.player import Player
 from .attributes import check_not_hidden
 from .cycle import PHASES
 from .engine.clock import Clock, Cycles
-from .engine.collector import Collector
-from .engine.membership import AgentSet
-from .engine.recording import CYCLE, merged
-from .files import saving
+from .engine.mesa.collector import Collector
+from .engine.mesa.membership import AgentSet
+from .engine.state.recording import CYCLE, merged
 from .past.lives import history_of
 from .past.policies import Policy, policies_of, policy_of, visits_in
 from .past.replay import BY_ITSELF, Replay, check_cycle, model_at
 from .past.what_if import Futures, WhatIf
 from .printing import latest_means, model_line
+from .saves import saving
 from .settings import Settings
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..agents.bargainer import Bargainer
-from ..agents.printing import InWords
+from ..agents.common.printing import InWords
 from ..agents.rules import softmax
 from .games.bargain import BargainingGame
 

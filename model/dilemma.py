@@ -6,20 +6,20 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from ..agents.errors import InputError, quoted, unknown
+from ..agents.common.errors import InputError, quoted, unknown
 from ..agents.learner import Learner
 from ..agents.methods.base import SHARED
 from ..agents.parts import Memory
-from . import interventions
 from .attributes import add_settings, pass_on_arguments
 from .base import CycleModel
-from .dilemma_world import DilemmaWorld
+from .engine.mesa.grid import Grid
 from .games.game import Game
 from .garbage import uncollected
-from .grid import Grid
-from .mixes import Mix, is_own_class
 from .settings import AGENT_CHECKS, DilemmaSettings
+from .settings.mixes import Mix, is_own_class
 from .spaces.networks import linked_pairs
+from .worlds import interventions
+from .worlds.dilemma import DilemmaWorld
 
 CROWD = 1000  # from this many on, Mesa agents are made when they are first used
 _OF_THE_MODEL = {  # interventions that take no agent, and why

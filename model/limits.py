@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..agents.luck import MAX_AGENTS
 
 GB = 2**30

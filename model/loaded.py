@@ -3,9 +3,9 @@
 from types import FunctionType, ModuleType
 from typing import Any
 
-from ..agents.errors import InputError
-from ..agents.fingerprint import outside_values, users_functions
-from ..agents.loads import imports_in
+from ..agents.code.fingerprint import outside_values, users_functions
+from ..agents.code.loads import imports_in
+from ..agents.common.errors import InputError
 
 LOADED: dict[str, Any] = {}  # users' methods, games and measures that text can name
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..agents.errors import InputError
-from ..agents.printing import as_call
+from ..agents.common.errors import InputError
+from ..agents.common.printing import as_call
 
 
 def model_line(model: Any) -> str:

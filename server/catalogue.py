@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ..agents.common.spec import number_text
 from ..agents.methods import METHODS
 from ..agents.methods.base import Method
 from ..agents.parts import Choice, Declared
-from ..agents.spec import number_text
 from ..model import Game
 from ..model.actions import has_c_and_d
-from ..model.compatibility import needs_c_and_d
 from ..model.games.catalogue import STAGES, is_stage
 from ..model.loaded import LOADED
-from ..model.measure import Measure, is_measure
-from ..model.mixes import bare_name, instance_of, is_users_method, name_of
+from ..model.measures.base import Measure, is_measure
 from ..model.settings import DilemmaSettings, Settings
+from ..model.settings.mixes import bare_name, instance_of, is_users_method, name_of
+from ..model.worlds.compatibility import needs_c_and_d
 
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _NO_BOUND = 1e6  # a limit this far out only guards the arithmetic

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.spec import Number, Spec
+from ..agents.common.spec import Number, Spec
 from ..experiments import Results
 from .columns import column
 from .lesson import Case

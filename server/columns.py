@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from ..model import columns
-from ..model.columns import Column, columns_of, names_in
-from ..model.measure import Measure
-from ..model.measures import of_state
+from ..model.measures import columns
+from ..model.measures.base import Measure
+from ..model.measures.built_in import of_state
+from ..model.measures.columns import Column, columns_of, names_in
 from .catalogue import loaded_measures, stages
 
 __all__ = ["Column", "column", "columns_of", "names_in"]

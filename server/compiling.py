@@ -11,7 +11,7 @@ from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any
 
-from ..model.engine.overrides import needs_single_steps
+from ..model.engine.mesa.overrides import needs_single_steps
 from .jobs import Status
 
 SHORT = 30_000  # agent-cycles that are sooner played in Python than waited for

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..agents.errors import unknown
+from ..agents.common.errors import unknown
 from ..model import MODELS, files
-from ..model.files import saving
+from ..model.saves import saving
 from .jobs import Status
 from .replay import replayed
 from .run import Run, round_span

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..agents.luck import MAX_CYCLES
-from ..model.engine.recording import merged
+from ..model.engine.state.recording import merged
 from ..model.past.replay import Replay, check_cycle
 from ..model.past.what_if import Futures
 from .jobs import Status, Steps

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..model.base import CycleModel
 from ..model.notices import tell
 from . import compiling, warm_up

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from ..agents.errors import InputError, look_up, quoted, unknown
-from ..agents.spec import Spec, Whole
+from ..agents.common.errors import InputError, look_up, quoted, unknown
+from ..agents.common.spec import Spec, Whole
 from ..experiments import Sweep
 from ..experiments.plan import WORK_A_SECOND
 from ..experiments.rehearsal import DRAWS

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..agents.methods.base import Method
 from ..agents.now import SAT_OUT
-from ..model.engine.tracing import Trace
+from ..model.engine.loop.tracing import Trace
 from ..model.past.replay import Replay
 from .jobs import Status
 from .replay import Pace, replayed_to

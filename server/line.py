@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from ..agents.spec import Spec
+from ..agents.common.spec import Spec
 from .tabs import Tab, Tabs
 
 PATH = "/line"

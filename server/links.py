@@ -3,8 +3,8 @@
 import json
 from urllib.parse import parse_qsl, urlencode
 
-from ..agents.errors import InputError, look_up
-from ..model.files.migrations import as_first_played
+from ..agents.common.errors import InputError, look_up
+from ..model.saves.migrations import as_first_played
 from ..model.settings import SETTINGS, Settings
 from .catalogue import text_can_carry
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import Any
 
-from ..agents.errors import InputError, quoted
+from ..agents.common.errors import InputError, quoted
 
 Panel = Callable[[Any, Any], object]
 

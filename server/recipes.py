@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from .jobs import Status
 
 SECONDS_APART = 0.5  # between two recipes during play or a long job

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..agents.person import Person
 from ..model import Collector, TablesReset
-from ..model.engine.recording import CYCLE, Recording, merged
+from ..model.engine.state.recording import CYCLE, Recording, merged
 from ..model.past.checkpoints import Checkpoint, is_bare
 from ..model.past.replay import Replay, check_cycle, surely_repeats
 from ..model.past.rewinding import rewind, rewound

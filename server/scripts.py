@@ -6,7 +6,7 @@ from typing import Any
 from ..agents.methods.base import Method
 from ..experiments import Sweep, Tournament
 from ..model import Game
-from ..model.mixes import mix_data
+from ..model.settings.mixes import mix_data
 from . import exports
 from .run import round_span
 

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..agents.errors import InputError, quoted
+from ..agents.common.errors import InputError, quoted
 from ..model import MODELS, limits
-from ..model.files import saving
+from ..model.saves import saving
 from . import links, recipes, typed
 from .jobs import Jobs, Status
 from .lesson import Lesson

@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterator
 from contextlib import closing
 
-from ..agents.errors import InputError
+from ..agents.common.errors import InputError
 from ..experiments import Results, Sweep, runner
 from ..experiments.plan import WORK_A_SECOND
 from ..model import MODELS

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from ..agents.common.spec import read_shorthand
 from ..agents.parts import Parameter
-from ..agents.spec import read_shorthand
-from ..model.mixes import name_of, values_in
+from ..model.settings.mixes import name_of, values_in
 from . import catalogue
 
 

@@ -18,7 +18,7 @@ from starlette.routing import Router
 from dilemmas.experiments import Sweep, fit
 from dilemmas.experiments.tournaments.plan import Tournament
 from dilemmas.model import MODELS, DilemmaModel, Game, Network
-from dilemmas.model.files import saving
+from dilemmas.model.saves import saving
 from dilemmas.server import links
 from dilemmas.server.lesson import Lesson
 from dilemmas.server.rooms import routes

@@ -2,7 +2,7 @@
 
 from dilemmas.agents.methods.base import Method
 from dilemmas.agents.parts import Memory, Parameter, Table
-from dilemmas.model.measure import Mean
+from dilemmas.model.measures.base import Mean
 
 
 class Sulky(Method):

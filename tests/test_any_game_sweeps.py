@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from pettingzoo.test import parallel_api_test
 
-from dilemmas.agents.errors import InputError
+from dilemmas.agents.common.errors import InputError
 from dilemmas.cli.loading import load_files
 from dilemmas.experiments import Sweep, run_sweep
 from dilemmas.experiments.environment import SeatsEnv

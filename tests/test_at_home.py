@@ -28,7 +28,7 @@ from dilemmas import (
     load,
     run_sweep,
 )
-from dilemmas.agents.other_names import SAME, SIMILAR
+from dilemmas.agents.common.other_names import SAME, SIMILAR
 from dilemmas.model.games.catalogue import GAMES
 from dilemmas.model.spaces.networks import SPACES, space_of
 

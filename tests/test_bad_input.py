@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from dilemmas.experiments import Sweep
 from dilemmas.model import MODELS, DilemmaModel, Game, InputError, Network, limits
-from dilemmas.model.files import saving
+from dilemmas.model.saves import saving
 from dilemmas.server import links
 from dilemmas.server.lesson import Lesson
 from dilemmas.server.session import TAB_LIMITS, Session

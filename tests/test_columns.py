@@ -6,7 +6,7 @@ from dilemmas.experiments import Sweep, run_sweep
 from dilemmas.experiments.figures import run_figure
 from dilemmas.experiments.headlines import sweep_measures, title_of
 from dilemmas.model import BargainingModel, DilemmaModel, InputError
-from dilemmas.model.columns import column, method_shares
+from dilemmas.model.measures.columns import column, method_shares
 from dilemmas.server.session import Session
 
 

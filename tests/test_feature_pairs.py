@@ -21,8 +21,8 @@ from own_parts import Lonely, Sulky, envious
 from dilemmas import Learner, fit, run_tournament
 from dilemmas.experiments.tournaments.plan import Tournament
 from dilemmas.model import DilemmaModel, InputError, TablesReset
-from dilemmas.model.engine.state import state_of
-from dilemmas.model.files import saving
+from dilemmas.model.engine.snapshots import state_of
+from dilemmas.model.saves import saving
 from dilemmas.server.rooms import export, table
 from dilemmas.server.rooms.plan import ARRANGEMENTS, Plan
 from dilemmas.server.rooms.play import Play

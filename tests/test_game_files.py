@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from dilemmas.model import Game, InputError
-from dilemmas.model.files.setting_files import with_files
+from dilemmas.model.settings.from_files import with_files
 
 CLASSIC = Game.from_table(C=[3, 0], D=[5, 1])
 

@@ -20,7 +20,7 @@ from dilemmas import DilemmaModel, Game, InputError
 from dilemmas.experiments import Sweep, run_sweep
 from dilemmas.experiments.folders import Folder
 from dilemmas.model import files
-from dilemmas.model.engine.threads import cores
+from dilemmas.model.engine.loop.threads import cores
 from dilemmas.server.exports import csv_file
 from dilemmas.server.lesson import BUILT_IN, lessons_in
 from dilemmas.server.rooms.addresses import is_free

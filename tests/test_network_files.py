@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from dilemmas.experiments import Sweep
 from dilemmas.model import InputError, Network, limits
 from dilemmas.model.files.network_links import WEIGHTS_NOTE
-from dilemmas.model.files.setting_files import with_files
+from dilemmas.model.settings.from_files import with_files
 from dilemmas.server.session import TAB_LIMITS, Session
 
 pytestmark = pytest.mark.filterwarnings("ignore::dilemmas.model.notices.WeightsUnused")

@@ -13,7 +13,7 @@ from dilemmas import Method
 from dilemmas.agents import Learner
 from dilemmas.model import Collector, DilemmaModel, InputError, load
 from dilemmas.model.dilemma import CROWD
-from dilemmas.model.files import saving
+from dilemmas.model.saves import saving
 
 OWN = [Envious, Contrary, averaging]
 FIXTURES = ROOT / "tests/fixtures"

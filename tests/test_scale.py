@@ -14,10 +14,10 @@ from dilemmas.agents import InputError, Learner
 from dilemmas.experiments import Sweep, run_sweep, trials, workers
 from dilemmas.model import DilemmaModel, DilemmaSettings, limits
 from dilemmas.model.dilemma import CROWD
-from dilemmas.model.dilemma_world import DilemmaWorld
-from dilemmas.model.engine.overrides import agents_in_python
-from dilemmas.model.engine.society import Society
+from dilemmas.model.engine.mesa.overrides import agents_in_python
+from dilemmas.model.engine.state.society import Society
 from dilemmas.model.spaces.links import Links
+from dilemmas.model.worlds.dilemma import DilemmaWorld
 
 
 def crowd():

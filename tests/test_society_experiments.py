@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from helpers import ROOT
 
-from dilemmas.agents.errors import InputError
+from dilemmas.agents.common.errors import InputError
 from dilemmas.experiments import Sweep, rerun, run_sweep
 from dilemmas.experiments.environment import SeatsEnv
 from dilemmas.experiments.reproductions import imitation, survival

@@ -18,7 +18,7 @@ from helpers import ROOT
 from dilemmas.agents import Learner
 from dilemmas.experiments import Notice, Sweep, rerun, run_sweep, workers
 from dilemmas.model import Game, InputError
-from dilemmas.model.dilemma_world import DilemmaWorld
+from dilemmas.model.worlds.dilemma import DilemmaWorld
 
 RELEASED = ROOT / "tests/fixtures/sweeps-v1"
 SMALL = Sweep(trials=4, cycles=100, every=50, vary={"method": ["NM", "AR"]})

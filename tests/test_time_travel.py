@@ -8,7 +8,7 @@ from sessions import ask, last_answer, model_in, restarted, upload
 from test_truth import Fickle, codes_of
 
 from dilemmas.model import BargainingModel, DilemmaModel
-from dilemmas.model.files import saving
+from dilemmas.model.saves import saving
 from dilemmas.server import run
 from dilemmas.server.session import Session
 

@@ -14,7 +14,7 @@ from dilemmas import InputError, Memory, Method, Parameter, Tournament, rerun, r
 from dilemmas.experiments import workers
 from dilemmas.experiments.tournaments.replicator import replicate
 from dilemmas.model.engine.compiler import kernels
-from dilemmas.model.mixes import methods_in
+from dilemmas.model.settings.mixes import methods_in
 
 # The chance of C at first, and after CC, CD, DC and DD. All these share one loop.
 CHANCES = {

@@ -10,7 +10,7 @@ import pytest
 from golden_parts import Anybody
 
 from dilemmas.agents import Learner, Method
-from dilemmas.agents.errors import InputError
+from dilemmas.agents.common.errors import InputError
 from dilemmas.experiments import Sweep, rerun, run_sweep, trials
 from dilemmas.experiments.reproductions import collusion
 from dilemmas.model import BargainingModel, DilemmaModel, load

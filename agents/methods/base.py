@@ -4,12 +4,12 @@ import math
 from inspect import isfunction
 from typing import Any, ClassVar
 
-from ..errors import InputError
+from ..code.loads import attributes_read
+from ..common.errors import InputError
 from ..explanation import Account
-from ..loads import attributes_read
-from ..named import NamedPart
 from ..now import Now, Upcoming
 from ..parts import Field, Memory, Note, Parameter
+from ..parts.named import NamedPart
 from ..rules import MODE_NAMES
 
 

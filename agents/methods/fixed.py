@@ -1,6 +1,6 @@
 """Strategies that never learn. Before the first cycle, all count as having played C."""
 
-from ..errors import InputError
+from ..common.errors import InputError
 from ..explanation import Account
 from ..now import Now
 from ..parts import MAX_ACTIONS, Memory, Parameter

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .. import imitation
-from ..errors import InputError
+from ..common.errors import InputError
 from ..explanation import Account
 from ..imitation import NOBODY
 from ..now import Now

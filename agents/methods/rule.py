@@ -6,9 +6,9 @@ from functools import lru_cache
 from types import FunctionType
 from typing import ClassVar
 
-from ..errors import InputError
+from ..code.fingerprint import count_as_users, fingerprint, frozen
+from ..common.errors import InputError
 from ..explanation import Account, own_evaluation
-from ..fingerprint import count_as_users, fingerprint, frozen
 from ..now import Now
 from ..parts import Memory, view
 from ..rules import MAX_VALUE, MODE_NAMES, C, D

@@ -9,21 +9,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents.errors import InputError
-from ...agents.fingerprint import functions_reached, is_library, users_functions
-from ...agents.loads import attributes_asked, attributes_read
+from ...agents.code.fingerprint import functions_reached, is_library, users_functions
+from ...agents.code.loads import attributes_asked, attributes_read
+from ...agents.common.errors import InputError
+from ...agents.common.spec import read_shorthand, write_shorthand
 from ...agents.methods import METHODS
 from ...agents.methods.base import SHARED, Method
 from ...agents.own_choice import turns_to_method
 from ...agents.parts import Parameter, Table
-from ...agents.spec import read_shorthand, write_shorthand
 from ...model.actions import has_c_and_d
-from ...model.compatibility import needs_c_and_d
-from ...model.engine.leading import states_its_chances
-from ...model.engine.roster import Roster
+from ...model.engine.loop.likelihood import states_its_chances
+from ...model.engine.state.roster import Roster
 from ...model.games.game import Names
 from ...model.loaded import LOADED, draws_unseeded
-from ...model.mixes import bare_name, is_own_class, loaded_methods, method_of
+from ...model.settings.mixes import bare_name, is_own_class, loaded_methods, method_of
+from ...model.worlds.compatibility import needs_c_and_d
 
 NARROW = 1000  # the widest declared range that is searched
 COLDEST, HOTTEST = 0.005, 5.0  # temperatures, as multiples of the range of payoffs

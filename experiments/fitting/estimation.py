@@ -10,13 +10,13 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from ...agents.errors import InputError, look_up, unknown
+from ...agents.common.errors import InputError, look_up, unknown
+from ...agents.common.spec import Whole, checker
 from ...agents.methods.base import SHARED
-from ...agents.spec import Whole, checker
 from ...model import files, limits
-from ...model.engine.threads import cores
-from ...model.mixes import methods_in
+from ...model.engine.loop.threads import cores
 from ...model.settings import Seed
+from ...model.settings.mixes import methods_in
 from ..runner import Progress
 from . import slips
 from .candidates import Candidate, all_able

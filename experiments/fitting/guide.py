@@ -9,15 +9,15 @@ import networkx as nx
 import numpy as np
 
 from ...agents import turn
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...agents.now import FREE, Now
 from ...agents.parts import Table
 from ...agents.turn import Turn
 from ...model import DilemmaModel, DilemmaSettings, Game, Network
 from ...model.actions import action_number
-from ...model.dilemma_world import DilemmaWorld
-from ...model.engine import leading
+from ...model.engine.loop import likelihood
 from ...model.settings import RoomySettings
+from ...model.worlds.dilemma import DilemmaWorld
 from .candidates import Candidate
 from .choices import Seating
 
@@ -50,7 +50,7 @@ class Guide:
             self.world, self.loop = model.world, _loop_for_agent(model.players[agent])
         else:
             self.world = DilemmaWorld(RoomySettings(**given, entrants=room))
-            self.loop = leading.loop_for(self.world.roster.classes)
+            self.loop = likelihood.loop_for(self.world.roster.classes)
         storage = self.world.storage
         storage["action"][:] = 0
         self.world.look_back(agent)
@@ -73,7 +73,7 @@ class Guide:
         point, then by move.
         """
         jobs, world = self._jobs(people, points), self.world
-        size = int((jobs[:, leading.END] - jobs[:, leading.FIRST]).sum())
+        size = int((jobs[:, likelihood.END] - jobs[:, likelihood.FIRST]).sum())
         chances, modes = np.zeros(size), np.zeros(size, np.int8)
         world.storage.blocks |= {
             "led_jobs": jobs.ravel(),
@@ -94,11 +94,11 @@ class Guide:
 
     def _force_first_moves(self, jobs: np.ndarray, chances: np.ndarray) -> None:
         """Each match opens with `start`, whatever the method would have chosen."""
-        lengths = jobs[:, leading.END] - jobs[:, leading.FIRST]
-        shifts = np.repeat(jobs[:, leading.FIRST] - jobs[:, leading.RESULTS], lengths)
+        lengths = jobs[:, likelihood.END] - jobs[:, likelihood.FIRST]
+        shifts = np.repeat(jobs[:, likelihood.FIRST] - jobs[:, likelihood.RESULTS], lengths)
         moves = self.seating.moves[np.arange(len(chances)) + shifts]
-        is_first = moves[:, leading.BEGINS] == 1
-        chances[is_first] = moves[is_first, leading.OWN] == self.start
+        is_first = moves[:, likelihood.BEGINS] == 1
+        chances[is_first] = moves[is_first, likelihood.OWN] == self.start
 
     def _jobs(self, people: slice, points: np.ndarray) -> np.ndarray:
         starts, tries = self.seating.starts, points.shape[1]
@@ -159,14 +159,14 @@ def _loop_for_agent(agent: Any) -> Any:
         for name in agent._own_attributes():
             del vars(agent)[name]
         vars(agent).update(copied(at_first))
-        leading.begin(led)
+        likelihood.begin(led)
 
     def chance(led: Turn, action: int) -> float:
         world.cycle, world.key = led.world.cycle, led.world.key
         led.world.views.setdefault(Now, {})[led.index] = led.now  # its method's luck is spread too
-        if not agent._overrides("step", "choose") and leading.states_its_chances(type(agent._mind)):
+        if not agent._overrides("step", "choose") and likelihood.states_its_chances(type(agent._mind)):
             return agent._mind.chance_of(led.now, action)
         agent.step()
         return 1.0 * (led.choice == action)
 
-    return leading.loop_of(begin, leading.weighing(chance), lambda _: agent.end_turn())
+    return likelihood.loop_of(begin, likelihood.weighing(chance), lambda _: agent.end_turn())

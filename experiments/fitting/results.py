@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...agents.printing import AsTable
+from ...agents.common.printing import AsTable
 from ..folders import Folder
 from ..provenance import write_record
 from .choices import Reading

@@ -11,7 +11,7 @@ from functools import cache
 
 import numpy as np
 
-from ...agents.fingerprint import fingerprint
+from ...agents.code.fingerprint import fingerprint
 from ...model.engine.compiler.cache import compiled
 
 NODES = 2 - np.geomspace(22, 2, 32)  # from -20 to 0, and closest where likelihoods bend most

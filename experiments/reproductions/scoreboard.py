@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...agents.errors import InputError, unknown
+from ...agents.common.errors import InputError, unknown
 from ...agents.methods import PAPER_METHODS
 from ...agents.methods.adaptive import Adaptive
 from ...agents.methods.base import Method
 from ...model import Game
 from ...model.games.built_in import PAPER_GAMES
-from ...model.mixes import bare_name
+from ...model.settings.mixes import bare_name
 from ..folders import Folder
 from ..plan import Sweep
 from ..provenance import read_record, write_record

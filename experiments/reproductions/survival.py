@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from ...agents.spec import Whole, checker
+from ...agents.common.spec import Whole, checker
 from ...model.plots.palette import COLORS
 from ..folders import Folder
 from ..plan import Sweep

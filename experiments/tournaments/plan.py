@@ -8,13 +8,13 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
-from ...agents.errors import InputError, look_up, quoted, unknown
+from ...agents.common.errors import InputError, look_up, quoted, unknown
+from ...agents.common.spec import Spec, Whole, check_commas, checker
 from ...agents.methods.base import SHARED
-from ...agents.spec import Spec, Whole, check_commas, checker
 from ...model import DilemmaModel, DilemmaSettings, Game, files, limits
 from ...model.engine.clock import Cycles
-from ...model.mixes import method_of, methods_in, name_of
 from ...model.settings import Seed
+from ...model.settings.mixes import method_of, methods_in, name_of
 from ..plan import MAX_TRIALS
 from ..shared_loop import SharedLoopSweep
 from ..trials import error_text, new_world

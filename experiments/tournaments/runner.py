@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...model import DilemmaSettings
 from ..folders import Folder
 from ..provenance import read_record, write_record

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...agents.errors import InputError, quoted
-from ...agents.printing import AsTable, as_text
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.printing import AsTable, as_text
 from ...model.engine.clock import row_ends
 from ..plan import Cell
 from ..results import Results, reward_columns

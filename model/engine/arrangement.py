@@ -7,26 +7,26 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...agents import turn
-from ...agents.errors import InputError
-from ...agents.fingerprint import is_library
+from ...agents.code.fingerprint import is_library
+from ...agents.common.errors import InputError
 from ...agents.luck import MAX_CYCLES, key_of
 from ...agents.methods.base import Method
 from ...agents.now import Noted
 from ...agents.parts import Columns, Memory, Parameter, Part
 from ...agents.rules import ACTION_NAMES
 from ..games.stage import ByDefectors, StageGame, kept_of, key_before
-from ..measure import Measure
+from ..measures.base import Measure
 from ..observations import Observation, Scene
+from ..society.relinking import NO_ROOM
 from ..spaces.links import Links
-from . import sizes
 from .compiler.jitted import refresh_jitted
-from .layout import BY_METHOD, Actions, Layout, Structure, layout_of
 from .machine import LARGE, Machine
-from .relinking import NO_ROOM
 from .reporting import Reporting
-from .roster import Roster
-from .society import Society
-from .storage import PythonColumns, Storage
+from .state import sizes
+from .state.layout import BY_METHOD, Actions, Layout, Structure, layout_of
+from .state.roster import Roster
+from .state.society import Society
+from .state.storage import PythonColumns, Storage
 
 _FIXED = ("partners", "neighbors", "first_partner", "first_neighbor", "first_payoff")
 

@@ -10,17 +10,17 @@ import mesa
 import numpy as np
 from pydantic import Field
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Whole, checker
 from ...agents.luck import MAX_CYCLES
-from ...agents.spec import Whole, checker
 from ..cycle import PHASES
 from ..past.checkpoints import Past
-from . import overrides
 from .compiler.kernels import is_compiled, kernel_of
 from .interrupts import deferred_interrupt
-from .loop import play, play_part
-from .membership import WithPlayers
-from .recording import AGENT_ROW, CYCLE, Recording
+from .loop.cycles import play, play_part
+from .mesa import overrides
+from .mesa.membership import WithPlayers
+from .state.recording import AGENT_ROW, CYCLE, Recording
 
 Cycles = Annotated[Whole, Field(ge=1, le=MAX_CYCLES)]
 check_cycles = checker(Annotated[Whole, Field(ge=0, le=MAX_CYCLES)], "cycles")

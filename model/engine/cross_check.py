@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.errors import InputError
-from .recording import AGENT_ROW, Recording
+from ...agents.common.errors import InputError
+from .state.recording import AGENT_ROW, Recording
 
 MOST_AGENTS = 1000  # For more, even one cycle in Python would be felt.
 WARM_UP = 100  # cycles, in which tables fill with numbers that can show a difference

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import CodeType
 from typing import NamedTuple
 
-from ...agents.fingerprint import users_functions
+from ...agents.code.fingerprint import users_functions
 
 Line = tuple[str, int]  # a file's path, and a line's number
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from ...agents.luck import key_of
 from ...agents.turn import CULPRITS, OF_ALL, OF_NONE
-from . import loop
 from .compiler.kernels import Kernel, kernel_of
 from .cross_check import cross_check
-from .layout import SCALARS
-from .recording import CYCLE
-from .threads import cores, together
+from .loop import cycles as loop
+from .loop.threads import cores, together
+from .state.layout import SCALARS
+from .state.recording import CYCLE
 
 LARGE = 4000  # the fewest agents worth a second thread
 _ALONE = np.zeros(0, np.int64)

@@ -7,19 +7,19 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ...agents import turn
-from ...agents.errors import InputError
-from ...agents.fingerprint import is_library
+from ...agents.code.fingerprint import is_library
+from ...agents.common.errors import InputError
 from ...agents.methods.base import Method
 from ...agents.parts import Array, Table, view
 from ..games.stage import StageGame
-from ..measure import Measure, Results, ratio
-from ..measures import SittingOut
+from ..measures.base import Measure, Results, ratio
+from ..measures.built_in import SittingOut
 from .faults import Fault
-from .layout import BY_METHOD, Structure
-from .recording import CYCLE, SPAN
-from .roster import Roster
-from .society import Society
-from .storage import Storage
+from .state.layout import BY_METHOD, Structure
+from .state.recording import CYCLE, SPAN
+from .state.roster import Roster
+from .state.society import Society
+from .state.storage import Storage
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from ...agents import imitation, rules
-from ...agents.fingerprint import is_library
+from ...agents.code.fingerprint import is_library
 
 _kept: dict[int, list[Any]] = {}  # alive, so that no later object can have the id of one
 

@@ -7,9 +7,9 @@ from typing import Any, Self
 import numpy as np
 
 from ...agents import turn
-from ...agents.errors import InputError
-from ...agents.fingerprint import is_library
-from ...agents.loads import attributes_read
+from ...agents.code.fingerprint import is_library
+from ...agents.code.loads import attributes_read
+from ...agents.common.errors import InputError
 from ...agents.luck import key_of
 from ...agents.methods.base import SHARED, Method
 from ...agents.now import Now
@@ -19,10 +19,10 @@ from ...agents.turn import Turn
 from ..games import hooks
 from ..observations import Scene, Stock
 from ..society.stories import story_of
-from . import sizes
 from .arrangement import Arrangement
-from .recording import CYCLE
-from .tracing import Trace
+from .loop.tracing import Trace
+from .state import sizes
+from .state.recording import CYCLE
 
 
 class World(Arrangement):

@@ -16,7 +16,7 @@ from typing import Any
 import pandas as pd
 import webencodings
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from .. import limits
 
 MAX_TEXT_BYTES = 100 * 2**20

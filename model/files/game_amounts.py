@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .game_labels import action_of
 from .tables import Row, Table
 

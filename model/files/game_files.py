@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from ...agents.errors import InputError, quoted
-from ...agents.spec import number_text
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import number_text
 from .. import files
 from .game_amounts import check_no_split_thousands, check_no_units
 from .game_grids import grid_in

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from ...agents.parts import MAX_ACTIONS
 from .game_labels import OWN, PARTNER, action_of, counts_partners
 from .game_matrices import BRACKETS, check_corner, joined_in_pairs, mirrors, pair_in

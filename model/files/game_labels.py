@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .tables import Row, value_of
 
 _ACTIONS = {

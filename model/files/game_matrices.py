@@ -2,7 +2,7 @@
 
 import re
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .game_labels import OWN, PARTNER, action_of, counts_partners, words_in
 from .tables import Row, number_in, value_of
 

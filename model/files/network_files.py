@@ -8,7 +8,7 @@ from typing import Any
 import networkx as nx
 from scipy import sparse
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .. import files, limits
 from .network_tables import has_header, read_table
 from .network_ties import Ties, ties_of, weight_of

@@ -2,7 +2,7 @@
 
 import re
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from .network_headers import are_nodes
 from .network_layouts import are_whole, edge_list, nomination_lists, unlabelled_matrix
 from .network_ties import MISSING, Ties

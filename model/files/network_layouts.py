@@ -3,7 +3,7 @@
 import re
 from itertools import chain
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .network_ties import MISSING, Ties, number_of, weight_of
 from .network_weights import USUAL_CODES, Codes
 from .tables import Row, value_of

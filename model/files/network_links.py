@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...agents.errors import InputError, look_up
+from ...agents.common.errors import InputError, look_up
 from .network_ties import Ties
 from .network_weights import Codes, weigh
 

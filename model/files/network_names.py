@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .network_ties import Ties
 
 _UNSEEN = re.compile("[\0\u00ad\u200b-\u200f\u2060\ufeff]")  # characters that take no room

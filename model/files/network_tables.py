@@ -2,7 +2,7 @@
 
 import re
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .network_headers import Header, find_header
 from .network_headless import are_weighted, without_header
 from .network_layouts import are_whole, edge_list, labelled_matrix, nomination_lists, plain

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import networkx as nx
 
-from ...agents.errors import quoted
+from ...agents.common.errors import quoted
 from .tables import value_of
 
 WEIGHTS = ("weight", "weights", "value", "strength", "tie", "count", "freq", "frequency")

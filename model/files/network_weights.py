@@ -7,8 +7,8 @@ from itertools import compress
 
 import numpy as np
 
-from ...agents.errors import InputError, quoted
-from ...agents.spec import number_text
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import number_text
 from .network_ties import Ties, counted
 from .tables import value_of
 

@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .. import files, limits
 
 _COMMENT = re.compile(r"%|#[ \t#]|sep=")  # but #tag may be a name

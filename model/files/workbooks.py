@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from typing import Any
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .. import files
 from .tables import Row, Table, tidied
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.printing import InWords
+from ...agents.common.printing import InWords
 from .ties import tied
 
 Point = tuple[float, float]

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from ...agents.errors import InputError, look_up, unknown
-from ...agents.fingerprint import is_library
+from ...agents.code.fingerprint import is_library
+from ...agents.common.errors import InputError, look_up, unknown
+from ...agents.common.spec import write_shorthand
 from ...agents.parts import Declared, Parameter
-from ...agents.spec import write_shorthand
 from ...agents.turn import MAX_PAYOFF
 from .built_in import BUILT_IN
 from .commons import Commons

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from .matrix import MatrixData
 
 

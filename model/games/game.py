@@ -12,11 +12,9 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from ...agents.errors import InputError, quoted
-from ...agents.parts import Memory
-from ...agents.printing import AsTable
-from ...agents.rules import ACTION_NAMES
-from ...agents.spec import (
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.printing import AsTable
+from ...agents.common.spec import (
     Spec,
     Whole,
     check_commas,
@@ -25,6 +23,8 @@ from ...agents.spec import (
     read_shorthand,
     write_shorthand,
 )
+from ...agents.parts import Memory
+from ...agents.rules import ACTION_NAMES
 from .. import files
 from ..files.game_files import MAX_BYTES, read_game
 from ..loaded import LOADED, check_seeded

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from .payoffs import check_names, checked
 from .stage import StageGame
 

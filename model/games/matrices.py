@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...agents.parts import MAX_ACTIONS
 
 Fields = dict[str, Any]

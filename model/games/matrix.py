@@ -8,11 +8,11 @@ from typing import Annotated, Any, Self
 import numpy as np
 import pydantic
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import Spec, checker, number_text
 from ...agents.parts import MAX_ACTIONS, Parameter
 from ...agents.round import Round
 from ...agents.rules import ACTION_NAMES
-from ...agents.spec import Spec, checker, number_text
 from .payoffs import Payoff, check_names
 from .stage import StageGame
 from .ties import tied

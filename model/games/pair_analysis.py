@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...agents.printing import InWords
+from ...agents.common.printing import InWords
 from .dominance import Kept, beats, survivors
 from .equilibria import mixed_equilibria
 from .matrix import pure_verdicts

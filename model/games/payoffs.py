@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import Number, number_text
 from ...agents.parts import MAX_ACTIONS
 from ...agents.rules import ACTION_NAMES
-from ...agents.spec import Number, number_text
 from ...agents.turn import MAX_PAYOFF
 
 Payoff = Annotated[Number, Field(ge=-MAX_PAYOFF, le=MAX_PAYOFF)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...agents.parts import MAX_ACTIONS, Parameter
 from ...agents.round import Round
 from .stage import StageGame

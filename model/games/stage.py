@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...agents.errors import InputError
-from ...agents.named import NamedPart
+from ...agents.common.errors import InputError
 from ...agents.parts import Field, Memory, Parameter, view
+from ...agents.parts.named import NamedPart
 from ...agents.round import Round
 
 OWNER = "game."

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.errors import InputError
-from ...agents.fingerprint import outside_values
-from ...agents.spec import Number, checker
+from ...agents.code.fingerprint import outside_values
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Number, checker
 
 check_payoffs = checker(list[Number], "payoffs")
 NOTE_START = "In the game"

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...agents.fingerprint import is_library
+from ...agents.code.fingerprint import is_library
 from .. import limits
-from ..engine.overrides import agents_in_python, needs_single_steps
-from ..engine.state import State, restore, state_of
+from ..engine.mesa.overrides import agents_in_python, needs_single_steps
+from ..engine.snapshots import State, restore, state_of
 from ..engine.versions import version_of
 from .writes import Shadow
 

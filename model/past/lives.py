@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...agents.methods.base import Method
 from ...agents.now import CAUSES, SAT_OUT
 from ...agents.parts import Memory
 from ...agents.rules import MODE_NAMES
 from .. import limits
-from ..engine.tracing import Trace, count_reals
-from ..measures import condition_columns
+from ..engine.loop.tracing import Trace, count_reals
+from ..measures.built_in import condition_columns
 from .replay import Replay, check_cycle
 
 

@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.base import NOTHING_YET
-from ...agents.errors import InputError
-from ...agents.fingerprint import is_library
+from ...agents.code.fingerprint import is_library
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Whole, checker
 from ...agents.parts import Table
-from ...agents.spec import Whole, checker
-from ..engine.collector import Collector
-from ..engine.recording import CYCLE
-from ..engine.state import State, state_of
-from ..interventions import TablesReset
+from ...agents.player import NOTHING_YET
+from ..engine.mesa.collector import Collector
+from ..engine.snapshots import State, state_of
+from ..engine.state.recording import CYCLE
+from ..worlds.interventions import TablesReset
 from .checkpoints import Checkpoint, is_bare, without_past
 
 BY_ITSELF = "its own code"  # in the log, for a change that a step or an agent made

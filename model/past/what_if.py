@@ -8,12 +8,12 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import shortest_path
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...agents.now import SAT_OUT
 from .. import limits
 from ..engine.clock import check_cycles
-from ..engine.recording import Recording
-from ..mixes import name_of
+from ..engine.state.recording import Recording
+from ..settings.mixes import name_of
 from ..spaces.links import Links
 from .replay import Replay, check_cycle
 

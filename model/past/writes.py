@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...agents.parts import Table
-from ..engine.storage import Storage
+from ..engine.state.storage import Storage
 
 
 class Shadow:

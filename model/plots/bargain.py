@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from ...agents.errors import InputError
-from ..engine.recording import CYCLE, merged
+from ...agents.common.errors import InputError
+from ..engine.state.recording import CYCLE, merged
 from ..games.bargain import BargainingGame
 from .canvas import legend_beside
 from .palette import COLORS

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 
 LAYOUT: Final = "compressed"  # "constrained" can cut off the legend of a square picture
 MOST_STRETCHES = 300

@@ -9,7 +9,7 @@ from ...agents.learner import Learner
 from ...agents.methods.self_evaluating import SelfEvaluating
 from ...agents.now import SAT_OUT
 from ...agents.parts import Memory
-from ..mixes import is_own_class
+from ..settings.mixes import is_own_class
 from ..spaces.roles import ROLES
 from . import actions
 from .palette import COLORS, method_color

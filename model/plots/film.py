@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from PIL import GifImagePlugin, Image
 from pydantic import Field
 
-from ...agents.errors import InputError, quoted
-from ...agents.spec import Number, checker
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import Number, checker
 from .. import files
 from ..engine.clock import Cycles, row_ends
 from .actions import ramp

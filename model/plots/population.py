@@ -9,7 +9,7 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap, Normalize, to_rgba_array
 from matplotlib.patches import Patch
 
-from ...agents.errors import InputError, look_up
+from ...agents.common.errors import InputError, look_up
 from ..past.checkpoints import without_past
 from ..spaces.regular import Lattice
 from . import colouring

@@ -4,11 +4,11 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, PlainValidator, create_model
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import check_commas, checker
 from ...agents.methods.base import SHARED
 from ...agents.methods.pqh import PQh
 from ...agents.parts import Parameter
-from ...agents.spec import check_commas, checker
 from ..games.payoffs import Payoff
 from .base import History, Settings
 

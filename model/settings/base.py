@@ -6,11 +6,11 @@ from typing import Annotated, Any, ClassVar, Self
 import pandas as pd
 from pydantic import Field
 
-from ...agents.printing import AsTable, as_call, brief
-from ...agents.spec import Spec, Whole, number_text
+from ...agents.common.printing import AsTable, as_call, brief
+from ...agents.common.spec import Spec, Whole, number_text
 from ..games.game import Game
-from ..mixes import is_own_class, mix_data, mix_text
 from ..spaces.regular import Space
+from .mixes import is_own_class, mix_data, mix_text
 
 MAX_SEED = 2**63 - 1
 Seed = Annotated[Whole, Field(ge=0, le=MAX_SEED)]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ..games.game import Game
 from ..spaces.matching import Matched
 from ..spaces.regular import Group, Lattice, Space

@@ -14,26 +14,26 @@ from pydantic import (
     model_validator,
 )
 
-from ...agents.errors import InputError, look_up, quoted, unknown
-from ...agents.fingerprint import is_library
+from ...agents.code.fingerprint import is_library
+from ...agents.common.errors import InputError, look_up, quoted, unknown
+from ...agents.common.spec import Whole, checker
 from ...agents.methods.base import SHARED
 from ...agents.parts import Memory
 from ...agents.rules import ACTION_NAMES
-from ...agents.spec import Whole, checker
-from .. import measures
 from ..actions import action_number, has_c_and_d
 from ..games import catalogue
 from ..games.game import Game
 from ..games.payoffs import Payoff
 from ..loaded import LOADED, check_seeded
-from ..measure import Measure, is_measure
-from ..mixes import Mix, method_of, mix_of, name_of, own_by_name, values_in
+from ..measures import built_in as measures
+from ..measures.base import Measure, is_measure
 from ..observations import OBSERVATIONS, Scene
 from ..society.catalogue import KINDS, rule_of
 from ..spaces.networks import Network, space_of
 from ..spaces.regular import FEW_PARTNERS, Count, Group, Space
 from . import compatibility
 from .base import History, Settings
+from .mixes import Mix, method_of, mix_of, name_of, own_by_name, values_in
 
 FEW_STATES, FEW_COUNTS = 4096, 256  # beyond which the default observation is a coarser one
 _BREAKDOWNS = ("played_", "reward_", "cooperation_", "share_", "row_", "column_")

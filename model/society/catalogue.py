@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...agents.errors import InputError, look_up, quoted
-from ...agents.fingerprint import is_library
-from ...agents.spec import read_shorthand
+from ...agents.code.fingerprint import is_library
+from ...agents.common.errors import InputError, look_up, quoted
+from ...agents.common.spec import read_shorthand
 from ..loaded import LOADED, check_seeded
 from .matching import Assortative, Matching
 from .movement import Movement, WalkAway

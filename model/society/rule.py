@@ -3,9 +3,9 @@
 from typing import Any, ClassVar
 
 from ...agents.luck import PLACEMENT, draw, other_key
-from ...agents.named import NamedPart
 from ...agents.now import Now
 from ...agents.parts import Parameter, view
+from ...agents.parts.named import NamedPart
 
 SOCIETY = "society."
 STREAMS = 8  # of luck: one for each kind of rule, and one for the engine's use with it

@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import model_validator
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from .links import Links
 from .regular import Count, Space
 

@@ -11,9 +11,9 @@ import networkx as nx
 import numpy as np
 from pydantic import Field, model_validator
 
-from ...agents.errors import InputError, look_up, quoted, unknown
-from ...agents.other_names import ours_for
-from ...agents.spec import Number, Whole, read_shorthand
+from ...agents.common.errors import InputError, look_up, quoted, unknown
+from ...agents.common.other_names import ours_for
+from ...agents.common.spec import Number, Whole, read_shorthand
 from .. import files, limits
 from ..files.network_files import read_network
 from ..files.network_links import WEIGHTS_NOTE, Reading, checked_mutual, linked

@@ -9,9 +9,9 @@ import numpy as np
 from mesa import discrete_space
 from pydantic import BeforeValidator, Field, model_validator
 
-from ...agents.errors import InputError, look_up, quoted
+from ...agents.common.errors import InputError, look_up, quoted
+from ...agents.common.spec import Number, Spec, Whole, write_shorthand
 from ...agents.luck import MAX_AGENTS, key_of, shuffled
-from ...agents.spec import Number, Spec, Whole, write_shorthand
 from .links import Links
 
 Count = Annotated[Whole, Field(ge=1, le=10**9)]

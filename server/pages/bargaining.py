@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ...agents.common.spec import number_text
 from ...agents.methods.pqh import PQh
 from ...agents.parts import Table
-from ...agents.spec import number_text
 from ...model.games.bargain import CAVEAT
 from . import game_form, tables, timeline
 from .base import Request, finite, packed

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from ...agents.errors import InputError
-from ...agents.spec import Spec
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Spec
 from ...model import files
 from ..jobs import Status
 from ..run import Run

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...model import Lattice
-from ...model.mixes import bare_name, is_own_class, name_of
 from ...model.plots.palette import method_color
+from ...model.settings.mixes import bare_name, is_own_class, name_of
 from .. import catalogue
 from .base import Request
 from .playing import PlayingPage

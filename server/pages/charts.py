@@ -6,13 +6,13 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from ...agents.errors import InputError, look_up
-from ...agents.spec import checker
-from ...model.dilemma_world import DilemmaWorld
-from ...model.engine.recording import CYCLE, merged
+from ...agents.common.errors import InputError, look_up
+from ...agents.common.spec import checker
+from ...model.engine.state.recording import CYCLE, merged
 from ...model.games.pricing import Pricing
-from ...model.measures import EVERYWHERE, of_state
+from ...model.measures.built_in import EVERYWHERE, of_state
 from ...model.plots import colouring
+from ...model.worlds.dilemma import DilemmaWorld
 from .. import columns
 from ..columns import Column
 from ..run import CHART_POINTS, buckets

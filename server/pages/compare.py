@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ...agents.errors import InputError, look_up, quoted
-from ...agents.spec import Spec
+from ...agents.common.errors import InputError, look_up, quoted
+from ...agents.common.spec import Spec
 from ...model import DilemmaModel, DilemmaSettings
-from ...model.columns import method_shares
 from ...model.engine.clock import Cycles, check_cycles
-from ...model.measures import Modes
+from ...model.measures.built_in import Modes
+from ...model.measures.columns import method_shares
 from ...model.plots import colouring
 from ...model.settings import Seed, observing_alike
 from .. import catalogue, compiling, words

@@ -5,7 +5,7 @@ The rest comes from the settings as they are now, so entries made in quick succe
 
 from typing import Any
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 from ...model.settings import BargainingSettings, DilemmaSettings, Settings
 from . import game_form, mix, society_form
 

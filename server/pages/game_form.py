@@ -3,16 +3,16 @@
 import inspect
 from typing import Any
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...agents.parts import Declared, Memory
 from ...experiments.reproductions import collusion
 from ...model import Game
 from ...model.games.built_in import PAPER_GAMES
 from ...model.games.catalogue import GAMES, parameters_of
 from ...model.games.matrix import Matrix
-from ...model.measures import of_state
-from ...model.mixes import values_in
+from ...model.measures.built_in import of_state
 from ...model.settings import DilemmaSettings
+from ...model.settings.mixes import values_in
 from .. import catalogue
 
 _TITLES = {

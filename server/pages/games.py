@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Spec, Whole, checker, number_text
 from ...agents.parts import Memory
-from ...agents.spec import Spec, Whole, checker, number_text
 from ...model import Game, Group
 from ...model.games.analysis import CLASS_MEANINGS
 from ...model.games.catalogue import GAMES

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import check_commas
 from ...agents.learner import Learner
 from ...agents.now import Now
 from ...agents.parts import Memory, Parameter, Table
-from ...agents.spec import check_commas
 from .. import catalogue
 from . import actions, tables
 from .base import finite, packed

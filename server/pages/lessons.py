@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from ...agents.errors import InputError
-from ...agents.spec import Spec, Whole
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Spec, Whole
 from ...model import files
 from .. import claims
 from ..columns import column

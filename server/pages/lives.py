@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from ...agents.errors import InputError
-from ...agents.spec import Spec
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Spec
 from ...model.past.policies import Policy, policy_of
 from ...model.past.replay import NoPast, check_cycle
 from ...model.plots import actions, colouring

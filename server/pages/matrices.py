@@ -7,9 +7,9 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
+from ...agents.common.spec import number_text
 from ...agents.parts import MAX_ACTIONS
-from ...agents.spec import number_text
 from ...model import Game
 from ...model.games.matrix import Matrix
 from ..exports import File, csv_file

@@ -4,12 +4,12 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from ...agents.errors import InputError, look_up
+from ...agents.common.errors import InputError, look_up
+from ...agents.common.spec import Number, checker
 from ...agents.methods.base import Method
 from ...agents.parts import Parameter
-from ...agents.spec import Number, checker
-from ...model.mixes import bare_name, instance_of, method_of
 from ...model.settings import DilemmaSettings
+from ...model.settings.mixes import bare_name, instance_of, method_of
 from .. import catalogue
 
 _percent = checker(Annotated[Number, Field(ge=0, le=100)], "percent")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...agents.errors import InputError
-from ...agents.spec import Spec
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Spec
 from ...model import Network
 from ...model.files.network_weights import SAY_WHICH
 from .base import Request, decoded

@@ -7,9 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Number, Spec
 from ...agents.luck import MAX_CYCLES
-from ...agents.spec import Number, Spec
 from ...model import MODELS
 from ...model.engine.clock import check_cycles
 from ...model.settings import Settings

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ...agents.errors import InputError
-from ...model.measures import Modes
+from ...agents.common.errors import InputError
+from ...model.measures.built_in import Modes
 from ...model.plots import actions, colouring
 from ...model.spaces.roles import ROLES
 from .. import catalogue

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ..jobs import Status
 from .base import Request
 from .playing import PlayingPage

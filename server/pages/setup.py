@@ -8,8 +8,8 @@ from ...agents.methods.base import SHARED
 from ...model import Lattice, Network
 from ...model.actions import has_c_and_d
 from ...model.games.game import Names
-from ...model.mixes import is_own_class, name_of
 from ...model.settings import DilemmaSettings
+from ...model.settings.mixes import is_own_class, name_of
 from .. import catalogue, words
 from . import game_form, mix, society_form
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ...agents.errors import look_up
+from ...agents.common.errors import look_up
 from ...model import Lattice, Network
 from ...model.actions import has_c_and_d
-from ...model.compatibility import needs_c_and_d
 from ...model.settings import DilemmaSettings
 from ...model.society.catalogue import rules_for
+from ...model.worlds.compatibility import needs_c_and_d
 from .. import catalogue
 
 # Each setting's label, and the words for having no rule.

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.errors import look_up
+from ...agents.common.errors import look_up
 from ...model import Lattice, Network
 from ...model.plots import actions, colouring, positions
 from ...model.plots.colouring import COLOURINGS, GREY, Facts

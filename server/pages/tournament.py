@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from ...agents.errors import InputError, look_up
-from ...agents.spec import Spec, Whole, number_text
+from ...agents.common.errors import InputError, look_up
+from ...agents.common.spec import Spec, Whole, number_text
 from ...experiments import Standings, Tournament
 from ...experiments.tournaments.plan import entrant_of
 from ...model import Game
-from ...model.mixes import methods_in, own_by_name
+from ...model.settings.mixes import methods_in, own_by_name
 from .. import catalogue, exports, scripts
 from ..jobs import Status
 from ..trials import trials_of

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...agents.parts import Parameter
 from ...model import Lattice
 from ...model.base import DEFAULT_WATCHED

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Spec
 from ...agents.now import SAT_OUT
-from ...agents.spec import Spec
 from ...model.engine.clock import check_cycles
 from ...model.plots.colouring import GREY, Colours
 from .. import compiling

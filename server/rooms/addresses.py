@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import psutil
 import segno
 
-from ...agents.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted
 
 LOOPBACK, EVERYWHERE = ("127.0.0.1", "localhost", "::1"), ("0.0.0.0", "::")
 _VIRTUAL = re.compile(

@@ -9,10 +9,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from ...agents.errors import InputError
-from ...agents.spec import checker
+from ...agents.common.errors import InputError
+from ...agents.common.spec import checker
 from ...model import files
-from ...model.files import saving
+from ...model.saves import saving
 from ..lesson import Lesson, built_in_lessons
 from . import export, form, projector
 from .addresses import Addresses, qr_code

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from ...agents.common.spec import number_text
 from ...agents.rules import MODE_NAMES
-from ...agents.spec import number_text
 from ...experiments.fitting.choices import SEPARATOR
 from ...model.spaces.roles import ROLES
 from .play import Play, Round, moved_by

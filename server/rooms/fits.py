@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
+from ...agents.common.spec import read_shorthand, write_shorthand
 from ...agents.parts import Memory
-from ...agents.spec import read_shorthand, write_shorthand
 from ...experiments import fit
 from ...experiments.fitting.candidates import constant_methods
 from ...model import DilemmaSettings
-from ...model.mixes import bare_name
+from ...model.settings.mixes import bare_name
 from .. import catalogue, words
 from . import export
 from .play import Play

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ...agents.spec import Spec
+from ...agents.common.spec import Spec
 from ...model import Game, Network, limits
 from .. import catalogue
 from ..lesson import Lesson

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cachetools import TTLCache
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from .live import Live
 from .room import Room
 from .store import Entry, Store

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 
 FILE = "teacher.key"
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...experiments.trials import error_text
 from .debrief import Debrief
 from .play import Play

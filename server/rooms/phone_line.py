@@ -13,8 +13,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StrictBool, StrictInt
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from ...agents.errors import InputError
-from ...agents.spec import Spec
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Spec
 from ..line import Token
 from . import phone
 from .hall import Hall

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Number, Spec, Whole
 from ...agents.person import Person
-from ...agents.spec import Number, Spec, Whole
 from ...model import Game
-from ...model.mixes import is_own_class, method_of, methods_in, name_of
+from ...model.settings.mixes import is_own_class, method_of, methods_in, name_of
 
 MAX_ROUNDS, MAX_LEARNERS, MAX_METHODS = 500, 200, 6
 ARRANGEMENTS = {

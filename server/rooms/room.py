@@ -10,7 +10,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from .play import Play, Round, Vote
 from .store import Event, Store
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...agents.parts import Memory
 from ...model import Game
 from ...model.plots import actions

@@ -5,9 +5,9 @@ from itertools import combinations, cycle
 from random import Random
 from typing import Any, NamedTuple
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...model import BargainingSettings, DilemmaSettings, Network
-from ...model.mixes import bare_name
+from ...model.settings.mixes import bare_name
 from ...model.spaces.networks import space_of
 from ...model.spaces.regular import Space
 from .plan import MAX_ROUNDS, Plan

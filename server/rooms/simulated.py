@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...experiments.trials import Job, new_world, run_job
 from ...model import DilemmaSettings
 from ...model.settings import RoomySettings

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field, StrictInt
 
-from ...agents.errors import InputError, quoted
-from ...agents.spec import Spec
+from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import Spec
 from ..lesson import Lesson
 from .live import Live, in_thread
 from .plan import Plan

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...agents.errors import InputError
-from ...agents.spec import Number, checker
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Number, checker
 
 FILE, FORMAT = "rooms.sqlite", 1
 OPEN_HOURS = 12  # after the last thing that happened in it

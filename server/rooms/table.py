@@ -3,12 +3,12 @@
 import secrets
 from typing import Any
 
-from ...agents.errors import InputError
+from ...agents.common.errors import InputError
 from ...agents.parts import Memory
 from ...agents.person import Person
 from ...experiments.plan import WORK_A_SECOND
 from ...model import DilemmaModel, DilemmaSettings, limits
-from ...model.mixes import name_of
+from ...model.settings.mixes import name_of
 from ..pages import game_form
 from . import rules
 from .plan import Plan

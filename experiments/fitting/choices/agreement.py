@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ....agents.errors import InputError, quoted
+from ....agents.common.errors import InputError, quoted
 from .coding import Coding
 from .columns import Origin
 from .groups import Meetings

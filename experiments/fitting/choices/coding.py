@@ -6,7 +6,7 @@ import unicodedata
 import numpy as np
 import pandas as pd
 
-from ....agents.errors import InputError, quoted
+from ....agents.common.errors import InputError, quoted
 from ....agents.rules import ACTION_NAMES
 from ....model.files.tables import value_of
 from ....model.games.game import Names

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ....agents.errors import InputError
+from ....agents.common.errors import InputError
 from ....model.notices import tell
 from .headings import Named, places_of
 from .layouts import Source, read_sheet

@@ -2,7 +2,7 @@
 
 import re
 
-from ....agents.errors import InputError, quoted, unknown
+from ....agents.common.errors import InputError, quoted, unknown
 
 _OTHER = ("partner", "other", "opponent", "opp", "o")
 _MOVE = ("action", "choice", "move", "decision", "cooperate", "cooperated", "coop", "defect")

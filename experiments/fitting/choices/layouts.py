@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import pandas as pd
 
-from ....agents.errors import InputError, quoted
+from ....agents.common.errors import InputError, quoted
 from ....model import files, limits
 from ....model.files import workbooks
 from ....model.files.tables import Row, Table, table_of

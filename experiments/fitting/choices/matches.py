@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from ....agents.errors import InputError, quoted
+from ....agents.common.errors import InputError, quoted
 from ....model.notices import tell
 from .columns import Origin
 from .groups import Meetings

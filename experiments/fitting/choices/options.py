@@ -5,8 +5,8 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from ....agents.errors import InputError, look_up, quoted
-from ....agents.spec import Whole, checker
+from ....agents.common.errors import InputError, look_up, quoted
+from ....agents.common.spec import Whole, checker
 from .headings import USUAL, Named
 
 MISSING = ("refuse", "cut", "skip")

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from ....agents.errors import InputError, quoted
+from ....agents.common.errors import InputError, quoted
 from ....model import limits
 from .headings import plain
 

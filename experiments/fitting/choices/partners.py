@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ....agents.errors import InputError, quoted
+from ....agents.common.errors import InputError, quoted
 from . import groups
 from .coding import Coding
 from .columns import Origin

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from ....agents.printing import InWords
+from ....agents.common.printing import InWords
 from .coding import Coding
 from .columns import Origin
 from .headings import USUAL

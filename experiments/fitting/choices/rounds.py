@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from ....agents.errors import InputError, quoted
+from ....agents.common.errors import InputError, quoted
 from ....model.files.tables import value_of
 from ....model.notices import tell
 from .columns import Origin

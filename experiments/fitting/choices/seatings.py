@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ....agents.errors import InputError, quoted
+from ....agents.common.errors import InputError, quoted
 from ....model.files.tables import value_of
 from .coding import SEPARATOR, Coding
 from .rounds import first_row
@@ -21,7 +21,7 @@ class Seating(NamedTuple):
     rows: np.ndarray  # each move's place in the whole table
     people: np.ndarray  # their numbers
     starts: np.ndarray  # each one's first move, and then the end
-    moves: np.ndarray  # as model/engine/leading.py wants them
+    moves: np.ndarray  # as model/engine/loop/likelihood.py wants them
     rewards: np.ndarray  # the partners', or NaN
     counts: np.ndarray  # whether the person made this move
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from ....agents.errors import InputError, quoted
+from ....agents.common.errors import InputError, quoted
 from ....model.files.tables import value_of
 from .columns import Origin
 from .rounds import ROUND, is_blank

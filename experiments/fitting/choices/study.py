@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ....agents.errors import InputError, quoted, unknown
+from ....agents.common.errors import InputError, quoted, unknown
 from ....agents.parts import Memory
 from ....model import Game
 from ....model.games.game import Names

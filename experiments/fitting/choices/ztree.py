@@ -5,7 +5,7 @@ Every row starts with the session, the number of the treatment, and the name of 
 
 import pandas as pd
 
-from ....agents.errors import InputError
+from ....agents.common.errors import InputError
 from ....model import limits
 from ....model.files.tables import Row, value_of
 from ....model.notices import tell

@@ -12,8 +12,8 @@ from numba.core.typing import Signature
 from numba.extending import intrinsic
 
 from ....agents import luck, parts, turn
-from .. import loop
-from ..layout import SCALARS
+from ..loop import cycles as loop
+from ..state.layout import SCALARS
 from . import chances
 from .numba_types import BYTES, INT, Class, Column, Frame, Function, View, World
 

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from numba.core.dispatcher import Dispatcher
 
-from ....agents.fingerprint import fingerprint, outside_values, users_functions
+from ....agents.code.fingerprint import fingerprint, outside_values, users_functions
 
 _compiled_for: WeakKeyDictionary[Dispatcher, str] = WeakKeyDictionary()  # by fingerprint
 

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 from numba import types
 
-from ....agents.fingerprint import fingerprint
+from ....agents.code.fingerprint import fingerprint
 from ....agents.parts import Part
-from .. import loop
-from ..composing import constants_of
-from ..layout import Structure
+from ..loop import cycles as loop
+from ..loop.composing import constants_of
+from ..state.layout import Structure
 from ..versions import version_of
 from . import cache, intrinsics
 from .jitted import refresh_jitted

@@ -10,7 +10,7 @@ from numba.core import cgutils, ir
 from numba.core.errors import TypingError
 from numba.core.lowering import Lower
 
-from ....agents.fingerprint import is_library
+from ....agents.code.fingerprint import is_library
 from ....agents.parts import NOT_A_NUMBER, Array, Declared
 from .numba_types import Function, View, keep_apart, member_of
 from .users_code.origins import Origins

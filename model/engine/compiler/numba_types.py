@@ -34,7 +34,7 @@ from numba.extending import (
 )
 
 from ....agents.parts import Array, Field, Note, Notes
-from ..layout import SCALARS, Slot
+from ..state.layout import SCALARS, Slot
 
 BYTES, INT = ir.IntType(8).as_pointer(), ir.IntType(64)
 

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from types import FunctionType
 
-from ....agents.errors import InputError
-from ....agents.fingerprint import outside_values
-from ....agents.loads import loads_of
+from ....agents.code.fingerprint import outside_values
+from ....agents.code.loads import loads_of
+from ....agents.common.errors import InputError
 from ..faults import source_of, where_is
 from .numba_types import advice_on_constant
 

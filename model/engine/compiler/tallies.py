@@ -15,10 +15,10 @@ from numba.core.compiler import run_frontend
 from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.ir_utils import get_definition, guard
 
-from ....agents.errors import InputError
-from ....agents.fingerprint import functions_reached
+from ....agents.code.fingerprint import functions_reached
+from ....agents.common.errors import InputError
 from ....agents.now import Now
-from ...measure import Maximum, Measure, Minimum, Sums, Tally
+from ...measures.base import Maximum, Measure, Minimum, Sums, Tally
 from ..faults import source_of, where_is
 
 

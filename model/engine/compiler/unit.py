@@ -11,12 +11,12 @@ from numba.core import compiler
 from numba.core.registry import cpu_target
 from numba.core.typing import fold_arguments
 
-from ....agents.errors import InputError
-from ....agents.fingerprint import is_library, with_outside
+from ....agents.code.fingerprint import is_library, with_outside
+from ....agents.common.errors import InputError
 from ....agents.parts import Part
 from ...spaces.regular import Group
-from ..composing import constants_of
-from ..layout import PUBLIC, SCALARS, Slot, Structure
+from ..loop.composing import constants_of
+from ..state.layout import PUBLIC, SCALARS, Slot, Structure
 from . import intrinsics, vectors
 from .numba_types import Class, Function, World
 from .pipeline import OurPipeline, Piece, UsersPipeline

@@ -12,7 +12,7 @@ import numpy as np
 from numba import types
 from numba.core.errors import TypingError
 
-from .....agents.fingerprint import is_library
+from .....agents.code.fingerprint import is_library
 from ..numba_types import Function
 from . import variables
 from .numpy_loops import ROUNDING

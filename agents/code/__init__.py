@@ -1,0 +1,1 @@
+"""Reads users' functions: what they load, and whether they have changed."""

@@ -1,0 +1,1 @@
+"""What every package needs: the one error, checked values, and short texts."""

@@ -1,0 +1,123 @@
+"""While a past is replayed: one agent's every cycle, and how often all are in each state."""
+
+from typing import Any
+
+import numpy as np
+
+from ....agents.methods.base import Method
+from ....agents.methods.self_evaluating import SelfEvaluating
+from ....agents.parts import Field, Memory, Part, view
+from ....agents.turn import METHOD, Turn, attempt, sits_out
+from ..state.layout import TRACED
+from .combinators import Step, by_method, in_turn, nothing
+
+# `trace` holds one real column after another: these, each action's chance, and the method's memory.
+REALS = ("reward", "evaluation", "bonus", "value_before", "value", "q_recog_before", "q_recog")
+REWARD, EVALUATION, BONUS, VALUES, _, RECOGNISED, _, CHANCES = range(len(REALS) + 1)
+HOOKS = ("trace_choice", "trace_before", "trace_after")
+
+
+class Trace:
+    """Room for some cycles of one agent: `trace["mode"]` is a column. A real one starts as NaN."""
+
+    def __init__(self, world: Any, cycles: int) -> None:
+        self.cycles, self.width = cycles, count_reals(world)
+        reals = np.full((self.width, cycles), np.nan)
+        wholes = {name: np.zeros(cycles, kind) for name, kind in TRACED.items()}
+        self.chances, self.memories = np.split(reals[CHANCES:], [max(world.actions.counts)])
+        self.blocks = {"trace": reals.ravel()} | {f"trace_{k}": v for k, v in wholes.items()}
+        self._columns = wholes | dict(zip(REALS, reals, strict=False))
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self._columns[name]
+
+
+def count_reals(world: Any) -> int:
+    memories = max(len(method.declared(Memory)) for method in world.roster.classes)
+    return CHANCES + max(world.actions.counts) + memories
+
+
+def tracing_constants(methods: tuple[Any, ...], actions: int, is_on: bool) -> dict[str, Step]:
+    if not is_on:
+        return dict.fromkeys(HOOKS, nothing)
+    chances = by_method([_chances(each) for each in methods])
+    before = by_method([_values(each, is_after=0) for each in methods])
+    after = by_method([in_turn([_values(m, is_after=1), *_memories(m, actions)]) for m in methods])
+    return {
+        "trace_choice": _of_the_traced(chances),
+        "trace_before": _of_the_traced(before),
+        "trace_after": in_turn([_outcome, _of_the_traced(after)]),
+    }
+
+
+def is_traced(agent: Turn) -> bool:
+    world = agent.world
+    return (
+        agent.index == world.traced and 0 <= world.cycle - world.traced_from < world.traced_cycles
+    )
+
+
+def write(agent: Turn, column: int, value: float) -> None:
+    world = agent.world
+    if column < world.traced_columns:
+        world.trace[column * world.traced_cycles + world.cycle - world.traced_from] = value
+
+
+def _of_the_traced(function: Step) -> Step:
+    def step(agent: Turn) -> None:
+        if is_traced(agent) and not sits_out(agent):
+            attempt(function, agent, METHOD)
+
+    return step
+
+
+def _outcome(agent: Turn) -> None:
+    world, row = agent.world, agent.world.cycle - agent.world.traced_from
+    if row >= 0 and not sits_out(agent):
+        world.visits[world.first_row[agent.index] + agent.state] += 1
+    if is_traced(agent):
+        world.trace_label[row], world.trace_met[row] = agent.label, agent.partners
+        world.trace_state[row], world.trace_next_state[row] = agent.state, agent.next_state
+        world.trace_action[row], world.trace_cause[row] = agent.action, agent.cause
+        world.trace_mode[row], world.trace_conditions[row] = agent.mode, agent.conditions
+        if not sits_out(agent):
+            write(agent, REWARD, agent.reward)
+            write(agent, EVALUATION, agent.evaluation)
+            write(agent, BONUS, agent.bonus)
+
+
+def _chances(method: Any) -> Step:
+    def step(agent: Turn) -> None:
+        for action in range(agent.actions):
+            chance = view(method, agent.world, agent.index).chance_of(agent.now, action)
+            write(agent, CHANCES + action, chance)
+
+    return nothing if method.chance_of is Method.chance_of else step
+
+
+def _values(method: Any, is_after: int) -> Step:
+    def value(agent: Turn) -> None:
+        mind = view(method, agent.world, agent.index)
+        write(agent, VALUES + is_after, mind.value_of(agent.state, agent.action))
+
+    def recognised(agent: Turn) -> None:
+        table = view(SelfEvaluating, agent.world, agent.index).q_recog
+        write(agent, RECOGNISED + is_after, table[agent.state, agent.action])
+
+    has_values = method.value_of is not Method.value_of
+    return in_turn([value] * has_values + [recognised] * issubclass(method, SelfEvaluating))
+
+
+def _memories(method: Any, actions: int) -> list[Step]:
+    memories = enumerate(method.declared(Memory).values(), CHANCES + actions)
+    return [_memory(each.key, column) for column, each in memories]
+
+
+def _memory(key: str, column: int) -> Step:
+    class Holder(Part):
+        number = Field[Any](key)
+
+    def step(agent: Turn) -> None:
+        write(agent, column, 1.0 * view(Holder, agent.world, agent.index).number)
+
+    return step

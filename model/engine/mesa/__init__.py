@@ -1,0 +1,1 @@
+"""Where a model meets Mesa: its agents, grid and DataCollector, and users' overrides."""

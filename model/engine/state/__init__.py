@@ -1,0 +1,1 @@
+"""What a world holds, and where each column lies in memory."""

@@ -1,0 +1,1 @@
+"""Measures, which add up cycles into columns of results."""

@@ -1,0 +1,1 @@
+"""Saved runs, and the migrations from their earlier formats."""

@@ -1,0 +1,49 @@
+"""Brings what earlier releases wrote up to today's formats."""
+
+from typing import Any
+
+from ..engine.state import sizes
+from ..settings import SETTINGS, DilemmaSettings, Settings
+from ..settings.mixes import counts_of, left_out
+from ..spaces.regular import FEW_PARTNERS
+from . import version1
+from .plain_data import Packer
+
+
+def upgraded(
+    header: dict[str, Any], arrays: version1.Arrays
+) -> tuple[dict[str, Any], version1.Arrays]:
+    """A saved run, in the latest version."""
+    if header["version"] == 1:
+        _pack_own_values(header)
+        upgrade = version1.dilemma if header["model"] == "dilemma" else version1.bargaining
+        arrays = upgrade(header, arrays)
+    return header, arrays
+
+
+def _pack_own_values(header: dict[str, Any]) -> None:
+    """Version 1 held users' values as bare JSON, and let them take the names of settings."""
+    packer, of_model = Packer(), {*SETTINGS[header["model"]].model_fields, "links"}
+    for owner, attributes in header["attributes"].items():
+        taken = of_model if owner == "model" else {"sat_out"}
+        header["attributes"][owner] = {
+            (f"own_{name}" if name in taken else name): packer.pack(value, name)
+            for name, value in attributes.items()
+        }
+    header["own_columns"] = packer.pack(header["own_columns"], "own_columns")
+
+
+def as_first_played(settings: Settings) -> Settings:
+    """Settings from a version 1 run or link, changed so that they give the run that they gave."""
+    if not isinstance(settings, DilemmaSettings):
+        return settings
+    changes: dict[str, Any] = {}
+    space = settings.actual_space()
+    size = space.agent_count
+    for name, mix in settings:
+        if name != "place" and left_out(mix, size):
+            changes[name] = dict(zip(mix, (counts_of(mix, size) / size).tolist(), strict=True))
+    if settings.observe is None and settings.seed is not None and settings.observation() == "count":
+        by_luck = space.needs_seed and sizes.links_in(space, settings.seed, "space").most
+        changes |= {"observe": "joint"} if 0 < by_luck <= FEW_PARTNERS else {}
+    return settings.model_copy(update=changes)

@@ -1,0 +1,117 @@
+"""A round of selection: all pick whom to copy, and then all take up what they picked.
+
+An agent's record starts with its method's parameters and then its memory, copied as words.
+"""
+
+from ...agents.imitation import NOBODY
+from ...agents.methods.base import Method
+from ...agents.parts import Field, view
+from ...agents.preferences import note_change
+from ...agents.turn import METHOD, SOCIETY, Turn, attempt
+from .rule import STREAMS, Member
+from .selection import MUTATED, Lineage
+
+
+class Mutant(Member):
+    stream = STREAMS - 1
+
+
+class Heir(Turn):
+    label, method = Field[int](writable=True), Field[int](writable=True)
+    first_row = Field[int]()
+
+
+def keep_score(agent: Turn) -> None:
+    view(Lineage, agent.world, agent.index).earned += agent.reward
+
+
+def consider(agent: Turn) -> None:
+    books = view(Lineage, agent.world, agent.index)
+    books.copied, books.was_asked = NOBODY, False
+    attempt(pick, agent, SOCIETY)
+    if agent.world.follows_policy:
+        attempt(note_rivals, agent, SOCIETY)
+
+
+def note_rivals(agent: Turn) -> None:
+    """Play is not stable while only luck keeps the agent from taking up another method.
+
+    A rule may copy strangers too. If any two agents differ, so do some agent and the next.
+    """
+    world, now = agent.world, view(Member, agent.world, agent.index)
+    rule = view(world.selection, world, agent.index)
+    for number in range(agent.partners + 1):
+        other = now.partner(number) if number < agent.partners else (agent.index + 1) % world.size
+        if world.label[other] != agent.label and rule.may_copy(now, other):
+            note_change(agent, True)
+            return
+
+
+def put_aside(agent: Turn) -> None:
+    """The parameters that it is to get, since their owner may change too."""
+    world, books = agent.world, view(Lineage, agent.world, agent.index)
+    if books.copied == MUTATED:
+        return
+    other = agent.index + (books.copied != NOBODY) * (books.copied - agent.index)
+    own, theirs = agent.index * world.own_words, other * world.own_words
+    books.next_label = world.label[other]
+    differences = books.next_label ^ agent.label  # most copy their like, which changes nothing
+    for word in range(world.parameter_words):
+        differences |= world.words[own + word] ^ world.words[theirs + word]
+    books.inherits = differences != 0
+    for word in range(world.parameter_words if differences else 0):
+        world.heirlooms[agent.index * world.parameter_words + word] = world.words[theirs + word]
+
+
+def pick(agent: Turn) -> None:
+    world, index = agent.world, agent.index
+    rule, books = view(world.selection, world, index), view(Lineage, world, index)
+    now, mutant = view(Member, world, index), view(Mutant, world, index)
+    if not rule.takes_part(now):
+        return
+    if rule.mutation > 0 and mutant.luck < rule.mutation:
+        mutate(books, int(mutant.draw(0) * world.founders))
+    elif agent.partners > 0:
+        other = rule.pick(now)
+        if other is None or not NOBODY <= other < world.size or other != int(other):
+            raise ValueError("pick() must return an agent's index, or NOBODY")
+        books.copied, books.was_asked = int(other), True
+
+
+def mutate(books: Lineage, label: int) -> None:
+    world, words = books.world, books.world.parameter_words
+    books.copied, books.next_label, books.inherits = MUTATED, label, True
+    own, first = books.index * world.own_words, label * world.own_words
+    for word in range(words):
+        kept = world.words[own + word] & world.kept_words[first + word]
+        world.heirlooms[books.index * words + word] = kept | world.templates[first + word]
+
+
+def adopt(agent: Turn) -> None:
+    world, books = agent.world, view(Lineage, agent.world, agent.index)
+    books.earned = 0.0
+    if books.inherits:
+        own, aside = agent.index * world.own_words, agent.index * world.parameter_words
+        for word in range(world.parameter_words):
+            world.words[own + word] = world.heirlooms[aside + word]
+        if books.next_label != agent.label:
+            books.changed_at = world.cycle
+            start_afresh(view(Heir, world, agent.index), books.next_label)
+            attempt(world.begin, agent, METHOD)
+            if world.follows_policy:
+                note_change(agent, True)
+
+
+def start_afresh(agent: Heir, label: int) -> None:
+    world = agent.world
+    agent.label, agent.method, agent.betrayed = label, world.label_methods[label], False
+    own, first = agent.index * world.own_words, label * world.own_words
+    for word in range(world.parameter_words, world.method_words):
+        world.words[own + word] = world.templates[first + word]
+    width, patience = world.row_width, 1 - view(Method, world, agent.index).gamma
+    for row in range(agent.first_row, agent.first_row + agent.states):
+        if world.traces:
+            world.visits[row] = 0
+        for column in range(width):
+            informed = world.blank_rows[width + column] / patience
+            world.tables[row * width + column] = world.blank_rows[column] + informed

@@ -1,0 +1,294 @@
+"""The dilemma model's world, from its settings."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...agents.code.fingerprint import is_library
+from ...agents.common.errors import InputError
+from ...agents.luck import PLACEMENT, draw
+from ...agents.methods.base import SHARED
+from ...agents.methods.self_evaluating import SelfEvaluating
+from ...agents.parts import Parameter, Table
+from ...agents.rules import ACTION_NAMES
+from ..actions import action_number
+from ..engine.state import sizes
+from ..engine.state.integrity import require
+from ..engine.state.recording import SPAN
+from ..engine.state.roster import Roster
+from ..engine.state.society import CELL, Society
+from ..engine.world import World
+from ..games import hooks
+from ..games.game import Game
+from ..games.paying import is_judged_as_pair, paid_by
+from ..measures import built_in as measures
+from ..measures.base import Measure, Results
+from ..observations import OBSERVATIONS, Count, Observation, Scene, Stock
+from ..settings import DilemmaSettings
+from ..settings.mixes import deal, left_out, name_of, values_in
+from ..spaces.links import Links
+from ..spaces.matching import Matched
+from ..spaces.networks import Network
+from ..spaces.regular import Group, Space
+from ..spaces.roles import roles_in
+from . import compatibility, dilemma_results
+
+_FIRST_MOVES = 1001  # the turn in which they are drawn
+_TURNS = {"method": 0, **{name: n for n, name in enumerate(SHARED, 1)}, "start": 1000}  # of dealing
+
+
+class DilemmaWorld(World):
+    always_stored = (SelfEvaluating,)  # so that an agent keeps q_act and q_recog under any method
+    game: Game
+
+    def __init__(self, settings: DilemmaSettings) -> None:
+        self.given = settings = settings.seeded().model_copy(update={"game": settings.game.fresh()})
+        self.settings = settings.model_copy(update={"observe": settings.observation()})
+        seed, self.space, self.game = settings.seed or 0, settings.actual_space(), settings.game
+        self.estimate(self.settings)
+        super().__init__(seed, self.space.agent_count)
+        self.observation = OBSERVATIONS[self.settings.observe]
+        self.history = np.full(self.size, settings.memory)
+        tables = SelfEvaluating.declared(Table).values()
+        self.table_starts = {table.key: settings.initial_q for table in tables}
+        self.roster = Roster(played=settings.room_for())
+        for method in settings.methods():
+            self.roster.enrol(method)
+        self.society = Society(settings.rules(), self.space)
+        partners = self.space.links(seed)
+        self.players = self.players_in(partners)
+        self.action_names = self.game.action_names(self.players)
+        if len(self.action_names) > 1:
+            self.roles = roles_in(partners).clip(0).astype(np.uint8)
+        self.arrange(partners, sizes.neighbors_from(settings.neighbors, self.space, partners, seed))
+        self._deal(settings)
+        self._note_founders()
+        self._open_game()
+        self.begin()
+
+    @property
+    def stage(self) -> Any:  # type: ignore[override]
+        return self.game.stage
+
+    def check_parts(self, partners: Links) -> None:
+        compatibility.check_parts(self, partners)
+
+    def _note_founders(self) -> None:
+        """What a mutant gets. It keeps its own value of a setting that differs between agents."""
+        if "selection" not in self.society.rules:
+            return
+        placed = {name for values in self.given.place.values() for name in values}
+        given = {name: values_in(getattr(self.given, name)) for name in SHARED.keys() - placed}
+        usual = {name: values[0] for name, values in given.items() if len(values) == 1}
+        for method in self.roster.labelled:
+            _, place, own = self.roster.enrol(method)
+            declared = self.roster.classes[place].declarations
+            self.society.founders.append({declared[k].key: v for k, v in (usual | own).items()})
+        self.refresh()
+
+    def _open_game(self) -> None:
+        """What learners expect at first, and the state in which they start."""
+        storage = self.storage
+        self.inform(np.ones(self.size, bool))
+        if self.stage.starts_at_random:
+            luck = draw(self.key, _FIRST_MOVES, np.arange(self.size), PLACEMENT)
+            storage["action"][:] = storage["choice"][:] = luck * storage["actions"]
+        if self.stage.starts_at_random or self.observation is Stock:
+            are_alike = not self.stage.starts_at_random and is_library(type(self.stage))
+            for index in range(1 if are_alike else self.size):
+                with hooks.blaming(self.stage, "show"):
+                    self.look_back(index)
+            if are_alike:
+                storage["state"][:] = storage["next_state"][:] = storage["state"][0]
+
+    def _deal(self, settings: DilemmaSettings) -> None:
+        """The model's settings, then each method's own values, then what is placed."""
+        places = [
+            (self.space.agents_at(where, settings.seed), values)
+            for where, values in settings.place.items()
+        ]
+        for name in SHARED:
+            values = np.array(values_in(getattr(settings, name)))
+            self.set_shared(name, values[self._dealt(name)])
+        methods, starts = self._dealt("method"), self._dealt("start")
+        for place, start in enumerate(values_in(settings.start)):
+            self._force(np.flatnonzero(starts == place), start)
+        for agents, values in places:
+            if "method" in values:
+                methods[agents] = self.roster.label_of(values["method"])
+        for label, method in enumerate(self.roster.labelled):
+            self.assign(method, methods == label)
+        for agents, values in places:
+            for name in values.keys() & SHARED.keys():
+                self.set_shared(name, values[name], agents)
+            if "start" in values:
+                self._force(agents, values["start"])
+
+    def _force(self, agents: np.ndarray, start: str | None) -> None:
+        for role in np.unique(self.roles[agents]).tolist():
+            action = action_number(start, self.action_names[role], "start")
+            self.storage["forced"][agents[self.roles[agents] == role]] = action
+
+    def _dealt(self, name: str) -> np.ndarray:
+        mix = getattr(self.given, name)
+        for value in left_out(mix, self.size):
+            raise InputError(
+                f"A share of {mix[value]:g} for {name} {name_of(value)} gives it none of the "
+                f"{self.size} agents. Use more agents, or a share such as {1 / self.size:.3g}.",
+                name,
+            )
+        return deal(mix, self.size, self.key, _TURNS[name])
+
+    def retune(self, settings: DilemmaSettings, seed: int) -> bool:
+        """Rates such as alpha may differ, unless a society or first values depend on them."""
+        ours, theirs = vars(self.given), vars(settings)
+        others = ours.keys() - SHARED.keys() - {"seed"}
+        is_alike = all(ours[name] is theirs[name] or ours[name] == theirs[name] for name in others)
+        if not is_alike or self._start is None or _is_dealt(settings) or self.society.rules:
+            return False
+        if self.has_own_code or self.first_rewards().any():
+            return False
+        self.restart(seed)
+        self.given = settings.model_copy(update={"seed": seed})
+        self.settings = self.given.model_copy(update={"observe": self.settings.observe})
+        self._deal(settings)
+        self.begin()
+        return True
+
+    def is_dealt(self) -> bool:
+        return _is_dealt(self.given) or _starts_by_luck(self.given, self.observation)
+
+    @classmethod
+    def estimate(cls, settings: DilemmaSettings) -> sizes.Size:
+        space = settings.actual_space()
+        observation = OBSERVATIONS[settings.observe or settings.coarse_observation()]
+        agents, degree = space.agent_count, space.mean_degree
+        scene = settings.scene()
+        actions = max(len(scene.own), len(scene.other))
+        memory = _checked_memory(settings, space, observation, scene)
+        reach = settings.neighbors if isinstance(settings.neighbors, int) else 1
+        links = agents * (degree + min(agents, degree * reach**2))
+        drawing = 30_000 + links * (50 if space.needs_seed else 2)
+        drawing += 200 * agents * settings.game.stage.starts_at_random  # each looks back in Python
+        is_rebuilt = _is_dealt(settings) or _starts_by_luck(settings, observation)
+        start = drawing if is_rebuilt else 500 + memory / 500
+        is_greedy = all(str(each).startswith("epsilon-greedy") for each in settings.methods())
+        weighed = 2 if is_greedy else actions  # they compare a whole row at once
+        return sizes.Size(memory, (agents + links / 40) * weighed / 2, start)
+
+    def check_fits(self, partners: Links, neighbors: Links, tables: float) -> float:
+        links = len(partners.targets) + (neighbors is not partners) * len(neighbors.targets)
+        remedy = sizes.remedy_for(self.observation, self.given.memory, max(self.actions.counts))
+        needed = sizes.link_bytes(self.space, links)
+        return sizes.check_size(self.size, needed, tables, remedy, "space")
+
+    def pay(self, game: Game, partners: Links) -> dict[str, np.ndarray]:
+        players = self.players_in(partners)
+        is_group = partners.degrees.min() == self.size - 1 and not self.society.changes_links
+        degrees = self.society.degrees_for(partners, players, self.sized_for)
+        return paid_by(game, partners, degrees, players, is_group)
+
+    def game_state(self) -> dict[str, Any]:
+        return {"game": self.game}
+
+    def restore_game(self, state: dict[str, Any]) -> None:
+        game = Game.of(state["game"])
+        require(len(game.stage.sights) == len(self.stage.sights), "game")
+        require(measures.of_state(game.stage) == measures.of_state(self.stage), "game")
+        self.game = game
+
+    def check_restored(self) -> None:
+        for name, each in self.stage.settable().items():
+            values = self.storage[each.key]
+            if isinstance(each, Parameter):
+                require(values == getattr(self.stage, name), "game")
+            elif is_library(type(self.stage)):
+                each.check(values.min()), each.check(values.max())
+
+    def name_of(self, agent: int) -> str:
+        return self.space.name_of(agent)
+
+    @property
+    def cells(self) -> np.ndarray:
+        """Each agent's place among the cells of its space."""
+        if "movement" in self.society.rules:
+            return self.storage[CELL]
+        return self.space.cells(self.settings.seed)
+
+    # Results
+
+    @property
+    def all_measures(self) -> tuple[type[Measure], ...]:
+        pair = (measures.PairOutcomes,) * (self.actions.counts != (2,) and self.size == 2)
+        of_game = measures.of_state(self.stage)
+        return (*measures.BUILT_IN, *pair, *of_game, *self.given.measures)
+
+    @property
+    def measuring(self) -> tuple[type[Measure], ...]:
+        left_out = [*(measures.IN_A_SPACE if self.in_one_group else measures.IN_A_GROUP)]
+        left_out += measures.IN_A_GROUP * (not self.game.is_by_defectors)
+        is_pair = self.in_one_group and is_judged_as_pair(self.game, self.size)
+        left_out += [measures.PairOutcomes] * (not is_pair)
+        left_out += [measures.SittingOut] * (not self.has_loners)
+        return tuple(each for each in self.all_measures if each not in left_out)
+
+    def widened(self, rows: np.ndarray) -> np.ndarray:
+        """Until there was a second method, the first one's totals were everybody's."""
+        wider, names = super().widened(rows), self.storage.layout.row_names
+        if rows.shape[1] == len(names) < self.width:
+            totals = dict(zip(names, rows.T, strict=True))
+            absent, earned = totals["sum.sitting_out.total"], totals["sum.reward.total"]
+            agents = rows[:, SPAN] * self.size - absent
+            first = agents, agents - totals["sum.cooperation.total"], earned, absent
+            wider[:, len(names) :][:, : len(first)] = np.column_stack(first)
+        return wider
+
+    def measures(self, rows: np.ndarray) -> Results:
+        return dilemma_results.model_columns(self, rows, super().measures(rows))
+
+    def agent_columns(self, agent_rows: np.ndarray) -> dict[str, Any]:
+        columns = dilemma_results.agent_columns(self, agent_rows)
+        if isinstance(self.space, Network):
+            names = pd.Categorical.from_codes(agent_rows["agent"].astype(int), self.space.nodes)
+            return {"name": names, **columns}
+        return columns
+
+
+def _checked_memory(
+    settings: DilemmaSettings, space: Space, observation: type[Observation], scene: Scene
+) -> float:
+    """The bytes that a model needs. A group that is too large is told how large it may be."""
+    size, actions = space.agent_count, max(len(scene.own), len(scene.other))
+    field = "space" if settings.space else "size"
+
+    def table_bytes(agents: int, partners: float) -> float:
+        sights = sizes.sight_counts(observation, scene._replace(partners=partners))
+        return 16 * actions * agents * float(sizes.state_counts(sights, settings.memory))
+
+    links, tables = sizes.link_bytes(space), table_bytes(size, space.mean_degree)
+    remedy = sizes.remedy_for(observation, settings.memory, actions)
+    is_usual_group = isinstance(space, Group) and observation is Count and not remedy[0]
+    if is_usual_group and not sizes.fits(size, links, tables):
+        most = sizes.largest_group(lambda agents: table_bytes(agents, agents - 1))
+        coarser = "share" if scene.own == ACTION_NAMES else "majority"
+        advice = f"A group that observes a count holds up to {most:,}. Try observe='{coarser}'."
+        remedy = field, advice
+    memory = sizes.check_size(size, links, tables, remedy, field)
+    sizes.check_group(space, field)
+    return memory
+
+
+def _starts_by_luck(settings: DilemmaSettings, observation: type[Observation]) -> bool:
+    """Whether first moves, a user's game or changing links call for a new world in each trial."""
+    stage = settings.game.stage
+    may_draw = observation is Stock and not is_library(type(stage))
+    moves = isinstance(settings.space, Matched) or bool(settings.rules().keys() - {"selection"})
+    return stage.starts_at_random or may_draw or moves
+
+
+def _is_dealt(settings: DilemmaSettings) -> bool:
+    """Whether the seed decides the links, or who has which method."""
+    by_share = any(isinstance(getattr(settings, name), dict) for name in _TURNS)
+    spaces = (settings.space, settings.neighbors)
+    return by_share or any(getattr(space, "needs_seed", False) for space in spaces)

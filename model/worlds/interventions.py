@@ -1,0 +1,185 @@
+"""Changes to a model between cycles. Each returns its value in a form to keep in a log."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...agents.common.errors import InputError, quoted
+from ...agents.methods.base import SHARED
+from ...agents.parts import Memory, Table
+from ...agents.rules import MAX_VALUE
+from ..actions import action_number
+from ..engine.state import sizes
+from ..engine.world import World
+from ..games.game import Game
+from ..measures.built_in import of_state
+from ..observations import Stock
+from ..settings.mixes import is_own_class, method_of, name_of, own_by_name
+from ..spaces.links import Links
+
+
+class TablesReset(UserWarning):
+    """Agents have forgotten what they had learnt, because their states no longer fit."""
+
+
+def change_game(world: World, value: Any) -> Game:
+    """For another with the same actions. A game's state carries on."""
+    game, before = Game.of(value).fresh(), world.game
+    _check_can_follow(game, before, world)
+    world.game = game
+    try:
+        if game.is_by_defectors and before.is_by_defectors:
+            world.check_parts(world.partners)
+            world.set_payoffs(world.pay(game, world.partners))
+        else:
+            world.arrange(world.partners, world.neighbors, np.ones(world.size, bool))
+    except BaseException:
+        world.game = before
+        raise
+    return game
+
+
+def _check_can_follow(game: Game, before: Game, world: World) -> None:
+    new, old = game.stage, before.stage
+    if of_state(new) != of_state(old) or new.sights != old.sights:
+        raise InputError(f"{game.name} and {before.name} differ in their state. Build a new model.")
+    changed = {name for name, _ in game.parameters.items() - before.parameters.items()}
+    for name in changed & {"informed", *new.declared(Memory)}:
+        raise InputError(f"{name} says where a run starts. Leave it out, or build a new model.")
+    if game.action_names(world.players) == world.action_names:
+        sample = world.measures(np.ones((1, world.width)))
+        given = [each.results(sample, world.players) for each in (new, old)]
+        if str(given[0]) != str(given[1]):
+            raise InputError(
+                f"{game} works out its columns in another way, which would misstate the cycles "
+                "so far. Build a new model."
+            )
+
+
+def change_state(world: World, agent: int | None, memory: Memory, value: Any) -> Any:
+    """A memory of the game, such as the stock: one agent's patch, or all."""
+    world.storage[memory.key][_agents(agent)] = value = memory.check(value)
+    if world.observation is Stock:
+        for index in range(world.size)[_agents(agent)]:
+            world.look_back(index)
+    return value
+
+
+def change_method(world: World, agent: int | list[int] | None, value: Any) -> Any:
+    """Of one agent, of some or of all. They keep their tables."""
+    method = method_of(value, own_by_name(world.roster.labelled))
+    who = agent if isinstance(agent, list) else _agents(agent)
+    present = (world.roster.labelled[label] for label in np.unique(world.storage["label"][who]))
+    for own in filter(is_own_class, (*present, method)):
+        raise InputError(
+            f"An agent cannot become a {own.__name__}, or stop being one: its class is set when "
+            "the model is built. Inside a class, name its method as a class attribute.",
+            "method",
+        )
+    world.assign(method, who)
+    world.begin(who)
+    return method
+
+
+def paint(world: World, value: Any, indices_of: Callable[[Any, str], list[int]]) -> dict[str, Any]:
+    """Give many agents one method. Text may also name a user's method that is in the model."""
+    if not isinstance(value, dict) or value.keys() != {"method", "agents"}:
+        raise InputError('paint takes {"method": ..., "agents": [...]}.', "paint")
+    agents = indices_of(value["agents"], "paint")
+    method = change_method(world, agents, value["method"])
+    return {"method": name_of(method), "agents": agents}
+
+
+def change_shared(world: World, agent: int | None, name: str, value: Any) -> float:
+    """A parameter that every agent has, of one agent or of all."""
+    world.set_shared(name, value := SHARED[name].check(value), _agents(agent))
+    if agent is None and world.society.founders:
+        world.society.set_for_all(name, value)
+        world.refresh()
+    return value
+
+
+def _agents(agent: int | None) -> slice:
+    return slice(None) if agent is None else slice(agent, agent + 1)
+
+
+def change_declared(world: World, agent: int, declared: Any, value: Any) -> Any:
+    """A parameter, a memory or a table of the agent's method."""
+    if isinstance(declared, Table):
+        return write_values(world.storage.table_of(declared, agent), value, declared.name)
+    world.storage[declared.key][agent] = value = declared.check(value)
+    return value
+
+
+def force(world: World, agent: int, value: Any, names: Sequence[str]) -> int:
+    """`value` is an action's number, one of `names`, or None."""
+    world.storage["forced"][agent] = action = action_number(value, names, "force")
+    return action
+
+
+def write_values(table: np.ndarray, value: Any, name: str) -> Any:
+    """Set a whole table, or the one cell given as {"at": [state, ...], "to": number}."""
+    try:
+        at, to = (tuple(value["at"]), value["to"]) if isinstance(value, dict) else ((), value)
+        numbers = np.array(to, float)
+        if not np.all(np.abs(numbers) <= MAX_VALUE) or not all(type(i) is int for i in at):
+            raise ValueError
+        table[at] = numbers
+    except (ValueError, TypeError, KeyError, IndexError, OverflowError):
+        if isinstance(value, dict) and isinstance(value.get("to"), str):
+            raise InputError(
+                f"A Q-value is a finite number, not {quoted(value['to'])}.", name
+            ) from None
+        shape = " x ".join(map(str, table.shape))
+        raise InputError(f"{name} takes finite numbers for its {shape} cells.", name) from None
+    return {"at": list(at), "to": numbers.tolist()} if at else numbers.tolist()
+
+
+def change_neighbors(world: World, agent: int, others: list[int]) -> list[int]:
+    if world.structure.neighbors_follow:
+        raise InputError(
+            "Neighbours follow the changing links here. To set them by hand, build the model with "
+            "neighbors='none' or a second space.",
+            "neighbors",
+        )
+    world.relink(world.partners, world.neighbors.replaced({agent: others}))
+    return others
+
+
+def change_partners(world: World, agent: int, others: list[int]) -> list[int]:
+    """Links go both ways, so those who gain or lose this agent change too."""
+    before = world.partners
+    changed = set(others) ^ set(before.of(agent).tolist())
+    lists: dict[int, Iterable[int]] = {i: {*before.of(i).tolist()} ^ {agent} for i in changed}
+    if changed:
+        _set_links(world, before.replaced({**lists, agent: others}), "partners")
+    return others
+
+
+def change_links(world: World, pairs: np.ndarray) -> list[list[int]]:
+    """All at once, from pairs of indices."""
+    _set_links(world, links := Links.from_edges(world.size, pairs), "links")
+    return links.edges().tolist()
+
+
+def _set_links(world: World, partners: Links, field: str) -> None:
+    """An agent's tables are reset only if its states no longer fit."""
+    if world.society.slots:
+        rule = "movement" if "movement" in world.society.rules else "matching"
+        raise InputError(f"The links follow from {rule} here. Use a network to set them.", field)
+    neighbors = world.neighbors.following(world.partners, partners)
+    states = sizes.state_counts(world.sights(world.sizes_for(partners.degrees)), world.history)
+    kept = states == world.storage["states"]
+    if kept.all():
+        world.relink(partners, neighbors)
+    else:
+        world.arrange(partners, neighbors, kept)
+        world.inform(~kept)
+    reset = np.flatnonzero(~kept).tolist()
+    for index in reset:
+        world.look_back(index)
+    if reset:
+        names = ", ".join(map(world.name_of, reset[:20])) + " and others" * (len(reset) > 20)
+        warnings.warn(f"New partners have reset the tables of agents {names}.", TablesReset, 7)
