@@ -164,7 +164,9 @@ def _loop_for_agent(agent: Any) -> Any:
     def chance(led: Turn, action: int) -> float:
         world.cycle, world.key = led.world.cycle, led.world.key
         led.world.views.setdefault(Now, {})[led.index] = led.now  # its method's luck is spread too
-        if not agent._overrides("step", "choose") and likelihood.states_its_chances(type(agent._mind)):
+        if not agent._overrides("step", "choose") and likelihood.states_its_chances(
+            type(agent._mind)
+        ):
             return agent._mind.chance_of(led.now, action)
         agent.step()
         return 1.0 * (led.choice == action)

@@ -5,8 +5,7 @@ from typing import Any
 
 from ....agents.parts import Columns, view
 from ....agents.turn import Turn
-from ...society import inheritance
-from ...society import relinking
+from ...society import inheritance, relinking
 from ...society.matching import Matching
 from .combinators import Step, in_turn, nothing
 from .cycles import each_in_range

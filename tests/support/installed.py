@@ -1,6 +1,6 @@
 """Install a wheel, or from a git URL, and use it from a folder with its own model.py.
 
-python tests/installed.py wheel|git SCRATCH_FOLDER
+python tests/support/installed.py wheel|git SCRATCH_FOLDER
 """
 
 import subprocess
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from browser import Tab, chromium, running
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 SCRIPT = """
 from importlib.resources import files
 

@@ -64,7 +64,9 @@ def test_a_file_whose_log_lacks_a_change_is_not_given_another_past():
 
 
 def test_a_format_1_file_says_why_it_goes_no_further_back():
-    session, answer = opened((Path(__file__).parent / "fixtures/dilemma-v1.dilemmas").read_bytes())
+    session, answer = opened(
+        (Path(__file__).parents[1] / "fixtures/dilemma-v1.dilemmas").read_bytes()
+    )
     assert "no whole log" in answer["notice"] and answer["frame"]["first"] == 100
     assert "format 1" in last_answer(session, "go", value=99)["error"]["text"]
     saved = memory_of(model_in(session))

@@ -4,7 +4,7 @@ import numpy as np
 
 from dilemmas.model import BargainingModel
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 
 
 def memory_of(model):

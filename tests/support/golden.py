@@ -15,8 +15,8 @@ from golden_parts import PARTS, Anybody, Conformist, Pasture, Restless, Snob, en
 
 from dilemmas import BargainingModel, DilemmaModel, Sweep, fit, run_sweep, run_tournament
 
-FILE = Path(__file__).parent / "fixtures" / "golden.json"
-CHOICES = Path(__file__).parent.parent / "examples" / "choices.csv"
+FILE = Path(__file__).parents[1] / "fixtures" / "golden.json"
+CHOICES = Path(__file__).parents[2] / "examples" / "choices.csv"
 
 METHODS = "RD NM NR DR AA AR RR adaptive always-C always-D tit-for-tat grim win-stay-lose-shift"
 MIX = {"AR": 0.4, "adaptive": 0.2, "NM": 0.1, "grim": 0.1, "tit-for-tat": 0.1, "always-D": 0.1}
