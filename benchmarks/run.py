@@ -14,7 +14,7 @@ from pathlib import Path
 
 import mesa
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))  # for its browser tabs
+sys.path.append(str(Path(__file__).parent.parent / "tests/support"))  # for its browser tabs
 PARTS = (
     "baselines",
     "societies",

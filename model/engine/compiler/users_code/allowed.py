@@ -1,6 +1,7 @@
 """What a user's compiled code may do: that which is known to give what Python gives.
 
-tests/model/engine/compiler/test_as_python.py tries every function here both ways. Add one there before you list it.
+tests/model/engine/compiler/test_as_python.py tries every function here both ways. Add one there
+before you list it.
 """
 
 import inspect
