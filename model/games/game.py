@@ -26,7 +26,7 @@ from ...agents.common.spec import (
 from ...agents.parts import Memory
 from ...agents.rules import ACTION_NAMES
 from .. import files
-from ..files.game_files import MAX_BYTES, read_game
+from ..files.games.reader import MAX_BYTES, read_game
 from ..loaded import LOADED, check_seeded
 from ..printing import payoff_table
 from . import catalogue, hooks

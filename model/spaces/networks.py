@@ -15,10 +15,10 @@ from ...agents.common.errors import InputError, look_up, quoted, unknown
 from ...agents.common.other_names import ours_for
 from ...agents.common.spec import Number, Whole, read_shorthand
 from .. import files, limits
-from ..files.network_files import read_network
-from ..files.network_links import WEIGHTS_NOTE, Reading, checked_mutual, linked
-from ..files.network_ties import Ties, counted, ties_of
-from ..files.network_weights import Codes, GivenCodes, codes_in
+from ..files.networks.links import WEIGHTS_NOTE, Reading, checked_mutual, linked
+from ..files.networks.reader import read_network
+from ..files.networks.ties import Ties, counted, ties_of
+from ..files.networks.weights import Codes, GivenCodes, codes_in
 from ..garbage import uncollected
 from ..notices import WeightsUnused, tell_once
 from .links import Links

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from ...agents.common.errors import InputError
 from ...agents.common.spec import Spec
 from ...model import Network
-from ...model.files.network_weights import SAY_WHICH
+from ...model.files.networks.weights import SAY_WHICH
 from .base import Request, decoded
 
 _REMEDY = (

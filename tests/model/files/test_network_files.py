@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from dilemmas.experiments import Sweep
 from dilemmas.model import InputError, Network, limits
-from dilemmas.model.files.network_links import WEIGHTS_NOTE
+from dilemmas.model.files.networks.links import WEIGHTS_NOTE
 from dilemmas.model.settings.from_files import with_files
 from dilemmas.server.session import TAB_LIMITS, Session
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from dilemmas import DilemmaModel, DilemmaSettings, InputError, Network, Notice, Sweep, load
-from dilemmas.model.files.network_links import WEIGHTS_NOTE
+from dilemmas.model.files.networks.links import WEIGHTS_NOTE
 from dilemmas.server.links import fragment_of, settings_in
 from dilemmas.server.session import Session
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from ...agents.common.errors import InputError, quoted
-from .tables import Row, value_of
+from ....agents.common.errors import InputError, quoted
+from ..tables import Row, value_of
 
 _ACTIONS = {
     **dict.fromkeys(["c", "cooperate", "cooperates", "cooperation"], "C"),

@@ -2,12 +2,12 @@
 
 import re
 
-from ...agents.common.errors import InputError
-from .network_headers import are_nodes
-from .network_layouts import are_whole, edge_list, nomination_lists, unlabelled_matrix
-from .network_ties import MISSING, Ties
-from .network_weights import Codes
-from .tables import Row, Table, value_of
+from ....agents.common.errors import InputError
+from ..tables import Row, Table, value_of
+from .headers import are_nodes
+from .matrices import are_whole, edge_list, nomination_lists, unlabelled_matrix
+from .ties import MISSING, Ties
+from .weights import Codes
 
 _ADD_A_HEADER = "Head the two columns of nodes 'source' and 'target'"
 

@@ -8,13 +8,13 @@ from typing import Any
 import networkx as nx
 from scipy import sparse
 
-from ...agents.common.errors import InputError, quoted
-from .. import files, limits
-from .network_tables import has_header, read_table
-from .network_ties import Ties, ties_of, weight_of
-from .network_weights import Codes
-from .tables import table_of
-from .workbooks import chosen_sheet, is_workbook
+from ....agents.common.errors import InputError, quoted
+from ... import files, limits
+from ..tables import table_of
+from ..workbooks import chosen_sheet, is_workbook
+from .layouts import has_header, read_table
+from .ties import Ties, ties_of, weight_of
+from .weights import Codes
 
 _TOP = 20_000  # characters, in which a format must show itself
 _GML = re.compile(r"(?m)^(?:Creator .{0,200} )?[ \t]*+graph\s*+\[")

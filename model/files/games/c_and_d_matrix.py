@@ -2,9 +2,9 @@
 
 import re
 
-from ...agents.common.errors import InputError, quoted
-from .game_labels import OWN, PARTNER, action_of, counts_partners, words_in
-from .tables import Row, number_in, value_of
+from ....agents.common.errors import InputError, quoted
+from ..tables import Row, number_in, value_of
+from .labels import OWN, PARTNER, action_of, counts_partners, words_in
 
 BRACKETS = "()[] "
 

@@ -3,10 +3,10 @@
 import re
 from itertools import chain
 
-from ...agents.common.errors import InputError, quoted
-from .network_ties import MISSING, Ties, number_of, weight_of
-from .network_weights import USUAL_CODES, Codes
-from .tables import Row, value_of
+from ....agents.common.errors import InputError, quoted
+from ..tables import Row, value_of
+from .ties import MISSING, Ties, number_of, weight_of
+from .weights import USUAL_CODES, Codes
 
 TOP_ROWS = 20  # among which a header may be
 _WIDEST_EDGE_LIST = 4  # without a header: two nodes, a weight and a time

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from ...agents.common.errors import InputError, quoted
-from ...agents.parts import MAX_ACTIONS
-from .game_labels import OWN, PARTNER, action_of, counts_partners
-from .game_matrices import BRACKETS, check_corner, joined_in_pairs, mirrors, pair_in
-from .tables import Row, Table, number_in, value_of
+from ....agents.common.errors import InputError, quoted
+from ....agents.parts import MAX_ACTIONS
+from ..tables import Row, Table, number_in, value_of
+from .c_and_d_matrix import BRACKETS, check_corner, joined_in_pairs, mirrors, pair_in
+from .labels import OWN, PARTNER, action_of, counts_partners
 
 
 @dataclass

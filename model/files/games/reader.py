@@ -3,12 +3,15 @@
 import re
 from typing import Any
 
-from ...agents.common.errors import InputError, quoted
-from ...agents.common.spec import number_text
-from .. import files
-from .game_amounts import check_no_split_thousands, check_no_units
-from .game_grids import grid_in
-from .game_labels import (
+from ....agents.common.errors import InputError, quoted
+from ....agents.common.spec import number_text
+from ... import files
+from ..tables import Row, Table, check_decimal_marks, number_in, table_of
+from ..workbooks import chosen_sheet, is_workbook
+from .amounts import check_no_split_thousands, check_no_units
+from .any_matrix import grid_in
+from .c_and_d_matrix import either_way, mirrors, read_matrix
+from .labels import (
     PARTNER,
     Labels,
     action_of,
@@ -17,9 +20,6 @@ from .game_labels import (
     says_what_is_counted,
     with_heading_above,
 )
-from .game_matrices import either_way, mirrors, read_matrix
-from .tables import Row, Table, check_decimal_marks, number_in, table_of
-from .workbooks import chosen_sheet, is_workbook
 
 MAX_BYTES = 2**20
 _TOML = re.compile(r"^[ \t]*(c|d|matrix)[ \t]*=[ \t]*\[", re.MULTILINE | re.IGNORECASE)

@@ -7,10 +7,10 @@ from itertools import compress
 
 import numpy as np
 
-from ...agents.common.errors import InputError, quoted
-from ...agents.common.spec import number_text
-from .network_ties import Ties, counted
-from .tables import value_of
+from ....agents.common.errors import InputError, quoted
+from ....agents.common.spec import number_text
+from ..tables import value_of
+from .ties import Ties, counted
 
 Codes = frozenset[float]  # numbers that stand for a missing answer
 GivenCodes = str | float | Iterable[float] | None

@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
-from ...agents.common.errors import InputError, quoted
-from .game_labels import action_of
-from .tables import Row, Table
+from ....agents.common.errors import InputError, quoted
+from ..tables import Row, Table
+from .labels import action_of
 
 _UNIT = re.compile(r"[$%¢£¥₩₪₫€₱₹₺₽]")
 _NUMBERS = re.compile(r"\W*\d[\W\d]*")  # one or a pair, with any signs and brackets

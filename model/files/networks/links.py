@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...agents.common.errors import InputError, look_up
-from .network_ties import Ties
-from .network_weights import Codes, weigh
+from ....agents.common.errors import InputError, look_up
+from .ties import Ties
+from .weights import Codes, weigh
 
 MUTUAL = ("either", "both", "one-way")
 WEIGHTS_NOTE = "Weights count only as link or no link: 0 is no link, and all others are alike."

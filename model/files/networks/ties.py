@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import networkx as nx
 
-from ...agents.common.errors import quoted
-from .tables import value_of
+from ....agents.common.errors import quoted
+from ..tables import value_of
 
 WEIGHTS = ("weight", "weights", "value", "strength", "tie", "count", "freq", "frequency")
 MISSING = frozenset(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"])

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from .network_layouts import TOP_ROWS, are_whole, labelled_matrix, plain
-from .network_ties import MISSING, WEIGHTS
-from .tables import Row
+from ..tables import Row
+from .matrices import TOP_ROWS, are_whole, labelled_matrix, plain
+from .ties import MISSING, WEIGHTS
 
 _ENDS = (
     ("source", "target"),

@@ -2,14 +2,14 @@
 
 import re
 
-from ...agents.common.errors import InputError, quoted
-from .network_headers import Header, find_header
-from .network_headless import are_weighted, without_header
-from .network_layouts import are_whole, edge_list, labelled_matrix, nomination_lists, plain
-from .network_names import with_checked_names
-from .network_ties import MISSING, WEIGHTS, Ties
-from .network_weights import Codes
-from .tables import Row, Table
+from ....agents.common.errors import InputError, quoted
+from ..tables import Row, Table
+from .headers import Header, find_header
+from .headless import are_weighted, without_header
+from .matrices import are_whole, edge_list, labelled_matrix, nomination_lists, plain
+from .names import with_checked_names
+from .ties import MISSING, WEIGHTS, Ties
+from .weights import Codes
 
 
 def read_table(table: Table, codes: Codes) -> Ties:

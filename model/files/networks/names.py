@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from ...agents.common.errors import InputError, quoted
-from .network_ties import Ties
+from ....agents.common.errors import InputError, quoted
+from .ties import Ties
 
 _UNSEEN = re.compile("[\0\u00ad\u200b-\u200f\u2060\ufeff]")  # characters that take no room
 
