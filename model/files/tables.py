@@ -16,7 +16,7 @@ _SHEET_WIDTH = 2**14  # columns
 _SAMPLE = 20_000  # characters, from which the separator is chosen
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     cells: list[str]
 
@@ -24,14 +24,14 @@ class Row(NamedTuple):
         return self.cells[column] if column < len(self.cells) else ""
 
 
-class Table(NamedTuple):
-    rows: list[Row]
+class FileTable(NamedTuple):
+    rows: list[FileRow]
     comments: str = ""  # above the first row
     separator: str = ""
     is_quoted: bool = False  # as R writes names
 
 
-def table_of(text: str) -> Table:
+def table_of(text: str) -> FileTable:
     """Without comments, blank rows, blank columns, or spaces around cells."""
     files.check_line_count(text)
     top = _TOP_COMMENTS.match(text)
@@ -40,7 +40,7 @@ def table_of(text: str) -> Table:
     try:
         separator = _separator(body[:_SAMPLE])
         reader = _reader(body, separator)
-        rows = [Row(above + reader.line_num, [*map(str.strip, cells)]) for cells in reader]
+        rows = [FileRow(above + reader.line_num, [*map(str.strip, cells)]) for cells in reader]
     except csv.Error as error:
         raise InputError(f"This is not a readable CSV file: {error}.") from None
     rows = tidied(rows)
@@ -51,10 +51,10 @@ def table_of(text: str) -> Table:
     most = limits.current().agents + _SHEET_WIDTH  # a network's row may name every agent
     for row in (row for row in rows if len(row.cells) > most):
         raise InputError(f"Row {row.line} has {len(row.cells):,} cells; the limit is {most:,}.")
-    return Table(rows, comments, separator, body.startswith('"'))
+    return FileTable(rows, comments, separator, body.startswith('"'))
 
 
-def tidied(rows: list[Row]) -> list[Row]:
+def tidied(rows: list[FileRow]) -> list[FileRow]:
     """Without blank rows, blank columns, or blank cells at the end of a row."""
     rows = [row for row in rows if any(row.cells)]
     if all(all(row.cells) for row in rows):
@@ -67,7 +67,7 @@ def tidied(rows: list[Row]) -> list[Row]:
     return rows
 
 
-def _without_comments(rows: list[Row], separator: str) -> list[Row]:
+def _without_comments(rows: list[FileRow], separator: str) -> list[FileRow]:
     def is_comment(first: str, width: int) -> bool:
         is_prose = width != len(rows[-1].cells) if separator == " " else width == 1
         return bool(_COMMENT.match(first)) or (first.startswith("#") and is_prose)
@@ -120,7 +120,7 @@ def number_in(cell: str, line: int) -> float:
     return number
 
 
-def check_decimal_marks(rows: list[Row]) -> None:
+def check_decimal_marks(rows: list[FileRow]) -> None:
     """Beside decimal commas, 1.400 may mean fourteen hundred."""
     cells = [(cell, row.line) for row in rows for cell in row.cells]
     if any(re.fullmatch(r"\W?[\d.]+,\d+", cell) for cell, _ in cells):

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...agents.common.errors import InputError, quoted
 from .. import files
-from .tables import Row, Table, tidied
+from .tables import FileRow, FileTable, tidied
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _BYTES_A_CELL = 10  # which even a blank one counts towards the limit
@@ -18,7 +18,9 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", _OLD_EXCEL))
 
 
-def chosen_sheet(data: bytes, fits: Callable[[Table], bool], what: str) -> tuple[Table, list[str]]:
+def chosen_sheet(
+    data: bytes, fits: Callable[[FileTable], bool], what: str
+) -> tuple[FileTable, list[str]]:
     """The one sheet that holds `what`, and the names of the others."""
     sheets = _sheets(data)
     if not sheets:
@@ -33,7 +35,7 @@ def chosen_sheet(data: bytes, fits: Callable[[Table], bool], what: str) -> tuple
     return sheets[name], [other for other in sheets if other != name]
 
 
-def _sheets(data: bytes) -> dict[str, Table]:
+def _sheets(data: bytes) -> dict[str, FileTable]:
     if data.startswith(_OLD_EXCEL):
         raise InputError("This is an .xls or a locked workbook. Save it as plain .xlsx or CSV.")
     with files.reading("as a workbook"):
@@ -43,10 +45,10 @@ def _sheets(data: bytes) -> dict[str, Table]:
             if "xl/workbook.xml" not in archive.namelist():
                 raise InputError("This archive is no .xlsx file. Unpack it, or save it as .xlsx.")
             never_calculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-        found: dict[str, list[Row]] = {}
+        found: dict[str, list[FileRow]] = {}
         for name, line, cells in _rows(data, never_calculated):
-            found.setdefault(name, []).append(Row(line, [_text(cell.value) for cell in cells]))
-    return {name: Table(kept) for name, rows in found.items() if (kept := tidied(rows))}
+            found.setdefault(name, []).append(FileRow(line, [_text(cell.value) for cell in cells]))
+    return {name: FileTable(kept) for name, rows in found.items() if (kept := tidied(rows))}
 
 
 def _rows(data: bytes, never_calculated: bool) -> Iterator[tuple[str, int, Any]]:

@@ -15,7 +15,7 @@ from ...agents.common.errors import InputError, look_up, quoted, unknown
 from ...agents.common.other_names import ours_for
 from ...agents.common.spec import Number, Whole, read_shorthand
 from .. import files, limits
-from ..files.networks.links import WEIGHTS_NOTE, Reading, checked_mutual, linked
+from ..files.networks.links import WEIGHTS_NOTE, NetworkOrigin, checked_mutual, linked
 from ..files.networks.reader import read_network
 from ..files.networks.ties import Ties, counted, ties_of
 from ..files.networks.weights import Codes, GivenCodes, codes_in
@@ -129,7 +129,7 @@ class Network(Space):
     edges: tuple[tuple[int, int], ...]
     name: Annotated[str, Field(max_length=200)] = "network"
     directed: bool = False  # for neighbours: the first of each edge counts the second
-    _reading: Reading | None = None
+    _reading: NetworkOrigin | None = None
 
     @model_validator(mode="after")
     def _fits(self) -> "Network":

@@ -10,7 +10,9 @@ import pandas as pd
 from ....agents.common.errors import InputError, quoted
 from ....model import files, limits
 from ....model.files import workbooks
-from ....model.files.tables import Row, Table, table_of
+from ....model.files.tables import FileRow as Row
+from ....model.files.tables import FileTable as Table
+from ....model.files.tables import table_of
 from . import otree, ztree
 from .headings import NEEDED, Named, count_known
 

@@ -7,7 +7,8 @@ import pandas as pd
 
 from ....agents.common.errors import InputError
 from ....model import limits
-from ....model.files.tables import Row, value_of
+from ....model.files.tables import FileRow as Row
+from ....model.files.tables import value_of
 from ....model.notices import tell
 
 _TREATMENT, _TABLE, _PERIOD = 1, 2, 3  # places in a row

@@ -4,14 +4,14 @@ import re
 from itertools import pairwise
 
 from ....agents.common.errors import InputError, quoted
-from ..tables import Row, Table
+from ..tables import FileRow, FileTable
 from .labels import action_of
 
 _UNIT = re.compile(r"[$%¢£¥₩₪₫€₱₹₺₽]")
 _NUMBERS = re.compile(r"\W*\d[\W\d]*")  # one or a pair, with any signs and brackets
 
 
-def check_no_units(rows: list[Row]) -> None:
+def check_no_units(rows: list[FileRow]) -> None:
     for cell, line in _possible_payoffs(rows):
         if (unit := _UNIT.search(cell)) and _NUMBERS.fullmatch(cell):
             raise InputError(
@@ -20,7 +20,7 @@ def check_no_units(rows: list[Row]) -> None:
             )
 
 
-def _possible_payoffs(rows: list[Row]) -> list[tuple[str, int]]:
+def _possible_payoffs(rows: list[FileRow]) -> list[tuple[str, int]]:
     """Each with its line. Actions may be called $1 and $2, above the columns and before rows."""
     rows = [row for row in rows if sum(map(bool, row.cells)) > 1]
     if rows and action_of(rows[0].cells[0]):
@@ -28,7 +28,7 @@ def _possible_payoffs(rows: list[Row]) -> list[tuple[str, int]]:
     return [(cell, row.line) for row in rows[1:] for cell in row.cells[1:]]
 
 
-def check_no_split_thousands(table: Table) -> None:
+def check_no_split_thousands(table: FileTable) -> None:
     """Between commas, 1,000 would be the two payoffs 1 and 0."""
     if table.separator != ",":
         return

@@ -6,15 +6,15 @@ from typing import Any
 
 from ....agents.common.errors import InputError, quoted
 from ....agents.parts import MAX_ACTIONS
-from ..tables import Row, Table, number_in, value_of
+from ..tables import FileRow, FileTable, number_in, value_of
 from .c_and_d_matrix import BRACKETS, check_corner, joined_in_pairs, mirrors, pair_in
 from .labels import OWN, PARTNER, action_of, counts_partners
 
 
 @dataclass
-class Grid:
-    header: Row  # its first cell is the corner
-    body: list[Row]  # the first cell of each is its name
+class NamedMatrix:
+    header: FileRow  # its first cell is the corner
+    body: list[FileRow]  # the first cell of each is its name
     has_decimal_commas: bool  # whether its separator leaves room for them
 
     @property
@@ -49,14 +49,16 @@ class Grid:
     def fields(self) -> dict[str, Any]:
         """Of `Game.from_matrix`."""
         self._check_shape()
-        check_corner(Row(self.header.line, self.header.cells[:1]))
+        check_corner(FileRow(self.header.line, self.header.cells[:1]))
         rows = _c_and_d(self.row_names, OWN) or self.row_names
         columns = _c_and_d(self.column_names, PARTNER) or self.column_names
         are_alike = sorted(_keys(rows)) == sorted(_keys(columns))
         down, across = _order(rows), _order(columns)
         if are_alike:
             across = [_keys(columns).index(rows[r].lower()) for r in down]
-        body = [Row(self.body[r].line, [self.body[r].cells[1 + c] for c in across]) for r in down]
+        body = [
+            FileRow(self.body[r].line, [self.body[r].cells[1 + c] for c in across]) for r in down
+        ]
         fields = {"actions": [rows[r] for r in down], "matrix": self._payoffs(body, are_alike)}
         return fields if are_alike else fields | {"column_actions": [columns[c] for c in across]}
 
@@ -80,7 +82,7 @@ class Grid:
                     f"columns, but row {row.line} fills {len(row.cells) - 1}."
                 )
 
-    def _payoffs(self, body: list[Row], are_alike: bool) -> list[list[Any]]:
+    def _payoffs(self, body: list[FileRow], are_alike: bool) -> list[list[Any]]:
         cells = [(cell, row.line) for row in body for cell in row.cells]
         is_mostly_pairs = 2 * sum(map(_is_pair, self.cells)) > len(cells)
         if is_mostly_pairs and not all(map(_is_number, self.cells)):
@@ -105,7 +107,7 @@ class Grid:
         return numbers
 
 
-def grid_in(table: Table) -> Grid | None:
+def grid_in(table: FileTable) -> NamedMatrix | None:
     """Without the titles above it and the notes below. None if the table is not laid out so."""
     rows = table.rows
     filled = [at for at, row in enumerate(rows) if any(map(_is_payoff, row.cells[1:]))]
@@ -120,15 +122,15 @@ def grid_in(table: Table) -> Grid | None:
     header, body = _with_pairs_joined(*_without_players_name(header, body))
     names = _keys([row.cells[0] for row in body])
     if sorted(_keys(header.cells)) == sorted(names) or _lacks_corner(header, body, table):
-        header = Row(header.line, ["", *header.cells])  # as R writes it
+        header = FileRow(header.line, ["", *header.cells])  # as R writes it
     if len(header.cells) < 3 or _is_payoff(header.cells[0]) or counts_partners(header.cells[0]):
         return None
     if any(map(_is_pair, header.cells)) and sorted(_keys(header.cells[1:])) != sorted(names):
         return None
-    return Grid(header, body, table.separator not in (",", ""))
+    return NamedMatrix(header, body, table.separator not in (",", ""))
 
 
-def _is_numbered_header(rows: list[Row], at: int) -> bool:
+def _is_numbered_header(rows: list[FileRow], at: int) -> bool:
     """Actions may have numbers for names, such as prices."""
     cells = [cell for cell in rows[at].cells[1:] if cell]
     is_top = at == 0 or sum(map(bool, rows[at - 1].cells)) < 2 or not rows[at].cells[0]
@@ -140,28 +142,30 @@ def _is_numbered_header(rows: list[Row], at: int) -> bool:
     return is_top or is_under_title
 
 
-def _is_unfinished(row: Row, header: Row) -> bool:
+def _is_unfinished(row: FileRow, header: FileRow) -> bool:
     """A last row without payoffs is a note, unless it looks like an action's."""
     return row.cells[0].lower() in _keys(header.cells[1:]) or len(row.cells) == len(header.cells)
 
 
-def _lacks_corner(header: Row, body: list[Row], table: Table) -> bool:
+def _lacks_corner(header: FileRow, body: list[FileRow], table: FileTable) -> bool:
     return table.separator == " " and all(len(r.cells) == len(header.cells) + 1 for r in body)
 
 
-def _without_players_name(header: Row, body: list[Row]) -> tuple[Row, list[Row]]:
+def _without_players_name(header: FileRow, body: list[FileRow]) -> tuple[FileRow, list[FileRow]]:
     if len({row.cells[0] for row in body} - {""}) > 1 or header.cell(1):
         return header, body
-    return Row(header.line, header.cells[1:]), [Row(r.line, r.cells[1:] or [""]) for r in body]
+    return FileRow(header.line, header.cells[1:]), [
+        FileRow(r.line, r.cells[1:] or [""]) for r in body
+    ]
 
 
-def _with_pairs_joined(header: Row, body: list[Row]) -> tuple[Row, list[Row]]:
+def _with_pairs_joined(header: FileRow, body: list[FileRow]) -> tuple[FileRow, list[FileRow]]:
     """Each pair may be spread over two cells."""
     names = [cell for cell in header.cells[1:] if cell]
     if len(names) < 2 or any(len(row.cells) != 1 + 2 * len(names) for row in body):
         return header, body
-    body = [Row(row.line, [row.cells[0], *joined_in_pairs(row.cells[1:])]) for row in body]
-    return Row(header.line, [header.cells[0], *names]), body
+    body = [FileRow(row.line, [row.cells[0], *joined_in_pairs(row.cells[1:])]) for row in body]
+    return FileRow(header.line, [header.cells[0], *names]), body
 
 
 def _keys(names: list[str]) -> list[str]:
@@ -198,6 +202,6 @@ def _pair_in(cell: str, line: int) -> tuple[float, float]:
     return pair
 
 
-def _is_symmetric(body: list[Row]) -> bool:
+def _is_symmetric(body: list[FileRow]) -> bool:
     places = range(len(body))
     return all(mirrors(body[r].cells[c], body[c].cells[r]) for r in places for c in places)

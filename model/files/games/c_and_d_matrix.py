@@ -3,13 +3,13 @@
 import re
 
 from ....agents.common.errors import InputError, quoted
-from ..tables import Row, number_in, value_of
+from ..tables import FileRow, number_in, value_of
 from .labels import OWN, PARTNER, action_of, counts_partners, words_in
 
 BRACKETS = "()[] "
 
 
-def read_matrix(rows: list[Row]) -> dict[str, list[float]] | None:
+def read_matrix(rows: list[FileRow]) -> dict[str, list[float]] | None:
     """The payoffs of C and D, or None if the rows are not laid out as a matrix."""
     rows = [row for row in rows if len(row.cells) > 1]
     for place, header in enumerate(rows):
@@ -23,12 +23,12 @@ def read_matrix(rows: list[Row]) -> dict[str, list[float]] | None:
     return None
 
 
-def _without_remarks(header: Row, body: list[Row]) -> list[Row]:
+def _without_remarks(header: FileRow, body: list[FileRow]) -> list[FileRow]:
     """Columns to the right of the payoffs, such as 'best reply', are no part of the game."""
     last = max(at for at, cell in enumerate(header.cells) if action_of(cell, PARTNER))
     remarks = {at for at, cell in enumerate(header.cells) if at > last and _is_remark(cell)}
     return [
-        Row(row.line, [cell for at, cell in enumerate(row.cells) if at not in remarks])
+        FileRow(row.line, [cell for at, cell in enumerate(row.cells) if at not in remarks])
         for row in body
     ]
 
@@ -37,14 +37,14 @@ def _is_remark(heading: str) -> bool:
     return not set(words_in(heading)) <= {*OWN, "action", "move", "strategy"}
 
 
-def _payoffs(header: Row, columns: list[str], body: list[Row]) -> dict[str, list[float]]:
+def _payoffs(header: FileRow, columns: list[str], body: list[FileRow]) -> dict[str, list[float]]:
     check_corner(header)
-    found: dict[str, Row] = {}
+    found: dict[str, FileRow] = {}
     for row in body:
         action, cells = _labelled(row)
         if action in found:
             raise InputError(f"Row {row.line} gives the payoffs of {action} a second time.")
-        found[action] = Row(row.line, cells if columns[0] == "C" else cells[::-1])
+        found[action] = FileRow(row.line, cells if columns[0] == "C" else cells[::-1])
     if len(found) < 2:
         raise InputError(f"Row {header.line} needs two rows under it: one for C, and one for D.")
     c, d = found["C"], found["D"]
@@ -55,7 +55,7 @@ def _payoffs(header: Row, columns: list[str], body: list[Row]) -> dict[str, list
     return {name: [number_in(cell, row.line) for cell in row.cells] for name, row in found.items()}
 
 
-def check_corner(header: Row) -> None:
+def check_corner(header: FileRow) -> None:
     """A corner such as 'partner' may say that the rows are the partner's actions."""
     for cell in header.cells:
         owners = [word for word in words_in(cell) if word in OWN | PARTNER]
@@ -66,7 +66,7 @@ def check_corner(header: Row) -> None:
             )
 
 
-def _labelled(row: Row) -> tuple[str, list[str]]:
+def _labelled(row: FileRow) -> tuple[str, list[str]]:
     """A row's action, and its two cells of payoffs."""
     at = next((at for at, cell in enumerate(row.cells) if action_of(cell)), None)
     if at is None:
@@ -112,7 +112,7 @@ def either_way(line: int, cell: str) -> InputError:
     )
 
 
-def _own_payoffs(c: Row, d: Row) -> dict[str, list[float]]:
+def _own_payoffs(c: FileRow, d: FileRow) -> dict[str, list[float]]:
     """The first of each pair, if the second is what the same game pays the partner."""
     unequal = "pays the two players differently for the same action"
     for line, cell, mirror, fault in (

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ....agents.common.errors import InputError, quoted
-from ..tables import Row, value_of
+from ..tables import FileRow, value_of
 
 _ACTIONS = {
     **dict.fromkeys(["c", "cooperate", "cooperates", "cooperation"], "C"),
@@ -102,7 +102,7 @@ def _unknown_count(line: int, label: str) -> InputError:
     )
 
 
-def with_heading_above(beside: list[Labels], above: Row) -> list[Labels]:
+def with_heading_above(beside: list[Labels], above: FileRow) -> list[Labels]:
     """Counts may have their heading in the row above, alone or in a merged cell."""
     texts = {cell for cell in above.cells if cell}
     counts = next(filter(_is_numbered, beside), None)

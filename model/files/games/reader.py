@@ -6,7 +6,7 @@ from typing import Any
 from ....agents.common.errors import InputError, quoted
 from ....agents.common.spec import number_text
 from ... import files
-from ..tables import Row, Table, check_decimal_marks, number_in, table_of
+from ..tables import FileRow, FileTable, check_decimal_marks, number_in, table_of
 from ..workbooks import chosen_sheet, is_workbook
 from .amounts import check_no_split_thousands, check_no_units
 from .any_matrix import grid_in
@@ -49,7 +49,7 @@ def read_game(data: bytes, file_name: str) -> dict[str, Any]:
         raise
 
 
-def _from_table(table: Table) -> dict[str, Any]:
+def _from_table(table: FileTable) -> dict[str, Any]:
     rows, grid = table.rows, grid_in(table)
     if grid and grid.outgrows_c_and_d():
         return grid.fields()
@@ -61,7 +61,7 @@ def _from_table(table: Table) -> dict[str, Any]:
     return grid.fields()
 
 
-def _sheet_in(data: bytes) -> Table:
+def _sheet_in(data: bytes) -> FileTable:
     """A sheet with C and D comes before one with another matrix."""
     try:
         return chosen_sheet(data, _names_both_actions, "game")[0]
@@ -69,13 +69,13 @@ def _sheet_in(data: bytes) -> Table:
         return chosen_sheet(data, lambda t: _names_both_actions(t) or bool(grid_in(t)), "game")[0]
 
 
-def _names_both_actions(table: Table) -> bool:
+def _names_both_actions(table: FileTable) -> bool:
     rows = [row for row in table.rows if any(re.search(r"\d", cell) for cell in row.cells)]
     in_rows = {"C", "D"} <= {action_of(cell) for row in rows for cell in row.cells}
     return in_rows or any(map(_is_header, table.rows))
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: FileRow) -> bool:
     return {"C", "D"} <= set(map(action_of, row.cells))
 
 
@@ -90,7 +90,7 @@ def _actions_in(labels: list[str]) -> list[str | None]:
     return actions
 
 
-def _from_columns(rows: list[Row]) -> dict[str, list[float]] | None:
+def _from_columns(rows: list[FileRow]) -> dict[str, list[float]] | None:
     """A column for each action, and perhaps one that counts partners."""
     place = next((place for place, row in enumerate(rows) if _is_header(row)), None)
     if place is None:
@@ -132,7 +132,7 @@ def _check_one_reading(columns: dict[str, list[float]], line: int) -> None:
     )
 
 
-def _headings(header: Row, body: list[Row]) -> list[str]:
+def _headings(header: FileRow, body: list[FileRow]) -> list[str]:
     """A heading for each column. R gives none to its row numbers."""
     width = len(header.cells)
     numbered = (row.cells[0] == str(number) for number, row in enumerate(body, 1))
@@ -160,7 +160,7 @@ def _check_not_a_matrix(labels: Labels) -> None:
         )
 
 
-def _from_rows(rows: list[Row]) -> dict[str, list[float]]:
+def _from_rows(rows: list[FileRow]) -> dict[str, list[float]]:
     """A row for each action, perhaps under one that counts partners."""
     actions = _actions_in([row.cells[0] for row in rows])
     if "C" not in actions or "D" not in actions:
@@ -185,7 +185,7 @@ def _from_rows(rows: list[Row]) -> dict[str, list[float]]:
     return _in_order(found["C"], found["D"], beside)
 
 
-def _labels_above(row: Row, payoffs: int) -> Labels:
+def _labels_above(row: FileRow, payoffs: int) -> Labels:
     if len(row.cells) == payoffs and row.cells[0].isdecimal():  # R leaves out the corner
         return Labels(row.line, "", row.cells)
     return Labels(row.line, row.cells[0], row.cells[1:])

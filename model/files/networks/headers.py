@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ..tables import Row
+from ..tables import FileRow
 from .matrices import TOP_ROWS, are_whole, labelled_matrix, plain
 from .ties import MISSING, WEIGHTS
 
@@ -30,7 +30,7 @@ class Header(NamedTuple):
     of_lists: bool = False
 
 
-def find_header(rows: list[Row]) -> Header | None:
+def find_header(rows: list[FileRow]) -> Header | None:
     for place, row in enumerate(rows[:TOP_ROWS]):
         names = [*map(plain, row.cells)]
         for source, target in _ENDS:
@@ -44,13 +44,13 @@ def find_header(rows: list[Row]) -> Header | None:
     return None
 
 
-def are_nodes(row: Row, columns: list[int], rows: list[Row]) -> bool:
+def are_nodes(row: FileRow, columns: list[int], rows: list[FileRow]) -> bool:
     """Whether any of these cells comes up in a row that is no copy of this one."""
     cells = {row.cells[column] for column in columns}
     return any(other.cells != row.cells and not cells.isdisjoint(other.cells) for other in rows)
 
 
-def _header_of_lists(place: int, rows: list[Row]) -> Header | None:
+def _header_of_lists(place: int, rows: list[FileRow]) -> Header | None:
     """Such as `name, friend1, friend2`. The choosers are in the column that shares their names."""
     names, body = [*map(_number_last, rows[place].cells)], rows[place + 1 :]
     stem = next((name[:-1] for name in names if re.fullmatch(r"\D+1", name)), "")
@@ -83,7 +83,7 @@ def _number_last(heading: str) -> str:
     return re.sub(r"^(\d+)(?:st|nd|rd|th)(\D+)$", r"\2\1", name)
 
 
-def _is_top_header(place: int, rows: list[Row]) -> bool:
+def _is_top_header(place: int, rows: list[FileRow]) -> bool:
     """Whether only titles are above this row, and none of its cells is a node."""
     is_first = all(len(row.cells) == 1 for row in rows[:place])
     columns = [at for at, cell in enumerate(rows[place].cells) if cell]

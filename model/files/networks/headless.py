@@ -3,7 +3,7 @@
 import re
 
 from ....agents.common.errors import InputError
-from ..tables import Row, Table, value_of
+from ..tables import FileRow, FileTable, value_of
 from .headers import are_nodes
 from .matrices import are_whole, edge_list, nomination_lists, unlabelled_matrix
 from .ties import MISSING, Ties
@@ -12,7 +12,7 @@ from .weights import Codes
 _ADD_A_HEADER = "Head the two columns of nodes 'source' and 'target'"
 
 
-def without_header(table: Table, codes: Codes) -> Ties:
+def without_header(table: FileTable, codes: Codes) -> Ties:
     titles = next((place for place, row in enumerate(table.rows) if len(row.cells) > 1), 0)
     rows = table.rows[titles:]
     first, note = rows[0], ""
@@ -29,11 +29,11 @@ def without_header(table: Table, codes: Codes) -> Ties:
     return ties
 
 
-def _may_be_from_pandas(table: Table) -> bool:
+def _may_be_from_pandas(table: FileTable) -> bool:
     return table.separator != " " and not table.comments.strip()
 
 
-def _is_default_header(table: Table, rows: list[Row]) -> bool:
+def _is_default_header(table: FileTable, rows: list[FileRow]) -> bool:
     """The headings of columns that have no names: V1, V2 in R, and 0, 1 in pandas."""
     first, body = rows[0], rows[1:]
     has_corner = not first.cells[0]
@@ -54,13 +54,13 @@ def _is_default_header(table: Table, rows: list[Row]) -> bool:
     return len(names) > 2 and any(row.cells[:2] == ["0", "1"] for row in body)
 
 
-def _without_row_numbers(header: Row, rows: list[Row]) -> list[Row]:
+def _without_row_numbers(header: FileRow, rows: list[FileRow]) -> list[FileRow]:
     if header.cells[0] and any(len(row.cells) != len(header.cells) + 1 for row in rows):
         return rows
-    return [Row(row.line, row.cells[1:] or [""]) for row in rows]
+    return [FileRow(row.line, row.cells[1:] or [""]) for row in rows]
 
 
-def _is_counts(first: Row, rows: list[Row]) -> bool:
+def _is_counts(first: FileRow, rows: list[FileRow]) -> bool:
     """Whether the first row says how many nodes and edges follow: `34 78`, or `34 34 78`."""
     *sizes, count = first.cells
     if len(sizes) > 2 or len(set(sizes)) != 1 or not _has_edge_count(rows, count):
@@ -82,7 +82,7 @@ def _is_counts(first: Row, rows: list[Row]) -> bool:
     )
 
 
-def _has_edge_count(rows: list[Row], count: str) -> bool:
+def _has_edge_count(rows: list[FileRow], count: str) -> bool:
     """With each edge listed once, or once in each direction."""
     if count == str(len(rows) // 2):
         pairs = {(row.cell(0), row.cell(1)) for row in rows}
@@ -90,7 +90,7 @@ def _has_edge_count(rows: list[Row], count: str) -> bool:
     return count == str(len(rows))
 
 
-def _lists_or_edges(rows: list[Row], table: Table, follows_header: bool) -> Ties:
+def _lists_or_edges(rows: list[FileRow], table: FileTable, follows_header: bool) -> Ties:
     first, width = rows[0], max(len(row.cells) for row in rows)
     if not first.cells[0]:
         raise InputError(
@@ -122,7 +122,7 @@ def _lists_or_edges(rows: list[Row], table: Table, follows_header: bool) -> Ties
     )
 
 
-def are_weighted(rows: list[Row]) -> bool:
+def are_weighted(rows: list[FileRow]) -> bool:
     """Two nodes, and then numbers that cannot be further nodes."""
     later = {cell for row in rows for cell in row.cells[2:]} - MISSING
     if any(len(row.cells) > 4 for row in rows) or None in map(value_of, later):
@@ -137,7 +137,7 @@ def are_weighted(rows: list[Row]) -> bool:
     return is_even and any(len(set(cells)) < len(cells) for cells in named)
 
 
-def _third_is_no_node(rows: list[Row]) -> bool:
+def _third_is_no_node(rows: list[FileRow]) -> bool:
     """Three whole numbers in each row, and the last is never among the first two of any."""
     if not all(len(row.cells) == 3 and all(map(str.isdecimal, row.cells)) for row in rows):
         return False
@@ -145,11 +145,11 @@ def _third_is_no_node(rows: list[Row]) -> bool:
     return nodes.isdisjoint(row.cells[2] for row in rows)
 
 
-def _each_starts_one(rows: list[Row]) -> bool:
+def _each_starts_one(rows: list[FileRow]) -> bool:
     return len({row.cells[0] for row in rows}) == len(rows)
 
 
-def _are_lists(rows: list[Row]) -> bool:
+def _are_lists(rows: list[FileRow]) -> bool:
     """A row for each chooser, in which the later cells are nodes too."""
     choosers = {row.cells[0] for row in rows}
     second = {row.cell(1) for row in rows} - MISSING - {""}

@@ -3,7 +3,7 @@
 import re
 
 from ....agents.common.errors import InputError, quoted
-from ..tables import Row, Table
+from ..tables import FileRow, FileTable
 from .headers import Header, find_header
 from .headless import are_weighted, without_header
 from .matrices import are_whole, edge_list, labelled_matrix, nomination_lists, plain
@@ -12,7 +12,7 @@ from .ties import MISSING, WEIGHTS, Ties
 from .weights import Codes
 
 
-def read_table(table: Table, codes: Codes) -> Ties:
+def read_table(table: FileTable, codes: Codes) -> Ties:
     if re.match(r"\s*%\s*bip\b", table.comments):
         raise InputError("This network is bipartite: its two columns number different nodes.")
     table = _with_commented_header(table)
@@ -25,20 +25,20 @@ def read_table(table: Table, codes: Codes) -> Ties:
     return with_checked_names(ties)
 
 
-def has_header(table: Table) -> bool:
+def has_header(table: FileTable) -> bool:
     return bool(find_header(table.rows) or labelled_matrix(table.rows))
 
 
-def _with_commented_header(table: Table) -> Table:
+def _with_commented_header(table: FileTable) -> FileTable:
     """NumPy writes a header as a comment: `# source,target,weight`."""
     comment = table.comments.strip().rpartition("\n")[2]
-    header = Row(0, re.split(r"[\s,;]+", comment.lstrip("#% ")))
+    header = FileRow(0, re.split(r"[\s,;]+", comment.lstrip("#% ")))
     if len(header.cells) == len(table.rows[0].cells) > 2 and find_header([header]):
         return table if find_header(table.rows) else table._replace(rows=[header, *table.rows])
     return table
 
 
-def _under_header(table: Table, header: Header) -> Ties:
+def _under_header(table: FileTable, header: Header) -> Ties:
     headings = table.rows[header.place].cells
     rows = [row for row in table.rows[header.place + 1 :] if row.cells != headings]
     ends = [header.chooser, *header.chosen]
@@ -51,7 +51,7 @@ def _under_header(table: Table, header: Header) -> Ties:
     elif not (long := next((row for row in rows if len(row.cells) > len(headings)), None)):
         ties = edge_list(rows, ends, weight, names.index("type") if "type" in names else None)
     elif _has_row_names(rows, len(headings), ends, table.is_quoted):
-        ties = edge_list([Row(row.line, row.cells[1:]) for row in rows], ends, weight)
+        ties = edge_list([FileRow(row.line, row.cells[1:]) for row in rows], ends, weight)
         ties.unused.append("row numbers")
     elif len(headings) == 2 and are_weighted(rows):
         ties = edge_list(rows, ends, 2)
@@ -66,7 +66,7 @@ def _under_header(table: Table, header: Header) -> Ties:
     return ties
 
 
-def _check_no_lone_answer(header: Row, ends: list[int], rows: list[Row]) -> None:
+def _check_no_lone_answer(header: FileRow, ends: list[int], rows: list[FileRow]) -> None:
     """One further column of yes and no may say whether there is a tie, or what kind it is."""
     names = [*map(plain, header.cells)]
     known = ("", "id", "type", "unnamed0")
@@ -83,17 +83,17 @@ def _check_no_lone_answer(header: Row, ends: list[int], rows: list[Row]) -> None
         )
 
 
-def _lists_under(header: Header, rows: list[Row]) -> list[Row]:
+def _lists_under(header: Header, rows: list[FileRow]) -> list[FileRow]:
     """Each row as its chooser and the chosen, without the other columns."""
     chosen = set(header.chosen)
     lists = []
     for row in rows:
         names = [name for at, name in enumerate(row.cells) if at in chosen]
-        lists.append(Row(row.line, [row.cell(header.chooser), *names]))
+        lists.append(FileRow(row.line, [row.cell(header.chooser), *names]))
     return lists
 
 
-def _has_row_names(rows: list[Row], width: int, ends: list[int], is_quoted: bool) -> bool:
+def _has_row_names(rows: list[FileRow], width: int, ends: list[int], is_quoted: bool) -> bool:
     """R's write.table starts each row with its number, which has no heading."""
     firsts = [row.cells[0] for row in rows]
     if any(len(row.cells) != width + 1 for row in rows) or len(set(firsts)) < len(rows):

@@ -14,7 +14,7 @@ WEIGHTS_NOTE = "Weights count only as link or no link: 0 is no link, and all oth
 _SPREAD = 2_654_435_761  # more than any number of nodes; a prime, so that codes hash evenly
 
 
-class Reading(NamedTuple):
+class NetworkOrigin(NamedTuple):
     """What a network remembers of the file or graph that it came from."""
 
     layout: str
@@ -36,7 +36,7 @@ class Reading(NamedTuple):
 
 def linked(
     ties: Ties, mutual: str | None, codes: Codes | None
-) -> tuple[list[str], np.ndarray, Reading]:
+) -> tuple[list[str], np.ndarray, NetworkOrigin]:
     """Nodes, two-way edges between their positions, and how they were found."""
     has_weights = weigh(ties, codes)
     nodes = _in_order(ties.nodes)
@@ -56,7 +56,11 @@ def linked(
     shows_direction = bool((is_returned & (given[:, 0] != given[:, 1])).any())
     is_clear = ties.says_direction or shows_direction or mutual == "one-way"
     rule = _rule(ties, mutual, one_way)
-    return nodes, edges, Reading(ties.layout, rule, ties.unused, has_weights, arrows, is_clear)
+    return (
+        nodes,
+        edges,
+        NetworkOrigin(ties.layout, rule, ties.unused, has_weights, arrows, is_clear),
+    )
 
 
 def checked_mutual(mutual: str | None, ties: Ties) -> str | None:

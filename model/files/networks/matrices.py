@@ -4,7 +4,7 @@ import re
 from itertools import chain
 
 from ....agents.common.errors import InputError, quoted
-from ..tables import Row, value_of
+from ..tables import FileRow, value_of
 from .ties import MISSING, Ties, number_of, weight_of
 from .weights import USUAL_CODES, Codes
 
@@ -23,7 +23,7 @@ def are_whole(cells: list[str]) -> bool:
 
 
 def edge_list(
-    rows: list[Row], ends: list[int], weight: int | None = None, kind: int | None = None
+    rows: list[FileRow], ends: list[int], weight: int | None = None, kind: int | None = None
 ) -> Ties:
     """An edge in each row. The other arguments say which columns hold what."""
     first, second = ends
@@ -48,7 +48,7 @@ def edge_list(
     return ties
 
 
-def _add_directions(ties: Ties, rows: list[Row], kind: int) -> list[Row]:
+def _add_directions(ties: Ties, rows: list[FileRow], kind: int) -> list[FileRow]:
     """Gephi marks each row. Among directed ones an undirected row counts twice, and is returned."""
     two_way = [at for at, row in enumerate(rows) if row.cell(kind).lower() == "undirected"]
     ties.directed = len(two_way) < len(rows)
@@ -59,7 +59,7 @@ def _add_directions(ties: Ties, rows: list[Row], kind: int) -> list[Row]:
     return [rows[at] for at in two_way]
 
 
-def nomination_lists(rows: list[Row]) -> Ties:
+def nomination_lists(rows: list[FileRow]) -> Ties:
     """In each row, the first cell names all the others."""
     ties, placeholders = Ties("nomination lists"), _placeholders(rows)
     absent = MISSING.union(placeholders)
@@ -76,7 +76,7 @@ def nomination_lists(rows: list[Row]) -> Ties:
     return ties
 
 
-def _placeholders(rows: list[Row]) -> list[str]:
+def _placeholders(rows: list[FileRow]) -> list[str]:
     """What surveys write for nobody. A word or number that has a row of its own is a node."""
     choosers = {row.cells[0] for row in rows}
     zeros = ("0", "0.0") if all(value_of(name) is None for name in choosers) else ()
@@ -89,7 +89,7 @@ def _placeholders(rows: list[Row]) -> list[str]:
     ]
 
 
-def labelled_matrix(rows: list[Row], codes: Codes = frozenset()) -> Ties | None:
+def labelled_matrix(rows: list[FileRow], codes: Codes = frozenset()) -> Ties | None:
     """A square of numbers with the nodes above it, and perhaps beside it too."""
     for place, header in enumerate(rows[:TOP_ROWS]):
         body = rows[place + 1 :]
@@ -101,7 +101,7 @@ def labelled_matrix(rows: list[Row], codes: Codes = frozenset()) -> Ties | None:
     return None
 
 
-def _labelled_twice(header: Row, body: list[Row]) -> Ties | None:
+def _labelled_twice(header: FileRow, body: list[FileRow]) -> Ties | None:
     size, nodes = len(body), [row.cells[0] for row in body]
     if len(header.cells) == size:  # R leaves out the corner
         if any(len(row.cells) != size + 1 for row in body):
@@ -114,14 +114,14 @@ def _labelled_twice(header: Row, body: list[Row]) -> Ties | None:
         by_label = {spelt(node): node for node in nodes}
         labels = [spelt(label) for label in header.cells[-size:]]
         if len(by_label) == size and by_label.keys() == set(labels):
-            cells = [Row(row.line, row.cells[1:]) for row in body]
+            cells = [FileRow(row.line, row.cells[1:]) for row in body]
             if header.cells[0] and not _are_numbers(cells):
                 return None  # lists in which the first row names everyone else
             return _matrix(nodes, [by_label[label] for label in labels], cells)
     return None
 
 
-def _is_edge_list_from_r(header: Row, body: list[Row]) -> bool:
+def _is_edge_list_from_r(header: FileRow, body: list[FileRow]) -> bool:
     """R labels any table V1, V2 and 1, 2, so only the numbers can show that it is a matrix."""
     numbers = [str(number) for number in range(1, len(body) + 1)]
     headings = [cell for cell in header.cells if cell]
@@ -129,7 +129,7 @@ def _is_edge_list_from_r(header: Row, body: list[Row]) -> bool:
         return False
     if not any(headings == [stem + number for number in numbers] for stem in "VX"):
         return False
-    cells = [Row(row.line, row.cells[1:]) for row in body]
+    cells = [FileRow(row.line, row.cells[1:]) for row in body]
     has_diagonal = any(number_of(row.cell(at)) for at, row in enumerate(cells))
     is_binary = all(set(row.cells) <= {"0", "1"} for row in cells)
     return has_diagonal and not is_binary and not _is_square(cells)
@@ -140,7 +140,7 @@ def _as_r_spells(label: str) -> str:
     return re.sub(r"^[XV](?=\d)|[\W_]", "", label).lower()
 
 
-def _labelled_above(header: Row, body: list[Row], codes: Codes) -> Ties | None:
+def _labelled_above(header: FileRow, body: list[FileRow], codes: Codes) -> Ties | None:
     labels = header.cells
     counting = [[str(start + at) for at in range(len(labels))] for start in (0, 1)]
     are_names = all(label and value_of(label) is None for label in labels)
@@ -150,17 +150,17 @@ def _labelled_above(header: Row, body: list[Row], codes: Codes) -> Ties | None:
     return None
 
 
-def unlabelled_matrix(rows: list[Row], codes: Codes) -> Ties | None:
+def unlabelled_matrix(rows: list[FileRow], codes: Codes) -> Ties | None:
     nodes = [*map(str, range(len(rows)))]
     return _matrix(nodes, nodes, rows) if _is_square(rows, codes) else None
 
 
-def _are_numbers(rows: list[Row]) -> bool:
+def _are_numbers(rows: list[FileRow]) -> bool:
     cells = {cell for row in rows for cell in row.cells} - MISSING - {""}
     return None not in map(number_of, cells)
 
 
-def _is_square(rows: list[Row], codes: Codes = frozenset()) -> bool:
+def _is_square(rows: list[FileRow], codes: Codes = frozenset()) -> bool:
     """A short edge list can be square too, so the numbers must look like a network's."""
     if len(rows) < 3 or any(len(row.cells) != len(rows) for row in rows) or not _are_numbers(rows):
         return False
@@ -178,7 +178,7 @@ def _is_square(rows: list[Row], codes: Codes = frozenset()) -> bool:
     )
 
 
-def _matrix(nodes: list[str], columns: list[str], rows: list[Row]) -> Ties:
+def _matrix(nodes: list[str], columns: list[str], rows: list[FileRow]) -> Ties:
     ties = Ties("an adjacency matrix", nodes=nodes, is_matrix=True)
     value = {cell: number_of(cell) for cell in {cell for row in rows for cell in row.cells}}
     for node, row in zip(nodes, rows, strict=True):
