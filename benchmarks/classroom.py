@@ -12,7 +12,7 @@ from app import click
 from browser import Tab, chromium, running
 from timing import heading, row
 
-from dilemmas.server import line
+from dilemmas.server.transport import line
 
 TABS, SECONDS = 30, 15
 

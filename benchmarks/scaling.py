@@ -19,8 +19,8 @@ from timing import heading, row, seconds
 from dilemmas.experiments import Sweep, run_sweep
 from dilemmas.experiments.tournaments import run_tournament
 from dilemmas.model import DilemmaModel, DilemmaSettings
-from dilemmas.server import links
-from dilemmas.server.session import Session
+from dilemmas.server.forms import links
+from dilemmas.server.sessions.session import Session
 
 SCALES = (1, 10, 100)
 CYCLES = 3000

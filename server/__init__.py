@@ -7,13 +7,13 @@ from .launch import serve
 __all__ = ["App", "serve"]
 
 if TYPE_CHECKING:
-    from .widget import App
+    from .transport.widget import App
 else:
 
     def __getattr__(name: str) -> object:
         """Solara is slow to import, and `serve` opens the browser first."""
         if name == "App":
-            from .widget import App
+            from .transport.widget import App
 
             return App
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -15,15 +15,15 @@ from typing import Any
 from ..agents.common.errors import InputError
 from ..model.base import CycleModel
 from ..model.notices import tell
-from . import compiling, warm_up
-from .lesson import lessons_in
-from .panels import Panel, checked
-from .rooms import keys
+from .lessons.lesson import lessons_in
 from .rooms.addresses import Addresses, checked_url, is_free
-from .rooms.desk import Desk
-from .rooms.hall import Hall
-from .session import Session
-from .tabs import Tabs
+from .rooms.state.hall import Hall
+from .rooms.teacher import keys
+from .rooms.teacher.desk import Desk
+from .runs import compiling, warm_up
+from .sessions.panels import Panel, checked
+from .sessions.session import Session
+from .sessions.tabs import Tabs
 
 DEFAULT_PORT = 8765
 MAX_MESSAGE = 2**14  # bytes, on any websocket but the app's own line
@@ -111,12 +111,14 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 def _server(tabs: Tabs, desk: Desk) -> Any:
     """Its imports take a while, in which a browser can start. Requests wait at the socket."""
-    os.environ["SOLARA_APP"] = f"{__package__}.solara_page"  # read as its server is imported
+    os.environ["SOLARA_APP"] = (
+        f"{__package__}.transport.solara_page"  # read as its server is imported
+    )
     warnings.filterwarnings("ignore", "Cookies with samesite|SOCKS support|Attempting to work in")
     warnings.filterwarnings("ignore", "Origin as determined|Header x-forwarded")  # for its logins
     import uvicorn
 
-    from .guard import Sockets, guarded_app
+    from .transport.guard import Sockets, guarded_app
 
     config = uvicorn.Config(
         guarded_app(tabs, desk),

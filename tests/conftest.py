@@ -61,7 +61,7 @@ def school(tmp_path_factory):
 @pytest.fixture
 def uncompiled(monkeypatch):
     """The app plays in Python, so that no settings cost a compilation."""
-    choice = "dilemmas.server.compiling.choose_speed"
+    choice = "dilemmas.server.runs.compiling.choose_speed"
     monkeypatch.setattr(choice, lambda model: setattr(model, "_interpreted", True))
 
 

@@ -1,1 +1,1 @@
-"""Each page's state and commands. The .vue file of the same name in views/ draws it."""
+"""Each page's state and commands. The folder of the same name in views/ draws it."""

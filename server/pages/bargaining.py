@@ -10,11 +10,12 @@ from ...agents.common.spec import number_text
 from ...agents.methods.pqh import PQh
 from ...agents.parts import Table
 from ...model.games.bargain import CAVEAT
-from . import game_form, tables, timeline
-from .base import Request, finite, packed
-from .charts import chart_data
-from .downloads import Downloads
-from .seat import Seats
+from ..forms import game_form
+from ..messages import Request, finite, packed
+from .common import recent_cycles, tables
+from .common.charts import chart_data
+from .common.downloads import Downloads
+from .common.seat import Seats
 
 _PAIRS = {  # the settings that each player has, with their titles
     "history": "Memory h",
@@ -72,12 +73,12 @@ class BargainingPage(Seats, Downloads):
 
     def frame(self) -> dict[str, Any]:
         model = self.model
-        first, past = timeline.recent_past(self.run, (0, 1))
+        first, past = recent_cycles.recent_past(self.run, (0, 1))
         return {
             **super().frame(),
             "charts": chart_data(model, ("s", "x", "reward1", "reward2")),
             "moves": _joint_moves(past[0], past[1]),
-            "unknown": timeline.why_unknown(self.run, first, past),
+            "unknown": recent_cycles.why_unknown(self.run, first, past),
             "average": self._average() if model.cycle else None,
             "convention": self._convention_now() if model.cycle else None,
             "player": self._player(),

@@ -8,12 +8,13 @@ from pydantic import BeforeValidator, Field
 from ...agents.common.errors import InputError
 from ...agents.common.spec import Spec, Whole
 from ...model import files
-from .. import claims
 from ..columns import column
 from ..jobs import Status
-from ..lesson import Case, Lesson, built_in_lessons
-from ..trials import trials_of
-from .base import Page, Request, decoded
+from ..lessons import claims
+from ..lessons.lesson import Case, Lesson, built_in_lessons
+from ..messages import Request, decoded
+from ..runs.trials import trials_of
+from .common.base import Page
 
 MAX_UPLOADS = 20
 BEFORE, AFTER, PARTNERS = 3, 12, 2  # cycles shown around a forced move, and partners beside it
@@ -26,7 +27,7 @@ class Progress(Spec):
     guess: Annotated[str, Field(max_length=2000)] | None = None
 
 
-class Recipe(Spec):
+class LessonsRecipe(Spec):
     uploads: Annotated[list[str], Field(max_length=MAX_UPLOADS)] = []  # the files' text
     current: tuple[str, str] | None = None  # its label on the shelf, and its title
     progress: Annotated[Progress, BeforeValidator(Progress.of)] = Progress()
@@ -80,7 +81,7 @@ class LessonsPage(Page):
 
     def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
         """The lesson's run is left alone: its own page rebuilds that."""
-        wanted, uploads = Recipe.of(recipe), []
+        wanted, uploads = LessonsRecipe.of(recipe), []
         for text in wanted.uploads:
             uploads.append((Lesson.from_bytes(text.encode(errors="replace"), "Your lesson"), text))
             yield "Reading your lessons", len(uploads) / len(wanted.uploads)

@@ -8,8 +8,8 @@ from starlette.responses import FileResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
-from .desk import Desk
-from .phone_line import serve_phone
+from .phones.phone_line import serve_phone
+from .teacher.desk import Desk
 
 STATIC = Path(__file__).parent / "static"
 PHONE_PATH = "/rooms/line"

@@ -23,10 +23,10 @@ from dilemmas.experiments.tournaments.plan import Tournament
 from dilemmas.model import DilemmaModel, InputError, TablesReset
 from dilemmas.model.engine.snapshots import state_of
 from dilemmas.model.saves import saving
-from dilemmas.server.rooms import export, table
-from dilemmas.server.rooms.plan import ARRANGEMENTS, Plan
-from dilemmas.server.rooms.play import Play
-from dilemmas.server.run import Run
+from dilemmas.server.rooms.game import export, table
+from dilemmas.server.rooms.game.plan import ARRANGEMENTS, Plan
+from dilemmas.server.rooms.game.play import Play
+from dilemmas.server.runs.run import Run
 
 IS_THOROUGH = bool(os.environ.get("ALL_PAIRS"))
 OF_LAYOUT = ("sized_for", "society.books.memory.filled.int")  # which a restored run lays out anew
@@ -191,7 +191,7 @@ def in_python(monkeypatch):
     """So that replays do not wait for the compiler."""
     always = property(lambda _: True, lambda *_: None)
     monkeypatch.setattr(DilemmaModel, "_interpreted", always, raising=False)
-    monkeypatch.setattr("dilemmas.server.compiling._ask", lambda _: None)
+    monkeypatch.setattr("dilemmas.server.runs.compiling._ask", lambda _: None)
 
 
 @pytest.mark.usefixtures("in_python")

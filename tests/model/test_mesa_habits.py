@@ -12,9 +12,9 @@ from helpers import ROOT, agent_rows, by_cycle, memory_of, model_rows, ran, step
 
 from dilemmas.agents import Bargainer, Learner
 from dilemmas.model import BargainingModel, DilemmaModel, InputError, load
-from dilemmas.server import links
-from dilemmas.server.lesson import Lesson
-from dilemmas.server.session import Session
+from dilemmas.server.forms import links
+from dilemmas.server.lessons.lesson import Lesson
+from dilemmas.server.sessions.session import Session
 
 FIXTURES = ROOT / "tests/fixtures"
 both_schedulers = pytest.mark.parametrize("play", [ran, stepped])

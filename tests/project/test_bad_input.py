@@ -18,9 +18,9 @@ from hypothesis import strategies as st
 from dilemmas.experiments import Sweep
 from dilemmas.model import MODELS, DilemmaModel, Game, InputError, Network, limits
 from dilemmas.model.saves import saving
-from dilemmas.server import links
-from dilemmas.server.lesson import Lesson
-from dilemmas.server.session import TAB_LIMITS, Session
+from dilemmas.server.forms import links
+from dilemmas.server.lessons.lesson import Lesson
+from dilemmas.server.sessions.session import TAB_LIMITS, Session
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", 150)))
 WORDS = [
@@ -143,7 +143,7 @@ READERS = {
     "graphml": (_graphml(), lambda d, _: DilemmaModel(space=Network.from_bytes(d, "n.graphml"))),
     "sweep": ((ROOT / "examples/sweep.toml").read_bytes(), _sweep),
     "lesson": (
-        (ROOT / "server/lessons/6-memory.toml").read_bytes(),
+        (ROOT / "server/lessons/built_in/6-memory.toml").read_bytes(),
         lambda d, _: Lesson.from_bytes(d, "l").preset(),
     ),
     "link": (LINK.encode(), lambda d, _: DilemmaModel(links.settings_in(d.decode("latin-1")))),

@@ -3,7 +3,7 @@
 import pytest
 
 from dilemmas import BargainingSettings, DilemmaSettings, Game, InputError, Tournament
-from dilemmas.server.session import Session
+from dilemmas.server.sessions.session import Session
 
 
 @pytest.mark.parametrize(

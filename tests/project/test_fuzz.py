@@ -21,11 +21,11 @@ import pytest
 from fuzz_cases import CASES, CODE, School, store_a_room
 
 from dilemmas.model import InputError, Network, limits
-from dilemmas.server import compiling
-from dilemmas.server.rooms import debrief
-from dilemmas.server.rooms.room import Room
-from dilemmas.server.rooms.store import FILE, Store
-from dilemmas.server.session import TAB_LIMITS
+from dilemmas.server.rooms.debrief import debrief
+from dilemmas.server.rooms.state.room import Room
+from dilemmas.server.rooms.state.store import FILE, Store
+from dilemmas.server.runs import compiling
+from dilemmas.server.sessions.session import TAB_LIMITS
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 30))
 MAX_SECONDS, MAX_MEMORY = 10, 2**30  # of processor time for one case; of the whole child

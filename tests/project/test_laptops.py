@@ -21,9 +21,9 @@ from dilemmas.experiments import Sweep, run_sweep
 from dilemmas.experiments.folders import Folder
 from dilemmas.model import files
 from dilemmas.model.engine.loop.threads import cores
-from dilemmas.server.exports import csv_file
-from dilemmas.server.lesson import BUILT_IN, lessons_in
+from dilemmas.server.lessons.lesson import BUILT_IN, lessons_in
 from dilemmas.server.rooms.addresses import is_free
+from dilemmas.server.runs.exports import csv_file
 
 NAMES = pd.DataFrame({"name": ["Zoë", "Łukasz"]})
 ON_WINDOWS = os.name == "nt"

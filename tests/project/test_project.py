@@ -17,7 +17,7 @@ from nbclient import NotebookClient
 
 import dilemmas.server
 from dilemmas.experiments.reproductions import scoreboard
-from dilemmas.server.session import Session
+from dilemmas.server.sessions.session import Session
 
 PACKAGES = ["agents", "model", "experiments", "server", "cli"]
 SOURCES = {path for package in PACKAGES for path in (ROOT / package).rglob("*.py")}

@@ -21,8 +21,8 @@ from test_app import assert_shows
 from test_sessions import Moody
 
 from dilemmas.model import DilemmaModel
-from dilemmas.server import tabs
-from dilemmas.server.session import Session
+from dilemmas.server.sessions import tabs
+from dilemmas.server.sessions.session import Session
 
 LINK = "#model=dilemma&seed=4"
 

@@ -9,10 +9,10 @@ from sessions import ask, model_in, upload
 
 from dilemmas.experiments import Sweep, run_sweep
 from dilemmas.model import DilemmaModel, InputError
-from dilemmas.server import claims
 from dilemmas.server.columns import column
-from dilemmas.server.lesson import BUILT_IN, Case, Lesson, built_in_lessons, lessons_in
-from dilemmas.server.session import Session
+from dilemmas.server.lessons import claims
+from dilemmas.server.lessons.lesson import BUILT_IN, Case, Lesson, built_in_lessons, lessons_in
+from dilemmas.server.sessions.session import Session
 
 WORDS = 'title="<b>Mine</b>"\nquestion="q"\npredict="p"\nnotice="n"\nanswer="a"\n'
 BACKWARDS = f"""{WORDS}trials = 10

@@ -9,8 +9,9 @@ from sessions import (
 )
 
 from dilemmas.model import BargainingModel, InputError
-from dilemmas.server import panels, serve
-from dilemmas.server.session import Session
+from dilemmas.server import serve
+from dilemmas.server.sessions import panels
+from dilemmas.server.sessions.session import Session
 
 SERVE = """
 from dilemmas.model import DilemmaModel

@@ -12,9 +12,10 @@ from sessions import ask, downloaded, model_in, refusal, reopened
 
 from dilemmas.agents import Learner
 from dilemmas.model import BargainingModel, DilemmaModel, Game
-from dilemmas.server import compiling, links, run
-from dilemmas.server.screening import is_expected, is_our_page
-from dilemmas.server.session import Session
+from dilemmas.server.forms import links
+from dilemmas.server.runs import compiling, run
+from dilemmas.server.sessions.session import Session
+from dilemmas.server.transport.screening import is_expected, is_our_page
 
 
 class Moody(Learner):

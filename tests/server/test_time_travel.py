@@ -9,8 +9,8 @@ from test_truth import Fickle, codes_of
 
 from dilemmas.model import BargainingModel, DilemmaModel
 from dilemmas.model.saves import saving
-from dilemmas.server import run
-from dilemmas.server.session import Session
+from dilemmas.server.runs import run
+from dilemmas.server.sessions.session import Session
 
 CHANGES = {0: ("alpha", 0.3, None), 100: ("game", "snowdrift", None), 200: ("force", "D", 1)}
 

@@ -15,8 +15,8 @@ from sessions import ask, model_in
 
 from dilemmas.agents import Learner
 from dilemmas.model import BargainingModel, DilemmaModel, Game, InputError
-from dilemmas.server import run
-from dilemmas.server.session import Session
+from dilemmas.server.runs import run
+from dilemmas.server.sessions.session import Session
 
 CHICKEN = [6, 6, 2, 7, 7, 2, 0, 0]
 
@@ -163,7 +163,7 @@ def test_a_switched_game_is_named_and_kept():
 
 
 def test_compare_is_repeated_by_its_lines_and_rebuilt_from_its_recipe(written_by, cli, monkeypatch):
-    monkeypatch.setattr("dilemmas.server.pages.paper_table.TRIALS", 3)
+    monkeypatch.setattr("dilemmas.server.pages.compare.paper_table.TRIALS", 3)
     session = Session()
     ask(session, "page", "compare")
     ask(session, "set", "B", {"size": "7", "seed": "5"})

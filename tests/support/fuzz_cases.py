@@ -19,14 +19,14 @@ from dilemmas.experiments import Sweep, fit
 from dilemmas.experiments.tournaments.plan import Tournament
 from dilemmas.model import MODELS, DilemmaModel, Game, Network
 from dilemmas.model.saves import saving
-from dilemmas.server import links
-from dilemmas.server.lesson import Lesson
+from dilemmas.server.forms import links
+from dilemmas.server.lessons.lesson import Lesson
 from dilemmas.server.rooms import routes
-from dilemmas.server.rooms.desk import Desk
-from dilemmas.server.rooms.hall import Hall
-from dilemmas.server.rooms.plan import PRESETS
-from dilemmas.server.rooms.store import FILE, Store
-from dilemmas.server.session import Session
+from dilemmas.server.rooms.game.plan import PRESETS
+from dilemmas.server.rooms.state.hall import Hall
+from dilemmas.server.rooms.state.store import FILE, Store
+from dilemmas.server.rooms.teacher.desk import Desk
+from dilemmas.server.sessions.session import Session
 
 CASES = {}
 CODE = "PCWWB"  # of the room in the fixtures
@@ -134,7 +134,7 @@ def sweeps(luck, folder):
 
 @case
 def lessons(luck, _):
-    path = luck.choice(sorted((ROOT / "server/lessons").glob("*.toml")))
+    path = luck.choice(sorted((ROOT / "server/lessons/built_in").glob("*.toml")))
     head, mark, rest = path.read_bytes().partition(b"\n[")  # so that most damage spares the prose
     assert Lesson.from_bytes(head + mark + odd_bytes(luck, rest), "lesson").preset()
 

@@ -4,7 +4,7 @@ import base64
 
 import numpy as np
 
-from dilemmas.server.session import Session
+from dilemmas.server.sessions.session import Session
 
 
 def last_answer(session, do, name="", value=None, **more):

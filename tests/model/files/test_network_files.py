@@ -16,7 +16,7 @@ from dilemmas.experiments import Sweep
 from dilemmas.model import InputError, Network, limits
 from dilemmas.model.files.networks.links import WEIGHTS_NOTE
 from dilemmas.model.settings.from_files import with_files
-from dilemmas.server.session import TAB_LIMITS, Session
+from dilemmas.server.sessions.session import TAB_LIMITS, Session
 
 pytestmark = pytest.mark.filterwarnings("ignore::dilemmas.model.notices.WeightsUnused")
 KARATE = nx.karate_club_graph()

@@ -10,8 +10,8 @@ import pytest
 
 from dilemmas import DilemmaModel, DilemmaSettings, InputError, Network, Notice, Sweep, load
 from dilemmas.model.files.networks.links import WEIGHTS_NOTE
-from dilemmas.server.links import fragment_of, settings_in
-from dilemmas.server.session import Session
+from dilemmas.server.forms.links import fragment_of, settings_in
+from dilemmas.server.sessions.session import Session
 
 pytestmark = pytest.mark.filterwarnings("ignore::dilemmas.model.notices.WeightsUnused")
 CARES = nx.DiGraph([(0, 1), (1, 2), (2, 1)])

@@ -7,7 +7,7 @@ from dilemmas.experiments.figures import run_figure
 from dilemmas.experiments.headlines import sweep_measures, title_of
 from dilemmas.model import BargainingModel, DilemmaModel, InputError
 from dilemmas.model.measures.columns import column, method_shares
-from dilemmas.server.session import Session
+from dilemmas.server.sessions.session import Session
 
 
 def test_a_societys_columns_have_titles():

@@ -19,8 +19,8 @@ from dilemmas.model import DilemmaModel
 from dilemmas.model.engine.compiler import kernels
 from dilemmas.model.loaded import LOADED
 from dilemmas.model.plots.palette import method_color
-from dilemmas.server import compiling
-from dilemmas.server.session import Session
+from dilemmas.server.runs import compiling
+from dilemmas.server.sessions.session import Session
 
 
 @pytest.fixture(scope="module")

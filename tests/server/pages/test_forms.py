@@ -8,7 +8,7 @@ from sessions import (
     model_in,
 )
 
-from dilemmas.server.session import Session
+from dilemmas.server.sessions.session import Session
 
 
 def values(tab, selector):

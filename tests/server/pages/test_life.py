@@ -8,8 +8,8 @@ from test_screens import FAULTS, middle_of
 
 from dilemmas.agents import Learner
 from dilemmas.model import DilemmaModel
-from dilemmas.server import life
-from dilemmas.server.session import Session
+from dilemmas.server.runs import life
+from dilemmas.server.sessions.session import Session
 
 
 def played(cycles):

@@ -5,8 +5,8 @@ import base64
 import pytest
 
 from dilemmas.model import Game
-from dilemmas.server.pages.matrices import Draft
-from dilemmas.server.session import Session
+from dilemmas.server.pages.games.matrices import Draft
+from dilemmas.server.sessions.session import Session
 
 
 def test_editing_a_matrix(tab):

@@ -7,7 +7,7 @@ import pytest
 from helpers import ran
 
 from dilemmas.model import DilemmaModel
-from dilemmas.server.pages import stage
+from dilemmas.server.pages.common import stage
 
 SCREENS = [(390, 720), (768, 1024), (1280, 600), (1920, 1080), (1366, 768)]
 LATTICE = "#model=dilemma&seed=4&space=lattice:50x50"

@@ -8,7 +8,7 @@ from sessions import (
 )
 
 from dilemmas.model import DilemmaModel
-from dilemmas.server.session import Session
+from dilemmas.server.sessions.session import Session
 
 
 def sit(tab, against="Against the learners"):

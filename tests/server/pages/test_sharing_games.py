@@ -12,8 +12,9 @@ from sessions import ask, downloaded, model_in, reopened, restarted
 from dilemmas.model import DilemmaModel, DilemmaSettings, Game, InputError
 from dilemmas.model.games.commons import Commons
 from dilemmas.model.loaded import LOADED
-from dilemmas.server import exports, links
-from dilemmas.server.session import Session
+from dilemmas.server.forms import links
+from dilemmas.server.runs import exports
+from dilemmas.server.sessions.session import Session
 
 ODD = {
     "name": 'it\'s "{odd}" $\\frac$',

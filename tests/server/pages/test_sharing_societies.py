@@ -16,8 +16,8 @@ from sessions import (
 from dilemmas.cli.loading import load_files
 from dilemmas.model import DilemmaSettings, InputError
 from dilemmas.model.loaded import LOADED
-from dilemmas.server import links
-from dilemmas.server.session import Session
+from dilemmas.server.forms import links
+from dilemmas.server.sessions.session import Session
 
 OWN = """
 from dilemmas.model.society.rewiring import Rewiring

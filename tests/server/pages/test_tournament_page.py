@@ -10,7 +10,7 @@ from test_tournaments import Sulky
 
 from dilemmas import DilemmaModel, Tournament, run_tournament
 from dilemmas.experiments.shared_loop import SharedLoopSweep
-from dilemmas.server.session import Session
+from dilemmas.server.sessions.session import Session
 
 METHODS = "grim, AR:alpha=0.1,gamma=0.9, always-D"
 

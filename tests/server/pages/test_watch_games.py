@@ -10,7 +10,7 @@ from dilemmas.model import DilemmaModel, Game
 from dilemmas.model.games.catalogue import GAMES
 from dilemmas.model.games.stage import StageGame
 from dilemmas.model.loaded import LOADED
-from dilemmas.server.session import Session
+from dilemmas.server.sessions.session import Session
 
 CALVANO = {"method": "epsilon-greedy:decay=4e-6", "alpha": 0.15, "gamma": 0.95}
 UNEVEN = {"actions": ["up", "down"], "column_actions": ["left", "middle", "right"]}

@@ -11,7 +11,7 @@ from dilemmas.model import DilemmaModel, load
 from dilemmas.model.loaded import LOADED
 from dilemmas.model.plots import positions
 from dilemmas.model.society.movement import STAY, Movement
-from dilemmas.server.session import Session
+from dilemmas.server.sessions.session import Session
 
 RIVALS = {"always-C": 0.5, "always-D": 0.5}
 MOVING = {

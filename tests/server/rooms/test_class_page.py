@@ -7,7 +7,7 @@ from classes import Phone, Room, Server
 from playwright.sync_api import expect
 from relay import Relay
 
-from dilemmas.server.rooms.hall import WRONG_CODES
+from dilemmas.server.rooms.state.hall import WRONG_CODES
 
 expect.set_options(timeout=60_000)
 MARKUP = "<img src=x onerror=f()>"

@@ -18,13 +18,15 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from dilemmas import BargainingModel, DilemmaModel, InputError, fit, load
-from dilemmas.server.rooms import fits, hall, room, simulated, table
 from dilemmas.server.rooms.addresses import Addresses, checked_url
-from dilemmas.server.rooms.plan import ARRANGEMENTS, PRESETS, Plan
-from dilemmas.server.rooms.play import Play
-from dilemmas.server.rooms.seating import seat
-from dilemmas.server.rooms.store import FILE, Store
-from dilemmas.server.session import Session
+from dilemmas.server.rooms.debrief import fits, simulated
+from dilemmas.server.rooms.game import table
+from dilemmas.server.rooms.game.plan import ARRANGEMENTS, PRESETS, GamePlan
+from dilemmas.server.rooms.game.play import Play
+from dilemmas.server.rooms.game.seating import seat
+from dilemmas.server.rooms.state import hall, room
+from dilemmas.server.rooms.state.store import FILE, Store
+from dilemmas.server.sessions.session import Session
 
 C, D = 0, 1
 
@@ -260,7 +262,7 @@ def test_no_message_breaks_a_room(new):
     ann, _ = new.join("Ann", "Bob")
     new.start(rounds=1)
     names = st.sampled_from(
-        ["step", "round", "choice", "guesses", "number", "on", *Plan.model_fields]
+        ["step", "round", "choice", "guesses", "number", "on", *GamePlan.model_fields]
     )
 
     @given(
@@ -334,18 +336,18 @@ def test_addresses():
 @pytest.mark.parametrize("arrangement", sorted(ARRANGEMENTS.keys() - {"network"}))
 @pytest.mark.parametrize("people", [1, 7, 30])
 def test_everyone_gets_a_seat_with_a_partner(arrangement, people):
-    setup = table.set_up(Plan(arrangement=arrangement, group=3, learners=2), [*range(people)])
+    setup = table.set_up(GamePlan(arrangement=arrangement, group=3, learners=2), [*range(people)])
     assert sorted(each for each in setup["players"] if each is not None) == [*range(people)]
     assert setup["players"].count(None) >= 2 and all(setup["links"])
 
 
 def test_learners_are_spread_over_the_groups():
-    players = table.set_up(Plan(group=3, learners=4), [*range(8)])["players"]
+    players = table.set_up(GamePlan(group=3, learners=4), [*range(8)])["players"]
     assert [players[first : first + 3].count(None) for first in range(0, 12, 3)] == [1] * 4
 
 
 def test_a_chance_of_going_on_gives_the_geometric_mean():
-    lengths = [seat(Plan(rounds=3, going_on=0.8), 2, seed).rounds for seed in range(400)]
+    lengths = [seat(GamePlan(rounds=3, going_on=0.8), 2, seed).rounds for seed in range(400)]
     assert min(lengths) == 3 and sum(lengths) / 400 == pytest.approx(7, abs=3 * 4.47 / 20)
 
 
@@ -353,7 +355,7 @@ def test_a_chance_of_going_on_gives_the_geometric_mean():
 def test_each_preset_pays_what_it_tells_the_students(plan):
     setup = table.set_up(plan.replace(trained=False, learners=0), [*range(12)])
     for action in range(len(setup["actions"][0])):
-        played = table.Table(setup).play(setup["players"], dict.fromkeys(range(12), action))
+        played = table.GameTable(setup).play(setup["players"], dict.fromkeys(range(12), action))
         for role, others, reward in zip(
             setup["roles"], setup["links"], played["rewards"], strict=True
         ):
@@ -374,7 +376,7 @@ def test_bargainers_in_a_room_are_those_of_the_bargaining_model():
 def played_by(plan, move, rounds, late=None):
     """Person 0 plays `move(its partner's earlier moves)`. Person 1 comes after `late` rounds."""
     setup = table.set_up(plan, [0], is_rehearsal=True)
-    game, model = Play(setup), table.Table(setup)
+    game, model = Play(setup), table.GameTable(setup)
     for number in range(rounds):
         if number == late:
             game.sit(1, game.free_seat())
@@ -385,49 +387,52 @@ def played_by(plan, move, rounds, late=None):
 
 def test_a_student_is_compared_with_the_rooms_method_as_it_was_typed():
     contrary = "memory-one:cc=0,cd=1,dc=0,dd=1,noise=0.4"  # it answers each move with the other
-    plan = Plan(method=contrary, learners=1)
+    plan = GamePlan(method=contrary, learners=1)
     game = played_by(plan, lambda seen: 1 - seen[-1] if seen else C, 30)
     found = fits.fitted(game)[0]
     assert found["is_clear"] and found["rules"][0]["name"].startswith("memory-one (")
 
 
 def test_a_student_who_follows_none_of_the_rules_is_told_so():
-    game = played_by(Plan(method="AR", learners=1), lambda seen: int(len(seen) % 3 == 2), 30)
+    game = played_by(GamePlan(method="AR", learners=1), lambda seen: int(len(seen) % 3 == 2), 30)
     found = fits.fitted(game)[0]
     assert not found["predicts"] and not found["is_clear"]
 
 
 @pytest.mark.parametrize("method", ["PQh", "PQh:discount=0.5"])
 def test_a_bargainer_is_fitted_with_the_memory_of_the_paper(method, monkeypatch):
-    game, used = played_by(Plan(game="bargaining", method=method, learners=1), lambda _: 0, 2), []
+    game, used = (
+        played_by(GamePlan(game="bargaining", method=method, learners=1), lambda _: 0, 2),
+        [],
+    )
     monkeypatch.setattr(fits, "fit", lambda *a, **k: used.append(fit(*a, **k)) or used[0])
     assert fits.fitted(game)[0]["moves"] == 2 and method in used[0].options["methods"]
     assert int(used[0].options["memory"]) == BargainingModel().settings.history[0] > 1
 
 
 def test_a_latecomer_to_the_commons_is_told_why_nothing_is_fitted():
-    found = fits.fitted(played_by(Plan(game="commons", method="NM"), lambda _: 2, 3, late=1))
+    found = fits.fitted(played_by(GamePlan(game="commons", method="NM"), lambda _: 2, 3, late=1))
     assert found[0]["rules"][0]["name"] == "Always Effort 2"
     assert found[1]["rules"] == [] and "came late" in found[1]["why"]
 
 
 def test_those_who_punish_cooperate_in_simulated_classes_too(monkeypatch):
     monkeypatch.setattr(simulated, "USUAL", ())
-    setup = table.set_up(Plan(game="punishment", method="always:plays=2", rounds=2), [0])
+    setup = table.set_up(GamePlan(game="punishment", method="always:plays=2", rounds=2), [0])
     assert simulated.bands(setup)[0]["cooperation"] == [[1, 1]] * 3
 
 
 def test_a_new_person_in_a_seat_does_not_inherit_the_last_ones_move():
-    setup = table.set_up(Plan(learners=0), [*range(100)], is_rehearsal=True)
-    played = table.Table(setup)
+    setup = table.set_up(GamePlan(learners=0), [*range(100)], is_rehearsal=True)
+    played = table.GameTable(setup)
     played.play([*range(100)], dict.fromkeys(range(100), D))
     actions = played.play([*range(50), *range(100, 150)], {})["actions"]
     assert actions[:50] == [D] * 50 and 10 < sum(actions[50:]) < 40
 
 
 def test_a_replay_keeps_the_past_when_a_learners_code_has_changed():
-    setup = table.set_up(Plan(method="always-C", learners=1), [0])
-    first = table.Table(setup)
+    setup = table.set_up(GamePlan(method="always-C", learners=1), [0])
+    first = table.GameTable(setup)
     rounds = [first.play(setup["players"], {setup["players"].index(0): D}) for _ in range(3)]
     setup["settings"]["method"] = "always-D"
     assert sorted(each.reward for each in table.replayed(setup, rounds).model.players) == [0, 5]

@@ -1,0 +1,1 @@
+"""Settings and moves as people choose them: in forms, by buttons and through links."""

@@ -1,0 +1,84 @@
+"""The methods in the form: a main one, perhaps a share of another, and their parameters."""
+
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
+
+from ...agents.common.errors import InputError, look_up
+from ...agents.common.spec import Number, checker
+from ...agents.methods.base import Method
+from ...agents.parts import Parameter
+from ...model.settings import DilemmaSettings
+from ...model.settings.mixes import bare_name, instance_of, method_of
+from .. import catalogue
+
+_percent = checker(Annotated[Number, Field(ge=0, le=100)], "percent")
+
+
+class MethodPair(NamedTuple):
+    main: Any  # a Method with its parameters, a subclass of Learner, or a function
+    other: Any  # or None
+    percent: float  # of the other
+
+    def by_name(self) -> dict[str, Any]:
+        return {bare_name(each): each for each in (self.main, self.other) if each}
+
+
+def pair_in(mix: Any) -> MethodPair | None:
+    """None if the mix is not that simple."""
+    shares = mix if isinstance(mix, dict) else {mix: 1}
+    if isinstance(mix, tuple) or len(shares) > 2 or len({*map(bare_name, shares)}) < len(shares):
+        return None
+    main, *others = sorted(shares, key=lambda method: -shares[method])
+    if not others:
+        return MethodPair(instance_of(main), None, 25)
+    return MethodPair(instance_of(main), instance_of(others[0]), 100 * shares[others[0]])
+
+
+def form(pair: MethodPair) -> dict[str, Any]:
+    return {
+        "main": bare_name(pair.main),
+        "other": bare_name(pair.other) if pair.other else "",
+        "percent": f"{pair.percent:.10g}",
+        "fields": {name: _fields(method) for name, method in pair.by_name().items()},
+    }
+
+
+def _fields(method: Any) -> list[dict[str, Any]]:
+    """Its own parameters, and any of the model's that it was given."""
+    if not isinstance(method, Method):
+        return []
+    declared = method.declared(Parameter)
+    names = dict.fromkeys([*method.own_parameters(), *method.given])
+    return [catalogue.field(declared[name], getattr(method, name)) for name in names]
+
+
+def changed(settings: DilemmaSettings, parts: dict[str, Any]) -> Any:
+    """The parts are "main", "other", "percent", and parameters such as "adaptive.patience".
+
+    The form had been showing the method named in "first" as the main one.
+    """
+    pair = pair_in(settings.method)
+    if pair is None:
+        raise InputError("This mix has to be typed.", "method")
+    if pair.other and bare_name(pair.other) == parts.get("first"):
+        pair = MethodPair(pair.other, pair.main, 100 - pair.percent)
+    known = catalogue.methods(settings) | pair.by_name()
+
+    def method(name: Any) -> Any:
+        found = instance_of(method_of(known[look_up("method", name, known)]))
+        return _with_parameters(found, parts) if isinstance(found, Method) else found
+
+    main = parts.get("main", bare_name(pair.main))
+    other = parts.get("other", pair.other and bare_name(pair.other))
+    share = _percent(parts.get("percent", pair.percent)) / 100
+    if not other or other == main:
+        return method(main)
+    return {method(main): round(1 - share, 12), method(other): round(share, 12)}
+
+
+def _with_parameters(method: Method, parts: dict[str, Any]) -> Method:
+    """An emptied field goes back to its default."""
+    start = f"{method.name}."
+    typed = {path.removeprefix(start): v for path, v in parts.items() if path.startswith(start)}
+    return type(method)(**{k: v for k, v in (method.given | typed).items() if v != ""})

@@ -1,0 +1,179 @@
+"""A guided lesson, read from a TOML file. docs/teaching.md describes the format."""
+
+import os
+import re
+from contextlib import AbstractContextManager
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from ...agents.common.errors import InputError, look_up, quoted, unknown
+from ...agents.common.spec import Spec, Whole
+from ...experiments import Sweep
+from ...experiments.plan import WORK_A_SECOND
+from ...experiments.rehearsal import DRAWS
+from ...experiments.statistics import check_distinct
+from ...experiments.trials import new_world
+from ...model import files, limits
+from ...model.actions import action_number
+from ...model.engine.clock import Cycles
+from ...model.plots.colouring import COLOURINGS
+from ...model.settings import SETTINGS, Settings, observing_alike
+from ..columns import names_in
+from ..runs.trials import MAX_SECONDS
+from ..tab_limits import TAB_LIMITS
+
+BUILT_IN = Path(__file__).parent / "built_in"
+Text = Annotated[str, Field(min_length=1, max_length=2000)]
+Texts = Annotated[
+    list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str) else v), Field(max_length=12)
+]
+Colour = Annotated[str, AfterValidator(lambda name: look_up("colour", name, COLOURINGS))]
+SettingsTable = Annotated[dict[str, Any], BeforeValidator(files.lower_keys)]
+
+
+class Case(Spec):
+    """One of the things that a lesson's claim compares."""
+
+    label: Text
+    measure: Text = "reward"
+    settings: SettingsTable = {}
+    first_cycles: Cycles | None = None  # measure all of these, not the end of the lesson's run
+    alike: bool = False  # claimed to be near the case before it, rather than below
+
+
+class Force(Spec):
+    """A button that forces one agent's next move, and shows what follows."""
+
+    label: Text
+    action: Text | Whole
+    agent: Annotated[Whole, Field(ge=0)] = 0
+
+    def action_in(self, world: Any) -> int:
+        with files.errors_in(f"force {quoted(self.label)}"):
+            if world.settings.kind != "dilemma":
+                raise InputError("Only a lesson on the dilemma model can force a move.")
+            if self.agent >= world.size:
+                raise InputError(
+                    f"There is no agent {self.agent}: they run from 0 to {world.size - 1}."
+                )
+            return action_number(self.action, world.action_names[world.roles[self.agent]], "action")
+
+
+class Lesson(Spec):
+    title: Text
+    question: Text
+    predict: Text
+    choices: Texts = []
+    notice: Texts
+    answer: Text
+    experiments: Texts = []
+    model: str = "dilemma"
+    colour: Colour = "mode"
+    cycles: Cycles = 3000
+    trials: Annotated[Whole, Field(ge=2, le=1000)] = 100
+    settings: SettingsTable = {}
+    force: Annotated[Force, BeforeValidator(files.lower_keys)] | None = None
+    # The claim is that their measures fall in this order.
+    cases: Annotated[
+        list[Annotated[Case, BeforeValidator(files.lower_keys)]], Field(max_length=6)
+    ] = []
+
+    @classmethod
+    def from_bytes(cls, data: bytes, file_name: str) -> Self:
+        """Refuses now whatever would fail in front of a student."""
+        with files.errors_in(file_name):
+            lesson = cls.of(files.toml_of(data))
+            lesson._check(lesson.preset())
+            for case in lesson.cases:
+                with _errors_in(case):
+                    lesson._rehearse(case)
+            return lesson._affordable()
+
+    def _check(self, settings: Settings) -> list[str]:
+        """What can be measured under these settings. An error, if they cannot be played."""
+        world = new_world(settings, settings.seed or 0)
+        if self.force:
+            self.force.action_in(world)
+        return names_in(world)
+
+    def _rehearse(self, case: Case) -> None:
+        """Build the case. Where the seed draws the links, some seeds may not suit the game."""
+        settings, sweep = self.preset(case), self.sweep(case)
+        if case.measure not in (measures := self._check(settings)):
+            raise unknown("measure", case.measure, measures)
+        check_distinct(measures)
+        if any(getattr(value, "needs_seed", False) for _, value in settings):
+            for seed in sweep.seeds(sweep.cells[0], range(1, min(self.trials, DRAWS) + 1)):
+                new_world(settings, seed)
+
+    def _affordable(self) -> Self:
+        """The lesson, with fewer trials if it names no number and the app would refuse 100."""
+        seconds = sum(self.sweep(case).work for case in self.cases) / WORK_A_SECOND
+        if seconds <= MAX_SECONDS:
+            return self
+        fitting = int(self.trials * MAX_SECONDS / seconds)
+        if fitting >= 2 and "trials" not in self.model_fields_set:
+            return self.replace(trials=fitting)
+        remedy = f"trials = {fitting}, or " if fitting >= 2 else ""
+        raise InputError(
+            f"Checking its cases would take about {seconds:,.0f} s, and the app allows "
+            f"{MAX_SECONDS}. Use {remedy}fewer agents or cycles."
+        )
+
+    @cached_property
+    def _presets(self) -> list[Settings]:
+        """The lesson's own settings, then each case's. They observe alike unless they say not."""
+        kind = SETTINGS[look_up("model", self.model, SETTINGS)]
+        seed = {"seed": self.settings.get("seed", 1)}
+        given = [kind.of({**self.settings, **seed})]
+        for case in self.cases:
+            with _errors_in(case):
+                given.append(kind.of({**self.settings, **case.settings, **seed}))
+        alike = observing_alike(given)
+        return alike if any(map(_observes_otherwise, given, alike)) else given
+
+    def preset(self, case: Case | None = None) -> Settings:
+        return self._presets[0 if case is None else 1 + self.cases.index(case)]
+
+    def sweep(self, case: Case | None) -> Sweep:
+        settings = self.preset(case).replace(seed=None).changed()
+        window = case.first_cycles if case else None
+        return Sweep(
+            model=self.model,
+            trials=self.trials,
+            cycles=window or self.cycles,
+            window=window,
+            settings=settings,
+        )
+
+
+def _errors_in(case: Case) -> AbstractContextManager[None]:
+    return files.errors_in(f"case {quoted(case.label)}")
+
+
+def _observes_otherwise(given: Any, alike: Any) -> bool:
+    return given is not alike and given.observation() != alike.observation()
+
+
+def _by_number(path: Path) -> str:
+    """So that 9-nine.toml comes before 10-ten.toml."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name)
+
+
+def lessons_in(folder: str | os.PathLike) -> list[Lesson]:
+    """Checked against the limits of a tab, in which they will be played."""
+    paths = sorted(files.listed(folder, "*.[tT][oO][mM][lL]"), key=_by_number)
+    if not paths:
+        raise InputError(f"There are no lessons (.toml files) in {folder}.")
+    with limits.limited_to(TAB_LIMITS):
+        return [Lesson.from_bytes(files.read_bytes(path, 2**20), path.name) for path in paths]
+
+
+@cache
+def built_in_lessons() -> list[Lesson]:
+    """A test rehearses them. Doing that here would keep the first tab waiting."""
+    paths = sorted(files.listed(BUILT_IN, "*.toml"), key=_by_number)
+    return [Lesson.of(files.toml_of(path.read_bytes())) for path in paths]

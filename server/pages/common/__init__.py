@@ -1,0 +1,1 @@
+"""What several pages are built from. Start at base.py."""

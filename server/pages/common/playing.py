@@ -1,0 +1,187 @@
+"""What the pages that play one model share: transport, selection and interventions."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
+from ....agents.common.errors import InputError
+from ....agents.common.spec import Number, Spec
+from ....agents.luck import MAX_CYCLES
+from ....model import MODELS
+from ....model.engine.clock import check_cycles
+from ....model.settings import Settings
+from ...forms import links
+from ...forms.edits import changed
+from ...jobs import Status
+from ...messages import Request
+from ...runs import compiling
+from ...runs.run import Run
+from .base import Page
+
+Cycle = Annotated[int, Field(ge=0, le=MAX_CYCLES)]
+
+
+class _Seat(Spec):
+    agent: int
+    cycle: Annotated[int, Field(ge=0)]
+    moves: Annotated[int, Field(ge=0)]
+    yours: Number
+    theirs: Number
+    last: Any = None
+
+
+class RunRecipe(Spec):
+    origin: Literal["settings", "served", "file"]
+    settings: dict[str, Any]
+    file: str = ""  # the saved run that was opened, in base64
+    log: list[tuple[Cycle, str, Any, int | None]]  # interventions, also those ahead of `cycle`
+    cycle: Cycle
+    furthest: Cycle
+    selected: int
+    seat: dict[str, Any] | None
+    colour: str | None
+    charted: Any = None
+
+
+class PlayingPage(Page):
+    kind: ClassVar[str]
+
+    def __init__(self, session: Any) -> None:
+        super().__init__(session)
+        self.selected = 0
+        self.turned: dict[str, int] = {}  # the row that the user has turned each table to
+        self.seat: dict[str, Any] | None = None
+        self._run: Run | None = None
+        self.origin: dict[str, Any] = {}  # the part of the recipe that says how the run began
+
+    @property
+    def run(self) -> Run:
+        if self._run is None:
+            self.adopt(MODELS[self.kind](rng=1))
+        assert self._run
+        return self._run
+
+    @property
+    def model(self) -> Any:
+        return self.run.model
+
+    def adopt(self, model: Any) -> None:
+        same_size = self._run is not None and self._run.model.world.size == model.world.size
+        self.session.jobs.stop(self)
+        self._run, self.seat, self.turned = Run(model), None, {}
+        self.origin = {"origin": "settings", "settings": _as_data(model.world.given)}
+        self.selected = self.selected if same_size else 0
+        self.session.new_scene()
+
+    def restart(self, settings: Settings) -> None:
+        """The old run stays if the new one cannot be built."""
+        kind = type(self._run.model) if self._run else MODELS[self.kind]
+        self.adopt(kind.blank(settings))
+
+    def recipe(self) -> dict[str, Any]:
+        if self._run is None:
+            return {}
+        run = self._run
+        clock = {"log": run.log, "cycle": run.cycle, "furthest": run.furthest}
+        view = {"selected": self.selected, "colour": getattr(self, "colour", None)}
+        return {**self.origin, **clock, **view, "seat": self.seat}
+
+    def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
+        known = RunRecipe.of(recipe)
+        self._begin_again(known)
+        self.do_select(Request(do="select", value=known.selected))
+        if known.colour and (do_colour := getattr(self, "do_colour", None)):
+            do_colour(Request(do="colour", name=known.colour))
+        log = sorted(known.log, key=lambda entry: entry[0])
+        yield from self.run.resume(log, known.cycle, known.furthest)
+        if known.seat:
+            seat = _Seat.of(known.seat)
+            self.seat = {**dict(seat), "agent": self.model._index_of(seat.agent)}
+
+    def _begin_again(self, known: RunRecipe) -> None:
+        """A new session is already on the served model, if there is one."""
+        if known.origin == "file" and not known.file:
+            raise InputError("The saved run was too large for the browser to keep. Open it again.")
+        if known.origin == "file":
+            self.session.open_file(Request(do="load", name="The saved run", file=known.file))
+        elif known.origin == "settings":
+            given = self.model.world.given
+            same = _as_data(given)  # where a user's own code has only its name
+            kept = {k: getattr(given, k) for k, v in same.items() if known.settings.get(k) == v}
+            self.restart(type(given).of(known.settings | kept))
+        elif self.origin != {"origin": "served", "settings": known.settings}:
+            raise InputError("The server now starts from another model.")
+
+    def scene(self) -> dict[str, Any]:
+        try:
+            return {"link": links.fragment_of(self.model.world.given)}
+        except InputError:
+            return {"link": ""}
+
+    def frame(self) -> dict[str, Any]:
+        run = self.run
+        clock = {"cycle": run.cycle, "first": run.first, "furthest": run.furthest}
+        view = {"selected": self.selected, "seat": self.seat}
+        return {**clock, **view, "loops": [compiling.progress(run.model)]}
+
+    def do_set(self, request: Request) -> None:
+        self.restart(changed(self.model.world.given, request.value))
+
+    def do_reset(self, request: Request) -> None:
+        self.seat = None
+        if self.run.opened:
+            self.restart(self.model.world.given)
+        else:
+            self.run.reset()
+            self.session.new_scene()
+
+    def do_play(self, request: Request) -> None:
+        with self._following_changes():
+            self.run.play(check_cycles(request.value))
+
+    def do_step(self, request: Request) -> Iterator[Status]:
+        back = request.name == "back"
+        cycles = check_cycles(request.value or 1)
+        return self._go(
+            max(self.run.first, self.run.cycle - cycles) if back else self.run.cycle + cycles
+        )
+
+    def do_go(self, request: Request) -> Iterator[Status]:
+        return self._go(request.value)
+
+    def _go(self, cycle: Any) -> Iterator[Status]:
+        with self._following_changes():
+            yield from self.run.go_to(check_cycles(cycle))
+
+    @contextmanager
+    def _following_changes(self) -> Iterator[None]:
+        """Moving past an intervention can change the game or the links."""
+        model, before = self.model, len(self.model.interventions)
+        try:
+            yield
+        finally:
+            if self.model is not model or len(model.interventions) != before:
+                self.session.new_scene()
+
+    def do_select(self, request: Request) -> None:
+        self.selected, self.turned = self.model._index_of(request.value), {}
+
+    def do_rows(self, request: Request) -> None:
+        """Turn a table to a row; or, with no value, let it follow the agent's state."""
+        self.turned.pop(request.name, None)
+        mind = self.model.players[self.selected]._mind
+        if request.value is not None and hasattr(mind, request.name):
+            self.turned[request.name] = check_cycles(request.value)
+
+    def do_intervene(self, request: Request) -> None:
+        agent = None if request.name == "game" else self.selected
+        self.session.say(self.run.intervene(request.name, request.value, agent))
+        self.session.new_scene()
+
+
+def _as_data(settings: Settings) -> dict[str, Any]:
+    """As they come back from JSON."""
+    return json.loads(json.dumps(settings.to_data(changed_only=True)))

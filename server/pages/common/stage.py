@@ -1,0 +1,127 @@
+"""The picture of a population: where each agent is, and what colour it has."""
+
+from typing import Any
+
+import numpy as np
+
+from ....agents.common.errors import look_up
+from ....model import Lattice, Network
+from ....model.plots import actions, colouring, positions
+from ....model.plots.colouring import COLOURINGS, GREY, Facts
+from ....model.plots.positions import LABELLED
+from ....model.spaces.roles import ROLES
+from ...messages import Request, packed
+from .base import Page
+
+MAX_EDGES = 6000
+
+
+class Coloured(Page):
+    """A page on which the user chooses what the colours show."""
+
+    colour = "mode"
+
+    def do_colour(self, request: Request) -> None:
+        self.colour = look_up("colouring", request.name, COLOURINGS)
+
+
+def layout(world: Any) -> dict[str, Any]:
+    space, size = world.space, world.size
+    common = {"size": size, "moves": world.society.changes_links, **_places(world)}
+    if isinstance(space, Lattice):
+        shape = {"width": space.width, "height": space.height, "torus": space.torus}
+        looks = {
+            "hex": space.neighborhood == "hexagonal",
+            "wired": "rewiring" in world.society.rules,
+        }
+        return {"kind": "lattice", **common, **shape, **looks}
+    return {
+        "kind": "network",
+        **common,
+        "round": positions.is_on_a_circle(world),
+        "names": [*map(space.name_of, range(size))] if isinstance(space, Network) else None,
+    }
+
+
+def _places(world: Any) -> dict[str, str]:
+    """On a full lattice, an agent's index is its cell."""
+    if not isinstance(world.space, Lattice):
+        return {"points": packed(positions.points(world), "<f4")}
+    return {"cells": packed(world.cells, "<u4") if world.space.density < 1 else ""}
+
+
+def links(world: Any) -> dict[str, str]:
+    drawn = not isinstance(world.space, Lattice) and len(world.partners.targets) <= 2 * MAX_EDGES
+    return {"edges": packed(world.partners.edges() if drawn else [], "<u4")}
+
+
+def distinct(facts: Facts) -> tuple[Facts, np.ndarray]:
+    """The rows of facts that differ, and each agent's row. Thousands of agents share a few."""
+    if len(facts.levels):  # hardly two patches are alike
+        return facts, np.arange(len(facts.levels))
+    keys = np.searchsorted(np.unique(facts.rewards), facts.rewards)
+    for column in (
+        facts.modes,
+        facts.actions,
+        facts.methods,
+        facts.roles,
+        facts.absent,
+        facts.changed,
+    ):
+        keys = keys * (int(column.max()) + 1) + column
+    rows = (np.cumsum(np.bincount(keys) > 0) - 1)[keys]  # each key's rank, with no sorting
+    examples = np.empty(rows.max() + 1, int)
+    examples[rows] = np.arange(len(rows))
+    return Facts(*(column[examples] if len(column) else column for column in facts)), rows
+
+
+def picture(model: Any, wanted: str, marks: colouring.Colours | None = None) -> dict[str, Any]:
+    """Each agent's row in a table of exact facts, which also holds its code in the legend.
+
+    The legend has [short label, meaning, colour] for each code. `marks`, with a code for each
+    agent, take the place of the colouring.
+    """
+    world, offered = model.world, colouring.offered(model.world)
+    shown = wanted if wanted in offered else colouring.usual(world)
+    facts = colouring.facts_of(world)
+    facts, rows = (facts, np.arange(world.size)) if marks else distinct(facts)
+    codes, legend, scale = marks or colouring.coloured(world, facts, shown)
+    shades = scale[-1] if scale else 0
+    row_bytes, state = np.min_scalar_type(len(codes)).itemsize, colouring.state_of(world)
+    real_bytes = 4 if state else 8  # with a row for each agent, the six digits shown will do
+    listed = (
+        code for code in range(shades, len(legend)) if legend[code][2] != GREY or code in codes
+    )
+    return {
+        "colouring": "marks" if marks else shown,
+        "colourings": list(offered.items()),
+        "moved": _places(world) | links(world) if world.society.changes_links else None,
+        "played": model.cycle > 0,
+        "rows": packed(rows, f"<u{row_bytes}"),
+        "row_bytes": row_bytes,
+        "real_bytes": real_bytes,
+        "table": {
+            name: packed(each, f"<f{real_bytes}" if name in ("rewards", "levels") else "<u2")
+            for name, each in {**facts._asdict(), "codes": codes}.items()
+        },
+        "methods": list(world.labels),
+        "actions": actions.names_in(world),
+        "noun": actions.noun(world),
+        "meanings": ", ".join(map(" ".join, actions.meanings(world).items())),
+        "roles": ROLES if "role" in offered else None,
+        "state": state and state.title,
+        "legend": legend,
+        "scale": scale,
+        "shown": list(listed),
+        "agents": [_labelled(agent) for agent in model.players] if len(rows) <= LABELLED else [],
+    }
+
+
+def _labelled(agent: Any) -> dict[str, Any]:
+    return {
+        "name": agent.name,
+        "method": agent.method,
+        "mode": None if agent.sat_out else agent.mode,
+        "action": agent.action.name if agent.model.cycle and not agent.sat_out else None,
+        "reward": agent.reward,
+    }

@@ -1,0 +1,99 @@
+"""An agent's tables, of any shape, as grids that views/heatmap.vue shows a page at a time."""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from ....agents.parts import MAX_ACTIONS, Table
+from ...messages import finite
+
+ROWS_SHOWN, MOST_COLUMNS = 16, 4
+
+
+def grids(agent: Any, tables: Sequence[Table], turned: Mapping[str, int]) -> list[dict[str, Any]]:
+    """Tables of one shape stand side by side, as far as they fit."""
+    beside: list[list[Table]] = []
+    for table in tables:
+        if beside and _fit_together(agent, [*beside[-1], table]):
+            beside[-1].append(table)
+        else:
+            beside.append([table])
+    return [grid(agent, each, turned.get(each[0].name)) for each in beside]
+
+
+def grid(agent: Any, tables: Sequence[Table], wanted: int | None) -> dict[str, Any]:
+    """The page with the `wanted` row; by default, with the agent's present state."""
+    arrays = [getattr(agent._mind, table.name) for table in tables]
+    sides = _row_sides(agent, tables[0])
+    shape, state = arrays[0].shape[: len(sides)], agent.state if tables[0].by_state else None
+    if wanted is None:
+        wanted = (state or 0) * prod(shape[1:])
+    length = _page_length(shape)
+    first = min(wanted, prod(shape) - 1) // length * length
+    numbers = range(first, min(first + length, prod(shape)))
+    places = [tuple(map(int, np.unravel_index(number, shape))) for number in numbers]
+    return {
+        "name": tables[0].name,
+        "corner": ", ".join(side if isinstance(side, str) else "index" for side in sides),
+        "groups": [_group(agent, table) for table in tables],
+        "first": first,
+        "count": prod(shape),
+        "by_state": tables[0].by_state,
+        "rows": [
+            {
+                "at": at,
+                "name": _name(agent, tables[0], at),
+                "current": at[:1] == (state,),
+                "values": [[*map(finite, np.ravel(array[at]))] for array in arrays],
+            }
+            for at in places
+        ],
+    }
+
+
+def _page_length(shape: Sequence[int]) -> int:
+    """A state with a row for each action stays on one page."""
+    together = prod(shape[1:])
+    return together * max(1, ROWS_SHOWN // together) if together <= MAX_ACTIONS else ROWS_SHOWN
+
+
+def _column_shape(agent: Any, table: Table) -> tuple[int, ...]:
+    """As many of its last sides as fit across."""
+    shape = getattr(agent._mind, table.name).shape[table.by_state :]
+    while prod(shape) > MOST_COLUMNS:
+        shape = shape[1:]
+    return shape
+
+
+def _row_sides(agent: Any, table: Table) -> tuple[str | int, ...]:
+    return table.sides[: len(table.sides) - len(_column_shape(agent, table))]
+
+
+def _fit_together(agent: Any, tables: Sequence[Table]) -> bool:
+    width = len(tables) * prod(_column_shape(agent, tables[0]))
+    return width <= MOST_COLUMNS and len({table.sides for table in tables}) == 1
+
+
+def _group(agent: Any, table: Table) -> dict[str, Any]:
+    first, places = len(_row_sides(agent, table)), np.ndindex(_column_shape(agent, table))
+    return {
+        "table": table.name,
+        "title": table.title,
+        "columns": [[at, _name(agent, table, at, first)] for at in places],
+    }
+
+
+def _name(agent: Any, table: Table, at: Sequence[int], first: int = 0) -> str:
+    """Of a place along the table's sides, from the `first` on."""
+    return ", ".join(_label(agent, table, side, index) for side, index in enumerate(at, first))
+
+
+def _label(agent: Any, table: Table, side: int, index: int) -> str:
+    if table.sides[side] == "state":
+        return agent.state_name(index)
+    if table.sides[side] != "action":
+        return str(index)
+    world, is_partners = agent.model.world, "action" in table.sides[:side]
+    return world.action_names[int(world.roles[agent.index]) - is_partners][index]

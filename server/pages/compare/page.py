@@ -1,0 +1,289 @@
+"""The Compare page: two settings from one seed. Its other tabs have files of their own."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from ....agents.common.errors import InputError, look_up, quoted
+from ....agents.common.spec import Spec
+from ....model import DilemmaModel, DilemmaSettings
+from ....model.engine.clock import Cycles, check_cycles
+from ....model.measures.built_in import Modes
+from ....model.measures.columns import method_shares
+from ....model.plots import colouring
+from ....model.settings import Seed, observing_alike
+from ... import catalogue, words
+from ...columns import Column, names_in
+from ...forms import game_form, setup
+from ...forms.edits import changed
+from ...jobs import Status
+from ...messages import Request
+from ...runs import compiling
+from ...runs.run import Run
+from ..common import downloads, stage
+from ..common.charts import USUAL, Charted, chart_data, usual_charts
+from . import tournament
+from .paper_table import PaperTable
+from .repeats import Repeats, repeated
+from .tournament import TournamentRecipe
+
+SIDES = ("A", "B")
+FEWEST_REPEATED = 3000  # cycles
+ALIKE = {"played_C": "cooperation"}  # one chart, where only one side has more than C and D
+_MOST_TELLING = ("method", "mode", "action")  # of the two sides' usual colourings
+TABS = ("settings", "tournament", "table")
+
+
+class CompareRecipe(Spec):
+    sides: Annotated[list[dict[str, Any]], Field(min_length=2, max_length=2)] | None = None
+    cycle: Any = 0
+    colour: str = "mode"
+    tab: str = "settings"
+    charted: Any = None
+    charts: Literal["run", "repeats"] = "run"
+    repeated_cycles: Cycles | None = None
+    table_seed: Seed | None = None
+    round_robin: Annotated[TournamentRecipe, BeforeValidator(TournamentRecipe.of)] = (
+        TournamentRecipe()
+    )
+
+
+class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
+    def __init__(self, session: Any) -> None:
+        super().__init__(session)
+        self.runs: dict[str, Run] = {}
+        self.layouts: dict[str, Any] = {}
+        self.repeats: Repeats | None = None
+        self.tab = "settings"
+        self.charts = "run"  # or "repeats", until the cycle moves on
+        self._sides: list[dict[str, Any]] | None = None  # the settings as plain data
+
+    def enter(self) -> None:
+        """At first, the settings on the Watch page are set against a simpler case."""
+        if not self.runs:
+            self.do_copy(Request(do="copy"))
+
+    def recipe(self) -> dict[str, Any]:
+        return {
+            "sides": self._sides,
+            "cycle": self.runs["A"].cycle if self._sides else 0,
+            "colour": self.colour,
+            "charted": self.charted,
+            "tab": self.tab,
+            "charts": self.charts,
+            "repeated_cycles": self.repeats and self._sides and self.repeats.sizes["cycles"],
+            "table_seed": self.table["seed"] if self.table else None,
+            "round_robin": self.tournament_recipe(),
+        }
+
+    def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
+        wanted = CompareRecipe.of(recipe)
+        self.tab = look_up("tab", wanted.tab, TABS)
+        self.restore_charts(wanted.charted)
+        if wanted.sides:
+            settings = [DilemmaSettings.of(side).seeded() for side in wanted.sides]
+            self._start(dict(zip(SIDES, settings, strict=True)))
+        self.enter()
+        self.colour = look_up("colouring", wanted.colour, colouring.COLOURINGS)
+        yield from self.do_go(Request(do="go", value=wanted.cycle))
+        if wanted.repeated_cycles:
+            yield from self._repeat(wanted.repeated_cycles)
+            self.charts = wanted.charts
+        if wanted.table_seed is not None:
+            yield from self.tabulate(wanted.table_seed)
+        yield from self.rebuild_tournament(wanted.round_robin)
+
+    def do_part(self, request: Request) -> None:
+        """Turn to a tab, a tournament's length, or the charts of this run or the repeats."""
+        if request.name == "tab":
+            self.tab = look_up("tab", request.value, TABS)
+        elif request.name == "length":
+            self.turn_to_length(request.value)
+        elif self.repeats:
+            self.charts = look_up("charts", request.value, ("run", "repeats"))
+
+    def do_copy(self, request: Request) -> None:
+        watched = self.session.page("dilemma").shown_settings()
+        self._start({"A": watched, "B": _contrast(watched)})
+
+    def do_same(self, request: Request) -> None:
+        self._start(dict.fromkeys(SIDES, self._settings()["A"]))
+
+    def _settings(self) -> dict[str, Any]:
+        return {side: run.model.world.given for side, run in self.runs.items()}
+
+    def _start(self, settings: dict[str, Any]) -> None:
+        alike = observing_alike([settings[side] for side in SIDES])
+        models = {side: DilemmaModel(s, watch=[]) for side, s in zip(SIDES, alike, strict=True)}
+        for side, model in models.items():
+            model.world.given = settings[side]  # so that `observe` stays open in its form
+        was_usual = not self.runs or self.colour == self._usual_colouring()
+        self.runs = {side: Run(model, rewindable=False) for side, model in models.items()}
+        if was_usual or (self.colour == "mode" and not self._has_modes()):
+            self.colour = self._usual_colouring()
+        self.layouts = {
+            side: stage.layout(model.world) | stage.links(model.world)
+            for side, model in models.items()
+        }
+        own_code = not all(map(catalogue.text_can_carry, alike))
+        self._sides = None if own_code else [settings[s].to_data(changed_only=True) for s in SIDES]
+        self.repeats, self.charts = None, "run"
+        self.session.new_scene()
+
+    def _worlds(self) -> list[Any]:
+        return [run.model.world for run in self.runs.values()]
+
+    def _usual_colouring(self) -> str:
+        return min(map(colouring.usual, self._worlds()), key=_MOST_TELLING.index)
+
+    def _has_modes(self) -> bool:
+        return any(map(colouring.has_modes, self._worlds()))
+
+    def _is_offered(self, colour: str) -> bool:
+        return any(colour in colouring.offered(world) for world in self._worlds())
+
+    def recorded_charts(self) -> set[str]:
+        known = super().recorded_charts().difference(() if self._has_modes() else Modes.titles)
+        return known - {ALIKE[name] for name in known & ALIKE.keys()}
+
+    def chart_choices(self) -> dict[str, Column]:
+        known = self.recorded_charts()
+        return {name: each for name, each in super().chart_choices().items() if name in known}
+
+    def usual_charts(self) -> tuple[str, ...]:
+        """What says most about each side's game, taking from the two in turn."""
+        in_turn = chain(*zip(*map(usual_charts, self._worlds()), strict=True))
+        known = self.recorded_charts()
+        rest = [*chain(*map(names_in, self._worlds()))]
+        names = dict.fromkeys(chain(in_turn, ["sitting_out"], method_shares(rest), rest))
+        return tuple(name for name in names if name in known)[: len(USUAL)]
+
+    def scene(self) -> dict[str, Any]:
+        sides = [
+            {
+                "name": side,
+                "game": game_form.words(run.model.game)["title"],
+                "methods": words.of_mix(run.model.settings.method),
+                "rules": self._own_rules(side),
+                "setup": setup.form(run.model.world),
+                "layout": self.layouts[side],
+            }
+            for side, run in self.runs.items()
+        ]
+        seed = str(self.runs["A"].model.settings.seed)  # as text: it may be too long for JavaScript
+        return {
+            "sides": sides,
+            "seed": seed,
+            "training": max(game_form.training(world.game) for world in self._worlds()),
+            "repeats": self.repeats and self._charted_repeats(self.repeats),
+            "table": self.table,
+            "tournament": self.tournament_scene(),
+            "has_what_if": bool(self.session.page("whatif").fork),
+            **self.chart_scene(),
+        }
+
+    def _own_rules(self, side: str) -> list[str]:
+        """The side's social rules that the other lacks, for its caption."""
+        rules = {name: settings.rules().values() for name, settings in self._settings().items()}
+        own = (rule for rule in rules[side] if not all(rule in each for each in rules.values()))
+        return [*map(words.of_part, own)]
+
+    def _charted_repeats(self, repeats: Repeats) -> dict[str, Any]:
+        names = self.shown_charts()
+        sides = [{n: side[n] for n in names if n in side} for side in map(_alike, repeats.sides)]
+        return {**repeats.sizes, "sides": sides}
+
+    def frame(self) -> dict[str, Any]:
+        shown = {*self.shown_charts(), *ALIKE.values()}
+        sides = [
+            {
+                "stage": stage.picture(run.model, self.colour),
+                "charts": _alike(chart_data(run.model, shown)),
+            }
+            for run in self.runs.values()
+        ]
+        return {
+            "cycle": self.runs["A"].cycle,
+            "sides": sides,
+            "colour": self.colour if self._is_offered(self.colour) else self._usual_colouring(),
+            "tab": self.tab,
+            "charts": self.charts,
+            "length": self.place,
+            "loops": [compiling.progress(run.model) for run in self.runs.values()],
+        }
+
+    def do_set(self, request: Request) -> None:
+        settings, side = self._settings(), "B" if request.name == "B" else "A"
+        before = settings[side]
+        try:
+            settings[side] = changed(before, setup.read(request.value)).seeded()
+            self._start({name: s.replace(seed=settings[side].seed) for name, s in settings.items()})
+        except InputError as error:
+            raise InputError(str(error), f"{side}-{error.field}") from None
+        self.session.say(setup.notice(request.value, before, settings[side]))
+
+    def do_reset(self, request: Request) -> None:
+        self._start(self._settings())
+
+    def do_play(self, request: Request) -> None:
+        self._play(check_cycles(request.value))
+
+    def _play(self, wanted: int) -> None:
+        cycles = min(wanted, *(run.affordable for run in self.runs.values()))
+        for run in self.runs.values():
+            run.play(cycles)
+        self.charts = "run"
+
+    def do_step(self, request: Request) -> None:
+        self.do_play(request.replace(value=1))
+
+    def do_go(self, request: Request) -> Iterator[Status]:
+        target = check_cycles(request.value)
+        if target < self.runs["A"].cycle:
+            self.do_reset(request)
+        for run in self.runs.values():
+            yield from compiling.waiting_if_long(run.model, target - run.cycle)
+        while (left := target - self.runs["A"].cycle) > 0:
+            self._play(left)
+            yield f"Going to cycle {target:,}", 1 - left / target
+
+    def do_repeat(self, request: Request) -> Iterator[Status]:
+        return self._repeat(max(self.runs["A"].cycle, FEWEST_REPEATED))
+
+    def _repeat(self, cycles: int) -> Iterator[Status]:
+        runs = self.runs
+        found = yield from repeated({side: run.model for side, run in runs.items()}, cycles)
+        if self.runs is runs:  # unless the settings have changed meanwhile
+            self.repeats, self.charts = found, "repeats"
+            self.session.new_scene()
+
+    def do_download(self, request: Request) -> Iterator[Status] | None:
+        """The names are as "A-csv", "repeats", "repeats-python", "tournament-pairs" and "table"."""
+        what, _, kind = request.name.partition("-")
+        if what in self.runs:
+            return downloads.hand_over(self.session, self.runs[what], kind, f"{what}-")
+        if what == "tournament":
+            self.hand_over_tournament(kind)
+        elif self.repeats and request.name == "repeats-python":
+            self.session.tell(code=self.repeats.python_lines)
+        elif self.repeats and request.name == "repeats":
+            downloads.send(self.session, self.repeats.file)
+        elif self.table_file and request.name == "table":
+            downloads.send(self.session, self.table_file)
+        else:
+            raise InputError(f"There is no {quoted(request.name)} to download.")
+        return None
+
+
+def _contrast(settings: DilemmaSettings) -> DilemmaSettings:
+    """The society without one rule, that on partners if it has one; or else plain Q-learners."""
+    if rules := sorted(settings.rules(), key=lambda name: name == "selection"):
+        return settings.replace(**{rules[0]: None})
+    return settings.replace(method="AR" if settings.method == "NM" else "NM")
+
+
+def _alike(series: dict[str, Any]) -> dict[str, Any]:
+    """Also under the names that other games give to the same things."""
+    return {name: series[same] for name, same in ALIKE.items() if same in series} | series

@@ -1,0 +1,198 @@
+"""The Compare page's round robin: its form, its long job and its results."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ....agents.common.errors import InputError, look_up
+from ....agents.common.spec import Spec, Whole, number_text
+from ....experiments import Standings, Tournament
+from ....experiments.tournaments.plan import entrant_of
+from ....model import Game
+from ....model.settings.mixes import methods_in, own_by_name
+from ... import catalogue
+from ...forms import game_form
+from ...jobs import Status
+from ...messages import Request, finite, packed
+from ...runs import exports, scripts
+from ...runs.trials import trials_of
+from ..common import downloads
+from ..common.base import Page
+
+MAX_METHODS, MAX_LENGTHS = 24, 4  # which a page can show
+_TYPED = ("methods", "lengths", "repetitions", "noise", "seed", "count_self_play")
+_TABLES = ("ranking", "pairs", "replicator")
+_SCORE = ["score", "score_low", "score_high"]
+
+
+class TournamentRecipe(Spec):
+    form: dict[str, Any] | None = None
+    played: dict[str, Any] | None = None
+    place: Annotated[Whole, Field(ge=0, lt=MAX_LENGTHS)] = 0
+
+
+class RoundRobin(Page):
+    """The form holds the next tournament. The results stay those of the last one played."""
+
+    def __init__(self, session: Any) -> None:
+        super().__init__(session)
+        self.planned = Tournament()
+        self.played: Tournament | None = None
+        self.place = 0  # of the length that is shown
+        self._standings: list[dict[str, Any]] = []  # for each length
+        self._tables: dict[str, exports.File] = {}
+        self._plans: dict[str, Any] = {}  # `planned` and `played`, as plain data
+
+    # The form
+
+    def _tournament_of(self, fields: dict[str, Any]) -> Tournament:
+        """Text may name the methods of a served model too."""
+        if listed := fields.get("methods"):
+            own = own_by_name(self.session.own_code)
+            texts = methods_in(listed) if isinstance(listed, str) else listed
+            if isinstance(texts, list):
+                _check_count(texts, MAX_METHODS, "methods")
+                fields = fields | {"methods": [entrant_of(text, own) for text in texts]}
+        tournament = Tournament.of(fields)
+        _check_count(tournament.cycles, MAX_LENGTHS, "match lengths")
+        return tournament
+
+    def _plan(self, tournament: Tournament) -> None:
+        self.planned, self._plans["form"] = tournament, _as_data(tournament)
+        self.session.new_scene()
+
+    def do_entry(self, request: Request) -> None:
+        """One field of the form. Emptied, it goes back to its default."""
+        name = look_up("field", request.name, _TYPED).replace("lengths", "cycles")
+        fields = self.planned.changed() | {name: request.value}
+        self._plan(self._tournament_of({k: v for k, v in fields.items() if v != ""}))
+
+    def do_entrant(self, request: Request) -> None:
+        """Tick a method, or untick it."""
+        names = [name for name in self.planned.entrants if name != request.name]
+        listed = names + [request.name] * (request.value is True)
+        self._plan(self._tournament_of(self.planned.changed() | {"methods": listed}))
+
+    def do_arena(self, request: Request) -> None:
+        """Choose the game by name, or with no name take that of the Watch page."""
+        game = Game.named(request.name) if request.name else self.session.page("dilemma").model.game
+        usual = self.planned.replace(game=game, methods=None)
+        able = [each for each in self.planned.methods or () if not usual.why_not(each)]
+        after = usual.replace(methods=able) if len(able) > 1 else usual
+        if dropped := [name for name in self.planned.entrants if name not in after.entrants]:
+            self.session.say(f"To suit this game, these are left out: {', '.join(dropped)}.")
+        self._plan(after)
+
+    def _form(self) -> dict[str, Any]:
+        plan, is_listed = self.planned, game_form.is_listed(self.planned.game)
+        known = catalogue.methods(code=self.session.own_code)
+        able = [name for name, method in known.items() if catalogue.can_play(method, plan.game)]
+        is_plain = is_listed and not plan.game.parameters
+        return {
+            "game": plan.game.name if is_plain else "",
+            "games": game_form.choices() + [["", str(plan.game)[:60]]] * (not is_plain),
+            "offered": list(dict.fromkeys([*able, *plan.entrants])),
+            "entrants": list(plan.entrants),
+            "lengths": ", ".join(map(str, plan.cycles)),
+            **{name: number_text(getattr(plan, name)) for name in ("repetitions", "noise", "seed")},
+            "count_self_play": plan.count_self_play,
+        }
+
+    # Playing
+
+    def do_tournament(self, request: Request) -> Iterator[Status]:
+        return self._play_tournament(self.planned)
+
+    def _play_tournament(self, plan: Tournament) -> Iterator[Status]:
+        """With room for the usual methods, so that a class's choices among them share one loop."""
+        sweeps: list[Any] = []
+        for cycles in plan.cycles:
+            sweeps.append(plan.sweep(cycles).with_room_for(plan.usual_methods))
+            yield "Playing the tournament", 0
+        remedy = "Use fewer methods, cycles or repetitions, or run `dilemmas tournament`."
+        finished = yield from trials_of(sweeps, "Playing the tournament", remedy)
+        standings = Standings(plan, dict(zip(plan.cycles, finished, strict=True)))
+        self._standings = [_shown(standings, cycles) for cycles in plan.cycles]
+        self._tables = {
+            name: exports.csv_file(f"tournament-{name}.csv", getattr(standings, name))
+            for name in _TABLES
+        }
+        self.played, self._plans["played"], self.place = plan, _as_data(plan), 0
+        self.session.new_scene()
+
+    def turn_to_length(self, place: Any) -> None:
+        if type(place) is not int or not 0 <= place < len(self._standings):
+            raise InputError("The tournament has no such length of match.")
+        self.place = place
+
+    def do_pair(self, request: Request) -> None:
+        """Open a pair's first match on the Watch page, with the row's method selected."""
+        if not (self.played and isinstance(request.value, list) and len(request.value) == 2):
+            raise InputError("Play a tournament, and then choose a pair.")
+        own, other = map(str, request.value)
+        watch, settings = self.session.page("dilemma"), self.played.match(own, other).world.given
+        watch.restart(settings)
+        watch.selected = settings.method.index(self.played.entrants.get(own, settings.method[0]))
+        self.session.page_name = "dilemma"
+        self.session.say(
+            f"{own} against {other}: the first of their {self.played.repetitions:,} repetitions. "
+            f"The match ended at cycle {self.played.cycles[self.place]:,}."
+        )
+
+    def hand_over_tournament(self, what: str) -> None:
+        if not self.played:
+            raise InputError("Play a tournament first.")
+        if look_up("download", what, (*_TABLES, "python")) == "python":
+            self.session.tell(code=scripts.tournament_lines(self.played))
+        else:
+            downloads.send(self.session, self._tables[what])
+
+    def tournament_scene(self) -> dict[str, Any]:
+        words = self.played and self.played.describe()
+        is_stale = bool(self.played) and self.played != self.planned
+        return {"form": self._form(), "words": words, "stale": is_stale, "by": self._standings}
+
+    # After a restart of the server
+
+    def tournament_recipe(self) -> dict[str, Any]:
+        return {**self._plans, "place": self.place}
+
+    def rebuild_tournament(self, wanted: TournamentRecipe) -> Iterator[Status]:
+        if wanted.form:
+            self._plan(self._tournament_of(wanted.form))
+        if wanted.played:
+            yield from self._play_tournament(self._tournament_of(wanted.played))
+            with suppress(InputError):
+                self.turn_to_length(wanted.place)
+
+
+def _check_count(values: Any, most: int, what: str) -> None:
+    if len(values) > most:
+        raise InputError(f"The app takes up to {most} {what}. For more, use `dilemmas tournament`.")
+
+
+def _as_data(tournament: Tournament) -> dict[str, Any]:
+    """The usual methods stay open, so that they follow the game."""
+    return tournament.to_data() | ({} if tournament.methods else {"methods": None})
+
+
+def _shown(standings: Standings, cycles: int) -> dict[str, Any]:
+    """One length's results, with the methods in the order of the ranking."""
+    ranking = standings.ranking[standings.ranking["cycles"] == cycles]
+    pairs = standings.pairs[standings.pairs["cycles"] == cycles]
+    names, shares = list(ranking["method"]), standings.shares(cycles)
+    scores = {
+        (own, other): [*map(finite, score)]
+        for own, other, *score in pairs[["method", "opponent", *_SCORE]].to_numpy()
+    }
+    return {
+        "cycles": cycles,
+        "names": names,
+        "ranks": ranking["rank"].tolist(),
+        "scores": [[*map(finite, score)] for score in ranking[_SCORE].to_numpy()],
+        "pairs": [[scores[own, other] for other in names] for own in names],
+        "generations": packed(shares.index),
+        "shares": [packed(shares[name]) for name in names],
+    }

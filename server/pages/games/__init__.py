@@ -1,0 +1,1 @@
+"""The Games page, on which users edit a game."""

@@ -1,0 +1,221 @@
+"""The game editor: a table for a group with two actions, or a matrix for two players."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ....agents.common.errors import InputError
+from ....agents.common.spec import Spec, Whole, checker, number_text
+from ....agents.parts import Memory
+from ....model import Game, Group
+from ....model.games.analysis import CLASS_MEANINGS
+from ....model.games.catalogue import GAMES
+from ....model.games.game import StagedGame
+from ....model.games.matrix import best_replies
+from ....model.games.payoffs import Payoff
+from ...forms.edits import changed
+from ...forms.game_form import title_of
+from ...jobs import Status
+from ...messages import Request, decoded
+from ..common.base import Page
+from ..common.downloads import send
+from .matrices import Draft, Side
+
+MAX_PLAYERS = 9
+_payoff = checker(Payoff, "payoffs")
+_roles = checker(Annotated[Whole, Field(ge=1, le=2)], "roles")
+
+
+class Edit(Spec):
+    action: Literal["C", "D"]
+    defectors: int
+    to: Any
+
+
+class CellEdit(Spec):
+    side: Side
+    row: int
+    column: int
+    to: Any
+
+
+class ActionEdit(Spec):
+    side: Side
+    action: int = 0
+    to: str = ""
+
+
+class GamesPage(Page):
+    def __init__(self, session: Any) -> None:
+        super().__init__(session)
+        self.source = Game.named("prisoners-dilemma")  # as it was picked, loaded or last edited
+        self.game, self.players = self.source, 4  # the same, for the number of players shown
+
+    @property
+    def _is_matrix(self) -> bool:
+        return isinstance(self.game, StagedGame)
+
+    def _show(self, source: Game, players: Any) -> None:
+        if isinstance(source, StagedGame):
+            self.analysis = source.analyze_pair()
+            self.source = self.game = source
+            self.players = source.players
+        else:
+            self._show_table(source, players)
+        self.session.new_scene()
+
+    def _show_table(self, source: Game, players: Any) -> None:
+        """A table is stretched from its source, so going back to its size restores it."""
+        players = _stretchable(source).analyze(players).players
+        if players > MAX_PLAYERS:
+            raise InputError(f"The editor shows games of up to {MAX_PLAYERS} players.", "players")
+        game = source
+        if not source.is_named and players != source.players:
+            c, d = _tidy(_stretchable(source).payoffs(players - 1))
+            game = Game.from_table(c, d, source.name)
+        self.source, self.game, self.players = source, game, players
+
+    def _table(self) -> list[list[float]]:
+        payoffs = self.game.payoffs(self.players - 1)
+        return _tidy(payoffs) if self.game.is_named else payoffs.tolist()
+
+    def recipe(self) -> dict[str, Any]:
+        return {"game": self.source.to_data(), "players": self.players}
+
+    def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
+        self._show(Game.of(recipe.get("game")), recipe.get("players"))
+        yield from ()
+
+    def scene(self) -> dict[str, Any]:
+        is_listed = self.game.is_named and self.game.name in GAMES
+        return {
+            "games": _choices(),
+            "name": self.game.name,
+            "known": is_listed,
+            "idea": GAMES[self.game.name].__doc__ if is_listed else "A game of your own.",
+            **(self._matrix_scene() if self._is_matrix else self._table_scene()),
+        }
+
+    def _matrix_scene(self) -> dict[str, Any]:
+        draft = Draft(self.game)
+        payoffs = draft.payoffs.tolist()
+        payoffs = _tidy(payoffs) if self.game.is_named else payoffs
+        return {
+            "matrix": [[[*map(number_text, row)] for row in each] for each in payoffs],
+            "actions": [draft.names[0], draft.names[-1]],
+            "roles": len(draft.names),
+            "options": draft.options,
+            "players": self.players,
+            "best": [each.tolist() for each in best_replies(*self.game.matrices())],
+            "findings": self.analysis.findings(),
+            "class": self.game.analyze(2).game_class if self.game.is_by_defectors else None,
+            "classes": CLASS_MEANINGS,
+        }
+
+    def _table_scene(self) -> dict[str, Any]:
+        analysis, (c, d) = self.game.analyze(self.players), self._table()
+        return {
+            "C": [*map(number_text, c)],
+            "D": [*map(number_text, d)],
+            "class": analysis.game_class,
+            "classes": CLASS_MEANINGS,
+            "strict": analysis.strict_nash,
+            "weak": analysis.weak_nash,
+            "pareto": analysis.pareto,
+            "totals": _tidy(analysis.totals, beside=[*c, *d]),
+        }
+
+    def do_pick(self, request: Request) -> None:
+        self._show(Game.named(request.name), self.players)
+
+    def do_players(self, request: Request) -> None:
+        if self._is_matrix:
+            raise InputError("A matrix is between two players.", "players")
+        self._show(self.source, request.value)
+
+    def do_edit(self, request: Request) -> None:
+        """One payoff."""
+        if self._is_matrix:
+            cell = CellEdit.of(request.value)
+            with self._draft() as draft:
+                draft.pay(cell.side, cell.row, cell.column, _payoff(cell.to))
+        else:
+            self._edit_table(Edit.of(request.value))
+
+    def _edit_table(self, edit: Edit) -> None:
+        c, d = self._table()
+        if not 0 <= edit.defectors < self.players:
+            raise InputError("The table no longer has that payoff.", "payoffs")
+        (c if edit.action == "C" else d)[edit.defectors] = _payoff(edit.to)
+        name = "My game" if self.game.is_named else self.game.name
+        self._show(Game.from_table(c, d, name), self.players)
+
+    @contextmanager
+    def _draft(self) -> Iterator[Draft]:
+        """The game between two players, which is shown once it has been changed."""
+        draft = Draft(self.game if self._is_matrix else _stretchable(self.source))
+        if self.game.is_named:
+            draft.name, draft.payoffs = "My game", np.array(_tidy(draft.payoffs))
+        yield draft
+        self._show(draft.game(), 2)
+
+    def do_roles(self, request: Request) -> None:
+        """This also turns a table into a matrix."""
+        with self._draft() as draft:
+            draft.set_roles(_roles(request.value))
+
+    def do_add_action(self, request: Request) -> None:
+        with self._draft() as draft:
+            draft.add(ActionEdit.of(request.value).side)
+
+    def do_remove_action(self, request: Request) -> None:
+        edit = ActionEdit.of(request.value)
+        with self._draft() as draft:
+            draft.remove(edit.side, edit.action)
+
+    def do_rename_action(self, request: Request) -> None:
+        edit = ActionEdit.of(request.value)
+        with self._draft() as draft:
+            draft.rename(edit.side, edit.action, edit.to)
+
+    def do_download(self, request: Request) -> None:
+        if not self._is_matrix:
+            raise InputError("The page no longer shows a matrix.")
+        send(self.session, Draft(self.game).file())
+
+    def do_game_file(self, request: Request) -> None:
+        game = Game.from_bytes(decoded(request.file), request.name)
+        self._show(game, game.players)
+
+    def do_use(self, request: Request) -> None:
+        """In a group of the game's size, or stretched over the space that is being watched."""
+        page = self.session.page("dilemma")
+        if request.name == "space":
+            changes: dict[str, Any] = {"game": _stretchable(self.game)}
+        else:
+            changes = {"game": self.game, "space": Group(size=self.players), "size": ""}
+            changes |= {"place": "", "neighbors": "", "observe": ""}
+        page.restart(changed(page.model.world.given, changes))
+        self.session.page_name = "dilemma"
+
+
+def _choices() -> list[list[str]]:
+    """The built-in games that have no state."""
+    names = (name for name in GAMES if not Game.named(name).stage.declared(Memory))
+    return [[name, title_of(name)] for name in names]
+
+
+def _stretchable(game: Game) -> Game:
+    if game.is_named or isinstance(game, StagedGame):
+        return game
+    return Game.of({**game.to_data(), "interpolate": True})
+
+
+def _tidy(values: Any, beside: Any = 0) -> Any:
+    """Computed numbers, without the noise past the 14th digit of the largest."""
+    largest = max(np.abs(values).max(), np.abs(beside).max()) or 1
+    digits = 13 - int(np.floor(np.log10(largest)))
+    return np.vectorize(lambda value: round(float(value), digits) + 0.0)(values).tolist()

@@ -1,0 +1,105 @@
+"""One learner, as the inspector shows it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ....agents.common.errors import InputError, quoted
+from ....agents.common.spec import check_commas
+from ....agents.learner import Learner
+from ....agents.now import Now
+from ....agents.parts import Memory, Parameter, Table
+from ... import catalogue
+from ...forms import actions
+from ...messages import finite, packed
+from ..common import tables
+
+NAMES_SHOWN = 24
+
+
+def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
+    world, mind, own, forced = agent.model.world, agent._mind, agent._overrides(), agent.forced
+    chances = None if own & {"step", "choose"} else mind.chances(agent._seen_as(Now))
+    why = _why(agent) if agent._can_explain else None
+    added = mind.own_parameters()
+    shared = {name: each for name, each in mind.declared(Parameter).items() if name not in added}
+    names, game = agent.now.action_names, agent._seen_as(type(world.stage))
+    return {
+        "name": agent.name,
+        "role": actions.role_of(world, agent.index),
+        "actions": names,
+        "patch": _fields(game, game.declared(Memory), digits=3),
+        "method": agent.method,
+        "plays": mind.name,
+        "switches": (mind.switches or bool(own)) and (not why or why["uses_tables"]),
+        "chances": [*map(finite, chances)] if chances else None,
+        "played": agent.action.name if agent.model.cycle and not agent.sat_out else None,
+        "forced": None if forced is None else names[forced],
+        "sees": _state_words(world),
+        "parameters": _fields(mind, added),
+        "shared": _fields(mind, shared),
+        "memory": _fields(mind, mind.declared(Memory)),
+        "grids": tables.grids(agent, [*mind.declared(Table).values()], turned),
+        "partners": _listed(world, world.partners.of(agent.index)),
+        "neighbors": _listed(world, world.neighbors.of(agent.index)),
+        "links_change": world.society.changes_degrees,
+        "can_set_partners": not world.society.slots,
+        "can_set_neighbors": not world.structure.neighbors_follow,
+        "why": why,
+    }
+
+
+def _state_words(world: Any) -> str:
+    observe, cycles = world.settings.observe, world.settings.memory
+    if not cycles:
+        return "It remembers no cycle, so it has one state."
+    when = f"{cycles} cycles, oldest first" if cycles > 1 else "cycle"
+    counted = "D" if world.actions.are_c_and_d else "each action"
+    seen = {
+        "joint": "its own move | each partner's",
+        "count": f"its own move | how many partners played {counted}",
+        "share": "its own move | roughly how many partners played D",
+        "majority": "its own move | what most partners played",
+        "stock": "what the game showed of its state",
+    }
+    return f"A state is the last {when}: {seen[observe]}."
+
+
+def _fields(mind: Any, declared: Mapping[str, Any], digits: int = 6) -> list[dict[str, Any]]:
+    values = ((each, getattr(mind, name)) for name, each in declared.items())
+    return [
+        catalogue.field(each, f"{v:.{digits}g}" if each.kind is float else v) for each, v in values
+    ]
+
+
+def _listed(world: Any, agents: Any) -> dict[str, Any]:
+    named = [[index, world.space.name_of(index)] for index in agents[:NAMES_SHOWN].tolist()]
+    return {"count": len(agents), "named": named, "all": packed(agents, "<u4")}
+
+
+def _why(agent: Learner) -> dict[str, Any]:
+    why = agent.explain()
+    return {
+        "sat_out": agent.sat_out,
+        "society": why.society,
+        "played_as": why.method,
+        "mode": None if agent.sat_out else why.mode,
+        "reason": why.reason,
+        "working": why.working,
+        "choice": why.choice(),
+        "conditions": [[each.name, each.holds, each.comparison()] for each in why.conditions],
+        "uses_tables": why.uses_tables,
+        "reward": why.reward,
+        "bonus": why.bonus if why.uses_tables else None,
+        "evaluation": why.evaluation if why.uses_tables else None,
+    }
+
+
+def agents_named(model: Any, text: str, field: str) -> list[int]:
+    """Indices from names separated by commas."""
+    index = {model.world.space.name_of(i): i for i in range(model.world.size)}
+    if len(index) >= 1000:
+        check_commas(text)
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    for name in (name for name in names if name not in index):
+        raise InputError(f"There is no agent {quoted(name)}.", f"now-{field}")
+    return [index[name] for name in names]

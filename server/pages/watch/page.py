@@ -1,0 +1,179 @@
+"""The main page: a dilemma model, live."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ....agents.common.errors import InputError
+from ....agents.parts import Parameter
+from ....model import Lattice
+from ....model.base import DEFAULT_WATCHED
+from ....model.plots import colouring
+from ... import catalogue
+from ...forms import actions, game_form, moves, setup
+from ...forms.edits import changed
+from ...forms.network_upload import network_in
+from ...jobs import Pauses, Status
+from ...messages import Request
+from ...runs import compiling
+from ..common import recent_cycles, stage
+from ..common.downloads import Downloads
+from ..common.seat import Seats
+from . import brush, inspector
+from .lives import Lives
+from .run_charts import RunCharts
+
+TIMELINE_ROWS = 8
+SWITCH_SEARCH = 2000  # cycles
+
+
+class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
+    kind = "dilemma"
+
+    def trained_at(self) -> int:
+        return game_form.training(self.model.game)
+
+    def adopt(self, model: Any) -> None:
+        usual = colouring.usual(self._run.model.world) if self._run else self.colour
+        super().adopt(model)
+        if self.colour == usual:
+            self.colour = colouring.usual(model.world)
+        space = model.world.space
+        if isinstance(space, Lattice) and self.selected == 0:  # a corner is hard to see
+            x, y = np.divmod(model.world.cells, space.height)
+            self.selected = int(np.hypot(x - space.width // 2, y - space.height // 2).argmin())
+        self._layout = stage.layout(model.world)
+        self._watch_shown_agents()
+
+    def scene(self) -> dict[str, Any]:
+        world = self.model.world
+        drawing = {**self._layout, **stage.links(world)}
+        return {
+            **super().scene(),
+            "setup": setup.form(world),
+            **self.chart_scene(),
+            "methods": catalogue.method_choices(game=world.game),
+            "layout": drawing,
+            "paints": brush.paints(world),
+            "game": game_form.words(world.game),
+            "actions": {**actions.describe(world), "have_modes": colouring.has_modes(world)},
+            "method_colours": colouring.method_colours(world),
+            "has_loners": bool(world.has_loners),
+            "training": self.trained_at(),
+            "switches": game_form.switches(world),
+            "game_fields": game_form.fields(world.game, Parameter),
+        }
+
+    def shown_settings(self) -> Any:
+        """What the form shows: how the run began, but with the game that is now in play."""
+        given, game = self.model.world.given, self.model.game
+        if str(game) == str(given.game):
+            return given
+        resized = game.players != given.game.players and not given.space
+        return given.replace(game=game, size=len(self.model.players) if resized else given.size)
+
+    def frame(self) -> dict[str, Any]:
+        model = self.model
+        agent = model.players[self.selected]
+        self._watch_shown_agents()  # its partners may have changed on the way here
+        return {
+            **super().frame(),
+            "stage": stage.picture(model, self.colour),
+            "timeline": recent_cycles.describe(self.run, self._shown_agents(), self.selected),
+            **self.chart_frame(),
+            "agent": inspector.describe(agent, self.turned),
+            "moves": self.seat and moves.describe(model.players[self.seat["agent"]]),
+        }
+
+    def _shown_agents(self) -> list[int]:
+        """Everyone if they are few, else the selected agent, and its partners if they stay."""
+        world = self.model.world
+        if world.size <= TIMELINE_ROWS:
+            return list(range(world.size))
+        if world.society.changes_links:
+            return [self.selected]
+        return [self.selected, *world.partners.of(self.selected)[: TIMELINE_ROWS - 1].tolist()]
+
+    def _watch_shown_agents(self) -> None:
+        size = len(self.model.players)
+        self.run.watch(range(size) if size <= DEFAULT_WATCHED else self._shown_agents())
+
+    def do_select(self, request: Request) -> None:
+        super().do_select(request)
+        self._watch_shown_agents()
+
+    def do_network(self, request: Request) -> None:
+        network = network_in(request)
+        self._restart_with({"space": network, "size": "", "place": ""})
+        self.session.say(f"{request.name}: {network.describe()}")
+
+    def do_set(self, request: Request) -> None:
+        changes = setup.read(request.value)
+        if isinstance(changes, dict) and "game.pick" in changes:
+            self.session.say(self._restart_with_game(changes))
+        else:
+            self._restart_with(changes)
+
+    def _restart_with(self, changes: Any) -> None:
+        before = self.shown_settings()
+        self.restart(changed(before, changes))
+        self.session.say(setup.notice(changes, before, self.model.world.given))
+
+    def _restart_with_game(self, changes: dict[str, Any]) -> str:
+        """Agents see less if more actions make the tables too large. Returns what else changed."""
+        before = self.shown_settings()
+        settings: Any = changed(before, changes)
+        try:
+            self.restart(settings)
+        except InputError as error:
+            if error.field != "observe" or settings.observe:
+                raise
+            self.restart(settings.replace(observe="majority"))
+        return setup.also_changed(before, self.model.world.given)
+
+    def do_intervene(self, request: Request) -> None:
+        try:
+            self._intervene(request)
+        except InputError as error:  # so that it shows beside this control, not beside the set-up
+            raise InputError(str(error), f"now-{request.name}") from None
+
+    def _intervene(self, request: Request) -> None:
+        name, value, world = request.name, request.value, self.model.world
+        if name in ("neighbors", "partners"):
+            value = inspector.agents_named(self.model, str(value), name)
+        is_listed_game = name == "game" and value in [*game_form.known()]
+        if is_listed_game and not game_form.can_follow(world, value):
+            self._start_anew_with(value)
+            return
+        name, value = game_form.as_intervention(world.game, name, value)
+        super().do_intervene(request.replace(name=name, value=value))
+
+    def _start_anew_with(self, game: str) -> None:
+        also, title = self._restart_with_game({"game.pick": game}), game_form.title_of(game)
+        why = f"{title} has other actions or another state, so this is a new run."
+        self.session.say(f"{why} {also}".strip())
+
+    def do_what_if(self, request: Request) -> Iterator[Status]:
+        page = self.session.page("whatif")
+        try:
+            yield from page.ask(self, request.value)
+            yield from page.begin(self.run.furthest)
+        except InputError as error:
+            raise InputError(str(error), "what-if") from None
+        self.session.do_page(Request(do="page", name="whatif"))
+
+    def do_switch(self, request: Request) -> Iterator[Status]:
+        """Play until the selected agent changes its mode."""
+        yield from compiling.waiting_if_long(self.model, SWITCH_SEARCH)
+        self.seat, index, pauses = None, self.selected, Pauses()
+        with self._following_changes():
+            if self.run.cycle == 0:
+                self.run.play(1)
+            before = self.model.players[index].mode
+            for done in range(SWITCH_SEARCH):
+                self.run.play(1)
+                if self.model.players[index].mode != before:
+                    return
+                yield from pauses.if_due("Looking for the next switch", done / SWITCH_SEARCH)
+        self.session.say(f"It has not switched in {SWITCH_SEARCH:,} cycles.")

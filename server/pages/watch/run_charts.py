@@ -1,0 +1,133 @@
+"""The Watch page's charts. With one run they have room for several lines, and users' measures."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ....agents.common.errors import InputError
+from ....model.measures.built_in import Modes
+from ....model.plots import actions, colouring
+from ....model.spaces.roles import ROLES
+from ... import catalogue
+from ...columns import Column, columns_of, names_in
+from ...jobs import Status
+from ...messages import Request
+from ..common.charts import Charted, chart_data
+from ..common.playing import PlayingPage
+
+ALL_PLAYED, BY_ROLE, SHARES = "each action", "each role", "each method"  # charts of several columns
+
+
+class RunCharts(PlayingPage, Charted):
+    _lines_for: Any = None
+
+    def adopt(self, model: Any) -> None:
+        self._lines_for = None
+        super().adopt(model)
+
+    def recipe(self) -> dict[str, Any]:
+        recipe = super().recipe()
+        return recipe and {**recipe, "charted": self.charted}
+
+    def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
+        self.restore_charts(recipe.get("charted"))
+        return super().rebuild(recipe)
+
+    def chart_choices(self) -> dict[str, Column]:
+        loaded = (each for measure in catalogue.loaded_measures() for each in columns_of(measure))
+        several = (column for column, _ in _together(self.model.world).values())
+        return super().chart_choices() | {each.name: each for each in (*several, *loaded)}
+
+    def recorded_charts(self) -> set[str]:
+        return super().recorded_charts() | _together(self.model.world).keys()
+
+    def usual_charts(self) -> tuple[str, ...]:
+        """With one run there is room for a line for each action, or each role."""
+        several, usual = _together(self.model.world), super().usual_charts()
+        wider = {n: ALL_PLAYED for n in usual if n.startswith("played_")}
+        wider["reward"] = BY_ROLE
+        shown = [wider[n] if wider.get(n) in several else n for n in usual]
+        if SHARES in several:
+            shown[-1] = SHARES
+        elif "nr_share" in shown and not colouring.has_modes(self.model.world):
+            shown[shown.index("nr_share")] = _in_place_of_modes(self.model.world, shown)
+        return tuple(shown)
+
+    def chart_scene(self) -> dict[str, Any]:
+        scene, several = super().chart_scene(), _together(self.model.world)
+        world = self.model.world
+        for chart in scene["charted"]:
+            name = chart["name"]
+            lines = several[name][1] if name in several else {name: ""}
+            chart["lines"] = list(lines.items())
+            chart["colours"] = _colours(world, lines.values()) if name == ALL_PLAYED else []
+            chart["stack"] = name == SHARES and colouring.method_colours(world)
+        return scene
+
+    def chart_frame(self) -> dict[str, Any]:
+        """A class's game is charted apart from its learners' training, which would swamp it."""
+        trained, start, note = self.run.trained, 0, ""
+        if self.run.cycle < trained:
+            note = "Training, before the class played"
+        elif trained:
+            start, note = trained, "Without the training"
+        series = chart_data(self.model, self._charted_columns(), start)
+        return {"charts": series, "charts_start": start, "charts_note": note}
+
+    def _charted_columns(self) -> set[str]:
+        """Worked out once for each choice and model, since every frame needs them."""
+        world = self.model.world
+        if self._lines_for != (key := (self.charted, tuple(world.labels), world.measuring)):
+            shown = self.chart_scene()["charted"]
+            self._lines, self._lines_for = {n for c in shown for n, _ in c["lines"]}, key
+        return self._lines
+
+    def do_chart(self, request: Request) -> None:
+        for measure in catalogue.loaded_measures():
+            if request.name in measure.titles and measure not in self.model.settings.measures:
+                self._add_measure(measure)
+        super().do_chart(request)
+
+    def _add_measure(self, measure: Any) -> None:
+        """Play the same run again, with its changes, and this time record the measure too."""
+        run, seat, given = self.run, self.seat, self.model.world.given
+        if run.opened or len(run.model.interventions) != run.applied:
+            raise InputError(
+                f"This run was opened without the measure {measure.name}. Change a setting to "
+                "start a new run, and then choose it."
+            )
+        self.restart(given.replace(measures=(*given.measures, measure)))
+        self.run.log, self.run.furthest, self.seat = run.log, run.furthest, seat
+        self.session.jobs.start(self, "chart", self._go(run.cycle))
+
+
+def _together(world: Any) -> dict[str, tuple[Column, dict[str, str]]]:
+    """Charts of several columns, each with its line's label."""
+    known, names, found = names_in(world), actions.names_in(world), {}
+    played = {f"played_{name}": name for name in names}
+    enough = names[:1] if len(names) == 2 else names  # the other share is the rest
+    by_role = {f"{role}_played_{name}": f"{role}: {name}" for role in ROLES for name in enough}
+    if len(by_role) <= actions.FEW and by_role.keys() <= {*known}:
+        played = by_role
+    if len(played) <= actions.FEW and played.keys() <= {*known}:
+        found[ALL_PLAYED] = Column(ALL_PLAYED, "What is played", is_share=True), played
+    if (rewards := {f"{role}_reward": role for role in ROLES}).keys() <= {*known}:
+        found[BY_ROLE] = Column(BY_ROLE, "Mean reward of each role"), rewards
+    if colouring.methods_compete(world):
+        shares = {f"share_{label}": label for label in world.labels}
+        found[SHARES] = Column(SHARES, "Shares of the methods", is_share=True), shares
+    return found
+
+
+def _in_place_of_modes(world: Any, shown: Sequence[str]) -> str:
+    """Where no method has a mode, "In NR" would be empty: another column, if there is one."""
+    known = names_in(world)
+    of_modes = ("cycle", *Modes.titles, "mode_clustering")
+    others = (n for n in ("sitting_out", *known) if n in known and n not in (*shown, *of_modes))
+    return next(others, "nr_share")
+
+
+def _colours(world: Any, labels: Iterable[str]) -> list[str | None]:
+    """Actions keep those of the stage, unless they lie on a scale, which is too pale for lines."""
+    names = actions.names_in(world)
+    known = dict(zip(names, actions.colours(names), strict=True))
+    return [] if actions.are_ordered(names) else [*map(known.get, labels)]

@@ -1,0 +1,96 @@
+"""From a plan and a number of people to a model's settings, and who sits where."""
+
+import math
+from itertools import combinations, cycle
+from random import Random
+from typing import Any, NamedTuple
+
+from ....agents.common.errors import InputError
+from ....model import BargainingSettings, DilemmaSettings, Network
+from ....model.settings.mixes import bare_name
+from ....model.spaces.networks import space_of
+from ....model.spaces.regular import Space
+from .plan import MAX_ROUNDS, GamePlan
+
+MAX_SEATS = 1000
+_FEWEST = {"everyone": 2, "ring": 3, "small-world": 8, "scale-free": 5}
+
+
+class Seating(NamedTuple):
+    settings: DilemmaSettings  # in which every seat still has a learner
+    of_people: list[int]  # their seats
+    rounds: int
+
+
+def seat(plan: GamePlan, people: int, seed: int) -> Seating:
+    space, luck = _space(plan, people + plan.learners), Random(seed)
+    size = space.agent_count
+    if not people + plan.learners <= size <= MAX_SEATS:
+        raise InputError(
+            f"This network has {size:,} nodes. It needs one for each of the {people} people and "
+            f"{plan.learners} learners, and may have {MAX_SEATS:,}.",
+            "network",
+        )
+    order = _learners_first(size, plan.group if plan.arrangement == "groups" else size, luck)
+    dealt = dict(zip(order, cycle(plan.methods)))
+    methods = [dealt[seat] for seat in range(size)]
+    settings = DilemmaSettings(game=plan.played, method=methods, space=space, seed=seed)
+    rounds = plan.rounds
+    while rounds < MAX_ROUNDS and luck.random() < plan.going_on:
+        rounds += 1
+    of_people = order[size - people :]
+    luck.shuffle(of_people)
+    return Seating(as_in_its_paper(settings), of_people, rounds)
+
+
+def _learners_first(size: int, group: int, luck: Random) -> list[int]:
+    """All seats at random, but one from each group before a second from any."""
+    groups = [luck.sample(range(first, first + group), group) for first in range(0, size, group)]
+    luck.shuffle(groups)
+    return [seat for turn in zip(*groups, strict=True) for seat in turn]
+
+
+def _space(plan: GamePlan, players: int) -> Space:
+    """With room for these players. Further learners fill the rest."""
+    kind, step = plan.arrangement, len(plan.played.action_names())  # two roles need even numbers
+    if kind == "network":
+        if not isinstance(plan.network, dict):
+            raise InputError("Choose a file that holds the network.", "network")
+        return space_of(plan.network)
+    if kind in ("groups", "strangers"):
+        size = _rounded_up(players, plan.group)
+        return (
+            space_of(f"matching:{size},group={plan.group}")
+            if kind == "strangers"
+            else _groups(size, plan.group)
+        )
+    if kind == "lattice":
+        height = _rounded_up(max(3, math.isqrt(players)), step)
+        return space_of(f"lattice:{_rounded_up(max(3, -(-players // height)), step)}x{height}")
+    size = _rounded_up(max(players, _FEWEST[kind]), step)
+    return space_of(f"{'group' if kind == 'everyone' else kind}:{size}")
+
+
+def _rounded_up(number: int, step: int) -> int:
+    return -(-number // step) * step
+
+
+def _groups(size: int, group: int) -> Space:
+    if size == group:
+        return space_of(f"group:{size}")
+    members = (range(first, first + group) for first in range(0, size, group))
+    edges = [pair for each in members for pair in combinations(each, 2)]
+    return Network(
+        nodes=tuple(str(n + 1) for n in range(size)), edges=tuple(edges), name=f"groups of {group}"
+    )
+
+
+def as_in_its_paper(settings: DilemmaSettings) -> DilemmaSettings:
+    """PQh bargains with the history and the temperatures that a BargainingModel gives it."""
+    space = settings.actual_space()
+    are_all_pqh = {*map(bare_name, settings.methods())} == {"PQh"}
+    if settings.game.name != "bargaining" or not are_all_pqh or space.agent_count % 2:
+        return settings
+    paper: Any = BargainingSettings()
+    temperatures = paper.temperature * (space.agent_count // 2)
+    return settings.replace(memory=paper.history[0], temperature=temperatures)

@@ -1,0 +1,116 @@
+"""The model behind a game. People's moves reach it as interventions, and it plays in Python."""
+
+import secrets
+from typing import Any
+
+from ....agents.common.errors import InputError
+from ....agents.parts import Memory
+from ....agents.person import Person
+from ....experiments.plan import WORK_A_SECOND
+from ....model import DilemmaModel, DilemmaSettings, limits
+from ....model.settings.mixes import name_of
+from ...forms import game_form
+from . import rules
+from .plan import GamePlan
+from .seating import seat
+
+LIMITS = limits.Limits(128 * 2**20, 1000, " That is a room's limit.")
+TRAINING_SECONDS, MAX_ENCOUNTERS = 10, 10**7
+
+
+class GameTable:
+    def __init__(self, setup: dict[str, Any]) -> None:
+        """As it was before the first round."""
+        self.methods = setup["methods"]
+        with limits.limited_to(LIMITS):
+            self.model = model = DilemmaModel(DilemmaSettings.of(setup["settings"]), watch=[])
+        self.players: list[int | None] = [None] * len(self.methods)
+        if setup["training"]:
+            model.world.one_thread = True
+            model.run(setup["training"])
+            for name in model.world.stage.declared(Memory):  # the class gets a full commons
+                model.intervene(name, getattr(model.world.stage, name))
+        model.watch("all" if model.world.size <= 100 else [])
+
+    def play(self, players: list[int | None], moves: dict[int, int]) -> dict[str, Any]:
+        """One round, with these people in the seats. Returns all that happened."""
+        model = self.model
+        self._seat(players)
+        for place, action in sorted(moves.items()):
+            model.intervene("force", action, place)
+        model.step()
+        storage, partners = model.world.storage, model.world.partners
+        found = {name: storage[name[:-1]].tolist() for name in ("actions", "rewards", "modes")}
+        found["state"] = {
+            m.title: storage[m.key].tolist() for m in model.world.stage.declared(Memory).values()
+        }
+        if "matching" in model.world.society.rules:
+            found["links"] = [partners.of(seat).tolist() for seat in range(len(players))]
+        return {"players": list(players), "moved": sorted(moves), **found}
+
+    def _seat(self, players: list[int | None]) -> None:
+        changed = [place for place, player in enumerate(players) if player != self.players[place]]
+        if came := [place for place in changed if players[place] is not None]:
+            self.model.intervene("paint", {"method": Person.name, "agents": came})
+        for place in (place for place in changed if players[place] is None):
+            self.model.intervene("paint", {"method": self.methods[place], "agents": [place]})
+        self.players = list(players)
+
+
+def replayed(setup: dict[str, Any], rounds: list[dict[str, Any]]) -> GameTable:
+    """If a learner's code has changed since, its moves are forced too, so the past stays true."""
+    for forces_all in (False, True):
+        table = GameTable(setup)
+        for past in rounds:
+            seats = range(len(past["actions"])) if forces_all else past["moved"]
+            again = table.play(past["players"], {seat: past["actions"][seat] for seat in seats})
+            if (again["actions"], again["rewards"]) != (past["actions"], past["rewards"]):
+                break
+        else:
+            return table
+    raise InputError("The game's code has changed since it was played, and now pays otherwise.")
+
+
+def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dict[str, Any]:
+    """All that is fixed when a game starts, as plain data. A room can show it without a model."""
+    with limits.limited_to(LIMITS):
+        settings, seats, rounds = seat(
+            plan, len(people), 1 if is_rehearsal else secrets.randbits(52)
+        )
+        world = DilemmaModel._world_type(settings)
+    game, size, links = world.game, world.size, world.partners
+    roles, degrees = world.roles.tolist(), links.degrees.tolist()
+    if not all(degrees):
+        raise InputError("Somebody in this network has no partner.", "network")
+    if sum(degrees) * rounds > MAX_ENCOUNTERS:
+        raise InputError(
+            f"Seats, times partners, times rounds may be {MAX_ENCOUNTERS:,}. Play fewer rounds, "
+            "or in smaller groups.",
+            "rounds",
+        )
+    buttons, sitting = rules.labels(world), dict(zip(seats, people, strict=True))
+    return {
+        "plan": plan.changed(),
+        "settings": settings.to_data(changed_only=True),
+        "training": training_for(settings) * plan.trained,
+        "rounds": rounds,
+        "players": [sitting.get(place) for place in range(size)],
+        "methods": [name_of(each) for each in settings.method],
+        "roles": roles,
+        "links": [links.of(place).tolist() for place in range(size)],
+        "actions": world.action_names,
+        "buttons": buttons,
+        "columns": getattr(world.space, "height", 0),
+        "words": rules.in_words(plan, game),
+        "payoffs": {
+            f"{role} {count}": rules.payoffs(game, buttons, role, count)
+            | {"partners": rules.partners_in_words(plan, count)}
+            for role, count in sorted({*zip(roles, degrees, strict=True)})
+        },
+    }
+
+
+def training_for(settings: DilemmaSettings) -> int:
+    """The game's usual number of cycles, or as many as fit in a few seconds."""
+    work = DilemmaModel._world_type.estimate(settings).cycle_work
+    return int(min(game_form.training(settings.game), TRAINING_SECONDS * WORK_A_SECOND / work))

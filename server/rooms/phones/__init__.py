@@ -1,0 +1,1 @@
+"""The students' side of a room: each phone's websocket, and what it is told."""

@@ -1,0 +1,1 @@
+"""Rooms as the server keeps them: as events on disk, and live in memory."""

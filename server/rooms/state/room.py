@@ -1,0 +1,181 @@
+"""A class, and the games and votes that it has had.
+
+Every change is an event, which is stored first and then applied by its method `_on_KIND`. So
+applying the stored events again gives the same room.
+"""
+
+import hashlib
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+from ....agents.common.errors import InputError
+from ..game.play import Play, Round, Vote
+from .store import Event, Store
+
+MAX_PLAYERS, MAX_JOINS, MAX_ACTIVITIES, MAX_NAME = 400, 1000, 50, 24
+
+
+@dataclass
+class Student:
+    number: int
+    name: str
+    is_removed: bool = False
+
+
+class Room:
+    def __init__(self, store: Store, code: str) -> None:
+        self.store, self.code = store, code
+        self.players: list[Student] = []
+        self.activities: list[Any] = []  # each a Play or a Vote
+        self.is_locked = False
+        self._by_token: dict[str, Student] = {}
+        self._names: set[str] = set()
+        self._applied = 0  # events
+        try:
+            for kind, event in store.events(code):
+                self._apply(kind, event)
+        except InputError:
+            raise
+        except Exception as error:  # a damaged event can fail in any way
+            raise InputError(
+                f"The room {code} is damaged, at its event {self._applied + 1}. Open a new room."
+            ) from error
+
+    def record(self, kind: str, **event: Any) -> None:
+        self.store.append(self.code, self._applied, kind, event)
+        self._apply(kind, event)
+
+    def _apply(self, kind: str, event: Event) -> None:
+        getattr(self, f"_on_{kind}")(**event)
+        self._applied += 1
+
+    @property
+    def now(self) -> Any:
+        """The latest activity, if there has been one."""
+        return self.activities[-1] if self.activities else None
+
+    @property
+    def live_play(self) -> Play | None:
+        return self.now if isinstance(self.now, Play) and not self.now.is_over else None
+
+    @property
+    def members(self) -> list[Student]:
+        return [player for player in self.players if not player.is_removed]
+
+    # What students do
+
+    def player_with(self, token: str) -> Student | None:
+        return self._by_token.get(_digest(token))
+
+    def join(self, token: str, nickname: str) -> Student:
+        name = _tidied(nickname)
+        if self.is_locked:
+            raise InputError("This room is locked. Ask your teacher to let you in.")
+        if len(self.members) >= MAX_PLAYERS or len(self.players) >= MAX_JOINS:
+            raise InputError(f"This room is full. It holds {MAX_PLAYERS} players.")
+        if name.casefold() in self._names or re.fullmatch(r"learner \d+", name.casefold()):
+            raise InputError("That nickname is taken. Choose another.", "name")
+        self.record("joined", token=_digest(token), name=name)
+        self.seat_latecomers()
+        return self.players[-1]
+
+    def seat_latecomers(self) -> None:
+        """They take learners' seats while there are any. The rest wait for the next game."""
+        if play := self.live_play:
+            for player in (each.number for each in self.members if each.number not in play.seats):
+                if (seat := play.free_seat()) is not None:
+                    self.record("seated", player=player, seat=seat)
+
+    def move(self, player: Student, round: int, action: int) -> None:
+        """The first move for the open round counts, and no other."""
+        play = self.live_play
+        if play is None or round != play.round:
+            raise InputError("That round had already closed, so this tap was not counted.")
+        if (seat := play.seats.get(player.number)) is None:
+            raise InputError("You have no seat in this game.")
+        if play.is_paused and seat not in play.moves:
+            raise InputError("The game is paused, so this tap was not counted.")
+        if action >= len(play.setup["actions"][play.setup["roles"][seat]]):
+            raise InputError("There is no such action.")
+        if seat not in play.moves:
+            self.record("moved", seat=seat, action=action)
+
+    def guess(self, player: Student, guesses: list[bool]) -> None:
+        play = self.now
+        if not isinstance(play, Play) or not play.is_over or play.is_revealed:
+            raise InputError("Guesses are taken between the last round and the reveal.")
+        if player.number not in play.seats or len(guesses) != len(play.suspects(player.number)):
+            raise InputError("Make one guess for each partner.")
+        if player.number not in play.guesses:
+            self.record("guessed", player=player.number, guesses=guesses)
+
+    def vote(self, player: Student, choice: int) -> None:
+        vote = self.now
+        if not isinstance(vote, Vote) or vote.is_over:
+            raise InputError("The vote had already closed, so this tap was not counted.")
+        if choice >= len(vote.setup["choices"]):
+            raise InputError("There is no such choice.")
+        if player.number not in vote.votes:
+            self.record("voted", player=player.number, choice=choice)
+
+    # Events
+
+    def _on_joined(self, token: str, name: str) -> None:
+        self.players.append(player := Student(len(self.players), name))
+        self._by_token[token] = player
+        self._names.add(name.casefold())
+
+    def _on_removed(self, player: int) -> None:
+        self.players[player].is_removed = True
+        if self.now:
+            self.now.leave(player)
+        if not any(isinstance(each, Play) and each.played[player] for each in self.activities):
+            self._names.discard(self.players[player].name.casefold())  # it is in no table
+
+    def _on_locked(self, on: bool) -> None:
+        self.is_locked = on
+
+    def _on_game(self, **setup: Any) -> None:
+        self.activities.append(Play(setup))
+
+    def _on_seated(self, player: int, seat: int) -> None:
+        self.now.sit(player, seat)
+
+    def _on_moved(self, seat: int, action: int) -> None:
+        self.now.moves[seat] = action
+
+    def _on_round(self, **played: Round) -> None:
+        self.now.add_round(played)
+
+    def _on_paused(self, on: bool) -> None:
+        self.now.is_paused = on
+
+    def _on_ended(self, fault: str = "") -> None:
+        self.now.is_over, self.now.fault = True, fault
+
+    def _on_guessed(self, player: int, guesses: list[bool]) -> None:
+        self.now.guesses[player] = guesses
+
+    def _on_revealed(self, activity: int) -> None:
+        self.activities[activity].is_revealed = True
+
+    def _on_vote(self, **setup: Any) -> None:
+        self.activities.append(Vote(setup))
+
+    def _on_voted(self, player: int, choice: int) -> None:
+        self.now.votes[player] = choice
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def _tidied(nickname: str) -> str:
+    """Without control characters, which could hide a name or turn the text around it."""
+    letters = unicodedata.normalize("NFKC", " ".join(nickname.split()))
+    name = "".join(each for each in letters if each.isprintable() or each == "\u200d").strip()
+    if not any(unicodedata.category(each)[0] in "LNPS" for each in name) or len(name) > MAX_NAME:
+        raise InputError(f"A nickname has from 1 to {MAX_NAME} characters.", "name")
+    return name

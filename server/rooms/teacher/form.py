@@ -1,0 +1,49 @@
+"""What the teacher's form offers, and its preview of a plan."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ....agents.common.spec import Spec
+from ....model import Game, Network, limits
+from ... import catalogue
+from ...forms import game_form
+from ...forms.network_upload import remedy_for_codes
+from ...lessons.lesson import Lesson
+from ...messages import decoded
+from ..game.plan import ARRANGEMENTS, PRESETS, GamePlan
+from ..game.table import LIMITS, set_up
+
+_REMEDY = 'In the file, change them to 0 if "no answer" is meant, or to 1 if ties are.'
+
+
+class Upload(Spec):
+    kind: Literal["game", "network"]
+    name: Annotated[str, Field(max_length=255)]
+    data: str  # in base64
+
+
+def choices(lessons: Sequence[Lesson]) -> dict[str, Any]:
+    return {
+        "presets": {title: dict(plan) for title, plan in PRESETS.items()},
+        "arrangements": ARRANGEMENTS,
+        "games": game_form.choices(),
+        "methods": catalogue.method_choices(),
+        "lessons": [each.title for each in lessons],
+    }
+
+
+def preview(plan: Any, people: int) -> dict[str, Any]:
+    """How this many people would be seated, and what one of them would read."""
+    setup = set_up(GamePlan.of(plan), [*range(max(people, 1))], is_rehearsal=True)
+    rules = next(iter(setup["payoffs"].values()))
+    size = {"seats": len(setup["players"]), "learners": setup["players"].count(None)}
+    return size | {"rules": {**setup["words"], **rules, "buttons": setup["buttons"][0]}}
+
+
+def read(upload: Upload) -> Any:
+    """A file's game or network, as data for a plan."""
+    data = decoded(upload.data)
+    with limits.limited_to(LIMITS), remedy_for_codes(_REMEDY, "network"):
+        return (Game if upload.kind == "game" else Network).from_bytes(data, upload.name).to_data()

@@ -1,0 +1,60 @@
+"""A stretch of one agent's life, in as many buckets of cycles as a chart can show."""
+
+from collections.abc import Generator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...agents.methods.base import Method
+from ...agents.now import SAT_OUT
+from ...model.engine.loop.tracing import Trace
+from ...model.past.replay import Replay
+from ..jobs import Status
+from .replay import Pace, replayed_to
+
+BUCKETS = 240
+TRACED_AT_ONCE = 2**14  # cycles
+
+
+class Stretch:
+    """For each bucket: counts of its modes and moves, and some states' values at its end."""
+
+    def __init__(self, model: Any, agent: int, first: int, last: int, states: Sequence[int]):
+        self.agent, self.first, self.last, self.states = agent, first, last, list(states)
+        count, actions = min(BUCKETS, last - first + 1), len(model.world.names_of_actions(agent))
+        self.ends = first - 1 + np.arange(1, count + 1) * (last - first + 1) // count
+        self.modes = np.zeros((3, count))  # none, DR and NR
+        self.moves = np.zeros((actions, count))
+        self.values = np.full((len(states), actions, count), np.nan)
+
+    def fill(self, model: Any) -> Generator[Status, None, Replay]:
+        """Returns the replay, which has counted visits, and is yet to be confirmed."""
+        replay = yield from replayed_to(model, self.first - 1)
+        title = f"Replaying the life of agent {model.world.name_of(self.agent)}"
+        pace, now = Pace(title, self.first - 1, self.last), self.first - 1
+        trace = Trace(model.world, min(TRACED_AT_ONCE, self.last - now))
+        used = room = trace.cycles
+        for bucket, end in enumerate(self.ends.tolist()):
+            while now < end:
+                if used == room:
+                    replay.model.world.trace(self.agent, trace)
+                    used = 0
+                cycles = min(end - now, room - used)
+                yield from pace.play([replay], now + cycles, replay.play_to)
+                self._count(bucket, trace, slice(used, used + cycles))
+                now, used = now + cycles, used + cycles
+            self._read_values(bucket, replay.model)
+        return replay
+
+    def _count(self, bucket: int, trace: Trace, cycles: slice) -> None:
+        played = trace["cause"][cycles] != SAT_OUT
+        for counts, name in ((self.modes, "mode"), (self.moves, "action")):
+            counts[:, bucket] += np.bincount(trace[name][cycles][played], minlength=len(counts))
+
+    def _read_values(self, bucket: int, model: Any) -> None:
+        mind, count = model.players[self.agent]._mind, model.world.view.states[self.agent]
+        if type(mind).value_of is Method.value_of:
+            return
+        for values, state in zip(self.values, self.states, strict=True):
+            if state < count:
+                values[:, bucket] = [mind.value_of(state, a) for a in range(len(values))]

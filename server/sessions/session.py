@@ -1,0 +1,245 @@
+"""One browser tab: its pages, its limits, and the answer to each of its requests.
+
+The browser asks for every frame, so nothing plays while a tab is closed or asleep. Long work is a
+generator, which is advanced a little with each request, whatever page is shown.
+"""
+
+import copy
+import json
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from ...agents.common.errors import InputError, quoted
+from ...model import MODELS, limits
+from ...model.saves import saving
+from ..forms import links
+from ..jobs import Jobs, Status
+from ..lessons.lesson import Lesson
+from ..messages import Request, file_in
+from ..pages.bargaining import BargainingPage
+from ..pages.common.base import Page
+from ..pages.compare.page import ComparePage
+from ..pages.compare.what_if import WhatIfPage
+from ..pages.games.page import GamesPage
+from ..pages.lessons import LessonsPage
+from ..pages.watch.page import WatchPage
+from ..runs.run import Run
+from ..tab_limits import TAB_LIMITS
+from . import recipes, typed
+from .panels import Panel, Panels, checked
+
+MAX_UPLOAD = 64 * 2**20  # a saved run: the largest model of a tab, and what it has recorded
+MAX_FILE = 2**20  # any other upload
+MAX_REQUEST = 100_000
+
+PAGES: dict[str, type[Page]] = {
+    "dilemma": WatchPage,
+    "bargaining": BargainingPage,
+    "compare": ComparePage,
+    "games": GamesPage,
+    "lessons": LessonsPage,
+    "whatif": WhatIfPage,  # last, so that it is rebuilt while Watch still has the served model
+}
+_KEEP_THE_JOB = ("look", "select", "colour", "chart", "rows", "download", "part")
+
+
+class Session:
+    def __init__(
+        self,
+        model: Any = None,
+        lessons: Sequence[Lesson] = (),
+        panels: Sequence[Panel] = (),
+        addresses: Callable[[], list[str]] = list,
+    ) -> None:
+        self.addresses = addresses  # at which other computers reach this server
+        self.panels = Panels(checked(panels), model.settings.kind if model else "dilemma")
+        self.extra_lessons = list(lessons)
+        self.limits = TAB_LIMITS
+        self.page_name = "dilemma"
+        self.jobs = Jobs(self.say)
+        self.awaits_recipe = False  # whether the browser holds work that this server lacks
+        self._pages: dict[str, Any] = {}
+        self._scene = 0  # goes up whenever the browser needs a new scene
+        self._extras: dict[str, Any] = {}
+        self._sent = recipes.SentRecipe()
+        self.own_code = model.settings.own_code() if model else []  # which text may name
+        if model is not None:  # whoever serves a large model means it
+            memory, agents, advice = TAB_LIMITS
+            memory, agents = max(memory, 2 * model.world.memory), max(agents, model.world.size)
+            self.limits = limits.Limits(memory, agents, advice)
+            self.open(copy.deepcopy(model), origin="served")
+
+    def page(self, name: str | None = None) -> Any:
+        name = name or self.page_name
+        if name not in self._pages:
+            self._pages[name] = PAGES[name](self)
+        return self._pages[name]
+
+    def open(self, model: Any, **origin: str) -> None:
+        """Show this model on its page. `origin` goes into the page's recipe."""
+        self.page_name = model.settings.kind
+        self.page().adopt(model)
+        self.page().origin |= origin
+
+    def open_file(self, request: Request) -> None:
+        roomy = self.limits._replace(memory=max(self.limits.memory, MAX_UPLOAD))
+        with file_in(request) as file:
+            with limits.limited_to(roomy):
+                model = saving.read(file, list(MODELS.values()), self.own_code)
+            limits.check_memory(model.world.memory, "Its model", "It was not opened.")
+        self.open(model, origin="file", file=request.file)
+
+    def tell(self, **extras: Any) -> None:
+        """Add a download, a text or the like to this answer."""
+        self._extras.update(extras)
+
+    def say(self, notice: str | None) -> None:
+        if notice:
+            self._extras["notice"] = f"{self._extras.get('notice', '')} {notice}".lstrip()
+
+    def new_scene(self) -> None:
+        self._scene += 1
+
+    def forget_what_was_sent(self) -> None:
+        self._sent = recipes.SentRecipe()
+
+    def memory(self) -> float:
+        """Bytes, roughly."""
+        pages = self._pages.values()
+        files = sum(len(getattr(page, "origin", {}).get("file", "")) for page in pages)
+        others = sum(model.world.memory for page in pages for model in page.other_models())
+        return files + others + sum(_memory_of(run) for page in pages for run in page.open_runs())
+
+    def copy(self) -> "Session | None":
+        """For a duplicated tab; None if that had better be rebuilt from its recipe."""
+        if self.awaits_recipe or self._is_rebuilding():
+            return None
+        try:
+            twin = copy.deepcopy(self, {id(self.jobs): None, id(self._sent): recipes.SentRecipe()})
+        except (TypeError, copy.Error):
+            return None
+        twin.jobs, twin._extras = Jobs(twin.say), {}
+        if self.jobs.running:
+            twin.say("The long work that was under way does not go on in this copy of the tab.")
+        return twin
+
+    def close(self) -> None:
+        for owner in list(self.jobs.running):
+            self.jobs.stop(owner)
+        self._pages.clear()
+
+    def answer(self, data: Any) -> dict[str, Any]:
+        number = data.get("id") if isinstance(data, dict) else None
+        if self.awaits_recipe and data.get("do") != "rebuild":
+            return {"id": number, "lost": True}
+        request = Request(do="look")
+        with limits.limited_to(self.limits):
+            try:
+                request = self._read(data)
+                self._carry_out(request)
+            except InputError as error:
+                text = typed.in_form_words(str(error), request)
+                self.tell(error={"field": error.field, "text": text})
+            except Exception as error:  # in a user's own agent, most likely
+                logging.getLogger(__name__).exception("A request failed")
+                self.tell(error={"field": None, "text": f"{type(error).__name__}: {error}"[:300]})
+            self._tell_progress()
+            if not self._is_rebuilding():
+                hurried = request.do == "play" or (request.do == "look" and bool(self.jobs.running))
+                self._tell_picture(request.known, hurried)
+                self._tell_recipe(hurried)
+        extras, self._extras = self._extras, {}
+        return {"id": number, **extras}
+
+    def _is_rebuilding(self) -> bool:
+        return self in self.jobs.running
+
+    def _tell_progress(self) -> None:
+        owner = self.jobs.foremost(self.page())
+        if owner and (status := self.jobs.running[owner].status):
+            here = owner in (self, self.page())
+            self.tell(busy={"text": status[0], "done": status[1], "here": here})
+
+    def _tell_picture(self, known: int | None, hurried: bool) -> None:
+        """A scene is what seldom changes; it is sent only if the browser lacks it."""
+        page = self.page()
+        if known != self._scene:
+            lesson = self.page("lessons").current_on(self.page_name)
+            scene = page.scene()
+            self.tell(scene={"id": self._scene, "page": self.page_name, "lesson": lesson, **scene})
+        frame = page.frame()
+        if self.panels.functions and self.page_name == self.panels.kind:
+            can_wait = hurried and known == self._scene
+            frame["panels"] = self.panels.pictures(page.model, self._scene, can_wait)
+        self.tell(frame=frame)
+
+    def _tell_recipe(self, hurried: bool) -> None:
+        """After every change, but only now and then while frames follow each other closely."""
+        if not hurried or self._sent.is_due():
+            pages = {name: page.recipe() for name, page in self._pages.items()}
+            if update := self._sent.update({**pages, "tab": {"page": self.page_name}}):
+                self.tell(recipe=update)
+
+    def _read(self, data: Any) -> Request:
+        request = Request.of(data)
+        allowed = MAX_UPLOAD if request.do == "load" else MAX_FILE
+        if len(request.file) * 3 // 4 > allowed:
+            raise InputError(f"The app reads such files up to {limits.size_text(allowed)}.")
+        if request.do != "rebuild" and len(json.dumps(request.value)) > MAX_REQUEST:
+            raise InputError("That is too long for the app.")
+        return typed.with_plain_numbers(request)
+
+    def _carry_out(self, request: Request) -> None:
+        """A command ends the job of the page that it changes, and no other."""
+        owners = (self,) if self._is_rebuilding() else (self, self.page(), self.page("lessons"))
+        owner = next((each for each in owners if hasattr(each, f"do_{request.do}")), None)
+        if owner is None:
+            raise InputError(f"This page cannot {quoted(request.do)}.")
+        if request.do not in _KEEP_THE_JOB:
+            self.jobs.stop(owner, request.do)
+        if steps := getattr(owner, f"do_{request.do}")(request):
+            self.jobs.start(owner, request.do, steps)
+        self.jobs.advance(self.page())
+
+    def do_look(self, request: Request) -> None:
+        """Only the next frame, and the next piece of any long job."""
+
+    def do_stop(self, request: Request) -> None:
+        self.jobs.stop(self.jobs.foremost(self.page()))
+
+    def do_rebuild(self, request: Request) -> Iterator[Status]:
+        self.awaits_recipe = False
+        parts = recipes.recipes_in(request.value)
+        names = [name for name in reversed(PAGES) if name in parts]  # a lesson before its run
+        try:
+            yield from recipes.side_by_side({n: self.page(n).rebuild(parts[n]) for n in names})
+        finally:
+            with suppress(InputError):  # a What if that was not rebuilt has no page
+                self.do_page(Request(do="page", name=str(parts.get("tab", {}).get("page"))[:20]))
+            self.new_scene()
+        self.say("The server had lost this tab's work, so it was rebuilt.")
+
+    def do_page(self, request: Request) -> None:
+        if request.name in PAGES:
+            self.page(request.name).enter()
+            self.page_name = request.name
+            self.new_scene()
+
+    def do_link(self, request: Request) -> None:
+        settings = links.settings_in(str(request.value))
+        self.page(settings.kind).restart(settings)
+        self.page_name = settings.kind
+
+    def do_load(self, request: Request) -> None:
+        self.open_file(request)
+        self.say(f"Opened {request.name}.")
+        if self.page().run.first:
+            self.say("Back goes no further than this cycle: the file has no whole log of changes.")
+
+
+def _memory_of(run: Run) -> float:
+    recording = run.model._recording
+    recorded = recording.rows.nbytes + recording.agent_rows.nbytes
+    return recorded + run.model.world.memory * (1 + len(run.checkpoints))
