@@ -24,7 +24,7 @@ from dilemmas.model import DilemmaModel, InputError, TablesReset
 from dilemmas.model.engine.snapshots import state_of
 from dilemmas.model.saves import saving
 from dilemmas.server.rooms.game import export, table
-from dilemmas.server.rooms.game.plan import ARRANGEMENTS, Plan
+from dilemmas.server.rooms.game.plan import ARRANGEMENTS, GamePlan
 from dilemmas.server.rooms.game.play import Play
 from dilemmas.server.runs.run import Run
 
@@ -277,7 +277,7 @@ def test_a_tournaments_match_is_the_same_when_stepped(game, settings):
 @pytest.mark.parametrize("arrangement", sorted(ARRANGEMENTS.keys() - {"network"}))
 @pytest.mark.parametrize("game", GAMES)
 def test_a_class_game_is_replayed_saved_and_fitted(game, arrangement):
-    plan = Plan(game=game, arrangement=arrangement, rounds=3, learners=3, method="AR,ewa")
+    plan = GamePlan(game=game, arrangement=arrangement, rounds=3, learners=3, method="AR,ewa")
     try:
         setup = table.set_up(plan, [0, 1], is_rehearsal=True)
     except InputError as error:
