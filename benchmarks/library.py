@@ -8,7 +8,8 @@ import networkx as nx
 from timing import heading, row, seconds, steps
 
 from dilemmas.agents import Learner
-from dilemmas.experiments import Sweep, figures, run_sweep
+from dilemmas.experiments import Sweep, run_sweep
+from dilemmas.experiments.output import figures
 from dilemmas.model import BargainingModel, DilemmaModel, Network, files
 from dilemmas.model.saves import saving
 

@@ -154,7 +154,7 @@ def adaptive(
     out: Out = None, trials: Trials = None, seed: Seed = None, workers: Workers = None
 ) -> None:
     """The scoreboard of all learners, with this project's own method. It takes some minutes."""
-    from ..experiments.folders import latest
+    from ..experiments.output.folders import latest
     from ..experiments.reproductions import scoreboard
 
     out = _folder(out, "adaptive", trials=trials, seed=seed)

@@ -25,9 +25,9 @@ from .options import (
 from .output import print_table, progress_bar, shown
 
 if TYPE_CHECKING:
-    from ..experiments.folders import Folder
-    from ..experiments.saves import SavePlace
-    from ..experiments.single import Plan
+    from ..experiments.output.folders import Folder
+    from ..experiments.output.saves import SavePlace
+    from ..experiments.single_run import SingleRun
 
 _NETWORKS = ("space", "neighbors")
 
@@ -85,7 +85,7 @@ def run(
 ) -> None:
     """Play one run, and print a summary."""
     from ..agents.common.errors import InputError
-    from ..experiments.single import Plan
+    from ..experiments.single_run import SingleRun
     from ..model import load as load_model
 
     values = given(seed=seed, game=game, method=method, size=size, space=space, observe=observe)
@@ -109,7 +109,7 @@ def run(
         with describing_networks():
             played = load_model(load) if load else _new_model(model, values)
         print_networks([played.settings])
-        plan = Plan(played, cycles, window, every, until_stable)
+        plan = SingleRun(played, cycles, window, every, until_stable)
         _play(plan, folder, save_place)
     print_summary(played, plan.window, plan.stop)
     print(f"Tables and figures are in {out}" if out else "Add --out FOLDER for tables and figures.")
@@ -147,9 +147,9 @@ def _places(
 ) -> Iterator[tuple["Folder | None", "SavePlace | None"]]:
     """Reserve the folder and the file first, so that no run is loaded or played in vain."""
     from ..agents.common.errors import InputError
-    from ..experiments.folders import Folder
-    from ..experiments.saves import SavePlace
-    from ..experiments.single import FILES
+    from ..experiments.output.folders import Folder
+    from ..experiments.output.saves import SavePlace
+    from ..experiments.single_run import FILES
 
     if save and out and save.parent.resolve() == out.resolve() and save.name.lower() in FILES:
         raise InputError(f"{save} is one of the results. Choose another name.")
@@ -158,8 +158,8 @@ def _places(
         yield folder, save_place
 
 
-def _play(plan: "Plan", folder: "Folder | None", save_place: "SavePlace | None") -> None:
-    from ..experiments import single
+def _play(plan: "SingleRun", folder: "Folder | None", save_place: "SavePlace | None") -> None:
+    from ..experiments import single_run
 
     model, on_stop = plan.model, "What was played is saved."
     try:
@@ -171,7 +171,7 @@ def _play(plan: "Plan", folder: "Folder | None", save_place: "SavePlace | None")
                 save_place.save(model)
         finally:
             if folder and model.cycle:
-                single.write_run(model, folder, plan.window, plan.stop)
+                single_run.write_run(model, folder, plan.window, plan.stop)
 
 
 def describing_networks() -> AbstractContextManager[object]:

@@ -58,7 +58,8 @@ def sweep(
 ) -> None:
     """Run many trials of many settings. Run it again to continue or extend it."""
     from ..agents.common.errors import InputError
-    from ..experiments import TrialsFailed, runner
+    from ..experiments import TrialsFailed
+    from ..experiments.sweeps import runner
 
     load_methods(code)
     fixed = settings_in(others, measures=measures, until_stable=until_stable)
@@ -83,7 +84,7 @@ def sweep(
 
 
 def _print_results(results: "Results", out: Path) -> None:
-    from ..experiments.headlines import sweep_measures
+    from ..experiments.output.headlines import sweep_measures
 
     summary = results.summary
     main = sweep_measures(results.measures, results.sweep.all_settings)
@@ -107,7 +108,11 @@ def _plan(
     """The file's sweep, in which options replace whatever it says of the same names."""
     from ..agents.common.errors import InputError
     from ..experiments import Sweep
-    from ..experiments.sweep_files import points_with_files, read_sweep, varied_with_files
+    from ..experiments.sweeps.plan.sweep_files import (
+        points_with_files,
+        read_sweep,
+        varied_with_files,
+    )
     from ..model.settings.from_files import with_files
 
     if not (fixed or varied or points):
@@ -150,8 +155,9 @@ def rerun(
     code: LoadMethods = None,
 ) -> None:
     """Play one trial of a sweep again, with the same numbers."""
-    from ..experiments import reruns, single
-    from ..experiments.folders import Folder
+    from ..experiments import single_run
+    from ..experiments.output.folders import Folder
+    from ..experiments.sweeps import reruns
 
     load_methods(code)
     plan = reruns.sweep_in(folder)
@@ -159,7 +165,7 @@ def rerun(
         model, _, stop = reruns.play_again(folder, seed)
         print_summary(model, plan.measured, stop)
         if place:
-            single.write_run(model, place, plan.measured, stop)
+            single_run.write_run(model, place, plan.measured, stop)
             print(f"Tables and a figure are in {out}")
     if app:
         from ..server import serve

@@ -2,10 +2,10 @@
 
 from ..model.notices import Notice
 from .fitting import Fit, fit
-from .plan import Sweep
-from .reruns import rerun
-from .results import Results
-from .runner import TrialsFailed, run_sweep
+from .sweeps.plan import Sweep
+from .sweeps.reruns import rerun
+from .sweeps.results import Results
+from .sweeps.runner import TrialsFailed, run_sweep
 from .tournaments import Standings, Tournament, run_tournament
 
 __all__ = [

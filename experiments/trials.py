@@ -18,7 +18,7 @@ from .stopping import Stop, UntilStable
 Payoffs = dict[int, np.ndarray]  # a game's tables, by number of partners
 
 
-class Job(NamedTuple):
+class TrialJob(NamedTuple):
     settings: Settings
     trials: Sequence[int]  # their numbers
     seeds: list[int]
@@ -81,7 +81,7 @@ def differ(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
     return ~(np.abs(ours - theirs) <= 1e-12 * np.abs(ours)) & ~(np.isnan(ours) & np.isnan(theirs))
 
 
-class Outcome(NamedTuple):
+class JobResult(NamedTuple):
     batches: list[Batch]
     errors: dict[int, str]  # of each trial that did not finish
     payoffs: Payoffs  # that the trials began with
@@ -100,7 +100,7 @@ class Meter:
             raise CancelledError
 
 
-def run_job(job: Job, meter: Meter | None = None) -> Outcome:
+def run_job(job: TrialJob, meter: Meter | None = None) -> JobResult:
     meter = meter or Meter()
     finished: dict[int, Played] = {}
     errors: dict[int, str] = {}
@@ -118,7 +118,7 @@ def run_job(job: Job, meter: Meter | None = None) -> Outcome:
     # Users' agents may give each trial columns of its own.
     runs = [[trial] for trial in finished] if with_agents else _consecutive(finished)
     batches = [_batch(job, run[0], [finished[trial] for trial in run]) for run in runs]
-    return Outcome(batches, errors, payoffs)
+    return JobResult(batches, errors, payoffs)
 
 
 def _consecutive(numbers: Iterable[int]) -> list[list[int]]:
@@ -134,7 +134,7 @@ def _consecutive(numbers: Iterable[int]) -> list[list[int]]:
 class _ReusedWorld:
     """Plays a job's trials one after another, in the same world where that can be wiped."""
 
-    def __init__(self, job: Job, meter: Meter, payoffs: Payoffs) -> None:
+    def __init__(self, job: TrialJob, meter: Meter, payoffs: Payoffs) -> None:
         self.job, self.meter, self.payoffs = job, meter, payoffs
         self.world: Any = None
         self.repeat: Callable[[int], np.ndarray | None] | None = None  # for short trials
@@ -185,7 +185,7 @@ def _note_payoffs(world: Any, payoffs: Payoffs) -> None:
                 payoffs[partners] = world.game.payoffs(partners)
 
 
-def _play(world: World, job: Job, meter: Meter) -> Played:
+def _play(world: World, job: TrialJob, meter: Meter) -> Played:
     world.one_thread = True
     if job.stopping is None:
         return Played(world, _play_rows(world, job.ends, meter))
@@ -226,7 +226,7 @@ def _play_a_slice(world: World, end: int, rows: np.ndarray, meter: Meter) -> Non
     meter.add(count)
 
 
-def _play_with_agents(job: Job, seed: int, meter: Meter, payoffs: Payoffs) -> Played:
+def _play_with_agents(job: TrialJob, seed: int, meter: Meter, payoffs: Payoffs) -> Played:
     model, before = MODELS[job.settings.kind](job.settings, rng=seed, watch=[]), meter.cycles
     _note_payoffs(model.world, payoffs)
 
@@ -243,7 +243,7 @@ def _play_with_agents(job: Job, seed: int, meter: Meter, payoffs: Payoffs) -> Pl
     return Played(model.world, merged(rows, rows[:, CYCLE] > stop.cycle)[-1:], stop.columns())
 
 
-def _batch(job: Job, first: int, played: Sequence[Played]) -> Batch:
+def _batch(job: TrialJob, first: int, played: Sequence[Played]) -> Batch:
     rows = np.stack([each.rows for each in played])
     in_window = slice(None) if job.stopping else job.ends > job.ends[-1] - job.window
     totals = rows[:, in_window].sum(axis=1, keepdims=True)

@@ -17,7 +17,7 @@ from ...model import files, limits
 from ...model.engine.loop.threads import cores
 from ...model.settings import Seed
 from ...model.settings.mixes import methods_in
-from ..runner import Progress
+from ..sweeps.runner import Progress
 from . import slips
 from .candidates import Candidate, all_able
 from .choices import Columns, Study, checked_options, read_study
@@ -127,7 +127,10 @@ def _guides(
                 "previous actions lacks the partner's last one in each. Use --carry none."
             )
         guides.append(
-            [Guide(each, seating, game, settings, carries, room) for game, seating in study.parts]
+            [
+                Guide(each, role_moves, game, settings, carries, room)
+                for game, role_moves in study.parts
+            ]
         )
     compile_if_worth_it([guide for some in guides for guide in some])
     return guides
@@ -135,7 +138,7 @@ def _guides(
 
 def _candidates(methods: Any, study: Study) -> list[Candidate]:
     if methods is None:
-        partners = max(seating.rewards.shape[1] for _, seating in study.parts)
+        partners = max(role_moves.rewards.shape[1] for _, role_moves in study.parts)
         return all_able(study.names, partners, study.has_payoffs)
     listed = methods_in(methods) if isinstance(methods, str) else methods
     found = [*map(Candidate, listed if isinstance(listed, list | tuple) else [listed])]
@@ -170,7 +173,7 @@ def _check_size(study: Study, methods: int) -> None:
 def _follow(guides: list[list[Guide]], study: Study, progress: Progress) -> list[Followed]:
     """Methods take turns on the cores, a batch of people at a time."""
     flat = [guide for some in guides for guide in some]
-    todo = {guide: batches(guide.seating.starts) for guide in flat}
+    todo = {guide: batches(guide.role_moves.starts) for guide in flat}
     found: dict[Guide, list[Evidence]] = {guide: [] for guide in flat}
     total = sum(map(len, todo.values()))
 

@@ -19,7 +19,7 @@ from ...model.engine.loop import likelihood
 from ...model.settings import RoomySettings
 from ...model.worlds.dilemma import DilemmaWorld
 from .candidates import Candidate
-from .choices import Seating
+from .choices import RoleMoves
 
 RUNS = 100  # over which a chance is averaged, if it depends on luck that the method cannot state
 WORTH_COMPILING = 200_000  # moves
@@ -31,7 +31,7 @@ class Guide:
     def __init__(
         self,
         candidate: Candidate,
-        seating: Seating,
+        role_moves: RoleMoves,
         game: Game,
         settings: Mapping[str, Any],
         carries: bool,
@@ -41,9 +41,9 @@ class Guide:
 
         Its world has `room` for the other candidates, so that all share one compiled loop.
         """
-        self.candidate, self.seating = candidate, seating
+        self.candidate, self.role_moves = candidate, role_moves
         self.runs = RUNS if candidate.draws_luck else 1
-        place, agent = _place_for(seating, game)
+        place, agent = _place_for(role_moves, game)
         given = {"game": game, "method": candidate.method, "seed": 0, **place, **settings}
         if candidate.is_agent:
             model = DilemmaModel(DilemmaSettings(**given))
@@ -58,8 +58,8 @@ class Guide:
         self.scalars |= {"carries": carries, **_columns_of(candidate, storage.layout)}
         self.blank = storage.blocks["own"][agent : agent + 1].copy()
         storage.blocks |= {
-            "led_moves": seating.moves.ravel(),
-            "led_rewards": seating.rewards.ravel().copy(),
+            "led_moves": role_moves.moves.ravel(),
+            "led_rewards": role_moves.rewards.ravel().copy(),
             "led_words": storage["words"].copy(),
             "led_tables": storage["tables"].copy(),
         }
@@ -96,12 +96,12 @@ class Guide:
         """Each match opens with `start`, whatever the method would have chosen."""
         lengths = jobs[:, likelihood.END] - jobs[:, likelihood.FIRST]
         shifts = np.repeat(jobs[:, likelihood.FIRST] - jobs[:, likelihood.RESULTS], lengths)
-        moves = self.seating.moves[np.arange(len(chances)) + shifts]
+        moves = self.role_moves.moves[np.arange(len(chances)) + shifts]
         is_first = moves[:, likelihood.BEGINS] == 1
         chances[is_first] = moves[is_first, likelihood.OWN] == self.start
 
     def _jobs(self, people: slice, points: np.ndarray) -> np.ndarray:
-        starts, tries = self.seating.starts, points.shape[1]
+        starts, tries = self.role_moves.starts, points.shape[1]
         first, end = np.repeat(starts[:-1][people], tries), np.repeat(starts[1:][people], tries)
         own = np.repeat(self.blank, len(first))
         for number, each in enumerate(self.ranges.values()):
@@ -114,20 +114,22 @@ class Guide:
 def compile_if_worth_it(guides: list[Guide]) -> None:
     """A few strategies are led through a few thousand moves sooner in Python."""
     able = [each for each in guides if not each.candidate.is_agent]
-    work = sum(len(each.seating.moves) * each.runs * (300 if each.ranges else 2) for each in able)
+    work = sum(
+        len(each.role_moves.moves) * each.runs * (300 if each.ranges else 2) for each in able
+    )
     for each in able:
         each.compiled = work > WORTH_COMPILING
 
 
-def _place_for(seating: Seating, game: Game) -> tuple[dict[str, Any], int]:
+def _place_for(role_moves: RoleMoves, game: Game) -> tuple[dict[str, Any], int]:
     """Settings that give an agent this role and as many partners, and that agent's index."""
-    partners = seating.rewards.shape[1]
+    partners = role_moves.rewards.shape[1]
     if len(game.action_names(partners + 1)) == 1 or partners == 1:
-        return {"size": partners + 1}, seating.role
-    if np.isnan(seating.rewards).any():
+        return {"size": partners + 1}, role_moves.role
+    if np.isnan(role_moves.rewards).any():
         raise InputError("With two roles and several partners, add a column partner_rewards.")
     space = Network.from_graph(nx.complete_bipartite_graph(partners, partners))
-    return {"space": space}, seating.role * partners
+    return {"space": space}, role_moves.role * partners
 
 
 def _columns_of(candidate: Candidate, layout: Any) -> dict[str, int]:

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ...agents.common.printing import AsTable
-from ..folders import Folder
-from ..provenance import write_record
+from ..output.folders import Folder
+from ..output.provenance import write_record
 from .choices import Reading
 
 TABLES = ("shares", "groups", "people", "likelihoods", "parameters", "moves")
@@ -53,7 +53,7 @@ class Fit(AsTable):
         """The shares with their intervals, for the first few groups."""
         from ...model.plots.canvas import plain  # matplotlib is slow to import
         from ...model.plots.palette import COLORS
-        from ..figures import panels
+        from ..output.figures import panels
 
         groups = self.groups.head(MAX_GROUPS_DRAWN)
         figure, axes = panels(len(groups), 2.6, sharey=True)

@@ -65,14 +65,14 @@ def batches(starts: np.ndarray) -> list[slice]:
 
 def evidence_for(guide: Guide, people: slice, names: Names) -> Evidence:
     """The chance of a slip is the same for both roles, even if one has more actions."""
-    actions = len(names[guide.seating.role])
+    actions = len(names[guide.role_moves.role])
     slip = slips.chance_at(slips.NODES, max(map(len, names)))
-    starts, sides = guide.seating.starts[people.start : people.stop + 1], len(guide.ranges)
+    starts, sides = guide.role_moves.starts[people.start : people.stop + 1], len(guide.ranges)
     size = len(starts) - 1
 
     def likelihoods(points: np.ndarray) -> np.ndarray:
         chances = guide.lead(people, ndtr(points))[0]
-        return slips.log_likelihoods(chances, starts, guide.seating.counts, actions, slip)
+        return slips.log_likelihoods(chances, starts, guide.role_moves.counts, actions, slip)
 
     if not sides:
         points = np.zeros((size, 1, 0))
@@ -82,7 +82,7 @@ def evidence_for(guide: Guide, people: slice, names: Names) -> Evidence:
     clouds, points = [prior], prior.points(0)
     found, worth = [likelihoods(points)], np.ones((size, prior.size))
     peaks = np.zeros((size, 0))  # each point's likelihood at its best slip
-    for _ in range(_passes(int(np.diff(guide.seating.starts).max()), sides)):
+    for _ in range(_passes(int(np.diff(guide.role_moves.starts).max()), sides)):
         peaks = np.hstack([peaks, found[-1].max(-1)])
         clouds.append(_around_the_best(points, peaks + np.log(worth), LATER_POINTS // fewer))
         more = clouds[-1].points(points.shape[1])

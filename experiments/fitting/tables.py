@@ -27,7 +27,7 @@ class Followed(NamedTuple):
     found: list[Evidence]
 
     def by_person(self, field: str) -> np.ndarray:
-        people = np.concatenate([guide.seating.people for guide in self.guides])
+        people = np.concatenate([guide.role_moves.people for guide in self.guides])
         return np.vstack([getattr(each, field) for each in self.found])[np.argsort(people)]
 
 
@@ -130,7 +130,7 @@ def _parameters(people: pd.DataFrame, followed: list[Followed], nodes: np.ndarra
     found = []
     for candidate, guides, evidence in followed:
         for guide, each in zip(guides, evidence, strict=True):
-            who = guide.seating.people
+            who = guide.role_moves.people
             shares = {n: _at_nodes(getattr(each, n), nodes[who]) for n in ("value", "low", "high")}
             for side, (name, span) in enumerate(guide.ranges.items()):
                 values = {n: span.at(share[:, side]) for n, share in shares.items()}
@@ -158,9 +158,9 @@ def _moves(study: Study, followed: list[Followed], nodes: np.ndarray) -> pd.Data
     for candidate, guides, evidence in followed:
         chance, mode = np.zeros(len(rows)), np.zeros(len(rows), int)
         for guide, each in zip(guides, evidence, strict=True):
-            seating = guide.seating
-            points = _at_nodes(each.value, nodes[seating.people])[:, None]
-            chance[seating.rows], mode[seating.rows] = guide.lead(slice(None), points)
+            role_moves = guide.role_moves
+            points = _at_nodes(each.value, nodes[role_moves.people])[:, None]
+            chance[role_moves.rows], mode[role_moves.rows] = guide.lead(slice(None), points)
         mode[rows["is_unseen"]] = NO_MODE  # it would depend on what the partners did
         chances[f"chance_{candidate.name}"] = chance.round(6)
         if mode.any():

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from ..folders import Folder
-from ..plan import Sweep
-from ..released import recognise, stored_results
-from ..results import Results
-from ..runner import run_sweep
+from ..output.folders import Folder
+from ..sweeps.on_disk.migration import recognise, stored_results
+from ..sweeps.plan import Sweep
+from ..sweeps.results import Results
+from ..sweeps.runner import run_sweep
 from .bargaining_cases import HISTORIES, PAYOFFS_AT_21, PUBLISHED
 
 CYCLES, ROUNDS = 10**8, 10

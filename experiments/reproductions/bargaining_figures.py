@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 
 from ...model import BargainingGame, BargainingSettings
 from ...model.plots.bargain import draw_outcomes
-from ..figures import COLORS, MARKERS, band, panels
-from ..folders import Folder
-from ..results import Results
+from ..output.figures import COLORS, MARKERS, band, panels
+from ..output.folders import Folder
+from ..sweeps.results import Results
 from .bargaining_cases import HISTORIES, PAYOFFS_AT_21, PUBLISHED
 
 _COLUMNS = ["x", "x_sd", "x_low", "x_high", "s"]

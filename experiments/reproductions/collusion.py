@@ -13,10 +13,10 @@ from ...agents.parts import view
 from ...model.engine.world import World
 from ...model.games.game import StagedGame
 from ...model.games.pricing import Pricing
-from ..folders import Folder
-from ..plan import Sweep
-from ..runner import run_sweep
+from ..output.folders import Folder
 from ..statistics import Moments
+from ..sweeps.plan import Sweep
+from ..sweeps.runner import run_sweep
 
 PUBLISHED_GAIN, TRIALS = 0.849, 1000
 LEARNERS = {"method": "epsilon-greedy:decay=4e-6", "alpha": 0.15, "gamma": 0.95}
@@ -123,7 +123,7 @@ def _summarised(rows: pd.DataFrame) -> Collusion:
 
 
 def _draw(found: Collusion, folder: Folder) -> None:
-    from ..figures import band, mark_benchmarks, panels  # matplotlib is slow to import
+    from ..output.figures import band, mark_benchmarks, panels  # matplotlib is slow to import
 
     figure, (axes,) = panels(1, width=6.5)
     for number, firm in enumerate(FIRMS):

@@ -8,10 +8,10 @@ import pandas as pd
 
 from ...model import DilemmaModel, Game
 from ...model.plots.palette import COLORS
-from ..folders import Folder
-from ..plan import Sweep
-from ..results import Results
-from ..runner import Progress, run_sweeps
+from ..output.folders import Folder
+from ..sweeps.plan import Sweep
+from ..sweeps.results import Results
+from ..sweeps.runner import Progress, run_sweeps
 
 TRIALS, PUBLISHED = 20, 0.318
 KALEIDOSCOPE_ROUNDS = (30, 217, 219, 221)
@@ -33,7 +33,7 @@ def _defectors(share: float) -> dict[str, Any]:
     return {"method": {"always-C": 1 - share, "always-D": share}, "observe": "share", "memory": 0}
 
 
-class Study(NamedTuple):
+class ImitationStudy(NamedTuple):
     title: str
     cases: tuple[str, ...]  # a name for each of the sweep's combinations
     fields: dict[str, Any]  # of its sweep
@@ -42,13 +42,13 @@ class Study(NamedTuple):
 
 
 STUDIES = {
-    "lattice": Study(
+    "lattice": ImitationStudy(
         "Nowak and May",
         ("200 x 200 lattice",),
         {"cycles": 400, "window": 200, "every": 1, "settings": nowak_may(200) | _defectors(0.1)},
         PUBLISHED,
     ),
-    "networks": Study(
+    "networks": ImitationStudy(
         "Santos and Pacheco",
         ("scale-free, totals", "random regular, totals", "scale-free, means"),
         {
@@ -66,7 +66,7 @@ STUDIES = {
             ],
         },
     ),
-    "rewiring": Study(
+    "rewiring": ImitationStudy(
         "Dropping defectors",
         ("rate 0", "rate 0.2"),
         {
@@ -125,13 +125,13 @@ def reproduce(
     return table
 
 
-def _summarised(study: Study, results: Results) -> pd.DataFrame:
+def _summarised(study: ImitationStudy, results: Results) -> pd.DataFrame:
     names = pd.DataFrame({"study": study.title, "case": study.cases, "published": study.published})
     return names.join(results.summary["trials"]).join(results.summary[_COLUMNS].clip(0, 1))
 
 
 def _draw_series(played: dict[str, Results], folder: Folder) -> None:
-    from ..figures import band, panels  # matplotlib is slow to import
+    from ..output.figures import band, panels  # matplotlib is slow to import
 
     figure, axes = panels(len(played), sharey=True)
     for each, (name, results) in zip(axes, played.items(), strict=True):
@@ -156,7 +156,7 @@ def _draw_kaleidoscope(folder: Folder) -> None:
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Patch
 
-    from ..figures import panels
+    from ..output.figures import panels
 
     colors = {"stays C": COLORS[0], "C to D": "#F0E442", "D to C": COLORS[5], "stays D": COLORS[4]}
     figure, axes = panels(len(KALEIDOSCOPE_ROUNDS), width=2.9)

@@ -16,14 +16,14 @@ from ...agents.methods.base import Method
 from ...model import Game
 from ...model.games.built_in import PAPER_GAMES
 from ...model.settings.mixes import bare_name
-from ..folders import Folder
-from ..plan import Sweep
-from ..provenance import read_record, write_record
-from ..released import recognise, recognise_record
-from ..results import Results, reward_columns
-from ..runner import Progress, run_sweep
-from ..shared_loop import SharedLoopSweep
+from ..output.folders import Folder
+from ..output.provenance import read_record, write_record
 from ..statistics import Moments
+from ..sweeps.on_disk.migration import recognise, recognise_record
+from ..sweeps.plan import Sweep
+from ..sweeps.plan.shared_loop import SharedLoopSweep
+from ..sweeps.results import Results, reward_columns
+from ..sweeps.runner import Progress, run_sweep
 
 SEED = 2028  # not the search's
 RESCALINGS = {"+10": (1, 10), "-10": (1, -10), "x10": (10, 0)}
@@ -34,13 +34,13 @@ TABLE, _TRIALS = "scoreboard.csv", "adaptive-trials"
 _BUILT_IN = (*PAPER_METHODS, "adaptive", "always-D", "tit-for-tat")  # these share their loops
 
 
-class Size(NamedTuple):
+class ScoreboardSize(NamedTuple):
     trials: int = 1000  # of each small game
     games: int = 200  # random ones, five trials each
     side: int = 50  # of the lattice
 
 
-FULL = Size()
+FULL = ScoreboardSize()
 
 
 def adaptive_with(*in_order: float, **constants: float) -> Method:
@@ -72,7 +72,7 @@ class _Test(NamedTuple):
     window: int = 5
 
 
-def _tests(method: Any, size: Size) -> dict[str, list[_Test]]:
+def _tests(method: Any, size: ScoreboardSize) -> dict[str, list[_Test]]:
     """Of each of PARTS. Stored trials go by their test's place in this order."""
     many, few = size.trials, max(2, size.trials // 5)
     lattice = {"space": f"lattice:{size.side}x{size.side}"}
@@ -108,7 +108,7 @@ def _tests(method: Any, size: Size) -> dict[str, list[_Test]]:
 
 def score(
     method: Any,
-    size: Size = FULL,
+    size: ScoreboardSize = FULL,
     seed: int = SEED,
     parts: Sequence[str] = PARTS,
     settings: Mapping[str, Any] | None = None,
@@ -180,14 +180,16 @@ def reproduce(
     size, seed = _size(checked.trials), checked.seed
     with Folder(out, ours_if=[_TRIALS, TABLE]) as folder:
 
-        def write(size: Size, place: Folder, parts: Sequence[str] = PARTS) -> pd.DataFrame:
+        def write(
+            size: ScoreboardSize, place: Folder, parts: Sequence[str] = PARTS
+        ) -> pd.DataFrame:
             table = _score_all(size, seed, parts, folder.path / _TRIALS, progress, running)
             place.write_csv(table.reset_index(), TABLE)
             return table
 
         earlier = _earlier_size(folder, size, seed)
         if earlier and not folder.has_ledger:
-            recognise_record(folder, ("seed", *Size._fields))
+            recognise_record(folder, ("seed", *ScoreboardSize._fields))
             # Its trials are among ours. It had no whole runs.
             recognise(folder, lambda scratch: write(earlier, scratch, PARTS[:-1]))
         (folder.path / _TRIALS).mkdir(exist_ok=True)
@@ -195,11 +197,11 @@ def reproduce(
         return write(size, folder)
 
 
-def _size(trials: int) -> Size:
-    return Size(trials, min(FULL.games, trials))
+def _size(trials: int) -> ScoreboardSize:
+    return ScoreboardSize(trials, min(FULL.games, trials))
 
 
-def _earlier_size(folder: Folder, size: Size, seed: int) -> Size | None:
+def _earlier_size(folder: Folder, size: ScoreboardSize, seed: int) -> ScoreboardSize | None:
     """Of the scoreboard in this folder, which may only be continued or extended."""
     record = read_record(folder.path)
     trials = record.get("trials")
@@ -214,7 +216,7 @@ def _earlier_size(folder: Folder, size: Size, seed: int) -> Size | None:
 
 
 def _score_all(
-    size: Size,
+    size: ScoreboardSize,
     seed: int,
     parts: Sequence[str],
     keep_in: Path,

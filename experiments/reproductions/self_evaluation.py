@@ -9,12 +9,12 @@ import pandas as pd
 from ...agents.methods import PAPER_METHODS
 from ...model.games.built_in import PAPER_GAMES
 from ...model.plots.palette import COLORS
-from ..folders import Folder
-from ..plan import Sweep
-from ..released import recognise, stored_results
-from ..results import Results
-from ..runner import run_sweep
+from ..output.folders import Folder
 from ..statistics import Moments
+from ..sweeps.on_disk.migration import recognise, stored_results
+from ..sweeps.plan import Sweep
+from ..sweeps.results import Results
+from ..sweeps.runner import run_sweep
 
 CYCLES, PAPER_TRIALS = 3000, 25
 ENOUGH_TRIALS = 1000  # for our means to have a sixth of the noise of the paper's, which z ignores
@@ -102,7 +102,7 @@ def _write(results: Results, folder: Folder) -> pd.DataFrame:
 
 
 def _draw(rewards: pd.DataFrame, trials: int, folder: Folder) -> None:
-    from ..figures import panels  # the app needs Table 3 without matplotlib
+    from ..output.figures import panels  # the app needs Table 3 without matplotlib
 
     figure, axes = panels(4, width=3, sharey=True)
     figure.set_layout_engine(None)  # fixed margins draw in half the time

@@ -11,11 +11,11 @@ from pydantic import Field
 
 from ...agents.common.spec import Whole, checker
 from ...model.plots.palette import COLORS
-from ..folders import Folder
-from ..plan import Sweep
-from ..results import Results
-from ..runner import Progress, run_sweeps
+from ..output.folders import Folder
 from ..statistics import Moments
+from ..sweeps.plan import Sweep
+from ..sweeps.results import Results
+from ..sweeps.runner import Progress, run_sweeps
 
 METHODS = ("NM", "NR", "AR", "adaptive", "always-D")
 SELF_EVALUATING = ("NR", "AR", "adaptive")
@@ -98,7 +98,7 @@ def _summarised(life: int, results: Results) -> pd.DataFrame:
 
 
 def _draw(table: pd.DataFrame, folder: Folder) -> None:
-    from ..figures import panels  # matplotlib is slow to import
+    from ..output.figures import panels  # matplotlib is slow to import
 
     figure, axes = panels(len(LIVES), width=5, sharey=True)
     figure.set_figheight(5.5)

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from ...model.plots.canvas import legend_beside, plain
 from ...model.plots.palette import COLORS, method_color
-from ..figures import panels
+from ..output.figures import panels
 from .standings import Standings
 
 MOST_NUMBERED, MOST_LINES = 20, 15  # methods

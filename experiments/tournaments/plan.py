@@ -15,8 +15,8 @@ from ...model import DilemmaModel, DilemmaSettings, Game, files, limits
 from ...model.engine.clock import Cycles
 from ...model.settings import Seed
 from ...model.settings.mixes import method_of, methods_in, name_of
-from ..plan import MAX_TRIALS
-from ..shared_loop import SharedLoopSweep
+from ..sweeps.plan.shared_loop import SharedLoopSweep
+from ..sweeps.plan.sweep import MAX_TRIALS
 from ..trials import error_text, new_world
 
 USUAL_METHODS = (

@@ -8,10 +8,10 @@ from typing import Any
 
 from ...agents.common.errors import InputError
 from ...model import DilemmaSettings
-from ..folders import Folder
-from ..provenance import read_record, write_record
-from ..runner import Progress, TrialsFailed, run_sweeps
-from ..workers import check_choice
+from ..output.folders import Folder
+from ..output.provenance import read_record, write_record
+from ..sweeps.runner import Progress, TrialsFailed, run_sweeps
+from ..sweeps.workers import check_choice
 from .plan import Tournament
 from .standings import Standings
 

@@ -10,9 +10,9 @@ import pandas as pd
 from ...agents.common.errors import InputError, quoted
 from ...agents.common.printing import AsTable, as_text
 from ...model.engine.clock import row_ends
-from ..plan import Cell
-from ..results import Results, reward_columns
 from ..statistics import Moments
+from ..sweeps.plan import Cell
+from ..sweeps.results import Results, reward_columns
 from ..trials import differ
 from .plan import Tournament
 from .replicator import replicate

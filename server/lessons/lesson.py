@@ -12,9 +12,9 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from ...agents.common.errors import InputError, look_up, quoted, unknown
 from ...agents.common.spec import Spec, Whole
 from ...experiments import Sweep
-from ...experiments.plan import WORK_A_SECOND
-from ...experiments.rehearsal import DRAWS
 from ...experiments.statistics import check_distinct
+from ...experiments.sweeps.plan import WORK_A_SECOND
+from ...experiments.sweeps.rehearsal import DRAWS
 from ...experiments.trials import new_world
 from ...model import files, limits
 from ...model.actions import action_number

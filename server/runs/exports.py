@@ -54,7 +54,10 @@ def as_it_is(run: Run, kind: str) -> File:
     if kind == "recorded":
         return csv_file(f"{stem}-recorded.csv", _model_table(model))
     if kind in ("png", "svg"):
-        from ...experiments.figures import figure_bytes, run_figure  # matplotlib is slow to import
+        from ...experiments.output.figures import (
+            figure_bytes,
+            run_figure,
+        )  # matplotlib is slow to import
 
         return File(f"{stem}.{kind}", figure_bytes(run_figure(model), kind))
     if kind == "run":

@@ -4,8 +4,9 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 
 from ...agents.common.errors import InputError
-from ...experiments import Results, Sweep, runner
-from ...experiments.plan import WORK_A_SECOND
+from ...experiments import Results, Sweep
+from ...experiments.sweeps import runner
+from ...experiments.sweeps.plan import WORK_A_SECOND
 from ...model import MODELS
 from ..jobs import Status
 from . import compiling

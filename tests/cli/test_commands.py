@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 from helpers import ROOT
 
-from dilemmas.experiments import single, workers
+from dilemmas.experiments import single_run
 from dilemmas.experiments.reproductions import scoreboard
+from dilemmas.experiments.sweeps import workers
 from dilemmas.model import load
 
 RELEASED = ROOT / "tests/fixtures/reproductions-v1"
@@ -82,14 +83,14 @@ def test_one_place_takes_one_run_and_a_crash_frees_it(option, cli, tmp_path):
 
 
 def test_files_that_appear_during_a_run_are_kept(cli, monkeypatch):
-    theirs, play = [Path("out/summary.csv"), Path("a.dilemmas")], single.Plan.play
+    theirs, play = [Path("out/summary.csv"), Path("a.dilemmas")], single_run.SingleRun.play
 
     def play_and_meddle(plan, progress):
         play(plan, progress)
         for file in theirs:
             file.write_text("mine")
 
-    monkeypatch.setattr(single.Plan, "play", play_and_meddle)
+    monkeypatch.setattr(single_run.SingleRun, "play", play_and_meddle)
     status, _, notes = cli("run", "--cycles", 10, "--out", "out", "--save", "a.dilemmas")
     assert status == 0 and "summary.new.csv" in notes and "a.new.dilemmas" in notes
     assert [file.read_text() for file in theirs] == ["mine", "mine"]

@@ -11,7 +11,7 @@ from helpers import by_cycle, stepped
 from scipy.stats import t as student
 
 from dilemmas import InputError, Memory, Method, Parameter, Tournament, rerun, run_tournament
-from dilemmas.experiments import workers
+from dilemmas.experiments.sweeps import workers
 from dilemmas.experiments.tournaments.replicator import replicate
 from dilemmas.model.engine.compiler import kernels
 from dilemmas.model.settings.mixes import methods_in
@@ -168,7 +168,7 @@ def test_a_folder_resumes_extends_and_refuses(cli, monkeypatch):
     monkeypatch.setattr(
         workers, "run_job", lambda job, meter: played.extend(job.seeds) or run_job(job, meter)
     )
-    monkeypatch.setattr("dilemmas.experiments.evidence.SECONDS", 0)
+    monkeypatch.setattr("dilemmas.experiments.sweeps.on_disk.checks.SECONDS", 0)
     run_tournament(NAMES[:5], **SMALL, out="out", figures=False)
     assert 15 <= len(played) <= 60 - 3 * 7  # one trial of each stored pair is played as a check
     options = {"methods": ",".join(NAMES[::-1]), "cycles": "5,20", "repetitions": 6, "noise": 0.1}

@@ -11,7 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageSequence
 
-from dilemmas.experiments.figures import run_figure
+from dilemmas.experiments.output.figures import run_figure
 from dilemmas.model import BargainingModel, DilemmaModel, InputError, StageGame
 
 MODES = {"NR": "#0072b2", "DR": "#e69f00"}

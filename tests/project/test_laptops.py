@@ -18,7 +18,7 @@ from helpers import ROOT
 
 from dilemmas import DilemmaModel, Game, InputError
 from dilemmas.experiments import Sweep, run_sweep
-from dilemmas.experiments.folders import Folder
+from dilemmas.experiments.output.folders import Folder
 from dilemmas.model import files
 from dilemmas.model.engine.loop.threads import cores
 from dilemmas.server.lessons.lesson import BUILT_IN, lessons_in

@@ -6,7 +6,7 @@
 from .coding import SEPARATOR
 from .options import Columns, Options, checked_options
 from .reading import Reading
-from .seatings import Seating
+from .role_moves import RoleMoves
 from .study import Study, read_study
 
 __all__ = [
@@ -14,7 +14,7 @@ __all__ = [
     "Columns",
     "Options",
     "Reading",
-    "Seating",
+    "RoleMoves",
     "Study",
     "checked_options",
     "read_study",

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ....agents.common.errors import InputError, quoted
 from .coding import Coding
-from .columns import Origin
+from .columns import SheetOrigin
 from .groups import Meetings
 from .headings import plain
 from .options import Options
@@ -37,7 +37,7 @@ def confirmed_actions(
     partners: Partners,
     coding: Coding,
     partner_coding: Coding,
-    origin: Origin,
+    origin: SheetOrigin,
     options: Options,
 ) -> pd.Series:
     """Whether the partners' own rows confirm each row. Any that contradict it are refused."""
@@ -71,7 +71,7 @@ def confirmed_actions(
 
 
 def _with_other_codes(
-    partners: Partners, coding: Coding, origin: Origin, options: Options
+    partners: Partners, coding: Coding, origin: SheetOrigin, options: Options
 ) -> Alternative | None:
     codes = coding.given
     if not partners.is_stated or options.partner_actions or not codes or len(codes) != 2:
@@ -86,7 +86,7 @@ def _with_other_codes(
 
 
 def _of_another_round(
-    rows: pd.DataFrame, partners: Partners, coding: Coding, origin: Origin, options: Options
+    rows: pd.DataFrame, partners: Partners, coding: Coding, origin: SheetOrigin, options: Options
 ) -> Alternative | None:
     cells, heading = coding.comparable(rows[partners.source]), origin.headings[partners.source]
     if partners.source == "partner_previous":
@@ -102,7 +102,7 @@ def _of_another_round(
     )
 
 
-def _which_to_go_by(partners: Partners, met: Meetings, origin: Origin) -> str:
+def _which_to_go_by(partners: Partners, met: Meetings, origin: SheetOrigin) -> str:
     heading = origin.headings[met.column]
     return (
         f"If {quoted(heading)} says who played together, go by that alone, with --columns "
@@ -116,7 +116,7 @@ def _lacks_first_rounds(rows: pd.DataFrame, read: pd.Series) -> bool:
     return bool(read[~goes_on].isna().all() and read[goes_on].notna().mean() >= _MOST)
 
 
-def _have_opposite_headings(origin: Origin, source: str) -> bool:
+def _have_opposite_headings(origin: SheetOrigin, source: str) -> bool:
     own, theirs = plain(origin.headings["action"]), plain(origin.headings[source])
     return ("coop" in own and "defect" in theirs) or ("defect" in own and "coop" in theirs)
 

@@ -11,7 +11,7 @@ from .headings import Named, places_of
 from .layouts import Source, read_sheet
 
 
-class Origin(NamedTuple):
+class SheetOrigin(NamedTuple):
     """What messages need in order to speak of the table in the user's own words."""
 
     layout: str
@@ -30,7 +30,7 @@ class Origin(NamedTuple):
         return f"--columns {column}={heading}"
 
 
-def read_columns(source: Source, named: Named) -> tuple[pd.DataFrame, Origin]:
+def read_columns(source: Source, named: Named) -> tuple[pd.DataFrame, SheetOrigin]:
     """Text under the names in USUAL and under `by`, with each row's `line` in the file."""
     layout, cells = read_sheet(source, named)
     headings = list(cells.columns)
@@ -43,7 +43,7 @@ def read_columns(source: Source, named: Named) -> tuple[pd.DataFrame, Origin]:
     used = {name: "+".join(headings[place] for place in at) for name, at in found.items()}
     taken = {place for places in found.values() for place in places}
     others = [place for place, heading in enumerate(headings) if heading and place not in taken]
-    return rows.assign(line=lines), Origin(layout, used, cells.iloc[:, others])
+    return rows.assign(line=lines), SheetOrigin(layout, used, cells.iloc[:, others])
 
 
 def _with_an_action_column(cells: pd.DataFrame, places: list[int]) -> pd.DataFrame:

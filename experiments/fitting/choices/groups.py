@@ -10,7 +10,7 @@ from ....agents.common.errors import InputError, quoted
 from ....model import limits
 from ....model.notices import tell
 from .coding import SEPARATOR
-from .columns import Origin
+from .columns import SheetOrigin
 from .headings import plain
 from .rounds import ROUND, first_row, is_blank
 
@@ -31,7 +31,7 @@ def scope_of_names(rows: pd.DataFrame) -> list[str]:
 
 
 def meetings_of_groups(
-    rows: pd.DataFrame, origin: Origin, group_size: int | None, is_game_for_two: bool
+    rows: pd.DataFrame, origin: SheetOrigin, group_size: int | None, is_game_for_two: bool
 ) -> Meetings:
     """Where nothing else in the table says what the partners did."""
     groups = _groups_given_by(rows, group_size)
@@ -101,7 +101,7 @@ def _meetings(rows: pd.DataFrame, groups: pd.Series) -> Meetings:
 def _check_sizes(
     rows: pd.DataFrame,
     groups: pd.Series,
-    origin: Origin,
+    origin: SheetOrigin,
     group_size: int | None,
     is_game_for_two: bool,
 ) -> None:
@@ -133,7 +133,7 @@ def _check_sizes(
     )
 
 
-def _heading_that_divides(rows: pd.DataFrame, groups: pd.Series, origin: Origin) -> str | None:
+def _heading_that_divides(rows: pd.DataFrame, groups: pd.Series, origin: SheetOrigin) -> str | None:
     """An unread column that is fixed for each person, and splits the groups as a treatment would.
 
     Of several, it is the one that changes least often down the file.

@@ -4,13 +4,13 @@ import pandas as pd
 
 from ....agents.common.errors import InputError, quoted
 from ....model.notices import tell
-from .columns import Origin
+from .columns import SheetOrigin
 from .groups import Meetings
 from .rounds import MATCH, first_row, whose
 
 
 def check_matches(
-    rows: pd.DataFrame, meetings: list[Meetings], origin: Origin, strangers: bool
+    rows: pd.DataFrame, meetings: list[Meetings], origin: SheetOrigin, strangers: bool
 ) -> None:
     for met in meetings:
         known = rows[met.partners.notna()]
@@ -37,7 +37,9 @@ def _changes(rows: pd.DataFrame, cells: pd.Series) -> pd.Series:
     return rows.duplicated(MATCH) & (cells != cells.shift())
 
 
-def _heading_of_matches(rows: pd.DataFrame, has_new_partners: pd.Series, origin: Origin) -> str:
+def _heading_of_matches(
+    rows: pd.DataFrame, has_new_partners: pd.Series, origin: SheetOrigin
+) -> str:
     """The unread column that takes a new value whenever partners change, and least often else."""
     counts, goes_on = {}, rows.duplicated(MATCH)
     for heading, cells in origin.unread_columns(rows):

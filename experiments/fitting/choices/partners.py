@@ -7,7 +7,7 @@ import pandas as pd
 from ....agents.common.errors import InputError, quoted
 from . import groups
 from .coding import Coding
-from .columns import Origin
+from .columns import SheetOrigin
 from .groups import Meetings
 from .headings import ABOUT_PARTNERS, plain
 from .rounds import MATCH, first_row, is_blank
@@ -22,7 +22,7 @@ class Partners(NamedTuple):
 
 def find_partners(
     rows: pd.DataFrame,
-    origin: Origin,
+    origin: SheetOrigin,
     coding: Coding,
     group_size: int | None,
     is_game_for_two: bool,
@@ -54,7 +54,7 @@ def from_next_round(rows: pd.DataFrame, cells: pd.Series) -> pd.Series:
     return cells.shift(-1).where(is_followed)
 
 
-def _holds_names(rows: pd.DataFrame, origin: Origin, coding: Coding, source: str) -> bool:
+def _holds_names(rows: pd.DataFrame, origin: SheetOrigin, coding: Coding, source: str) -> bool:
     """The column `partner` holds either that partner's name, or their action."""
     heading = origin.headings["partner"]
     if plain(heading).endswith("id"):
@@ -91,7 +91,7 @@ def _meetings_by_name(rows: pd.DataFrame) -> Meetings:
     return Meetings("partner", rows["partner"].mask(is_blank(rows["partner"])), actions)
 
 
-def _check_names(rows: pd.DataFrame, origin: Origin) -> None:
+def _check_names(rows: pd.DataFrame, origin: SheetOrigin) -> None:
     theirs, heading = _own_rows_of_partners(rows), origin.headings["partner"]
     is_one_sided = _is_one_sided(rows, theirs)
     if is_one_sided.any():

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ....agents.common.printing import InWords
 from .coding import Coding
-from .columns import Origin
+from .columns import SheetOrigin
 from .headings import USUAL
 from .partners import Partners
 
@@ -62,7 +62,11 @@ def _listed(pairs: dict[str, str], between: str) -> str:
 
 
 def reading_of(
-    rows: pd.DataFrame, origin: Origin, partners: Partners, coding: Coding, partner_coding: Coding
+    rows: pd.DataFrame,
+    origin: SheetOrigin,
+    partners: Partners,
+    coding: Coding,
+    partner_coding: Coding,
 ) -> Reading:
     in_use = {met.column for met in partners.meetings if met.partners.notna().any()}
     idle = {"partner", "group"} - in_use - {partners.source}

@@ -8,7 +8,7 @@ import pandas as pd
 from ....agents.common.errors import InputError, quoted
 from ....model.files.tables import value_of
 from ....model.notices import tell
-from .columns import Origin
+from .columns import SheetOrigin
 
 ROUND = ["session", "match", "round"]  # the rows that share these were played at the same time
 MATCH = ["who", "match_order"]  # the rows that share these are one person's match
@@ -83,7 +83,7 @@ def _match_order(rows: pd.DataFrame) -> np.ndarray:
     return rows.groupby(["who", "match"], sort=False).ngroup().to_numpy()
 
 
-def without_repeats(rows: pd.DataFrame, origin: Origin, repeated: str) -> pd.DataFrame:
+def without_repeats(rows: pd.DataFrame, origin: SheetOrigin, repeated: str) -> pd.DataFrame:
     extra = rows.duplicated([*MATCH, "round"], keep="last" if repeated == "last" else "first")
     if not extra.any():
         return rows
@@ -102,7 +102,7 @@ def without_repeats(rows: pd.DataFrame, origin: Origin, repeated: str) -> pd.Dat
     return rows[~extra]
 
 
-def _heading_that_parts_repeats(rows: pd.DataFrame, origin: Origin) -> str:
+def _heading_that_parts_repeats(rows: pd.DataFrame, origin: SheetOrigin) -> str:
     """Of the unread columns that would leave no round repeated, the one with the fewest values."""
     values = {
         heading: cells.nunique()

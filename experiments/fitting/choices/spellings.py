@@ -8,11 +8,11 @@ import pandas as pd
 
 from ....agents.common.errors import InputError, quoted
 from ....model.files.tables import value_of
-from .columns import Origin
+from .columns import SheetOrigin
 from .rounds import ROUND, is_blank
 
 
-def with_one_spelling(rows: pd.DataFrame, origin: Origin, spellings: str) -> pd.DataFrame:
+def with_one_spelling(rows: pd.DataFrame, origin: SheetOrigin, spellings: str) -> pd.DataFrame:
     """1 and 1.0 are always one name. About 01 and 1, or Ann and ann, the user has to say."""
     rows = rows.assign(match=_applied(_as_whole_number, rows["match"]))
     for column in ("by", "session", "match", "person", "group"):

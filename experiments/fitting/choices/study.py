@@ -13,13 +13,13 @@ from ....model.games.game import Names
 from . import rounds
 from .agreement import confirmed_actions
 from .coding import SEPARATOR, Coding
-from .columns import Origin, read_columns
+from .columns import SheetOrigin, read_columns
 from .layouts import Source
 from .matches import check_matches
 from .options import Options
 from .partners import Partners, find_partners
 from .reading import Reading, reading_of
-from .seatings import Seating, seatings
+from .role_moves import RoleMoves, moves_by_role
 from .spellings import with_one_spelling
 
 _ANY_DILEMMA = Game.named("prisoners-dilemma")  # for methods that never look at payoffs
@@ -32,7 +32,7 @@ class Study(NamedTuple):
     """
 
     rows: pd.DataFrame
-    parts: list[tuple[Game, Seating]]
+    parts: list[tuple[Game, RoleMoves]]
     games: dict[str, Game]  # each group's, if they were given
     reading: Reading
 
@@ -46,8 +46,8 @@ class Study(NamedTuple):
     @property
     def names(self) -> Names:
         """Of each role's actions."""
-        game, seating = self.parts[0]
-        return game.action_names(seating.rewards.shape[1] + 1)
+        game, role_moves = self.parts[0]
+        return game.action_names(role_moves.rewards.shape[1] + 1)
 
     @property
     def goes_on_after_unseen_actions(self) -> bool:
@@ -93,7 +93,7 @@ def _games_by_group(groups: list[str], game: Any, games: Mapping[Any, Any]) -> d
 
 
 def _partners(
-    rows: pd.DataFrame, origin: Origin, games: Mapping[str, Game], options: Options
+    rows: pd.DataFrame, origin: SheetOrigin, games: Mapping[str, Game], options: Options
 ) -> Partners:
     is_for_two = all(game.players == 2 for game in games.values())
     coding = _codings(games, 1, options)[1]
@@ -128,20 +128,22 @@ def _of_people(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _parts(
     rows: pd.DataFrame, games: Mapping[str, Game], coding: Coding, partner_coding: Coding
-) -> list[tuple[Game, Seating]]:
+) -> list[tuple[Game, RoleMoves]]:
     parts = []
     for game in dict.fromkeys(games.values()):
         its_rows = rows[rows["by"].isin([group for group, its in games.items() if its == game])]
-        parts += [(game, seating) for seating in seatings(its_rows, coding, partner_coding)]
+        parts += [
+            (game, role_moves) for role_moves in moves_by_role(its_rows, coding, partner_coding)
+        ]
     return parts
 
 
 def _partner_counts(
-    moves: int, parts: list[tuple[Game, Seating]], group_size: int | None
+    moves: int, parts: list[tuple[Game, RoleMoves]], group_size: int | None
 ) -> np.ndarray:
     counts = np.zeros(moves, int)
-    for _, seating in parts:
-        counts[seating.rows] = seating.rewards.shape[1]
+    for _, role_moves in parts:
+        counts[role_moves.rows] = role_moves.rewards.shape[1]
     if group_size not in (None, counts.max() + 1):
         raise InputError(
             f"--group-size is {group_size}, but the largest group has {counts.max() + 1} people."

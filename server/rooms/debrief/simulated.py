@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ....agents.common.errors import InputError
-from ....experiments.trials import Job, new_world, run_job
+from ....experiments.trials import TrialJob, new_world, run_job
 from ....model import DilemmaSettings
 from ....model.settings import RoomySettings
 from ... import words
@@ -60,7 +60,7 @@ def pairs(setup: dict[str, Any]) -> dict[str, list[list[float]]]:
 
 def _trials(settings: DilemmaSettings, ends: np.ndarray) -> dict[str, np.ndarray]:
     """Each column, by trial and row."""
-    outcome = run_job(Job(settings, range(CLASSES), [*range(CLASSES)], ends, 1, ends))
+    outcome = run_job(TrialJob(settings, range(CLASSES), [*range(CLASSES)], ends, 1, ends))
     for error in outcome.errors.values():
         raise InputError(error)
     (batch,) = outcome.batches

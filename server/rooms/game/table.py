@@ -6,7 +6,7 @@ from typing import Any
 from ....agents.common.errors import InputError
 from ....agents.parts import Memory
 from ....agents.person import Person
-from ....experiments.plan import WORK_A_SECOND
+from ....experiments.sweeps.plan import WORK_A_SECOND
 from ....model import DilemmaModel, DilemmaSettings, limits
 from ....model.settings.mixes import name_of
 from ...forms import game_form

@@ -16,7 +16,8 @@ import pytest
 from helpers import ROOT
 
 from dilemmas.agents import Learner
-from dilemmas.experiments import Notice, Sweep, rerun, run_sweep, workers
+from dilemmas.experiments import Notice, Sweep, rerun, run_sweep
+from dilemmas.experiments.sweeps import workers
 from dilemmas.model import Game, InputError
 from dilemmas.model.worlds.dilemma import DilemmaWorld
 

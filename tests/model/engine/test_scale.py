@@ -11,7 +11,8 @@ import pytest
 from helpers import ran, stepped, tables_of
 
 from dilemmas.agents import InputError, Learner
-from dilemmas.experiments import Sweep, run_sweep, trials, workers
+from dilemmas.experiments import Sweep, run_sweep, trials
+from dilemmas.experiments.sweeps import workers
 from dilemmas.model import DilemmaModel, DilemmaSettings, limits
 from dilemmas.model.dilemma import CROWD
 from dilemmas.model.engine.mesa.overrides import agents_in_python

@@ -3,8 +3,8 @@
 import pytest
 
 from dilemmas.experiments import Sweep, run_sweep
-from dilemmas.experiments.figures import run_figure
-from dilemmas.experiments.headlines import sweep_measures, title_of
+from dilemmas.experiments.output.figures import run_figure
+from dilemmas.experiments.output.headlines import sweep_measures, title_of
 from dilemmas.model import BargainingModel, DilemmaModel, InputError
 from dilemmas.model.measures.columns import column, method_shares
 from dilemmas.server.sessions.session import Session

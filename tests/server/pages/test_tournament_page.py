@@ -9,7 +9,7 @@ from sessions import ask, downloaded, model_in, refusal, restarted
 from test_tournaments import Sulky
 
 from dilemmas import DilemmaModel, Tournament, run_tournament
-from dilemmas.experiments.shared_loop import SharedLoopSweep
+from dilemmas.experiments.sweeps.plan.shared_loop import SharedLoopSweep
 from dilemmas.server.sessions.session import Session
 
 METHODS = "grim, AR:alpha=0.1,gamma=0.9, always-D"

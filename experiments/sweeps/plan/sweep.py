@@ -13,18 +13,18 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
-from ..agents.common.errors import InputError, look_up, quoted
-from ..agents.common.spec import Spec, Whole
-from ..model import MODELS, Measure, files, limits
-from ..model.engine.clock import Cycles, check_cycles, row_ends
-from ..model.engine.state.sizes import Size
-from ..model.engine.world import World
-from ..model.settings import SETTINGS, Seed, Settings, observing_alike
-from ..model.settings.mixes import bare_name
+from ....agents.common.errors import InputError, look_up, quoted
+from ....agents.common.spec import Spec, Whole
+from ....model import MODELS, Measure, files, limits
+from ....model.engine.clock import Cycles, check_cycles, row_ends
+from ....model.engine.state.sizes import Size
+from ....model.engine.world import World
+from ....model.settings import SETTINGS, Seed, Settings, observing_alike
+from ....model.settings.mixes import bare_name
+from ...output.headlines import own_titles, state_titles
+from ...stopping import STOP_TITLES, UntilStable
 from .axes import check_felt, is_parameter, respelt, with_parameter
-from .headlines import own_titles, state_titles
 from .points import POINT, points_of
-from .stopping import STOP_TITLES, UntilStable
 from .sweep_files import read_sweep
 
 MAX_CELLS = 100_000

@@ -8,18 +8,18 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..agents.common.errors import InputError
-from ..agents.common.printing import AsTable, as_text
-from ..model import DilemmaSettings, files
-from ..model.base import CycleModel
-from ..model.engine.state.roster import Roster
-from ..model.engine.world import World
-from .folders import Folder
+from ...agents.common.errors import InputError
+from ...agents.common.printing import AsTable, as_text
+from ...model import DilemmaSettings, files
+from ...model.base import CycleModel
+from ...model.engine.state.roster import Roster
+from ...model.engine.world import World
+from ..output.folders import Folder
+from ..statistics import Moments, check_distinct
+from ..stopping import STOP_TITLES
 from .plan import Cell, Sweep
 from .reruns import check_same, play_again
-from .statistics import Moments, check_distinct
-from .stopping import STOP_TITLES
-from .store import Store
+from .store import TrialStore
 
 _ROWS_AT_ONCE = 10_000
 _FIGURES = ("lines.png", "heatmap.png", "points.png", "series.png")
@@ -27,7 +27,9 @@ Columns = dict[str, Any]
 
 
 class Results(AsTable):
-    def __init__(self, sweep: Sweep, store: Store, worlds: dict[str, World] | None = None) -> None:
+    def __init__(
+        self, sweep: Sweep, store: TrialStore, worlds: dict[str, World] | None = None
+    ) -> None:
         self.sweep, self.store = sweep, store
         self.errors: dict[str, dict[int, str]] = {}  # by cell and trial
         self.worlds = worlds or {}  # built for each cell's first trial, until it is played
@@ -182,7 +184,7 @@ class Results(AsTable):
         return names
 
     def _write_figures(self, folder: Folder) -> list[str]:
-        from .sweep_figures import figures_of  # matplotlib is slow to import
+        from .figures import figures_of  # matplotlib is slow to import
 
         figures = figures_of(self)
         for name, figure in figures.items():

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Self
 
-from ..model.engine.state.roster import Roster
-from ..model.settings import RoomySettings
-from ..model.settings.mixes import name_of
-from .plan import Sweep
+from ....model.engine.state.roster import Roster
+from ....model.settings import RoomySettings
+from ....model.settings.mixes import name_of
+from .sweep import Sweep
 
 
 class SharedLoopSweep(Sweep):

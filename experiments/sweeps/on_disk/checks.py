@@ -5,22 +5,22 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from ..agents.code.fingerprint import fingerprint
-from ..agents.common.errors import InputError
-from ..agents.rules import ACTION_NAMES
-from ..model.settings.mixes import name_of
-from .plan import WORK_A_SECOND, Cell, Sweep, label_of
-from .provenance import changed_versions
-from .store import Store
-from .trials import Outcome, differ, error_text
-from .workers import Wanted, work_of
+from ....agents.code.fingerprint import fingerprint
+from ....agents.common.errors import InputError
+from ....agents.rules import ACTION_NAMES
+from ....model.settings.mixes import name_of
+from ...output.provenance import changed_versions
+from ...trials import JobResult, differ, error_text
+from ..plan import WORK_A_SECOND, Cell, Sweep, label_of
+from ..store import TrialStore
+from ..workers import Wanted, work_of
 
 LEAST_SHARE = 0.02  # of each cell's trials
 SECONDS, SECONDS_WITH_OWN_CODE = 2, 10  # of one core, in which a larger share may fit
 _MEASURE = "measure "  # before its name, among the store's fields
 
 
-def another_sweep(store: Store, fault: str, remedy: str = "Use a new folder.") -> InputError:
+def another_sweep(store: TrialStore, fault: str, remedy: str = "Use a new folder.") -> InputError:
     return InputError(f"{store.folder} holds the results of another sweep: {fault}. {remedy}")
 
 
@@ -36,13 +36,13 @@ def measure_fields(sweep: Sweep) -> dict[str, str]:
     return {_MEASURE + m.name: fingerprint(m, with_lines=False) for m in sweep.own_measures}
 
 
-def unmeasured(sweep: Sweep, store: Store) -> list[str]:
+def unmeasured(sweep: Sweep, store: TrialStore) -> list[str]:
     """The user's measures that are new since the trials were stored, or have been edited."""
     stored, fields = store.fields(), measure_fields(sweep).items()
     return [name.removeprefix(_MEASURE) for name, now in fields if stored.get(name) != now]
 
 
-def misfits(sweep: Sweep, store: Store) -> list[str]:
+def misfits(sweep: Sweep, store: TrialStore) -> list[str]:
     """Why this sweep neither continues nor extends the one that is stored."""
     kept, stored = store.stretches(), store.fields()
     if not kept:
@@ -66,7 +66,7 @@ def payoff_change(game: str, before: np.ndarray, now: np.ndarray) -> str | None:
     return None
 
 
-def check_payoffs(sweep: Sweep, store: Store) -> None:
+def check_payoffs(sweep: Sweep, store: TrialStore) -> None:
     """Every payoff counts, since the trials that are played again may never reach some."""
     games = sweep.games
     for (game, partners), before in store.payoffs().items():
@@ -78,7 +78,7 @@ def check_payoffs(sweep: Sweep, store: Store) -> None:
             raise another_sweep(store, change, "Undo that change, or use a new folder.")
 
 
-def trials_to_replay(sweep: Sweep, store: Store, seconds: float | None) -> Wanted:
+def trials_to_replay(sweep: Sweep, store: TrialStore, seconds: float | None) -> Wanted:
     """The same share of every cell's trials, at least one, spread evenly from first to last."""
     kept = store.stretches()
     held: Wanted = [
@@ -101,12 +101,12 @@ def _spread(trials: Sequence[int], count: int) -> list[int]:
 class Comparison:
     """Refuses a replayed trial that differs from the stored one, in any column that both have."""
 
-    def __init__(self, store: Store, corrected: Collection[str] = ()) -> None:
+    def __init__(self, store: TrialStore, corrected: Collection[str] = ()) -> None:
         self.store, self.corrected = store, corrected
         self.outdated: dict[str, str] = {}  # cells that differ only in a `corrected` column
         self.new_columns: dict[str, None] = {}  # which stored trials lack
 
-    def add(self, cell: Cell, outcome: Outcome) -> None:
+    def add(self, cell: Cell, outcome: JobResult) -> None:
         for trial, error in outcome.errors.items():
             raise self._refusal(cell, f"trial {trial} of {cell} now fails ({error})")
         for batch in outcome.batches:

@@ -12,9 +12,9 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ..agents.common.errors import InputError
-from ..model import files
-from ..model.notices import tell
+from ...agents.common.errors import InputError
+from ...model import files
+from ...model.notices import tell
 from .locks import locked
 
 LEDGER, FORMAT = ".written.json", 1

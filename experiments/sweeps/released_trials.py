@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..model import InputError, Network
-from ..model.spaces.regular import FEW_PARTNERS
+from ...model import InputError, Network
+from ...model.spaces.regular import FEW_PARTNERS
 from .plan import Cell, Sweep
 
 # It miscounted these for some subclasses of Learner, and for games with tied payoffs.

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, TypeVar
 
-from ..agents.common.errors import InputError, unknown
-from ..agents.methods.base import SHARED, Method
-from ..agents.parts import Declared, Option, Parameter
-from ..agents.parts.named import NamedPart
-from ..model.games import catalogue
-from ..model.games.game import Game, StagedGame
-from ..model.loaded import LOADED
-from ..model.settings import Settings
-from ..model.settings.mixes import Mix, instance_of, name_of
-from ..model.society.catalogue import KINDS, rules_for
+from ....agents.common.errors import InputError, unknown
+from ....agents.methods.base import SHARED, Method
+from ....agents.parts import Declared, Option, Parameter
+from ....agents.parts.named import NamedPart
+from ....model.games import catalogue
+from ....model.games.game import Game, StagedGame
+from ....model.loaded import LOADED
+from ....model.settings import Settings
+from ....model.settings.mixes import Mix, instance_of, name_of
+from ....model.society.catalogue import KINDS, rules_for
 
 OWNERS = ("method", "game", *KINDS)
 Named = TypeVar("Named", bound=NamedPart)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ..model.engine.state.recording import CYCLE, merged
-from ..model.games.pricing import Benchmarks, Pricing
-from ..model.measures.columns import PLAYED, SHARE, action_shares, method_shares
-from ..model.plots.canvas import LAYOUT, plain, rendering
-from ..model.plots.palette import COLORS, method_color
-from ..model.plots.pictures import SIZE
+from ...model.engine.state.recording import CYCLE, merged
+from ...model.games.pricing import Benchmarks, Pricing
+from ...model.measures.columns import PLAYED, SHARE, action_shares, method_shares
+from ...model.plots.canvas import LAYOUT, plain, rendering
+from ...model.plots.palette import COLORS, method_color
+from ...model.plots.pictures import SIZE
 from .headlines import (
     MAX_METHODS,
     OF_THE_PAPER,

@@ -7,8 +7,8 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from ..agents.common.errors import InputError
-from ..model import files
+from ...agents.common.errors import InputError
+from ...model import files
 from .folders import Folder, latest
 
 RECORD = "settings.json"

@@ -13,14 +13,14 @@ import numpy as np
 from numba.core.compiler_lock import global_compiler_lock
 from pydantic import Field
 
-from ..agents.common.errors import InputError
-from ..agents.common.spec import Whole, checker
-from ..model import limits
-from ..model.engine.loop.threads import cores
-from ..model.engine.world import World
+from ...agents.common.errors import InputError
+from ...agents.common.spec import Whole, checker
+from ...model import limits
+from ...model.engine.loop.threads import cores
+from ...model.engine.world import World
+from ..output.provenance import versions
+from ..trials import JobResult, Meter, TrialJob, error_text, run_job
 from .plan import WORK_A_SECOND, Cell, Sweep
-from .provenance import versions
-from .trials import Job, Meter, Outcome, error_text, run_job
 
 Wanted = list[tuple[Cell, Sequence[int]]]  # trials to play
 Steps = Generator[tuple[float, float], None, None]  # work done, and in all
@@ -37,7 +37,7 @@ class Pool(NamedTuple):
 
 class _Task(NamedTuple):
     cell: Cell
-    job: Job
+    job: TrialJob
     meter: Meter
 
 
@@ -87,7 +87,7 @@ def play(
     sweep: Sweep,
     wanted: Wanted,
     pool: Pool,
-    keep: Callable[[Cell, Outcome], None],
+    keep: Callable[[Cell, JobResult], None],
     done: float,
     total: float,
 ) -> Steps:
@@ -139,48 +139,50 @@ def _bundles(sweep: Sweep, wanted: Wanted, pool: Pool) -> Iterator[list[_Task]]:
         yield bundle
 
 
-def _run_bundle(bundle: list[_Task]) -> list[Outcome]:
+def _run_bundle(bundle: list[_Task]) -> list[JobResult]:
     """Each job may take over the world of the one before."""
     spare: list[World] | None = [] if len(bundle) > 1 else None
     return [run_job(job._replace(spare=spare), meter) for _, job, meter in bundle]
 
 
-def _jobs(sweep: Sweep, cell: Cell, trials: Sequence[int], pool: Pool) -> Iterable[Job]:
+def _jobs(sweep: Sweep, cell: Cell, trials: Sequence[int], pool: Pool) -> Iterable[TrialJob]:
     """Each takes about a tenth of a second, or one trial."""
     size = max(1, int(WORK_A_SECOND / 10 / sweep.trial_work(cell)))
     measuring = sweep.ends, sweep.measured, sweep.series_ends
     for offset in range(0, len(trials), size):
         some = trials[offset : offset + size]
         world = pool.worlds.pop(cell.key, None) if some[0] == 1 else None
-        job = Job(sweep.played[cell.key], some, sweep.seeds(cell, some), *measuring, world)
+        job = TrialJob(sweep.played[cell.key], some, sweep.seeds(cell, some), *measuring, world)
         yield job._replace(stopping=sweep.stopping, examine=sweep.examine)
 
 
-def _outcomes(bundle: list[_Task], future: Future) -> list[Outcome]:
+def _outcomes(bundle: list[_Task], future: Future) -> list[JobResult]:
     try:
         return future.result()
     except InputError:
         raise
     except Exception as error:  # a cluster lost the job for good
-        return [Outcome([], dict.fromkeys(t.job.trials, error_text(error)), {}) for t in bundle]
+        return [JobResult([], dict.fromkeys(t.job.trials, error_text(error)), {}) for t in bundle]
 
 
 class Sample(NamedTuple):
     """A short trial as it went here, which a cluster's worker must repeat before each job."""
 
-    job: Job
-    outcome: Outcome
+    job: TrialJob
+    outcome: JobResult
 
 
 def _sample(sweep: Sweep, key: str) -> Sample:
     cycles = min(1000, -(-sweep.cycles // 20))
-    job = Job(sweep.played[key], [1], [sweep.seed], np.array([cycles]), cycles, np.zeros(0, int))
+    job = TrialJob(
+        sweep.played[key], [1], [sweep.seed], np.array([cycles]), cycles, np.zeros(0, int)
+    )
     if sweep.stopping:
         job = job._replace(stopping=sweep.stopping._replace(limit=cycles, window=cycles))
     return Sample(job, run_job(job))
 
 
-def _packed(job: Job, sample: Sample) -> bytes:
+def _packed(job: TrialJob, sample: Sample) -> bytes:
     import cloudpickle  # which comes with Dask, and sends users' classes whole
 
     try:
@@ -191,13 +193,13 @@ def _packed(job: Job, sample: Sample) -> bytes:
         ) from None
 
 
-def _unpacked(packed: bytes) -> tuple[Job, Sample]:
+def _unpacked(packed: bytes) -> tuple[TrialJob, Sample]:
     """That replaces the methods of a user's class, so no other thread may be compiling them."""
     with global_compiler_lock:
         return pickle.loads(packed)
 
 
-def _run_if_alike(version: str, packed: bytes) -> list[Outcome]:
+def _run_if_alike(version: str, packed: bytes) -> list[JobResult]:
     if versions()["dilemmas"] != version:
         raise InputError("A worker has another version of Dilemmas. Install the same everywhere.")
     job, sample = _unpacked(packed)

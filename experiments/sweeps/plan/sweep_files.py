@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..agents.common.errors import InputError
-from ..agents.methods import METHODS
-from ..model import files
-from ..model.loaded import LOADED
-from ..model.settings.from_files import with_files
-from ..model.society.catalogue import KINDS
+from ....agents.common.errors import InputError
+from ....agents.methods import METHODS
+from ....model import files
+from ....model.loaded import LOADED
+from ....model.settings.from_files import with_files
+from ....model.society.catalogue import KINDS
 from .points import Point, points_of
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from ..model.measures import built_in as measures
-from ..model.measures.base import Measure
-from ..model.measures.columns import PLAYED, SHARE, action_shares, column, method_shares
-from .stopping import STOP_TITLES
+from ...model.measures import built_in as measures
+from ...model.measures.base import Measure
+from ...model.measures.columns import PLAYED, SHARE, action_shares, column, method_shares
+from ..stopping import STOP_TITLES
 
 OF_THE_PAPER = ["cooperation", "reward", "nr_share"]
 MAX_METHODS = 8  # whose shares each get a panel, or a printed column

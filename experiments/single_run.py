@@ -8,16 +8,16 @@ import pandas as pd
 from ..agents.common.errors import InputError
 from ..model.base import CycleModel, check_window
 from ..model.engine.clock import row_ends
-from .folders import Folder
-from .plan import Sweep
-from .provenance import RECORD, write_record
-from .runner import Progress
+from .output.folders import Folder
+from .output.provenance import RECORD, write_record
 from .stopping import Stop
+from .sweeps.plan import Sweep
+from .sweeps.runner import Progress
 
 FILES = ("model.csv", "agents.csv", "summary.csv", "run.png", "map.png", RECORD)
 
 
-class Plan:
+class SingleRun:
     """Plays on from where the model is, with a row that ends just before the measuring window."""
 
     def __init__(
@@ -55,7 +55,7 @@ class Plan:
 
 
 def write_run(model: CycleModel, folder: Folder, window: int, stop: Stop | None = None) -> None:
-    from .figures import map_figure, run_figure
+    from .output.figures import map_figure, run_figure
 
     collector = model.datacollector
     folder.write_csv(collector.get_model_vars_dataframe(), "model.csv")

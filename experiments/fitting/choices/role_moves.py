@@ -14,7 +14,7 @@ from .rounds import first_row
 _ROLES = {"row": 0, "column": 1}
 
 
-class Seating(NamedTuple):
+class RoleMoves(NamedTuple):
     """The moves of those who had one role in one game, with one number of partners."""
 
     role: int
@@ -26,7 +26,9 @@ class Seating(NamedTuple):
     counts: np.ndarray  # whether the person made this move
 
 
-def seatings(rows: pd.DataFrame, coding: Coding, partner_coding: Coding) -> Iterator[Seating]:
+def moves_by_role(
+    rows: pd.DataFrame, coding: Coding, partner_coding: Coding
+) -> Iterator[RoleMoves]:
     """Of these rows, which are in order and have their `place` in the whole table."""
     for role, some in rows.groupby(_roles_of(rows, coding)):
         own = coding.read(some, "action", role)
@@ -35,7 +37,7 @@ def seatings(rows: pd.DataFrame, coding: Coding, partner_coding: Coding) -> Iter
             _check_whole(alike, rows)
             people, starts = np.unique(alike["who"], return_index=True)
             moves = np.column_stack([alike["begins"], [*alike["own"]], [*alike["others"]]])
-            yield Seating(
+            yield RoleMoves(
                 role,
                 alike["place"].to_numpy(),
                 people,

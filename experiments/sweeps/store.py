@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..agents.common.errors import InputError
-from .trials import Batch
+from ...agents.common.errors import InputError
+from ..trials import Batch
 
 FILE, FORMAT = "trials.sqlite", 2
 _BATCH = "cell, first, count, observe, columns, results, series"
@@ -30,14 +30,14 @@ _FROM_FORMAT_1 = (
 )
 
 
-class Stretch(NamedTuple):
+class StoredBatch(NamedTuple):
     """The trials of one batch, and what their agents observed: None where format 1 did not say."""
 
     trials: range
     observe: str | None
 
 
-class Store:
+class TrialStore:
     """With no folder, trials are kept in memory. A `cell` is a cell's key.
 
     Until the first `commit`, nothing in the folder has changed, not even an older format.
@@ -120,12 +120,12 @@ class Store:
         blobs = _bytes(batch.results), _bytes(batch.series)
         self._run(f"INSERT INTO batches ({_BATCH}) VALUES (?, ?, ?, ?, ?, ?, ?)", *row, *blobs)
 
-    def stretches(self) -> dict[str, list[Stretch]]:
+    def stretches(self) -> dict[str, list[StoredBatch]]:
         """The trials that each cell has, in order."""
         found = defaultdict(list)
         query = "SELECT cell, first, count, observe FROM batches ORDER BY cell, first"
         for cell, first, count, observe in self._run(query):
-            found[cell].append(Stretch(range(first, first + count), observe))
+            found[cell].append(StoredBatch(range(first, first + count), observe))
         return dict(found)
 
     def set_observe(self, cell: str, first: int, observe: str) -> None:

@@ -2,36 +2,37 @@
 
 from collections.abc import Generator, Iterable
 
-from ..agents.common.errors import InputError
-from ..model.notices import tell
-from . import evidence, released, released_trials
-from .folders import Folder
-from .plan import Sweep, label_of
-from .provenance import write_record
-from .rehearsal import Rehearsal
-from .store import FILE, Store, Stretch
-from .workers import Pool, Steps, play, work_of
+from ....agents.common.errors import InputError
+from ....model.notices import tell
+from ...output.folders import Folder
+from ...output.provenance import write_record
+from .. import released_trials
+from ..plan import Sweep, label_of
+from ..rehearsal import Rehearsal
+from ..store import FILE, StoredBatch, TrialStore
+from ..workers import Pool, Steps, play, work_of
+from . import checks, migration
 
 
 class Continuation:
     """`refused` are the sweep's cells that cannot be played, which it may hold from before."""
 
     def __init__(
-        self, sweep: Sweep, folder: Folder, store: Store, refused: dict[str, InputError]
+        self, sweep: Sweep, folder: Folder, store: TrialStore, refused: dict[str, InputError]
     ) -> None:
         self.sweep, self.folder, self.store = sweep, folder, store
         self.is_accepted = False
         self._reasons: list[str] = []  # why trials have been set aside
         if not folder.has_ledger and store.fields():
-            released.recognise_files(folder, sweep, store)
+            migration.recognise_files(folder, sweep, store)
         self._set_aside_refused(refused)
-        for fault in evidence.misfits(sweep, store):
-            raise evidence.another_sweep(store, fault)
+        for fault in checks.misfits(sweep, store):
+            raise checks.another_sweep(store, fault)
         if store.found_format == 1 and store.stretches():
-            released.note_payoffs(sweep, store)
-        evidence.check_payoffs(sweep, store)
+            migration.note_payoffs(sweep, store)
+        checks.check_payoffs(sweep, store)
 
-    def _set_aside(self, key: str, stretches: Iterable[Stretch]) -> None:
+    def _set_aside(self, key: str, stretches: Iterable[StoredBatch]) -> None:
         for stretch in stretches:
             self.store.set_aside(key, stretch.trials[0])
 
@@ -43,7 +44,7 @@ class Continuation:
             if key not in known or len(refused) == len(self.sweep.cells):
                 raise error
         dropped = kept.keys() - self.sweep.played.keys()
-        if dropped and (earlier := released.recorded_sweep(self.folder.path, self.sweep)):
+        if dropped and (earlier := migration.recorded_sweep(self.folder.path, self.sweep)):
             cells = [cell for cell in earlier.cells if cell.key in dropped]
             found = [*Rehearsal(earlier).refusals(cells)]
             found += released_trials.renumbered(cells) if self.store.found_format == 1 else []
@@ -58,13 +59,13 @@ class Continuation:
         """Play some stored trials again, and accept the rest. Returns the work that this took."""
         sweep, store = self.sweep, self.store
         yield from self._set_aside_other_observations()
-        wanted = evidence.trials_to_replay(sweep, store, seconds)
+        wanted = checks.trials_to_replay(sweep, store, seconds)
         work, is_old = work_of(sweep, wanted), store.found_format == 1
         own = {column: each.name for each in sweep.own_measures for column in each.titles}
-        comparison = evidence.Comparison(store, [*own, *released_trials.CORRECTED * is_old])
+        comparison = checks.Comparison(store, [*own, *released_trials.CORRECTED * is_old])
         yield from play(sweep, wanted, pool, comparison.add, self._work_kept(), sweep.work + work)
         differing = (own[name] for name in comparison.outdated.values() if name in own)
-        self._set_aside_unmeasured({*evidence.unmeasured(sweep, store), *differing})
+        self._set_aside_unmeasured({*checks.unmeasured(sweep, store), *differing})
         kept = store.stretches()
         for key, name in ((k, name) for k, name in comparison.outdated.items() if k in kept):
             self._set_aside(key, kept[key])
@@ -122,7 +123,7 @@ class Continuation:
         aside = folder.copy_aside() if self._reasons else None
         if self.store.found_format == 1:
             folder.save_ledger()
-        self.store.set_fields(evidence.fields_of(sweep) | evidence.measure_fields(sweep))
+        self.store.set_fields(checks.fields_of(sweep) | checks.measure_fields(sweep))
         self.store.commit()
         own = sweep.own_names
         record = {"sweep": sweep.to_data(), "observe": sweep.observations, "own_code": own}

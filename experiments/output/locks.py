@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from ..agents.common.errors import InputError
+from ...agents.common.errors import InputError
 
 
 @contextmanager

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..agents.common.errors import InputError
-from ..model.base import CycleModel
-from ..model.notices import tell
+from ...agents.common.errors import InputError
+from ...model.base import CycleModel
+from ...model.notices import tell
 from .folders import names_for
 from .locks import locked
 

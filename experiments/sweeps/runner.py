@@ -9,16 +9,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from ..agents.common.errors import InputError
-from ..model.engine.interrupts import deferred_interrupt
-from .continuing import Continuation
-from .evidence import payoff_change
-from .folders import Folder
+from ...agents.common.errors import InputError
+from ...model.engine.interrupts import deferred_interrupt
+from ..output.folders import Folder
+from ..trials import JobResult
+from .on_disk.checks import payoff_change
+from .on_disk.continuation import Continuation
 from .plan import Cell, Sweep
 from .rehearsal import Rehearsal
 from .results import Results
-from .store import FILE, Store
-from .trials import Outcome
+from .store import FILE, TrialStore
 from .workers import Steps, Wanted, check_choice, play, pool_for, work_of
 
 Progress = Callable[[float, float], None]  # work done, and in all
@@ -108,7 +108,7 @@ def start(sweep: Sweep) -> Results:
     rehearsal = Rehearsal(sweep)
     for _, error in rehearsal.refusals(sweep.cells):
         raise error
-    return Results(sweep, Store(), rehearsal.worlds)
+    return Results(sweep, TrialStore(), rehearsal.worlds)
 
 
 def _check_needs(sweep: Sweep) -> None:
@@ -132,7 +132,7 @@ def _opened(sweep: Sweep, out: str | os.PathLike) -> Iterator[tuple[Results, Con
             raise error
         refused[cell.key] = error
     with Folder(out, ours_if=[FILE]) as folder:
-        results = Results(sweep, Store(folder.path), rehearsal.worlds)
+        results = Results(sweep, TrialStore(folder.path), rehearsal.worlds)
         for key, error in refused.items():
             results.errors[key] = dict.fromkeys(range(1, sweep.trials + 1), str(error))
         try:
@@ -192,7 +192,7 @@ class _Keeper:
         self.results, self.store = results, results.store
         self.payoffs, self.committed = self.store.payoffs(), time.monotonic()
 
-    def keep(self, cell: Cell, outcome: Outcome) -> None:
+    def keep(self, cell: Cell, outcome: JobResult) -> None:
         for partners, table in outcome.payoffs.items() if outcome.batches else ():
             game = cell.settings.text("game")
             before = self.payoffs.setdefault((game, partners), table)

@@ -10,18 +10,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..agents.common.errors import InputError
-from ..agents.methods.base import Method
-from ..model import Game
-from ..model.files import CSV_ENCODING
-from ..model.settings.mixes import method_of, name_of
-from .evidence import misfits
-from .folders import LEDGER, Folder
-from .plan import Sweep
-from .provenance import RECORD, read_record, versions
-from .results import Results
-from .statistics import SD_OF_REWARD
-from .store import FILE, Store
+from ....agents.common.errors import InputError
+from ....agents.methods.base import Method
+from ....model import Game
+from ....model.files import CSV_ENCODING
+from ....model.settings.mixes import method_of, name_of
+from ...output.folders import LEDGER, Folder
+from ...output.provenance import RECORD, read_record, versions
+from ...statistics import SD_OF_REWARD
+from ..plan import Sweep
+from ..results import Results
+from ..store import FILE, TrialStore
+from .checks import misfits
 
 
 def recorded_sweep(folder: Path, like: Sweep | None = None) -> Sweep | None:
@@ -56,7 +56,7 @@ def stored_results(folder: Path) -> Iterator[Results | None]:
     if sweep is None or not (folder / FILE).exists():
         yield None
         return
-    with closing(Store(folder)) as store:
+    with closing(TrialStore(folder)) as store:
         results = Results(sweep, store)
         yield results if (results.summary["trials"] > 0).all() else None
 
@@ -93,7 +93,7 @@ def _is_near(a: str, b: str) -> bool:
     return math.isclose(float(a), float(b), rel_tol=1e-7, abs_tol=1e-7)
 
 
-def recognise_files(folder: Folder, sweep: Sweep, store: Store) -> None:
+def recognise_files(folder: Folder, sweep: Sweep, store: TrialStore) -> None:
     """Ours are the files that the stored trials give again."""
     earlier, kept = recorded_sweep(folder.path, sweep), store.stretches()
     if earlier and not misfits(earlier, store):
@@ -117,7 +117,7 @@ def recognise_record(folder: Folder, names: Collection[str]) -> None:
             folder.adopt(RECORD)
 
 
-def note_payoffs(sweep: Sweep, store: Store) -> None:
+def note_payoffs(sweep: Sweep, store: TrialStore) -> None:
     """The tables of games given as functions were only in settings.json."""
     functions = {name for name, game in sweep.games.items() if hasattr(game, "function")}
     with suppress(InputError, LookupError, TypeError, AttributeError):

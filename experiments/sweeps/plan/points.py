@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..agents.common.errors import InputError, quoted
-from ..model import files
-from ..model.files.tables import FileRow as Row
-from ..model.files.tables import check_decimal_marks, number_in, table_of, value_of
+from ....agents.common.errors import InputError, quoted
+from ....model import files
+from ....model.files.tables import FileRow as Row
+from ....model.files.tables import check_decimal_marks, number_in, table_of, value_of
 
 Point = dict[str, Any]
 POINT = "point"  # the column that numbers them, from 1

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..agents.common.errors import InputError
-from ..model.engine.world import World
-from ..model.measures.columns import names_in
+from ...agents.common.errors import InputError
+from ...model.engine.world import World
+from ...model.measures.columns import names_in
+from ..statistics import check_distinct
+from ..trials import error_text, new_world
 from .plan import Cell, Sweep
-from .statistics import check_distinct
-from .trials import error_text, new_world
 
 DRAWS = 20  # of a random network, which may suit a game in some trials only
 _SPARE_BYTES, _BYTES_A_WORLD = 100 * 2**20, 20_000

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..agents.common.errors import InputError
-from ..model import MODELS, files
-from ..model.base import CycleModel
-from ..model.engine.clock import row_ends
-from ..model.loaded import LOADED
-from ..model.settings import Settings
-from .folders import latest
+from ...agents.common.errors import InputError
+from ...model import MODELS, files
+from ...model.base import CycleModel
+from ...model.engine.clock import row_ends
+from ...model.loaded import LOADED
+from ...model.settings import Settings
+from ..output.folders import latest
+from ..output.provenance import RECORD, changed_versions, read_record
+from ..stopping import Stop
 from .plan import Cell, Sweep
-from .provenance import RECORD, changed_versions, read_record
 from .released_trials import CORRECTED, observations
-from .stopping import Stop
 
 
 class Rerun(NamedTuple):

@@ -1,0 +1,1 @@
+"""Writing results, for every kind of experiment: folders, their records, locks and figures."""

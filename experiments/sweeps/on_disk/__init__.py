@@ -1,0 +1,1 @@
+"""A sweep in its folder: opening it, checking its trials, and continuing from them."""
