@@ -283,7 +283,7 @@ def test_a_class_game_is_replayed_saved_and_fitted(game, arrangement):
     except InputError as error:
         assert "two roles" in str(error) or "number of rivals" in str(error)
         return
-    play, played = Play(setup), table.Table(setup)
+    play, played = Play(setup), table.GameTable(setup)
     for moves in ({play.seats[0]: 1, play.seats[1]: 0}, {play.seats[0]: 0}, {}):
         play.add_round(played.play(play.players, moves))
     for model in (table.replayed(setup, play.rounds).model, reopened(played.model)):
