@@ -77,7 +77,7 @@ def _class_of(code: Any) -> Any:
 
 
 def field(declared: Declared, value: Any) -> dict[str, Any]:
-    """A parameter or a memory, as views/declared.vue shows it."""
+    """A parameter or a memory, as declared.vue shows it."""
     options = declared.options if isinstance(declared, Choice) else None
     value = str(declared.check(value)) if options else value
     return {

@@ -12,6 +12,8 @@ from .phones.phone_line import serve_phone
 from .teacher.desk import Desk
 
 STATIC = Path(__file__).parent / "static"
+SHARED_JS = Path(__file__).parents[1] / "shared_js"
+PAGES = {"join": STATIC / "phone/join.html", "class": STATIC / "teacher/class.html"}
 PHONE_PATH = "/rooms/line"
 _FRESH = {"Cache-Control": "no-cache"}  # so that phones get a new release's files
 _HEADERS = _FRESH | {
@@ -31,20 +33,24 @@ class _Files(StaticFiles):
 
 
 def routes(desk: Desk) -> list[BaseRoute]:
-    """All links in these pages are relative, so they work under any prefix."""
+    """Return the routes. The pages link only to relative paths, so they work under any prefix."""
     found: list[BaseRoute] = [
         WebSocketRoute(PHONE_PATH, partial(serve_phone, hall=desk.hall)),
         Mount("/rooms/static", _Files(directory=STATIC)),
+        Mount("/shared_js", _Files(directory=SHARED_JS)),
         Mount("/rooms/desk", routes=desk.routes()),
     ]
-    for name in ("join", "class"):
-        found += [Route(f"/{name}", partial(_page, name)), Route(f"/{name}/", partial(_up, name))]
+    for name in PAGES:
+        found += [
+            Route(f"/{name}", partial(_page, name)),
+            Route(f"/{name}/", partial(_without_slash, name)),
+        ]
     return found
 
 
 async def _page(name: str, _: Any) -> Response:
-    return FileResponse(STATIC / f"{name}.html", headers=_HEADERS)
+    return FileResponse(PAGES[name], headers=_HEADERS)
 
 
-async def _up(name: str, _: Any) -> Response:
+async def _without_slash(name: str, _: Any) -> Response:
     return RedirectResponse(f"../{name}")

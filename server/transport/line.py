@@ -1,4 +1,4 @@
-"""The websocket between a page and its session. views/line.vue is the other end.
+"""The websocket between a page and its session. views/shell/line.vue is the other end.
 
 The page sends a `Hello`, and then numbered requests. An answer goes out in pieces, so that a slow
 line is never silent for long: each begins with MORE, but for the last. MORE alone is a heartbeat.

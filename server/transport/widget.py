@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import ipyvue
@@ -10,13 +9,10 @@ import solara
 import traitlets
 
 from ...model.base import CycleModel
-from ...model.files import listed
 from ..lessons.lesson import Lesson
 from ..sessions.panels import Panel
 from ..sessions.session import Session
-
-VIEWS = Path(__file__).parents[1] / "views"
-_STYLES = "".join(path.read_text("utf-8") for path in listed(VIEWS, "styles/*.css"))
+from .components import components, styles
 
 
 class Classroom(ipyvue.VueTemplate):
@@ -24,15 +20,15 @@ class Classroom(ipyvue.VueTemplate):
         '<template><dl-shell :answer="answer" :whole-page="whole_page" :line-path="line_path" '
         '@ask="ask"></dl-shell></template>'
     ).tag(sync=True)
-    css = traitlets.Unicode(_STYLES).tag(sync=True)
+    css = traitlets.Unicode(styles()).tag(sync=True)
     answer = traitlets.Unicode("").tag(sync=True)  # JSON, which Vue need not watch piece by piece
     whole_page = traitlets.Bool(False).tag(sync=True)
     line_path = traitlets.Unicode("").tag(sync=True)  # if set, requests go there and not to `ask`
     session = traitlets.Any()
 
     def __init__(self, **traits: Any) -> None:
-        for view in listed(VIEWS, "*.vue"):
-            ipyvue.register_component_from_string(f"dl-{view.stem}", view.read_text("utf-8"))
+        for tag, source in components().items():
+            ipyvue.register_component_from_string(tag, source)
         super().__init__(**traits)
 
     def vue_ask(self, request: Any) -> None:

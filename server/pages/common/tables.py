@@ -1,4 +1,4 @@
-"""An agent's tables, of any shape, as grids that views/heatmap.vue shows a page at a time."""
+"""An agent's tables, of any shape, as grids that heatmap.vue shows a page at a time."""
 
 from collections.abc import Mapping, Sequence
 from math import prod

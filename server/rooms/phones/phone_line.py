@@ -1,4 +1,4 @@
-"""The websocket between a phone and its room. static/line.js is the other end.
+"""The websocket between a phone and its room. static/phone/line.js is the other end.
 
 The phone sends a `PhoneHello`, then taps and heartbeats. It is sent its view whenever that changes.
 A view that shows a move is the acknowledgement, and goes out only once the move is stored.

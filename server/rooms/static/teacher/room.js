@@ -1,6 +1,6 @@
 // One room on the projector: how to join and who is there, beside what is going on.
 import {Refusal, ask, attempt} from './desk.js';
-import {button, byId, count, countdown, h, patch, showOffline} from './dom.js';
+import {button, byId, count, countdown, h, patch, showOffline} from '../common/dom.js';
 import {PlanForm} from './plan.js';
 import {activityOf, controlsOf, titleOf} from './stage.js';
 

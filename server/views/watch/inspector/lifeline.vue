@@ -67,6 +67,8 @@
   </div>
 </template>
 <script>
+import {pathThrough} from '../../../shared_js/scales.js';
+
 const NARROWEST = 10; // cycles
 const REST = 250; // milliseconds without zooming, before finer buckets are asked for
 const SLIP = 5; // pixels by which a click may move
@@ -158,10 +160,9 @@ module.exports = {
     },
     // It breaks where the agent's method kept no values.
     curve({y}, toX, toY) {
-      const known = this.buckets.filter(i => Number.isFinite(y[i]));
-      const point = (i, n) =>
-        `${known[n - 1] === i - 1 ? 'L' : 'M'}${toX(this.edges[i + 1])} ${toY(y[i])}h0`;
-      return known.map(point).join('');
+      const ends = this.buckets.map(i => this.edges[i + 1]),
+        values = this.buckets.map(i => y[i]);
+      return pathThrough(ends, values, toX, toY);
     },
     area() {
       return this.$refs.plots.querySelector('.area').getBoundingClientRect();

@@ -1,6 +1,6 @@
 // The teacher's page: the list of rooms, or one room if the address names it.
 import {ask, attempt, key, wordsFor} from './desk.js';
-import {button, byId, count, h, showOffline} from './dom.js';
+import {button, byId, count, h, showOffline} from '../common/dom.js';
 import {RoomPage} from './room.js';
 
 let room = null;

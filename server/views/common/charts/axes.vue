@@ -27,17 +27,15 @@
   </div>
 </template>
 <script>
+import {linearScale, roundStep, ticksAround, ticksWithin} from '../../../shared_js/scales.js';
+
 const PLAIN = new Intl.NumberFormat('en', {maximumSignificantDigits: 10});
 const BRIEF = new Intl.NumberFormat('en', {notation: 'compact', maximumSignificantDigits: 9});
 
-// The least of 1, 2, 5, 10, 20, ... (or 0.5, 0.2, ...) that is no less than `rough`.
-function roundStep(rough) {
-  const unit = 10 ** Math.floor(Math.log10(rough));
-  return unit * [1, 2, 5, 10].find(digit => digit * unit >= 0.999 * rough);
-}
-
-function multiples(step, first, last) {
-  return Array.from({length: last - first + 1}, (_, i) => (first + i) * step);
+// Returns the function from values in this range to whole places across the square.
+function inSquare(range) {
+  const scale = linearScale(range, [0, 1000]);
+  return value => Math.round(scale(value));
 }
 
 module.exports = {
@@ -58,26 +56,22 @@ module.exports = {
         size = Math.max(Math.abs(low), Math.abs(high));
       const margin = high - low > 1e-9 * size ? 0 : size / 2 || 1; // around a flat line
       const step = roundStep((high - low + 2 * margin) / this.gaps.up);
-      return multiples(step, Math.floor((low - margin) / step), Math.ceil((high + margin) / step));
+      return ticksAround([low - margin, high + margin], step);
     },
     ticksAlong() {
       const isLong = this.start > 10 * (this.end - this.start), // as 9.99995M is
         gaps = isLong ? Math.min(3, this.gaps.along) : this.gaps.along;
       const step = roundStep(Math.max(1, (this.end - this.start) / gaps));
-      const first = Math.ceil(this.start / step + 0.5); // clear of the axis's name
-      return multiples(step, first, Math.floor(this.end / step));
+      return ticksWithin([this.start + step / 2, this.end], step); // clear of the axis's name
     },
     widest() {
       return Math.max(3, ...this.ticksUp.map(tick => tick.text.length));
     },
     toX() {
-      const {start} = this,
-        span = this.end - start || 1;
-      return cycle => Math.round((1000 * (cycle - start)) / span);
+      return inSquare([this.start, this.end === this.start ? this.start + 1 : this.end]);
     },
     toY() {
-      const [low, high] = [this.ticksUp[0].value, this.ticksUp[this.ticksUp.length - 1].value];
-      return value => Math.round((1000 * (high - value)) / (high - low));
+      return inSquare([this.ticksUp[this.ticksUp.length - 1].value, this.ticksUp[0].value]);
     },
   },
   mounted() {

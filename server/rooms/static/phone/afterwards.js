@@ -1,5 +1,5 @@
 // After a game: a student's guesses, who the partners were, and which rule fits the student.
-import {button, count, h, percent} from './dom.js';
+import {button, count, h, percent} from '../common/dom.js';
 
 const ANSWERS = [
   ['A person', false],

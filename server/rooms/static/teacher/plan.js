@@ -1,7 +1,7 @@
 // The form in which a teacher plans a game, or picks a vote.
 import {ask, attempt, wordsFor} from './desk.js';
-import {button, count, h, recall, remember} from './dom.js';
-import {rulesOf} from './rules.js';
+import {button, count, h, recall, remember} from '../common/dom.js';
+import {rulesOf} from '../common/rules.js';
 
 const OWN = 'My own';
 const MAX_FILE = 2 ** 20;

@@ -87,6 +87,14 @@
   </div>
 </template>
 <script>
+import {linearScale} from '../../shared_js/scales.js';
+
+// Where the least and the greatest payoff lie, across and up.
+const PLACES = [
+  [66, 406],
+  [275, 27],
+];
+
 module.exports = {
   props: ['scene', 'average'],
   inject: ['app'],
@@ -120,8 +128,8 @@ module.exports = {
   methods: {
     scale(value, axis) {
       const [low, high] = this.bounds[axis],
-        share = high > low ? (value - low) / (high - low) : 0.5;
-      return axis ? 275 - 248 * share : 66 + 340 * share;
+        [start, end] = PLACES[axis];
+      return high > low ? linearScale([low, high], [start, end])(value) : (start + end) / 2;
     },
     at(point) {
       return `${this.scale(point[0], 0).toFixed(1)},${this.scale(point[1], 1).toFixed(1)}`;

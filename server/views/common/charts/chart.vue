@@ -62,7 +62,7 @@
           :d="band(line, toX, toY)"
           :fill="line.look.stroke"
         ></path>
-        <path class="line" :d="path(line.x, line.y, toX, toY)" v-bind="line.look"></path>
+        <path class="line" :d="pathThrough(line.x, line.y, toX, toY)" v-bind="line.look"></path>
       </g>
       <line
         v-if="reading"
@@ -81,6 +81,8 @@
   </figure>
 </template>
 <script>
+import {pathThrough} from '../../../shared_js/scales.js';
+
 const COLOURS = ['#16202c', '#c2417f', '#0072b2', '#d55e00', '#007a5a', '#7b52c9', '#8a6d00'];
 const DASHES = [null, '6 3', '2 3', '9 3 2 3']; // with the colours, 28 lines differ
 const MARKS = [
@@ -203,20 +205,10 @@ module.exports = {
       const band = low ? ` (${this.format(low[i])} to ${this.format(high[i])})` : '';
       return `${label ? `${label}: ` : ''}${this.format(y[i])}${band}`;
     },
-    // The line breaks where a value is missing, and a lone point is a dot.
-    path(xs, ys, toX, toY, start = 'M') {
-      let text = '',
-        move = start;
-      xs.forEach((x, i) => {
-        const known = Number.isFinite(ys[i]);
-        if (known) text += `${move}${toX(x)} ${toY(ys[i])}${move === 'M' ? 'h0' : ''}`;
-        move = known ? 'L' : start;
-      });
-      return text;
-    },
+    pathThrough,
     band({x, low, high}, toX, toY) {
-      const upper = this.path(x, high, toX, toY);
-      return upper && upper + this.path([...x].reverse(), [...low].reverse(), toX, toY, 'L');
+      const upper = pathThrough(x, high, toX, toY);
+      return upper && upper + pathThrough([...x].reverse(), [...low].reverse(), toX, toY, 'L');
     },
   },
 };

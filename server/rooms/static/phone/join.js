@@ -1,15 +1,11 @@
 // The student's page: getting into a room, and staying in it.
-import {button, byId, h, recall, remember, showOffline} from './dom.js';
+import {newToken} from '../../../shared_js/connection.js';
+import {button, byId, h, recall, remember, showOffline} from '../common/dom.js';
 import {Line} from './line.js';
 import {Screens} from './screens.js';
 
 const OFFLINE = 'No connection. Trying again; your seat is kept.';
 let line = null;
-
-function newToken() {
-  const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
-  return bytes.map(byte => byte.toString(16).padStart(2, '0')).join('');
-}
 
 // `me` is a room's code and password, and the secret token that stands for this student there.
 function enter(me, name = null) {

@@ -2,7 +2,7 @@
 import {legend, lineChart, shareChart} from './charts.js';
 import {debriefOf} from './debrief.js';
 import {attempt, download} from './desk.js';
-import {button, count, h, tally} from './dom.js';
+import {button, count, h, tally} from '../common/dom.js';
 
 export function titleOf(view) {
   if (view.kind !== 'game') return view.title || 'No game has been played here';

@@ -1,7 +1,7 @@
 // What a student sees in a room: waiting, playing, voting, and the guesses afterwards.
-import {button, byId, count, countdown, h, number, patch, say, tally} from './dom.js';
+import {button, byId, count, countdown, h, number, patch, say, tally} from '../common/dom.js';
 import {afterwards} from './afterwards.js';
-import {rulesOf} from './rules.js';
+import {rulesOf} from '../common/rules.js';
 
 const SETTLING = 700; // ms in which a new round takes no tap, since that was meant for the last
 const clock = countdown();
@@ -49,7 +49,7 @@ export class Screens {
   tap(command, details) {
     const {step, round} = this.view;
     this.notice = '';
-    this.line().tap({do: command, step, round, ...details});
+    this.line().ask({do: command, step, round, ...details});
     this.draw();
   }
 

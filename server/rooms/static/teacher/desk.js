@@ -1,5 +1,5 @@
 // Requests with the teacher's key. desk.py answers them.
-import {h, recall, remember} from './dom.js';
+import {h, recall, remember} from '../common/dom.js';
 
 const link = new URLSearchParams(location.hash.slice(1));
 if (link.has('key')) {

@@ -1,6 +1,6 @@
 // After the reveal: the class beside simulated classes, scores, guesses and the payoff plane.
 import {CLASS, MODEL, OTHER, legend, lineChart, plot, rangeOf} from './charts.js';
-import {button, h, number, percent} from './dom.js';
+import {button, h, number, percent} from '../common/dom.js';
 
 const MEASURES = {cooperation: 'Cooperation', reward: 'Mean points'};
 const LEADERS = 10;

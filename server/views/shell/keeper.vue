@@ -1,6 +1,8 @@
 <!-- What a tab keeps across reloads: its token, the link that it has opened, and its recipe. -->
 <template><span hidden></span></template>
 <script>
+import {newToken} from '../../shared_js/connection.js';
+
 const PREFIX = 'dilemmas:';
 const RECIPE = 'recipe:';
 const MAX_RECIPE = 90e6; // characters that the server takes in one message
@@ -22,11 +24,6 @@ function store(name, text) {
   } catch {
     // See above.
   }
-}
-
-function newToken() {
-  const bytes = [...crypto.getRandomValues(new Uint8Array(16))];
-  return bytes.map(byte => byte.toString(16).padStart(2, '0')).join('');
 }
 
 module.exports = {

@@ -1,9 +1,11 @@
 // The projector's charts, as SVG.
-import {h, number, percent} from './dom.js';
+import {linearScale, pathThrough, roundStep, ticksWithin} from '../../../shared_js/scales.js';
+import {h, number, percent} from '../common/dom.js';
 
 export const CLASS = '#16202c';
 export const MODEL = '#0072b2';
 export const OTHER = '#e69f00';
+const MOST_GAPS = 5; // between the ticks of an axis
 const MARGIN = {left: 46, right: 14, top: 12, bottom: 38};
 
 export function legend(entries) {
@@ -23,17 +25,8 @@ export function rangeOf(values) {
   return known.length ? [low - room, high + room] : [0, 1];
 }
 
-function ticksIn([low, high], least = 0) {
-  const unit = 10 ** Math.floor(Math.log10((high - low) / 5));
-  const step = Math.max(
-    least,
-    unit * [1, 2, 5, 10].find(each => (high - low) / (each * unit) <= 5),
-  );
-  const first = Math.ceil(low / step);
-  return Array.from(
-    {length: Math.floor(high / step + 1e-9) - first + 1},
-    (_, n) => (first + n) * step,
-  );
+function ticksIn([low, high], leastStep = 0) {
+  return ticksWithin([low, high], Math.max(leastStep, roundStep((high - low) / MOST_GAPS)));
 }
 
 // Axes. `draw` gets the functions from values to places, and returns what lies between them.
@@ -43,8 +36,8 @@ export function plot(
 ) {
   const left = MARGIN.left + (yTitle ? 14 : 0),
     [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
-  const x = value => left + ((value - xs[0]) / (xs[1] - xs[0])) * (right - left);
-  const y = value => bottom - ((value - ys[0]) / (ys[1] - ys[0])) * (bottom - MARGIN.top);
+  const x = linearScale(xs, [left, right]);
+  const y = linearScale(ys, [bottom, MARGIN.top]);
   return h(
     'svg',
     {viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': title},
@@ -62,10 +55,10 @@ export function plot(
   );
 }
 
-// A gap in the values is a gap in the line.
+// Returns the path through a value for each round.
 function pathOf(values, x, y) {
-  const step = (value, n) => `${Number.isFinite(values[n - 1]) ? 'L' : 'M'}${x(n + 1)} ${y(value)}`;
-  return values.map((value, n) => (Number.isFinite(value) ? step(value, n) : '')).join('');
+  const rounds = values.map((_, n) => n + 1);
+  return pathThrough(rounds, values, x, y);
 }
 
 // `band` is a low, a middle and a high value for each round.
