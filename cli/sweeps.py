@@ -157,12 +157,13 @@ def rerun(
     """Play one trial of a sweep again, with the same numbers."""
     from ..experiments import single_run
     from ..experiments.output.folders import Folder
-    from ..experiments.sweeps import reruns
+    from ..experiments.sweeps.on_disk.record import sweep_in
+    from ..experiments.sweeps.on_disk.stored_reruns import play_stored
 
     load_methods(code)
-    plan = reruns.sweep_in(folder)
+    plan = sweep_in(folder)
     with Folder(out) if out else nullcontext() as place:
-        model, _, stop = reruns.play_again(folder, seed)
+        model, _, stop = play_stored(folder, seed)
         print_summary(model, plan.measured, stop)
         if place:
             single_run.write_run(model, place, plan.measured, stop)

@@ -2,8 +2,8 @@
 
 from ..model.notices import Notice
 from .fitting import Fit, fit
+from .sweeps.on_disk.stored_reruns import rerun
 from .sweeps.plan import Sweep
-from .sweeps.reruns import rerun
 from .sweeps.results import Results
 from .sweeps.runner import TrialsFailed, run_sweep
 from .tournaments import Standings, Tournament, run_tournament

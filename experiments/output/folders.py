@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 import pandas as pd
 
@@ -16,6 +16,9 @@ from ...agents.common.errors import InputError
 from ...model import files
 from ...model.notices import tell
 from .locks import locked
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 LEDGER, FORMAT = ".written.json", 1
 _LOCK = ".writing.lock"
@@ -32,8 +35,9 @@ class Folder:
         self.path, self._ours_if = Path(path), ours_if
         self._digests: dict[str, list[str]] = {}  # of what we wrote, by file name
         self._latest: dict[str, str] = {}  # the file that each usual name last went to
-        self._notes: dict[str, str] = {}
+        self._notes: dict[str, str] = {}  # for the user, by usual name, told on leaving
         self._written: set[str] = set()  # since the lock was taken
+        self._has_adopted = False  # files that the saved ledger does not list yet
         self._depth, self._lock = 0, ExitStack()
 
     def __str__(self) -> str:
@@ -55,12 +59,13 @@ class Folder:
         self._depth += 1
         return self
 
-    def __exit__(self, *_: Any) -> None:
+    def __exit__(self, *_: object) -> None:
         self._depth -= 1
         if not self._depth:
             self._lock.close()
-            while self._notes:
-                tell(self._notes.pop(next(iter(self._notes))))
+            notes, self._notes = self._notes, {}
+            for note in notes.values():
+                tell(note)
 
     def _remove_if_empty(self) -> None:
         with suppress(OSError):
@@ -94,7 +99,7 @@ class Folder:
                     raise  # an edited one would be left alone anyway
 
     def place_of(self, name: str) -> Path:
-        """Where the file of this usual name was last written."""
+        """Return where the file of this usual name was last written."""
         return self.path / self._latest.get(name, name)
 
     # Writing
@@ -109,6 +114,7 @@ class Folder:
             self._put(draft, name)
 
     def _put(self, draft: Path, name: str) -> None:
+        """Move the draft to the first of the names for it that is free, or holds a file of ours."""
         new = _digest(draft)
         for target in names_for(name):
             old = _digest(self.path / target)
@@ -133,7 +139,7 @@ class Folder:
         with self.writing(name) as draft:
             draft.write_bytes(files.csv_bytes(table))
 
-    def write_figure(self, figure: Any, name: str) -> None:
+    def write_figure(self, figure: "Figure", name: str) -> None:
         from .figures import figure_bytes  # matplotlib is slow to import
 
         with self.writing(name) as draft:
@@ -156,7 +162,7 @@ class Folder:
             (self.path / file).unlink()
 
     def digest_of(self, name: str) -> str:
-        """Of a table's text, which earlier releases wrote with no mark at its start."""
+        """Return a digest of a table's text, whatever its byte-order mark and ends of lines."""
         digest, path = hashlib.sha256(), self.place_of(name)
         with suppress(OSError, ValueError), path.open(encoding=files.CSV_ENCODING) as table:
             while text := table.read(2**20):
@@ -179,27 +185,34 @@ class Folder:
 
     @property
     def has_ledger(self) -> bool:
-        """A damaged one counts as none."""
+        """Whether the folder lists the files that we wrote. A damaged ledger counts as none."""
         return _read_ledger(self.path) is not None
 
     def save_ledger(self) -> None:
         ledger = {"format": FORMAT, "sha256": self._digests, "latest": self._latest}
         with files.replacing(self.path / LEDGER) as draft:
             draft.write_text(json.dumps(ledger, indent=1), "utf-8")
+        self._has_adopted = False
+
+    def save_adopted(self) -> None:
+        """Save the ledger if files have been adopted since it was last saved."""
+        if self._has_adopted:
+            self.save_ledger()
 
     def adopt(self, name: str) -> None:
         """Count a file as ours, as it is now."""
         self._digests[name] = [*{_digest(self.path / name)} - {_NOT_A_FILE}]
+        self._has_adopted = True
 
 
 def latest(folder: str | os.PathLike, name: str) -> Path:
-    """Where the file of this usual name was last written. It takes no lock."""
+    """Return where the file of this usual name was last written. This takes no lock."""
     _, last = _read_ledger(Path(folder)) or ({}, {})
     return Path(folder, last.get(name, name))
 
 
 def names_for(name: str) -> Iterator[str]:
-    """summary.csv, summary.new.csv, summary.new-2.csv, ..."""
+    """Yield the names to try in turn: summary.csv, summary.new.csv, summary.new-2.csv, ..."""
     stem, suffix = Path(name).stem, Path(name).suffix
     yield from (name, f"{stem}.new{suffix}")
     yield from (f"{stem}.new-{number}{suffix}" for number in count(2))
@@ -209,7 +222,7 @@ _ABSENT, _NOT_A_FILE = "absent", "not a readable file"
 
 
 def _digest(path: Path) -> str:
-    if path.is_symlink() or path.exists() and not path.is_file():
+    if path.is_symlink() or (path.exists() and not path.is_file()):
         return _NOT_A_FILE
     try:
         with path.open("rb") as file:
@@ -221,7 +234,7 @@ def _digest(path: Path) -> str:
 
 
 def _read_ledger(folder: Path) -> tuple[dict[str, list[str]], dict[str, str]] | None:
-    """None if it is missing or damaged."""
+    """Return the digests and the latest names, or None if the ledger is missing or damaged."""
     try:
         ledger = json.loads((folder / LEDGER).read_bytes())
         if ledger["format"] <= FORMAT:

@@ -1,66 +1,36 @@
 """Keeps two commands from writing to one place."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ...agents.common.errors import InputError
 
+_SECONDS_TO_WAIT = 0.2
+
 
 @contextmanager
 def locked(file: Path, place: Path) -> Iterator[None]:
-    """Hold a lock on `file`, which stands for `place`.
+    """Hold a lock on `file`, which stands for `place` in messages, and remove the file afterwards.
 
-    It is SQLite's lock, which works on every system and ends with its process, however that ends.
-    So a file that a crash has left behind stops nobody.
+    The system ends the lock with its process, so a file that a crash has left stops nobody.
     """
+    from filelock import FileLock, Timeout  # slow to import, and only needed for writing
+
+    lock = FileLock(file, timeout=_SECONDS_TO_WAIT, thread_local=False)
     try:
-        holder = _take(file)
-    except (OSError, sqlite3.Error) as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":
-            raise InputError(
-                f"Another command is writing to {place}. Wait for it, or choose another name."
-            ) from None
-        raise InputError(f"Cannot write to {place}: {getattr(error, 'strerror', error)}.") from None
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"Another command is writing to {place}. Wait for it, or choose another name."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot write to {place}: {error.strerror or error}.") from None
     try:
-        with closing(holder):
-            try:
-                yield
-            finally:
-                removed = _remove(file)  # while it is held, so that it is nobody else's
+        yield
     finally:
-        if not removed:  # Windows removes no file that anyone has open
-            _remove(file)
-
-
-def _take(file: Path) -> sqlite3.Connection:
-    while True:
-        with suppress(FileExistsError):
-            file.touch(exist_ok=False)
-        before = _identity(file)
-        holder = sqlite3.connect(file, timeout=0.2, isolation_level=None, check_same_thread=False)
-        try:
-            holder.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.Error:
-            holder.close()
-            if _identity(file) == before:
-                raise
-        else:
-            if before is not None and _identity(file) == before:
-                return holder
-            holder.close()  # its last holder removed the file while we waited
-
-
-def _identity(file: Path) -> int | None:
-    try:
-        return file.stat().st_ino
-    except FileNotFoundError:
-        return None
-
-
-def _remove(file: Path) -> bool:
-    with suppress(OSError):
-        file.unlink(missing_ok=True)
-        return True
-    return False
+        # Removed while it is held, so that it is nobody else's; filelock then retries with a new
+        # file. Windows refuses to remove an open file, and there filelock does so on release.
+        with suppress(OSError):
+            file.unlink()
+        lock.release()

@@ -1,13 +1,12 @@
 """Mizuno, Matsumoto, Ito and Terada's Table 1, and the data of their figures."""
 
 import os
-from contextlib import ExitStack
 from typing import Any
 
 import pandas as pd
 
 from ..output.folders import Folder
-from ..sweeps.on_disk.migration import recognise, stored_results
+from ..sweeps.on_disk import migration
 from ..sweeps.plan import Sweep
 from ..sweeps.results import Results
 from ..sweeps.runner import run_sweep
@@ -18,7 +17,7 @@ _PARTS = ("equal-histories", "unequal-histories", "payoffs")
 
 
 class Reproduction:
-    """Each part is a sweep in a folder of its own, so that finished rounds are kept."""
+    """Runs the paper's experiments, each as a sweep in a subfolder that keeps its rounds."""
 
     def __init__(
         self, out: str | os.PathLike, cycles: Any = CYCLES, rounds: Any = ROUNDS, seed: Any = 1
@@ -36,28 +35,18 @@ class Reproduction:
 
     def _run(self, name: str, running: dict[str, Any], **sweep: Any) -> None:
         plan = self.base.replace(**sweep)
-        with self.folder:
-            if not self.folder.has_ledger:
-                self._recognise_files()
+        with self.folder, migration.adopting_files(self.folder, _PARTS, self._write_again):
             results = run_sweep(plan, self.folder.path / name, figures=False, **running)
         self.parts[name] = results.require_all()
 
-    def _recognise_files(self) -> None:
-        """Ours are the files that the stored rounds give again."""
-        with ExitStack() as stack:
-            found = {n: stack.enter_context(stored_results(self.folder.path / n)) for n in _PARTS}
-            parts = {name: results for name, results in found.items() if results}
-
-            def write(scratch: Folder) -> None:
-                base = parts["equal-histories"].sweep
-                earlier = Reproduction(scratch.path, base.cycles, base.trials, base.seed)
-                earlier.folder, earlier.parts = scratch, parts
-                earlier._write_table1()
-                earlier.draw()
-
-            if "equal-histories" in parts:
-                recognise(self.folder, write)
-                self.folder.save_ledger()
+    @classmethod
+    def _write_again(cls, parts: dict[str, Results], folder: Folder) -> None:
+        """Write the tables and figures of parts that have run before."""
+        base = parts["equal-histories"].sweep
+        earlier = cls(folder.path, base.cycles, base.trials, base.seed)
+        earlier.folder, earlier.parts = folder, parts
+        earlier._write_table1()
+        earlier.draw()
 
     def table1(self, **running: Any) -> pd.DataFrame:
         """Run and write Table 1. `running` goes to `run_sweep`."""
@@ -79,13 +68,13 @@ class Reproduction:
         return table
 
     def unequal_histories(self, **running: Any) -> None:
-        """The further rounds that Figure 4 needs."""
+        """Run the further rounds that Figure 4 needs."""
         others = [h for h in HISTORIES if h != 6]
         pairs = [(6, h) for h in others] + [(h, 6) for h in others]
         self._run("unequal-histories", running, vary={"history": pairs})
 
     def payoffs(self, **running: Any) -> None:
-        """x at h = 3, as the payoffs at (action 2, action 1) vary."""
+        """Run the rounds that give x at h = 3, as the payoffs at (action 2, action 1) vary."""
         matrices = [(8, 4, 2, 3, *payoffs, 4, 6) for payoffs in PAYOFFS_AT_21]
         self._run("payoffs", running, vary={"matrix": matrices})
 

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +20,7 @@ from ...model.settings.mixes import bare_name
 from ..output.folders import Folder
 from ..output.provenance import read_record, write_record
 from ..statistics import Moments
-from ..sweeps.on_disk.migration import recognise, recognise_record
+from ..sweeps.on_disk import migration
 from ..sweeps.plan import Sweep
 from ..sweeps.plan.shared_loop import SharedLoopSweep
 from ..sweeps.results import Results, reward_columns
@@ -180,21 +181,17 @@ def reproduce(
     size, seed = _size(checked.trials), checked.seed
     with Folder(out, ours_if=[_TRIALS, TABLE]) as folder:
 
-        def write(
-            size: ScoreboardSize, place: Folder, parts: Sequence[str] = PARTS
-        ) -> pd.DataFrame:
+        def write(size: ScoreboardSize, parts: Sequence[str], place: Folder) -> pd.DataFrame:
             table = _score_all(size, seed, parts, folder.path / _TRIALS, progress, running)
             place.write_csv(table.reset_index(), TABLE)
             return table
 
-        earlier = _earlier_size(folder, size, seed)
-        if earlier and not folder.has_ledger:
-            recognise_record(folder, ("seed", *ScoreboardSize._fields))
-            # Its trials are among ours. It had no whole runs.
-            recognise(folder, lambda scratch: write(earlier, scratch, PARTS[:-1]))
+        if earlier := _earlier_size(folder, size, seed):  # whose trials are among ours
+            recorded = ("seed", *ScoreboardSize._fields)
+            migration.adopt_scoreboard(folder, recorded, PARTS, partial(write, earlier))
         (folder.path / _TRIALS).mkdir(exist_ok=True)
         write_record(folder, {"seed": seed, **size._asdict()})
-        return write(size, folder)
+        return write(size, PARTS, folder)
 
 
 def _size(trials: int) -> ScoreboardSize:

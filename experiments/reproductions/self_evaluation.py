@@ -11,7 +11,7 @@ from ...model.games.built_in import PAPER_GAMES
 from ...model.plots.palette import COLORS
 from ..output.folders import Folder
 from ..statistics import Moments
-from ..sweeps.on_disk.migration import recognise, stored_results
+from ..sweeps.on_disk import migration
 from ..sweeps.plan import Sweep
 from ..sweeps.results import Results
 from ..sweeps.runner import run_sweep
@@ -80,17 +80,13 @@ def reproduce(
     """Write the tables and the figure, and return Table 3. `running` goes to `run_sweep`."""
     sweep = paper_sweep(trials, seed)
     with Folder(out, ours_if=[_TRIALS]) as folder:
-        if not folder.has_ledger:
-            _recognise_files(folder)
-        results = run_sweep(sweep, folder.path / _TRIALS, figures=False, **running)
+        with migration.adopting_files(folder, [_TRIALS], _write_again):
+            results = run_sweep(sweep, folder.path / _TRIALS, figures=False, **running)
         return _write(results.require_all(), folder)
 
 
-def _recognise_files(folder: Folder) -> None:
-    with stored_results(folder.path / _TRIALS) as earlier:
-        if earlier:
-            recognise(folder, lambda scratch: _write(earlier, scratch))
-            folder.save_ledger()
+def _write_again(stored: dict[str, Results], folder: Folder) -> None:
+    _write(stored[_TRIALS], folder)
 
 
 def _write(results: Results, folder: Folder) -> pd.DataFrame:

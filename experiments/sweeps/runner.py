@@ -9,11 +9,14 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ...agents.common.errors import InputError
 from ...model.engine.interrupts import deferred_interrupt
 from ..output.folders import Folder
 from ..trials import JobResult
-from .on_disk.checks import payoff_change
+from .on_disk import migration
+from .on_disk.checks import payoff_change, stored_trials
 from .on_disk.continuation import Continuation
 from .plan import Cell, Sweep
 from .rehearsal import Rehearsal
@@ -71,7 +74,7 @@ def run_sweep(
 def run_sweeps(
     sweeps: Mapping[str, Sweep], folder: Folder | None, progress: Progress | None, **running: Any
 ) -> dict[str, Results]:
-    """As one piece of work, in which no trial may fail. Each has a subfolder of its name."""
+    """Run several sweeps with one progress, each in a subfolder of its name. None may fail."""
     played: dict[str, Results] = {}
     total = sum(sweep.work for sweep in sweeps.values())
 
@@ -94,7 +97,7 @@ def dry_run(
     held = 0
     if _has_trials(out):
         with _opened(sweep, out) as (results, _):
-            held = sum(len(s.trials) for each in results.store.stretches().values() for s in each)
+            held = sum(len(trials) for _, trials in stored_trials(sweep, results.store))
     else:
         start(sweep)
         Folder(out).check()
@@ -106,7 +109,8 @@ def start(sweep: Sweep) -> Results:
     """Check that the sweep can run, and make room for its results in memory."""
     _check_needs(sweep)
     rehearsal = Rehearsal(sweep)
-    for _, error in rehearsal.refusals(sweep.cells):
+    if refusal := next(rehearsal.refusals(sweep.cells), None):
+        _, error = refusal
         raise error
     return Results(sweep, TrialStore(), rehearsal.worlds)
 
@@ -125,24 +129,22 @@ def _has_trials(out: str | os.PathLike) -> bool:
 
 @contextmanager
 def _opened(sweep: Sweep, out: str | os.PathLike) -> Iterator[tuple[Results, Continuation]]:
+    """Lock the sweep's folder, open its trials, and run the checks that need no play."""
     _check_needs(sweep)
     refused, rehearsal = {}, Rehearsal(sweep)
     for cell, error in rehearsal.refusals(sweep.cells):
         if not _has_trials(out):
             raise error
         refused[cell.key] = error
-    with Folder(out, ours_if=[FILE]) as folder:
-        results = Results(sweep, TrialStore(folder.path), rehearsal.worlds)
+    with Folder(out, ours_if=[FILE]) as folder, migration.open_trials(folder, sweep) as opened:
+        results = Results(sweep, opened.store, rehearsal.worlds)
         for key, error in refused.items():
             results.errors[key] = dict.fromkeys(range(1, sweep.trials + 1), str(error))
-        try:
-            yield results, Continuation(sweep, folder, results.store, refused)
-        finally:
-            if results.store.is_in_folder:
-                results.store.close()
+        yield results, Continuation(sweep, folder, opened, refused)
 
 
 def _follow(steps: Steps, progress: Progress | None) -> None:
+    """Take all the steps and report their progress. Ctrl-C acts between two steps."""
     with closing(steps), deferred_interrupt() as pressed:
         for done, total in steps:
             if progress:
@@ -174,11 +176,13 @@ def work_on(
 
 
 def _missing(results: Results) -> Wanted:
-    """The stretches of trials that have no result yet, in cells that have not failed."""
-    sweep, kept = results.sweep, results.store.stretches()
+    """Return the runs of trials that have no result yet, in the cells that have not failed."""
+    sweep, stored = results.sweep, results.store.stored()
     wanted: Wanted = []
-    for cell in (cell for cell in sweep.cells if cell.key not in results.errors):
-        held = [stretch.trials for stretch in kept.get(cell.key, ())]
+    for cell in sweep.cells:
+        if cell.key in results.errors:
+            continue
+        held = [batch.trials for batch in stored.get(cell.key, ())]
         starts = [1, *(trials.stop for trials in held)]
         stops = [*(trials.start for trials in held), sweep.trials + 1]
         wanted += [(cell, gap) for gap in map(range, starts, stops) if gap]
@@ -193,17 +197,21 @@ class _Keeper:
         self.payoffs, self.committed = self.store.payoffs(), time.monotonic()
 
     def keep(self, cell: Cell, outcome: JobResult) -> None:
-        for partners, table in outcome.payoffs.items() if outcome.batches else ():
-            game = cell.settings.text("game")
-            before = self.payoffs.setdefault((game, partners), table)
-            if before is table:
-                self.store.add_payoffs(game, partners, table)
-            elif change := payoff_change(game, before, table):
-                raise InputError(f"The payoffs differ between trials of this sweep: {change}.")
+        if outcome.batches:
+            for partners, table in outcome.payoffs.items():
+                self._keep_payoffs(cell.settings.text("game"), partners, table)
         for batch in outcome.batches:
             self.store.add(cell.key, self.results.sweep.observed_in(cell), batch)
         if outcome.errors:
             self.results.errors.setdefault(cell.key, {}).update(outcome.errors)
+
+    def _keep_payoffs(self, game: str, partners: int, table: np.ndarray) -> None:
+        before = self.payoffs.get((game, partners))
+        if before is None:
+            self.payoffs[game, partners] = table
+            self.store.add_payoffs(game, partners, table)
+        elif change := payoff_change(game, before, table):
+            raise InputError(f"The payoffs differ between trials of this sweep: {change}.")
 
     def commit_now_and_then(self) -> None:
         if time.monotonic() > self.committed + 0.2:

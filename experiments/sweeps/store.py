@@ -22,25 +22,20 @@ _TABLES = {
     "set_aside": _BATCH,  # batches that no result uses any more
     "payoffs": "game TEXT, partners INTEGER, payoffs BLOB, PRIMARY KEY (game, partners)",
 }
-_FROM_FORMAT_1 = (
-    "ALTER TABLE batches ADD COLUMN observe TEXT",
-    # The names of cells with users' code ended in its fingerprint.
-    """UPDATE batches SET cell = substr(cell, 1, length(cell) - length('; code=') - 12)
-        WHERE cell GLOB '*; code=????????????'""",
-)
 
 
 class StoredBatch(NamedTuple):
-    """The trials of one batch, and what their agents observed: None where format 1 did not say."""
+    """Which trials a stored batch has, and what their agents observed."""
 
     trials: range
-    observe: str | None
+    observe: str
 
 
 class TrialStore:
-    """With no folder, trials are kept in memory. A `cell` is a cell's key.
+    """A sweep's trials, in its folder or else in memory. A `cell` is always a cell's key.
 
-    Until the first `commit`, nothing in the folder has changed, not even an older format.
+    Until the first `commit`, nothing in the folder has changed. Open a folder's store through
+    `on_disk/migration`, which upgrades one of an older format.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -57,7 +52,7 @@ class TrialStore:
             raise
 
     def _prepare(self) -> None:
-        tables = {name for (name,) in self._run("SELECT tbl_name FROM sqlite_master")}
+        tables = {name for (name,) in self.execute("SELECT tbl_name FROM sqlite_master")}
         if tables and not {"sweep", "batches"} <= tables:
             raise InputError(f"{FILE} in {self.folder} is not from a sweep. Use a new folder.")
         found = self.fields().get("format", "1") if tables else str(FORMAT)
@@ -67,10 +62,8 @@ class TrialStore:
                 f"reads up to format {FORMAT}: upgrade to continue it."
             )
         self.found_format = int(found)
-        for statement in _FROM_FORMAT_1 if self.found_format == 1 else ():
-            self._run(statement)
         for name, columns in _TABLES.items():
-            self._run(f"CREATE TABLE IF NOT EXISTS {name} ({columns})")
+            self.execute(f"CREATE TABLE IF NOT EXISTS {name} ({columns})")
 
     @contextmanager
     def _errors(self) -> Iterator[None]:
@@ -86,74 +79,81 @@ class TrialStore:
                 "same command continues from them."
             ) from None
 
-    def _run(self, statement: str, *values: Any) -> list[Any]:
+    def execute(self, statement: str, *values: object) -> list[Any]:
+        """Run one SQL statement, and return its rows."""
         with self._errors():
             return self._connection.execute(statement, values).fetchall()
 
     def commit(self) -> None:
         with self._errors():
             self._connection.commit()
-        self._run("BEGIN")
+        self.execute("BEGIN")
 
     # What the trials have in common
 
     def fields(self) -> dict[str, str]:
-        return dict(self._run("SELECT name, value FROM sweep"))
+        return dict(self.execute("SELECT name, value FROM sweep"))
 
     def set_fields(self, fields: dict[str, str]) -> None:
-        self._run("DELETE FROM sweep")
+        self.execute("DELETE FROM sweep")
         for name, value in {"format": str(FORMAT), **fields}.items():
-            self._run("INSERT INTO sweep VALUES (?, ?)", name, value)
+            self.execute("INSERT INTO sweep VALUES (?, ?)", name, value)
 
     def payoffs(self) -> dict[tuple[str, int], np.ndarray]:
-        """The tables that trials were played with, by game and number of partners."""
-        rows = self._run("SELECT game, partners, payoffs FROM payoffs")
+        """Return the tables that trials were played with, by game and number of partners."""
+        rows = self.execute("SELECT game, partners, payoffs FROM payoffs")
         return {(game, k): np.frombuffer(data, "<f8").reshape(2, -1) for game, k, data in rows}
 
     def add_payoffs(self, game: str, partners: int, table: np.ndarray) -> None:
-        self._run("REPLACE INTO payoffs VALUES (?, ?, ?)", game, partners, _bytes(table))
+        self.execute("REPLACE INTO payoffs VALUES (?, ?, ?)", game, partners, _bytes(table))
 
     # Trials
 
     def add(self, cell: str, observe: str, batch: Batch) -> None:
         row = cell, batch.first, len(batch.results), observe, json.dumps(batch.columns)
         blobs = _bytes(batch.results), _bytes(batch.series)
-        self._run(f"INSERT INTO batches ({_BATCH}) VALUES (?, ?, ?, ?, ?, ?, ?)", *row, *blobs)
+        self.execute(f"INSERT INTO batches ({_BATCH}) VALUES (?, ?, ?, ?, ?, ?, ?)", *row, *blobs)
 
-    def stretches(self) -> dict[str, list[StoredBatch]]:
-        """The trials that each cell has, in order."""
+    def stored(self) -> dict[str, list[StoredBatch]]:
+        """Return the batches of each cell that has any, in order and without their numbers."""
         found = defaultdict(list)
         query = "SELECT cell, first, count, observe FROM batches ORDER BY cell, first"
-        for cell, first, count, observe in self._run(query):
+        for cell, first, count, observe in self.execute(query):
             found[cell].append(StoredBatch(range(first, first + count), observe))
         return dict(found)
 
+    def last_trial(self) -> int:
+        """Return the highest number of any stored trial, or 0 if there is none."""
+        [(last,)] = self.execute("SELECT IFNULL(MAX(first + count - 1), 0) FROM batches")
+        return last
+
     def set_observe(self, cell: str, first: int, observe: str) -> None:
         query = "UPDATE batches SET observe = ? WHERE cell = ? AND first = ?"
-        self._run(query, observe, cell, first)
+        self.execute(query, observe, cell, first)
 
     def set_aside(self, cell: str, first: int) -> None:
         """Keep a batch, but no longer use it."""
         where = "FROM batches WHERE cell = ? AND first = ?"
-        self._run(f"INSERT INTO set_aside SELECT {_BATCH} {where}", cell, first)
-        self._run(f"DELETE {where}", cell, first)
+        self.execute(f"INSERT INTO set_aside SELECT {_BATCH} {where}", cell, first)
+        self.execute(f"DELETE {where}", cell, first)
 
     def cells_set_aside(self) -> set[str]:
-        return {cell for (cell,) in self._run("SELECT DISTINCT cell FROM set_aside")}
+        return {cell for (cell,) in self.execute("SELECT DISTINCT cell FROM set_aside")}
 
     def columns(self, cell: str) -> list[str]:
-        lists = self._run("SELECT columns FROM batches WHERE cell = ? ORDER BY first", cell)
+        """Return the columns that any of the cell's batches has."""
+        lists = self.execute("SELECT columns FROM batches WHERE cell = ? ORDER BY first", cell)
         names = (name for (text,) in dict.fromkeys(lists) for name in json.loads(text))
         return list(dict.fromkeys(names))
 
     def batches(self, cell: str, with_series: bool = False) -> Iterator[Batch]:
-        """Each with all the cell's columns, though some trials may lack some."""
+        """Yield the cell's batches, each with all its columns. Those it lacked are blank."""
         wanted = self.columns(cell)
         for batch in self._read(with_series, "cell = ?", cell):
             yield batch.with_columns(wanted)
 
     def batches_among(self, cell: str, trials: range) -> Iterator[Batch]:
-        """As they were stored, but cut to these trials."""
+        """Yield the cell's batches that have any of these trials, cut to them."""
         start = "SELECT IFNULL(MAX(first), 0) FROM batches WHERE cell = ? AND first <= ?"
         where = f"cell = ? AND first < ? AND first >= ({start})"
         for batch in self._read(True, where, cell, trials.stop, cell, trials.start):
@@ -182,7 +182,7 @@ class TrialStore:
         self._connection, self.is_in_folder = copy, False
 
     def close(self) -> None:
-        """What was not committed is undone."""
+        """Close the store, and undo whatever was not committed."""
         if self._connection:
             self._connection.close()
             self._connection = None

@@ -120,6 +120,20 @@ def test_released_reproductions_extend(name, options, updated, edited, cli):
     assert set(pd.read_csv(out / updated).filter(["trials", "rounds"]).squeeze()) == {3}
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("self-evaluation", "--trials 3"), ("bargaining", "--cycles 10 --rounds 3"), ("adaptive", "")],
+)
+def test_a_released_reproduction_that_is_refused_stays_as_it_was(name, options, cli):
+    def contents(folder):
+        return {f.relative_to(folder): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
+
+    out = shutil.copytree(RELEASED / name, Path("out"))
+    status, _, errors = cli("reproduce", name, *options.split(), "--seed", 77, "--out", out)
+    assert status == 2 and "another s" in errors
+    assert contents(out) == contents(RELEASED / name)
+
+
 def test_the_scoreboard_extends_and_resumes(cli, monkeypatch):
     out = shutil.copytree(RELEASED / "adaptive", Path("out"))
     command, table = ("reproduce", "adaptive", "--out", out, "--trials", 3), out / "scoreboard.csv"

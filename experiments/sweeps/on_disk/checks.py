@@ -1,4 +1,4 @@
-"""Whether the trials in a folder are what the sweep would give now: some are played again."""
+"""Checks that the trials in a folder are what the sweep would give now."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -25,67 +25,83 @@ def another_sweep(store: TrialStore, fault: str, remedy: str = "Use a new folder
 
 
 def fields_of(sweep: Sweep) -> dict[str, str]:
-    """What all the trials in a folder must share."""
+    """Return what all the trials in a folder must share, as its store keeps it."""
     fields = {name: str(getattr(sweep, name)) for name in ("model", "seed", "cycles", "every")}
-    fields |= {"until_stable": str(sweep.until_stable)} if sweep.until_stable else {}
+    if sweep.until_stable:
+        fields["until_stable"] = str(sweep.until_stable)
     return {**fields, "window": str(sweep.measured)}
 
 
 def measure_fields(sweep: Sweep) -> dict[str, str]:
-    """A fingerprint of each of the user's measures, which comments and moving it do not change."""
+    """Return a fingerprint of each of the user's measures. Comments and lines do not count."""
     return {_MEASURE + m.name: fingerprint(m, with_lines=False) for m in sweep.own_measures}
 
 
-def unmeasured(sweep: Sweep, store: TrialStore) -> list[str]:
-    """The user's measures that are new since the trials were stored, or have been edited."""
+def unmeasured(sweep: Sweep, store: TrialStore) -> set[str]:
+    """Return the names of the user's measures that are new or edited since trials were stored."""
     stored, fields = store.fields(), measure_fields(sweep).items()
-    return [name.removeprefix(_MEASURE) for name, now in fields if stored.get(name) != now]
+    return {name.removeprefix(_MEASURE) for name, now in fields if stored.get(name) != now}
 
 
-def misfits(sweep: Sweep, store: TrialStore) -> list[str]:
-    """Why this sweep neither continues nor extends the one that is stored."""
-    kept, stored = store.stretches(), store.fields()
-    if not kept:
-        return []
-    most = max(stretches[-1].trials[-1] for stretches in kept.values())
-    fields = ({"until_stable": None} | fields_of(sweep)).items()
-    faults = [f"its {n} is {stored.get(n)}" for n, value in fields if stored.get(n) != value]
-    faults += [f"it has the settings {label_of(key)}" for key in kept if key not in sweep.played]
-    dropped = {name for name in stored if name.startswith(_MEASURE)} - {*measure_fields(sweep)}
-    faults += [f"it has the {name}" for name in sorted(dropped)]
-    return faults + [f"it has {most} trials"] * (most > sweep.trials)
-
-
-def payoff_change(game: str, before: np.ndarray, now: np.ndarray) -> str | None:
-    for action, defectors in np.argwhere(differ(before, now))[:1]:
-        return (
-            f"in the game {game}, {ACTION_NAMES[action]} paid {before[action, defectors]:.15g} "
-            f"when {defectors} of {before.shape[1] - 1} partners played D, and now pays "
-            f"{now[action, defectors]:.15g}"
-        )
+def misfit(sweep: Sweep, store: TrialStore) -> str | None:
+    """Say why this sweep neither continues nor extends the stored one. Return None if it does."""
+    cells, fields = store.stored(), store.fields()
+    if not cells:
+        return None
+    for name, value in ({"until_stable": None} | fields_of(sweep)).items():
+        if fields.get(name) != value:
+            return f"its {name} is {fields.get(name)}"
+    for key in cells:
+        if key not in sweep.played:
+            return f"it has the settings {label_of(key)}"
+    measures = {name for name in fields if name.startswith(_MEASURE)}
+    if dropped := measures - measure_fields(sweep).keys():
+        return f"it has the {min(dropped)}"
+    if store.last_trial() > sweep.trials:
+        return f"it has {store.last_trial()} trials"
     return None
 
 
+def payoff_change(game: str, before: np.ndarray, now: np.ndarray) -> str | None:
+    """Describe the first payoff that differs between two tables. Return None if none does."""
+    changes = np.argwhere(differ(before, now))
+    if not len(changes):
+        return None
+    action, defectors = changes[0]
+    return (
+        f"in the game {game}, {ACTION_NAMES[action]} paid {before[action, defectors]:.15g} "
+        f"when {defectors} of {before.shape[1] - 1} partners played D, and now pays "
+        f"{now[action, defectors]:.15g}"
+    )
+
+
 def check_payoffs(sweep: Sweep, store: TrialStore) -> None:
-    """Every payoff counts, since the trials that are played again may never reach some."""
+    """Refuse the folder if any payoff has changed, even one that no replayed trial reaches."""
     games = sweep.games
     for (game, partners), before in store.payoffs().items():
+        if game not in games:
+            continue
         try:
-            change = game in games and payoff_change(game, before, games[game].payoffs(partners))
+            change = payoff_change(game, before, games[game].payoffs(partners))
         except Exception as error:  # in a user's game function too
             change = f"the game {game} now fails for {partners} partners ({error_text(error)})"
         if change:
             raise another_sweep(store, change, "Undo that change, or use a new folder.")
 
 
-def trials_to_replay(sweep: Sweep, store: TrialStore, seconds: float | None) -> Wanted:
-    """The same share of every cell's trials, at least one, spread evenly from first to last."""
-    kept = store.stretches()
-    held: Wanted = [
-        (cell, [trial for stretch in kept[cell.key] for trial in stretch.trials])
+def stored_trials(sweep: Sweep, store: TrialStore) -> Wanted:
+    """Return each of the sweep's cells that has stored trials, with their numbers."""
+    stored = store.stored()
+    return [
+        (cell, [trial for batch in stored[cell.key] for trial in batch.trials])
         for cell in sweep.cells
-        if cell.key in kept
+        if cell.key in stored
     ]
+
+
+def trials_to_replay(sweep: Sweep, store: TrialStore, seconds: float | None) -> Wanted:
+    """Pick the same share of every cell's trials, at least one, spread from first to last."""
+    held = stored_trials(sweep, store)
     if not held:
         return []
     if seconds is None:
@@ -99,22 +115,26 @@ def _spread(trials: Sequence[int], count: int) -> list[int]:
 
 
 class Comparison:
-    """Refuses a replayed trial that differs from the stored one, in any column that both have."""
+    """Refuses a replayed trial that differs from the stored one, in any column that both have.
 
-    def __init__(self, store: TrialStore, corrected: Collection[str] = ()) -> None:
-        self.store, self.corrected = store, corrected
-        self.outdated: dict[str, str] = {}  # cells that differ only in a `corrected` column
+    A difference in one of the columns `may_differ` is only noted, in `outdated`.
+    """
+
+    def __init__(self, store: TrialStore, may_differ: Collection[str] = ()) -> None:
+        self.store, self.may_differ = store, may_differ
+        self.outdated: dict[str, str] = {}  # by each cell's key, a column that differs
         self.new_columns: dict[str, None] = {}  # which stored trials lack
 
     def add(self, cell: Cell, outcome: JobResult) -> None:
-        for trial, error in outcome.errors.items():
+        if outcome.errors:
+            trial, error = next(iter(outcome.errors.items()))
             raise self._refusal(cell, f"trial {trial} of {cell} now fails ({error})")
         for batch in outcome.batches:
             for stored in self.store.batches_among(cell.key, batch.trials):
                 added = (name for name in batch.columns if name not in stored.columns)
                 self.new_columns.update(dict.fromkeys(added))
                 for name, trial, before, now in stored.differences(batch.cut_to(stored.trials)):
-                    if name not in self.corrected:
+                    if name not in self.may_differ:
                         fault = f"gave {name} {before:.15g}, and now gives {now:.15g}"
                         raise self._refusal(cell, f"trial {trial} of {cell} {fault}")
                     self.outdated[cell.key] = name

@@ -251,6 +251,11 @@ class Sweep(Spec):
         games = (game for cell in self.cells if (game := getattr(cell.settings, "game", None)))
         return {str(game): game.fresh() for game in games} if self.model == "dilemma" else {}
 
+    @property
+    def function_games(self) -> dict[str, Any]:
+        """Those of `games` that the user gave as functions."""
+        return {name: game for name, game in self.games.items() if hasattr(game, "function")}
+
     def seeds(self, cell: Cell, trials: Iterable[int]) -> list[int]:
         """From the sweep's seed, the settings and the trial's number, and nothing else.
 

@@ -12,7 +12,7 @@ from dilemmas.agents import Memory, Method, Parameter
 from dilemmas.experiments import Notice, Sweep, rerun, run_sweep
 from dilemmas.experiments.sweep_figures import figures_of
 from dilemmas.experiments.sweeps.on_disk.migration import recorded_sweep
-from dilemmas.experiments.sweeps.reruns import sweep_in
+from dilemmas.experiments.sweeps.on_disk.record import sweep_in
 from dilemmas.model import DilemmaModel, InputError, Mean
 from dilemmas.model.engine.compiler import kernels
 

@@ -203,6 +203,43 @@ def test_released_folders_continue_and_extend(name, out):
     assert_as_if_new(larger, out)
 
 
+@pytest.mark.parametrize("name", ["finished", "mixed-observations"])
+@pytest.mark.parametrize(
+    "step",
+    [
+        "output.folders.Folder.save_adopted",
+        "sweeps.store.TrialStore.commit",
+        "sweeps.on_disk.continuation.write_sweep",
+        "sweeps.results.Results.write",
+    ],
+)
+def test_an_upgrade_that_dies_at_any_write_loses_nothing(step, name, out, monkeypatch):
+    def die(*_, **__):
+        raise SystemExit
+
+    warnings.filterwarnings("ignore", "12 stored trials are played again")
+    sweep = released(name, out)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(f"dilemmas.experiments.{step}", die)
+        run(sweep, out)
+    run(larger := sweep.replace(trials=sweep.trials + 1), out)
+    assert_as_if_new(larger, out)
+    if name == "mixed-observations":
+        assert query(out, "SELECT SUM(count) FROM set_aside") == [(12,)]
+        before = (RELEASED / name / "results.csv").read_bytes()
+        assert (out / "earlier-1/results.csv").read_bytes() == before
+    else:
+        assert not query(out, "SELECT * FROM set_aside")
+
+
+def test_a_released_folder_that_is_refused_or_rerun_stays_as_it_was(out):
+    sweep, before = released("finished", out), contents(out)
+    assert_refused(sweep.replace(seed=sweep.seed + 1), out, "its seed is")
+    row = pd.read_csv(out / "results.csv").iloc[0]
+    assert rerun(out, row.seed).summary(sweep.measured)["reward"] == pytest.approx(row.reward)
+    assert contents(out) == before
+
+
 def test_a_released_folder_with_own_code(out):
     released("own-code", out)
     sweep = Sweep(trials=4, cycles=100, vary={"method": ["AR", golden.envious, golden.Conformist]})

@@ -14,7 +14,7 @@ from test_schedulers import Contrary, averaging
 from dilemmas.agents import Learner
 from dilemmas.experiments import Sweep, TrialsFailed, run_sweep
 from dilemmas.experiments.environment import SeatsEnv
-from dilemmas.experiments.sweeps.reruns import sweep_in
+from dilemmas.experiments.sweeps.on_disk.record import sweep_in
 from dilemmas.model import DilemmaModel, Game, InputError
 
 SMALL = Sweep(trials=6, cycles=200, vary={"method": ["NM", "AR"]})
