@@ -21,7 +21,7 @@ _NO_BOUND = 1e6  # a limit this far out only guards the arithmetic
 
 
 def methods(settings: DilemmaSettings | None = None, code: Iterable[Any] = ()) -> dict[str, Any]:
-    """By name: the built-in ones, those loaded from files, and any in these settings or code.
+    """Return the methods by name: built in, loaded from files, or in `settings` or `code`.
 
     Each is a subclass of Method or of Learner, or a function.
     """
@@ -33,14 +33,18 @@ def methods(settings: DilemmaSettings | None = None, code: Iterable[Any] = ()) -
 def method_choices(
     settings: DilemmaSettings | None = None, game: Game | None = None
 ) -> list[list[str]]:
-    """Without those that cannot play the game."""
+    """Return [name, label] for each method in a menu, leaving out those that cannot play `game`."""
     able = {name: m for name, m in methods(settings).items() if not game or can_play(m, game)}
     summaries = {name: summary_of(method) for name, method in able.items()}
     return [[name, f"{name}: {words}" if words else name] for name, words in summaries.items()]
 
 
 def can_play(method: Any, game: Game, in_pairs: bool = True) -> bool:
-    """Of a function or a Learner, only the model can tell."""
+    """Return whether a method's declarations let it play this game.
+
+    A function or a subclass of Learner declares nothing, so it is allowed here, and the model
+    decides.
+    """
     kind = _class_of(instance_of(method)) if isinstance(method, str | Method) else method
     if not (isinstance(kind, type) and issubclass(kind, Method)):
         return True
@@ -49,12 +53,12 @@ def can_play(method: Any, game: Game, in_pairs: bool = True) -> bool:
 
 
 def summary_of(method: Any) -> str:
-    """What completes "Each ...". Functions and subclasses of Learner have none."""
+    """Return the words that complete "Each ...", or "" for a function or a subclass of Learner."""
     return getattr(named(method), "summary", "")
 
 
 def named(method: Any) -> Any:
-    """The class or function that text names, if this server has it. Anything else as it is."""
+    """Return the class or function that a text names, or None. Anything but text passes through."""
     return (METHODS | LOADED).get(bare_name(method)) if isinstance(method, str) else method
 
 
@@ -63,7 +67,7 @@ def loaded_measures() -> list[type[Measure]]:
 
 
 def stages() -> dict[str, Any]:
-    """The games that are classes, by name: built in, or loaded from files."""
+    """Return by name the games that are classes, whether built in or loaded from files."""
     return {**STAGES, **{name: each for name, each in LOADED.items() if is_stage(each)}}
 
 
@@ -77,7 +81,7 @@ def _class_of(code: Any) -> Any:
 
 
 def field(declared: Declared, value: Any) -> dict[str, Any]:
-    """A parameter or a memory, as declared.vue shows it."""
+    """Return a parameter or a memory with its value, as the form field that declared.vue shows."""
     options = declared.options if isinstance(declared, Choice) else None
     value = str(declared.check(value)) if options else value
     return {

@@ -12,5 +12,6 @@ __all__ = ["Column", "column", "columns_of", "names_in"]
 
 
 def column(name: str, own: Iterable[type[Measure]] = ()) -> Column:
+    """Return the column with this name, looking also in the loaded measures and in `own`."""
     states = (measure for stage in stages().values() for measure in of_state(stage))
     return columns.column(name, (*states, *loaded_measures(), *own))

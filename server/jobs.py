@@ -18,13 +18,14 @@ class Pauses:
         self._resumed = time.perf_counter()
 
     def if_due(self, title: str, done: float | None) -> Steps:
+        """Yield the job's status if it has worked for too long since its last pause."""
         if time.perf_counter() > self._resumed + 5 * SLICE:
             yield title, done
             self._resumed = time.perf_counter()
 
 
 def finished(job: Iterator[Status]) -> Any:
-    """What a job returns, without its pauses."""
+    """Run a job to its end without pausing, and return its result."""
     try:
         while True:
             next(job)
@@ -39,18 +40,21 @@ class Job(NamedTuple):
 
 
 class Jobs:
+    """The long jobs of one tab. Each has an owner, which is a page or the session itself."""
+
     def __init__(self, say: Callable[[str], None]) -> None:
         self.say = say
         self.running: dict[Any, Job] = {}  # by the page that owns it
         self._waiting: dict[Any, list[Job]] = {}  # until a download from their page has ended
 
     def start(self, owner: Any, command: str, steps: Steps) -> None:
+        """Start a job. One that the owner already has waits until this one has ended."""
         if earlier := self.running.get(owner):
             self._waiting.setdefault(owner, []).append(earlier)
         self.running[owner] = Job(command, steps)
 
     def advance(self, shown: Any) -> None:
-        """One piece of each. The user hears of one that ends on a page other than `shown`."""
+        """Do one piece of each job. Tell the user of any that ends on a page other than `shown`."""
         for owner in list(self.running):
             if not (job := self.running.pop(owner, None)):  # so that one that fails is gone
                 continue
@@ -75,5 +79,5 @@ class Jobs:
             self._resume(owner)
 
     def foremost(self, shown: Any) -> Any:
-        """The owner of the job whose progress the user sees, if there is any."""
+        """Return the owner of the job whose progress the user sees, or None if no job runs."""
         return shown if shown in self.running else next(iter(self.running), None)

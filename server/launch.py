@@ -71,7 +71,10 @@ def serve(
 
 
 def _key_in(folder: Path, renew: bool, is_needed: bool) -> str:
-    """The rest of the app works without a folder to write to."""
+    """Return the teacher's key from the folder, or a passing one if the folder cannot be written.
+
+    The rest of the app works without the folder, so that is an error only if a class needs it.
+    """
     try:
         return keys.teachers_key(folder, renew)
     except InputError as error:
@@ -83,19 +86,15 @@ def _key_in(folder: Path, renew: bool, is_needed: bool) -> str:
 
 def _announce(addresses: Addresses, key: str) -> None:
     lines = [f"Dilemmas is at {addresses.here}  (Ctrl-C stops it)"]
-    lines += [
-        f"Your class can open {each}  There is no login." for each in addresses.for_phones()[:1]
-    ]
+    if for_phones := addresses.for_phones():
+        lines.append(f"Your class can open {for_phones[0]}  There is no login.")
     link = f"{addresses.public_url or addresses.here}class#key={key}"
-    print(
-        *lines,
-        f"The teacher's link, for class games. Keep it off the projector: {link}",
-        sep="\n",
-        flush=True,
-    )
+    lines.append(f"The teacher's link, for class games. Keep it off the projector: {link}")
+    print("\n".join(lines), flush=True)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
+    """Open the server's socket. With no port, take the default if it is free, or else any."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if port is None and is_free(DEFAULT_PORT):
         with suppress(OSError):
@@ -110,10 +109,12 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 
 def _server(tabs: Tabs, desk: Desk) -> Any:
-    """Its imports take a while, in which a browser can start. Requests wait at the socket."""
-    os.environ["SOLARA_APP"] = (
-        f"{__package__}.transport.solara_page"  # read as its server is imported
-    )
+    """Return the web server, ready to run.
+
+    Its imports take a while, in which a browser can start. Requests wait at the socket.
+    """
+    # Solara reads this as its server is imported.
+    os.environ["SOLARA_APP"] = f"{__package__}.transport.solara_page"
     warnings.filterwarnings("ignore", "Cookies with samesite|SOCKS support|Attempting to work in")
     warnings.filterwarnings("ignore", "Origin as determined|Header x-forwarded")  # for its logins
     import uvicorn

@@ -17,6 +17,8 @@ Token = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]  # the secret of one tab
 
 
 class Request(Spec):
+    """One command from the app's page. The method `do_x` carries out the command x."""
+
     do: Annotated[str, Field(max_length=20)]
     id: Any = None
     known: int | None = None  # the scene that the browser has
@@ -27,6 +29,7 @@ class Request(Spec):
 
 
 def decoded(upload: str) -> bytes:
+    """Return the bytes of an upload that came in base64."""
     try:
         return base64.b64decode(upload)
     except ValueError:
@@ -35,14 +38,16 @@ def decoded(upload: str) -> bytes:
 
 @contextmanager
 def file_in(request: Request) -> Iterator[io.BytesIO]:
+    """Open a request's upload as a file, and put its name into any error about it."""
     with files.errors_in(request.name):
         yield io.BytesIO(decoded(request.file))
 
 
 def packed(values: Any, dtype: str = "<f8") -> str:
-    """An array's bytes as text, which is quicker than JSON numbers and can hold NaN."""
+    """Return an array's bytes in base64, which is quicker than JSON numbers and can hold NaN."""
     return base64.b64encode(np.asarray(values, dtype).tobytes()).decode()
 
 
 def finite(value: float) -> float | None:
+    """Return the value, or None for NaN and infinity, which JSON cannot hold."""
     return float(value) if np.isfinite(value) else None

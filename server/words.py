@@ -9,7 +9,7 @@ from . import catalogue
 
 
 def of_part(part: Any) -> str:
-    """A method or a social rule: "fermi (chance of a random method 0.01)"."""
+    """Return a method or a social rule in words: "fermi (chance of a random method 0.01)"."""
     name, _, given = read_shorthand(name_of(part))
     known = catalogue.named(part)
     declared = known.declared(Parameter) if hasattr(known, "declared") else {}
@@ -23,6 +23,7 @@ def uncapitalised(title: str) -> str:
 
 
 def of_mix(mix: Any) -> str:
+    """Return a mix of methods in words: "75% AR and 25% NM"."""
     if isinstance(mix, dict):
         return " and ".join(f"{100 * share:.3g}% {of_part(each)}" for each, share in mix.items())
     return " and ".join(map(of_part, values_in(mix)))

@@ -12,13 +12,13 @@ def role_of(world: Any, agent: int) -> str | None:
 
 
 def commands(world: Any, names: Sequence[str]) -> list[str]:
-    """For buttons: "Cooperate (C)", "Effort 1", "rock"."""
+    """Return the text of each action's button: "Cooperate (C)", "Effort 1", "rock"."""
     words, prefix = verbs(world), noun(world).capitalize() if len(names) <= FEW else ""
     return [f"{words[n][0]} ({n})" if n in words else f"{prefix} {n}".strip() for n in names]
 
 
 def keys(names: Sequence[str], last: int) -> tuple[dict[str, int], str]:
-    """The action that each key plays, and a sentence that says so."""
+    """Return the action that each key plays, after the move `last`, and a sentence that says so."""
     initials = [name[0].lower() for name in names]
     if are_ordered(names) and any(len(name) > 1 for name in names):
         steps = {"arrowleft": max(last - 1, 0), "arrowright": min(last + 1, len(names) - 1)}

@@ -8,18 +8,19 @@ from typing import Any
 from ...agents.common.errors import InputError, quoted
 from ...model.settings import BargainingSettings, DilemmaSettings, Settings
 from . import game_form, mix, society_form
+from .fields import without_emptied
 
 
 def changed(settings: Settings, changes: Any) -> Settings:
-    """Settings with a form's changes. An emptied field goes back to its default."""
+    """Return the settings with a form's changes. An emptied field goes back to its default."""
     if not isinstance(changes, dict):
         raise InputError("Expected settings with their values.")
     values = {**settings.changed(), **_whole_settings(settings, changes)}
-    return type(settings).of({name: value for name, value in values.items() if value != ""})
+    return type(settings).of(without_emptied(values))
 
 
 def _whole_settings(settings: Settings, changes: dict[str, Any]) -> dict[str, Any]:
-    """The changes, with each part made into the setting that it belongs to."""
+    """Return the changes, with each part made into the whole setting that it belongs to."""
     whole = {name: value for name, value in changes.items() if "." not in name}
     if isinstance(settings, DilemmaSettings):
         whole = society_form.left_behind(whole.get("space")) | whole
@@ -33,6 +34,7 @@ def _whole_settings(settings: Settings, changes: dict[str, Any]) -> dict[str, An
 
 
 def _with_parts(settings: Settings, name: str, parts: dict[str, Any]) -> dict[str, Any]:
+    """Return the setting `name` with these parts changed, and any others that must follow it."""
     if isinstance(settings, DilemmaSettings) and name == "space":
         space = settings.actual_space()
         return {"space": {"kind": space.kind, **dict(space), **parts}, "size": ""}

@@ -14,6 +14,7 @@ from ...model.measures.built_in import of_state
 from ...model.settings import DilemmaSettings
 from ...model.settings.mixes import values_in
 from .. import catalogue
+from .fields import without_emptied
 
 _TITLES = {
     "prisoners-dilemma": "Prisoner's dilemma",
@@ -30,7 +31,8 @@ _GROUPS = {
 }
 # The learners of Calvano, Calzolari, Denicolò and Pastorello, and the cycles that they need.
 _LEARNERS = {"pricing": collusion.LEARNERS}
-TRAINING, _USUAL_TRAINING = {"pricing": 2_000_000, "bargaining": 1_000_000}, 3000
+TRAINING = {"pricing": 2_000_000, "bargaining": 1_000_000}
+_USUAL_TRAINING = 3000
 
 
 def known() -> dict[str, Any]:
@@ -46,13 +48,14 @@ def title_of(name: str) -> str:
 
 
 def choices() -> list[list[str]]:
-    """[name, title, group] for each game."""
+    """Return [name, title, group] for each game in the menu."""
     groups = {name: group for group, names in _GROUPS.items() for name in names}
     groups |= {name: "Others" for name in known() if name not in groups}
     return [[name, title_of(name), group] for name, group in groups.items()]
 
 
 def words(game: Game) -> dict[str, str]:
+    """Return a game's title, and its idea in one line."""
     if not is_listed(game):
         return {"title": game.name, "idea": "A game of your own."}
     is_other_code = not isinstance(game.stage, Matrix) and not game.is_by_defectors
@@ -62,7 +65,7 @@ def words(game: Game) -> dict[str, str]:
 
 
 def training(game: Game) -> int:
-    """Cycles after which learners count as trained."""
+    """Return the number of cycles after which this game's learners count as trained."""
     return TRAINING.get(game.name, _USUAL_TRAINING)
 
 
@@ -76,6 +79,7 @@ def form(game: Game) -> dict[str, Any]:
 
 
 def fields(game: Game, kinds: type = Declared) -> list[dict[str, Any]]:
+    """Return a form field for each of the game's declarations that is one of `kinds`."""
     declared = parameters_of(game.name, catalogue.stages()) if is_listed(game) else {}
     return [
         catalogue.field(each, game.parameters.get(name, each.start))
@@ -85,15 +89,18 @@ def fields(game: Game, kinds: type = Declared) -> list[dict[str, Any]]:
 
 
 def with_parameters(game: Game, typed: dict[str, Any]) -> Game:
-    """An emptied field goes back to its default."""
+    """Return the game with these typed parameters."""
     if not is_listed(game):
         raise InputError(f"{game.name} has no parameters that can be set here.", "game")
-    given = {**game.parameters, **typed}
-    return Game.named(game.name, **{name: value for name, value in given.items() if value != ""})
+    return Game.named(game.name, **without_emptied({**game.parameters, **typed}))
 
 
 def changes(settings: DilemmaSettings, parts: dict[str, Any]) -> dict[str, Any]:
-    """The part "pick" names another game, and any other is a parameter. "" is the default."""
+    """Return the settings that change with the game, where "" stands for a setting's default.
+
+    The part "pick" names another game, and any other part is a parameter. Settings that do not suit
+    the new game go back to their defaults.
+    """
     typed = {name: value for name, value in parts.items() if name != "pick"}
     game = Game.named(parts["pick"]) if "pick" in parts else settings.game
     game = with_parameters(game, typed) if typed else game
@@ -115,8 +122,9 @@ def changes(settings: DilemmaSettings, parts: dict[str, Any]) -> dict[str, Any]:
 
 
 def _left_behind(settings: DilemmaSettings) -> dict[str, str]:
-    """What came with a game goes with it, unless the user has changed it since."""
-    theirs = DilemmaSettings.of(given := _LEARNERS.get(settings.game.name, {}))
+    """Return as "" the settings that came with the old game, unless the user has changed them."""
+    given = _LEARNERS.get(settings.game.name, {})
+    theirs = DilemmaSettings.of(given)
     return {name: "" for name in given if settings.text(name) == theirs.text(name)}
 
 
@@ -136,7 +144,7 @@ def can_follow(world: Any, name: str) -> bool:
 
 
 def switches(world: Any) -> list[list[str]]:
-    """Every game, under a heading that says what becomes of the run."""
+    """Return [name, title, heading] for every game. The heading says what becomes of the run."""
     keeping, restarting = [], []
     for name, title, _ in choices():
         if can_follow(world, name):
@@ -147,7 +155,7 @@ def switches(world: Any) -> list[list[str]]:
 
 
 def as_intervention(game: Game, what: str, value: Any) -> tuple[str, Any]:
-    """A change to one parameter, such as "game.growth", is one to the whole game."""
+    """Return a change as a model takes it: one to "game.growth" is one to the whole game."""
     if what.startswith("game."):
         return "game", str(with_parameters(game, {what.removeprefix("game."): value}))
     return what, value

@@ -14,6 +14,7 @@ _JSON = ("[", "{", '"')  # how a value in JSON starts
 
 
 def fragment_of(settings: Settings) -> str:
+    """Return the text after '#' in a link that opens these settings."""
     if not text_can_carry(settings):
         raise InputError("A link cannot carry your own code. Share the Python file instead.")
     data = {"v": VERSION, "model": settings.kind, **settings.to_data(changed_only=True)}
@@ -29,13 +30,14 @@ def fragment_of(settings: Settings) -> str:
 
 
 def _text_of(value: object) -> str:
-    """Text stands as it is, unless it looks like JSON, as an action's name may."""
+    """Return a value as JSON. Text stays as it is, unless it could be taken for JSON."""
     if isinstance(value, str) and not value.startswith(_JSON):
         return value
     return json.dumps(value, separators=(",", ":"))
 
 
 def settings_in(fragment: str) -> Settings:
+    """Return the settings in a link's fragment. Those of an old link play as they first did."""
     try:
         if len(fragment) > MAX_LENGTH:
             raise InputError("It is too long.")

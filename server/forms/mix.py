@@ -11,6 +11,7 @@ from ...agents.parts import Parameter
 from ...model.settings import DilemmaSettings
 from ...model.settings.mixes import bare_name, instance_of, method_of
 from .. import catalogue
+from .fields import without_emptied
 
 _percent = checker(Annotated[Number, Field(ge=0, le=100)], "percent")
 
@@ -25,7 +26,7 @@ class MethodPair(NamedTuple):
 
 
 def pair_in(mix: Any) -> MethodPair | None:
-    """None if the mix is not that simple."""
+    """Return a mix as a main method and at most one other, or None if it is not that simple."""
     shares = mix if isinstance(mix, dict) else {mix: 1}
     if isinstance(mix, tuple) or len(shares) > 2 or len({*map(bare_name, shares)}) < len(shares):
         return None
@@ -45,7 +46,7 @@ def form(pair: MethodPair) -> dict[str, Any]:
 
 
 def _fields(method: Any) -> list[dict[str, Any]]:
-    """Its own parameters, and any of the model's that it was given."""
+    """Return fields for a method's own parameters, and any of the model's that it was given."""
     if not isinstance(method, Method):
         return []
     declared = method.declared(Parameter)
@@ -54,9 +55,10 @@ def _fields(method: Any) -> list[dict[str, Any]]:
 
 
 def changed(settings: DilemmaSettings, parts: dict[str, Any]) -> Any:
-    """The parts are "main", "other", "percent", and parameters such as "adaptive.patience".
+    """Return the setting `method` with these parts of the form changed.
 
-    The form had been showing the method named in "first" as the main one.
+    The parts are "main", "other", "percent", and parameters such as "adaptive.patience". "first"
+    names the method that the form was showing as the main one.
     """
     pair = pair_in(settings.method)
     if pair is None:
@@ -78,7 +80,7 @@ def changed(settings: DilemmaSettings, parts: dict[str, Any]) -> Any:
 
 
 def _with_parameters(method: Method, parts: dict[str, Any]) -> Method:
-    """An emptied field goes back to its default."""
+    """Return the method with those of the typed parameters that are its own."""
     start = f"{method.name}."
     typed = {path.removeprefix(start): v for path, v in parts.items() if path.startswith(start)}
-    return type(method)(**{k: v for k, v in (method.given | typed).items() if v != ""})
+    return type(method)(**without_emptied(method.given | typed))

@@ -15,6 +15,7 @@ MOST_SPELT_OUT = 4  # actions of a game whose payoffs are listed
 
 
 def describe(agent: Learner) -> dict[str, Any]:
+    """Return the buttons, keys and payoffs for someone who sits in this agent's seat."""
     world, now = agent.model.world, agent._seen_as(Now)
     names, has_played = now.action_names, agent.model.cycle > 0
     knows_partners = now.partners > 0 and not world.society.changes_degrees  # of the last cycle
@@ -35,7 +36,7 @@ def describe(agent: Learner) -> dict[str, Any]:
 
 
 def _payoffs(world: Any, now: Now) -> list[tuple[str, list[float]]]:
-    """What each action pays if all partners play alike. A game with a state has no such table."""
+    """Return what each action pays if all partners play alike, or [] if no table can show that."""
     others = world.action_names[now.role - 1]
     if (
         not now.partners
@@ -48,7 +49,7 @@ def _payoffs(world: Any, now: Now) -> list[tuple[str, list[float]]]:
 
 
 def paid_against(game: Game, their_actions: int, role: int, partners: int) -> np.ndarray:
-    """A row for each action that all partners might play, with what each of one's own pays."""
+    """Return a role's payoffs, by the action that all its partners play and then by its own."""
     if game.is_by_defectors:
         return game.payoffs(partners)[:, [0, -1]].T
     against = game.stage.payoffs_against

@@ -29,6 +29,7 @@ _DROPPED = {
 
 
 def form(world: Any) -> dict[str, Any]:
+    """Return the values and choices of every field in the form."""
     given, space = world.given, world.space
     places = ((where, values.get("method")) for where, values in given.place.items())
     return {
@@ -49,7 +50,7 @@ def form(world: Any) -> dict[str, Any]:
 
 
 def notice(changes: dict[str, Any], before: DilemmaSettings, after: DilemmaSettings) -> str:
-    """What had to change with a game, a rule or a space that was picked, in a sentence, or ""."""
+    """Return a sentence on what had to change with a picked game, rule or space, or ""."""
     if "game.pick" in changes:
         return also_changed(before, after)
     dropped = [
@@ -58,15 +59,15 @@ def notice(changes: dict[str, Any], before: DilemmaSettings, after: DilemmaSetti
         if name not in after.rules() and not any(path.startswith(name) for path in changes)
     ]
     if any(f"{name}.pick" in changes for name in society_form.LABELS):
-        moved = [_space_words(after.actual_space())] * (before.space != after.space)
+        moved = [_space_words(after.actual_space())] if before.space != after.space else []
         return _to_suit("rule", [*moved, *_differences(before, after), *dropped])
     return _to_suit("space", dropped)
 
 
 def also_changed(before: DilemmaSettings, after: DilemmaSettings) -> str:
-    """What had to change with the game, in a sentence, or ""."""
+    """Return a sentence on what had to change with the game, or ""."""
     agents = [settings.actual_space().agent_count for settings in (before, after)]
-    resized = [f"{agents[1]} agents"] * (agents[0] != agents[1])
+    resized = [f"{agents[1]} agents"] if agents[0] != agents[1] else []
     return _to_suit("game", resized + _differences(before, after))
 
 
@@ -75,7 +76,7 @@ def _to_suit(what: str, found: list[str]) -> str:
 
 
 def _space_words(space: Any) -> str:
-    """Of one that a rule has brought."""
+    """Describe a space that a social rule has brought with it."""
     if isinstance(space, Lattice):
         return f"a lattice of {space.width} × {space.height} with density {space.density:g}"
     if space.kind == "matching":
@@ -99,7 +100,7 @@ def _differences(before: DilemmaSettings, after: DilemmaSettings) -> list[str]:
 
 
 def _starts(names: Names) -> list[list[str]]:
-    """Where the roles' actions differ, a first move goes by its number."""
+    """Return [value, label] for each first move. Where the roles differ, it goes by its number."""
     if names[0] == names[-1]:
         return [[name, name] for name in names[0]]
     return [[str(n), " / ".join(pair)] for n, pair in enumerate(zip(*names, strict=False))]
@@ -112,14 +113,14 @@ def _observations(world: Any) -> list[list[str]]:
 
 
 def _in_use(world: Any) -> list[str]:
-    """The settings of all agents, without those that no method in play reads."""
+    """Return the names of the shared settings that some method in play reads."""
     if any(map(is_own_class, world.roster.labelled)):
         return list(SHARED)
     return [name for name in SHARED if not all(m.ignores(name) for m in world.roster.classes)]
 
 
 def _who(world: Any) -> str:
-    """What the one method does, or how many agents have each."""
+    """Return a sentence on what the one method does, or how many agents have each."""
     if len(world.labels) == 1 and (summary := catalogue.summary_of(world.roster.labelled[0])):
         return f"Each {summary}."
     labels = world.storage["label"]
@@ -137,7 +138,7 @@ def _space_fields(space: Any) -> dict[str, Any]:
 
 
 def read(changes: Any) -> Any:
-    """A form's changes as settings."""
+    """Return a form's changes with the text of `place` made into a dict."""
     if isinstance(changes, dict) and isinstance(changes.get("place"), str):
         entries = [entry.partition("=") for entry in changes["place"].split(";") if entry.strip()]
         return {**changes, "place": {where.strip(): method for where, _, method in entries}}

@@ -9,6 +9,7 @@ from ...model.settings import DilemmaSettings
 from ...model.society.catalogue import rules_for
 from ...model.worlds.compatibility import needs_c_and_d
 from .. import catalogue
+from .fields import without_emptied
 
 # Each setting's label, and the words for having no rule.
 LABELS = {
@@ -50,7 +51,10 @@ def _form_of(setting: str, world: Any) -> dict[str, Any]:
 
 
 def changes(settings: DilemmaSettings, setting: str, parts: dict[str, Any]) -> dict[str, Any]:
-    """The part "pick" names another rule, and any other is a parameter. "" is the default."""
+    """Return the settings that change with a social rule, where "" stands for a default.
+
+    The part "pick" names another rule, and any other part is a parameter.
+    """
     before, known = getattr(settings, setting), rules_for(setting, settings.rules())
     name = parts.get("pick", before.name if before else "")
     if name == "":
@@ -58,7 +62,7 @@ def changes(settings: DilemmaSettings, setting: str, parts: dict[str, Any]) -> d
     kind = known[look_up(f"rule of {setting}", name, known)]
     given = {k: v for k, v in (before.given if before else {}).items() if k in kind.settable()}
     typed = {part: value for part, value in parts.items() if part != "pick"}
-    rule = kind(**{k: v for k, v in (given | typed).items() if v != ""})
+    rule = kind(**without_emptied(given | typed))
     if before:
         return {setting: rule}
     suiting = _with_a_rival(settings) if setting == "selection" else _with_room(settings, setting)
@@ -66,7 +70,7 @@ def changes(settings: DilemmaSettings, setting: str, parts: dict[str, Any]) -> d
 
 
 def _with_a_rival(settings: DilemmaSettings) -> dict[str, Any]:
-    """With one method, selection would have nothing to select."""
+    """Return a mix with a second method if there is only one, so that selection has a choice."""
     if len(methods := settings.methods()) > 1:
         return {}
     rivals = ("always-D", "always-C") if has_c_and_d(settings.game.action_names()) else ("RD", "NM")
@@ -74,7 +78,10 @@ def _with_a_rival(settings: DilemmaSettings) -> dict[str, Any]:
 
 
 def _with_room(settings: DilemmaSettings, setting: str) -> dict[str, Any]:
-    """A network from a file is never given up: the model refuses the rule instead."""
+    """Return the changes that give this rule a space in which it can work.
+
+    A network from a file is never given up: the model refuses the rule instead.
+    """
     space, found = settings.actual_space(), dict.fromkeys(_OF_LINKS, "")
     if not _suits(setting, space.kind) and not isinstance(space, Network):
         found |= {"space": _SPACES[setting], "size": "", "place": ""}
@@ -82,8 +89,8 @@ def _with_room(settings: DilemmaSettings, setting: str) -> dict[str, Any]:
         found |= {"space": str(space.replace(density=_DENSITY)), "size": "", "place": ""}
     if setting != "matching" and settings.observe in ("joint", "count"):
         found["observe"] = ""
-    if "space" in found or isinstance(settings.neighbors, int):
-        found |= {"neighbors": ""} if settings.neighbors != 0 else {}
+    if settings.neighbors != 0 and ("space" in found or isinstance(settings.neighbors, int)):
+        found["neighbors"] = ""
     return found
 
 
@@ -94,6 +101,6 @@ def _suits(setting: str, kind: str) -> bool:
 
 
 def left_behind(space: Any) -> dict[str, str]:
-    """The rules that cannot come along to this space, as text or as a Network."""
+    """Return as "" the rules that cannot come along to a space, which is text or a Network."""
     kind = space.partition(":")[0] if isinstance(space, str) else getattr(space, "kind", "")
     return {setting: "" for setting in _OF_LINKS if kind and not _suits(setting, kind)}

@@ -29,7 +29,7 @@ def outcome(case: Case, results: Results) -> Outcome:
 
 
 def doubts(cases: Sequence[Case], outcomes: Sequence[Outcome]) -> list[str]:
-    """A sentence for each place where the runs do not give the order that the lesson claims."""
+    """Return a sentence for each place where the runs do not give the order that is claimed."""
     means = [each.mean for each in outcomes if each.mean is not None]
     near = LEVEL * (max(means) - min(means)) if means else 0
     found = (_doubt(*pair, near) for pair in pairwise(zip(cases, outcomes, strict=True)))
@@ -37,6 +37,7 @@ def doubts(cases: Sequence[Case], outcomes: Sequence[Outcome]) -> list[str]:
 
 
 def _doubt(first: tuple[Case, Any], second: tuple[Case, Any], near: float) -> str | None:
+    """Return a sentence if the second case does not follow the first as claimed, or else None."""
     (upper, above), (lower, below) = first, second
     one, other = f"“{upper.label}”", f"“{lower.label}”"
     if any(value is None for _, value in (*above, *below)):

@@ -83,7 +83,7 @@ class Lesson(Spec):
 
     @classmethod
     def from_bytes(cls, data: bytes, file_name: str) -> Self:
-        """Refuses now whatever would fail in front of a student."""
+        """Read a lesson's file, and refuse now whatever would fail in front of a student."""
         with files.errors_in(file_name):
             lesson = cls.of(files.toml_of(data))
             lesson._check(lesson.preset())
@@ -93,7 +93,7 @@ class Lesson(Spec):
             return lesson._affordable()
 
     def _check(self, settings: Settings) -> list[str]:
-        """What can be measured under these settings. An error, if they cannot be played."""
+        """Return the names of what these settings measure. Raise if they cannot be played."""
         world = new_world(settings, settings.seed or 0)
         if self.force:
             self.force.action_in(world)
@@ -110,7 +110,7 @@ class Lesson(Spec):
                 new_world(settings, seed)
 
     def _affordable(self) -> Self:
-        """The lesson, with fewer trials if it names no number and the app would refuse 100."""
+        """Return the lesson, with fewer trials if it names no number and 100 take too long."""
         seconds = sum(self.sweep(case).work for case in self.cases) / WORK_A_SECOND
         if seconds <= MAX_SECONDS:
             return self
@@ -125,7 +125,7 @@ class Lesson(Spec):
 
     @cached_property
     def _presets(self) -> list[Settings]:
-        """The lesson's own settings, then each case's. They observe alike unless they say not."""
+        """The lesson's own settings, then each case's. All observe alike, unless they set that."""
         kind = SETTINGS[look_up("model", self.model, SETTINGS)]
         seed = {"seed": self.settings.get("seed", 1)}
         given = [kind.of({**self.settings, **seed})]
@@ -136,6 +136,7 @@ class Lesson(Spec):
         return alike if any(map(_observes_otherwise, given, alike)) else given
 
     def preset(self, case: Case | None = None) -> Settings:
+        """Return the settings of a case, or with no case the lesson's own."""
         return self._presets[0 if case is None else 1 + self.cases.index(case)]
 
     def sweep(self, case: Case | None) -> Sweep:
@@ -159,12 +160,12 @@ def _observes_otherwise(given: Any, alike: Any) -> bool:
 
 
 def _by_number(path: Path) -> str:
-    """So that 9-nine.toml comes before 10-ten.toml."""
+    """Return a key by which 9-nine.toml sorts before 10-ten.toml."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name)
 
 
 def lessons_in(folder: str | os.PathLike) -> list[Lesson]:
-    """Checked against the limits of a tab, in which they will be played."""
+    """Read a folder's lessons, and check them against the limits of a tab."""
     paths = sorted(files.listed(folder, "*.[tT][oO][mM][lL]"), key=_by_number)
     if not paths:
         raise InputError(f"There are no lessons (.toml files) in {folder}.")
@@ -174,6 +175,6 @@ def lessons_in(folder: str | os.PathLike) -> list[Lesson]:
 
 @cache
 def built_in_lessons() -> list[Lesson]:
-    """A test rehearses them. Doing that here would keep the first tab waiting."""
+    """Return our own lessons. A test rehearses them, so that no tab has to wait for that."""
     paths = sorted(files.listed(BUILT_IN, "*.toml"), key=_by_number)
     return [Lesson.of(files.toml_of(path.read_bytes())) for path in paths]

@@ -1,6 +1,7 @@
 """The Bargaining page."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -17,6 +18,7 @@ from .common.charts import chart_data
 from .common.downloads import Downloads
 from .common.seat import Seats
 
+MOVES_SHOWN = 12  # of those that follow a deviation
 _PAIRS = {  # the settings that each player has, with their titles
     "history": "Memory h",
     "temperature": "Temperature",
@@ -60,7 +62,7 @@ class BargainingPage(Seats, Downloads):
         }
 
     def _beyond_agreement(self) -> dict[str, Any] | None:
-        """The joint move with a higher s than A and B have, such as both swerving in Chicken."""
+        """Return a joint move with a higher s than A and B, as when both swerve in Chicken."""
         game = self.model.game
         if not game.agreements:
             return None
@@ -91,13 +93,12 @@ class BargainingPage(Seats, Downloads):
         }
 
     def _convention_now(self) -> dict[str, Any]:
-        """Following the greedy moves takes a while, so during play it is done twice a second."""
+        """Return the pair's convention. It is slow to find, so in play it may be 0.5 s old."""
         playing, self._playing = self._playing, False
         if not playing or time.monotonic() > self._convention_at + 0.5:
             found = self.model.convention()
             deviations = [
-                {**asdict(each), "moves": " ".join(each.moves[:12]) + " …" * (len(each.moves) > 12)}
-                for each in found.deviations[:2]
+                {**asdict(each), "moves": _abridged(each.moves)} for each in found.deviations[:2]
             ]
             self._convention = {
                 "summary": found.summary(),
@@ -118,8 +119,13 @@ class BargainingPage(Seats, Downloads):
         }
 
 
+def _abridged(moves: Sequence[str]) -> str:
+    text = " ".join(moves[:MOVES_SHOWN])
+    return f"{text} …" if len(moves) > MOVES_SHOWN else text
+
+
 def _joint_moves(one: np.ndarray, two: np.ndarray) -> list[int]:
-    """From both players' rows: the latest moves, as far back as no cycle is missing."""
+    """Return the latest joint moves in both players' rows, as far back as no cycle is missing."""
     count = min(len(one), len(two))
     one, two = one[len(one) - count :], two[len(two) - count :]
     unbroken = one["cycle"] + np.arange(count)[::-1] == one["cycle"].max(initial=0)

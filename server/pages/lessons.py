@@ -56,6 +56,7 @@ class LessonsPage(Page):
         return {"lessons": [[label, each.title, each.question] for label, each in self.shelf]}
 
     def current_on(self, page: str) -> dict[str, Any] | None:
+        """Return the open lesson as the sidebar shows it, or None if it is not for this page."""
         lesson = self.current
         if lesson is None or lesson.preset().kind != page:
             return None
@@ -80,7 +81,7 @@ class LessonsPage(Page):
         }
 
     def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
-        """The lesson's run is left alone: its own page rebuilds that."""
+        """Open the recipe's lesson again. Its run is rebuilt by the page that plays it."""
         wanted, uploads = LessonsRecipe.of(recipe), []
         for text in wanted.uploads:
             uploads.append((Lesson.from_bytes(text.encode(errors="replace"), "Your lesson"), text))

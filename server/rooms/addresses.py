@@ -25,7 +25,7 @@ class Addresses(NamedTuple):
 
     @property
     def prefix(self) -> str:
-        """Of all paths, such as /dilemmas."""
+        """The start of every path, such as /dilemmas, or "" if there is none."""
         return urlsplit(self.public_url).path.rstrip("/")
 
     @property
@@ -36,7 +36,10 @@ class Addresses(NamedTuple):
         return f"http://{f'[{host}]' if ':' in host else host}:{self.port}{self.prefix}/"
 
     def for_phones(self) -> list[str]:
-        """The likeliest first. They are looked up each time, since a laptop changes networks."""
+        """Return the addresses that phones might reach, the likeliest first.
+
+        They are looked up each time, since a laptop changes networks.
+        """
         if self.public_url:
             return [self.public_url]
         if self.host in LOOPBACK:
@@ -46,21 +49,26 @@ class Addresses(NamedTuple):
 
 
 def _own_addresses(family: int) -> list[str]:
+    """Return this computer's addresses: real adapters before virtual, and private before public."""
     try:
         states, adapters, found = psutil.net_if_stats(), psutil.net_if_addrs(), []
     except (OSError, RuntimeError):  # the Class page then says that phones cannot connect
         return []
     for name, addresses in adapters.items():
+        if name in states and not states[name].isup:
+            continue
         for each in (ip_address(a.address) for a in addresses if a.family == family):
-            if not (each.is_loopback or each.is_link_local) and getattr(
-                states.get(name), "isup", True
-            ):
+            if not (each.is_loopback or each.is_link_local):
                 found.append((bool(_VIRTUAL.search(name)), not each.is_private, str(each)))
     return [address for *_, address in sorted(found)]
 
 
 def is_free(port: int) -> bool:
-    """Windows and macOS would let `serve` and `class` share a port, and mix up their visitors."""
+    """Return whether nobody listens on this port, on loopback or on every address.
+
+    Without this check, Windows and macOS would let `serve` and `class` share a port, and mix up
+    their visitors.
+    """
     for host in ("127.0.0.1", "0.0.0.0"):
         with socket.socket() as probe:  # which never listens, so that no firewall asks about it
             # As in socket.create_server: a server that has just stopped does not count.
@@ -73,6 +81,7 @@ def is_free(port: int) -> bool:
 
 
 def checked_url(url: str | None) -> str:
+    """Return a public URL as browsers write it, ending in a slash, or "" for None."""
     if url is None:
         return ""
     parts = re.fullmatch(
@@ -90,7 +99,7 @@ def checked_url(url: str | None) -> str:
 
 
 def qr_code(link: str) -> str:
-    """As the address of an image."""
+    """Return a link's QR code, as the data URL of an image."""
     return segno.make(link, error="m", micro=False).svg_data_uri(
         border=3, light="#fff", omitsize=True
     )

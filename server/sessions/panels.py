@@ -14,10 +14,11 @@ Panel = Callable[[Any, Any], object]
 
 INCHES, DPI = (3.4, 2.3), 200  # so that 10 pt text can be read on a phone
 SECONDS_APART = 0.5  # between two drawings during play, at the least
-PLAY_A_DRAWING = 9  # times what the last one took
+PAUSE_FACTOR = 9  # play goes on for this many times as long as the last drawing took
 
 
 def checked(panels: Any) -> tuple[Panel, ...]:
+    """Return the panels as a tuple. Raise an InputError unless each is a function(model, ax)."""
     if isinstance(panels, str) or not isinstance(panels, Iterable):
         raise InputError(f"panels takes a list of functions, not {quoted(panels)}.", "panels")
     for panel in (found := tuple(panels)):
@@ -32,7 +33,7 @@ def checked(panels: Any) -> tuple[Panel, ...]:
 
 
 class Panels:
-    """What one tab shows of them, on the page of one kind of model."""
+    """The panels of one tab, which are shown on the page of one kind of model."""
 
     def __init__(self, functions: tuple[Panel, ...], kind: str) -> None:
         self.functions, self.kind = functions, kind
@@ -41,7 +42,10 @@ class Panels:
         self._due = 0.0
 
     def pictures(self, model: Any, scene: int, hurried: bool) -> list[dict[str, Any]] | None:
-        """None if frames follow each other closely, and the browser should keep what it has."""
+        """Return a picture for each panel, or None if the browser should keep those that it has.
+
+        While frames are `hurried`, as in play, the panels are drawn only now and then.
+        """
         moment = scene, model.cycle, len(model.interventions)
         if hurried and time.monotonic() < self._due:
             return None
@@ -49,13 +53,13 @@ class Panels:
             import_module("...model.plots.canvas", __package__)  # slow, once, so not timed
             started = time.monotonic()
             self._pictures = [_picture(function, model) for function in self.functions]
-            pause = max(SECONDS_APART, PLAY_A_DRAWING * (time.monotonic() - started))
+            pause = max(SECONDS_APART, PAUSE_FACTOR * (time.monotonic() - started))
             self._drawn_for, self._due = moment, time.monotonic() + pause
         return self._pictures
 
 
 def _picture(function: Panel, model: Any) -> dict[str, Any]:
-    """Its title is that of its axes, or else the function's name."""
+    """Draw one panel, and return its PNG or its fault, under its axes' title or its own name."""
     from matplotlib.figure import Figure  # which is slow to import
 
     from ...model.plots.canvas import rendering

@@ -18,7 +18,7 @@ Recipes = dict[str, dict[str, Any]]  # by page
 
 
 class SentRecipe:
-    """What the browser has."""
+    """Remembers which parts the browser has, so that only changes are sent."""
 
     def __init__(self) -> None:
         self.parts: dict[str, Any] = {}
@@ -28,7 +28,7 @@ class SentRecipe:
         return time.monotonic() > self.sent_at + SECONDS_APART
 
     def update(self, recipes: Recipes) -> dict[str, Any] | None:
-        """The names of all the parts and the text of those that changed, if any did."""
+        """Return all the parts' names and the changed parts' text, or None if nothing changed."""
         old, self.sent_at = self.parts, time.monotonic()
         new = {f"{page}.{k}": v for page, recipe in recipes.items() for k, v in recipe.items()}
         changed = {name: v for name, v in new.items() if name not in old or old[name] != v}
@@ -39,6 +39,7 @@ class SentRecipe:
 
 
 def recipes_in(parts: Any) -> Recipes:
+    """Return each page's recipe, from the parts that the browser has sent back."""
     recipes: Recipes = {}
     try:
         for name, text in parts.items():
@@ -51,7 +52,7 @@ def recipes_in(parts: Any) -> Recipes:
 
 
 def side_by_side(rebuilds: Mapping[str, Iterator[Status]]) -> Iterator[Status]:
-    """A piece of each page's rebuilding in turn, so that neither Stop nor a fault loses others."""
+    """Rebuild the pages a piece at a time in turn, so that Stop or a fault loses no others."""
     left, faults = dict(rebuilds), []
     while left:
         shares = []

@@ -72,6 +72,7 @@ class Session:
             self.open(copy.deepcopy(model), origin="served")
 
     def page(self, name: str | None = None) -> Any:
+        """Return the page with this name, or the one that is shown. Each is made on first use."""
         name = name or self.page_name
         if name not in self._pages:
             self._pages[name] = PAGES[name](self)
@@ -96,6 +97,7 @@ class Session:
         self._extras.update(extras)
 
     def say(self, notice: str | None) -> None:
+        """Add a sentence to the notice that goes out with this answer."""
         if notice:
             self._extras["notice"] = f"{self._extras.get('notice', '')} {notice}".lstrip()
 
@@ -106,18 +108,19 @@ class Session:
         self._sent = recipes.SentRecipe()
 
     def memory(self) -> float:
-        """Bytes, roughly."""
+        """Return roughly how many bytes this tab holds."""
         pages = self._pages.values()
         files = sum(len(getattr(page, "origin", {}).get("file", "")) for page in pages)
         others = sum(model.world.memory for page in pages for model in page.other_models())
         return files + others + sum(_memory_of(run) for page in pages for run in page.open_runs())
 
     def copy(self) -> "Session | None":
-        """For a duplicated tab; None if that had better be rebuilt from its recipe."""
+        """Return a session for a duplicated tab, or None if it must be rebuilt from its recipe."""
         if self.awaits_recipe or self._is_rebuilding():
             return None
         try:
-            twin = copy.deepcopy(self, {id(self.jobs): None, id(self._sent): recipes.SentRecipe()})
+            replaced = {id(self.jobs): None, id(self._sent): recipes.SentRecipe()}  # not copied
+            twin = copy.deepcopy(self, replaced)
         except (TypeError, copy.Error):
             return None
         twin.jobs, twin._extras = Jobs(twin.say), {}
@@ -131,6 +134,7 @@ class Session:
         self._pages.clear()
 
     def answer(self, data: Any) -> dict[str, Any]:
+        """Carry out one request from the browser, and return the reply as plain data."""
         number = data.get("id") if isinstance(data, dict) else None
         if self.awaits_recipe and data.get("do") != "rebuild":
             return {"id": number, "lost": True}
@@ -163,7 +167,7 @@ class Session:
             self.tell(busy={"text": status[0], "done": status[1], "here": here})
 
     def _tell_picture(self, known: int | None, hurried: bool) -> None:
-        """A scene is what seldom changes; it is sent only if the browser lacks it."""
+        """Add the page's frame to the answer, and its scene unless that is the `known` one."""
         page = self.page()
         if known != self._scene:
             lesson = self.page("lessons").current_on(self.page_name)
@@ -176,7 +180,7 @@ class Session:
         self.tell(frame=frame)
 
     def _tell_recipe(self, hurried: bool) -> None:
-        """After every change, but only now and then while frames follow each other closely."""
+        """Add the recipe's changes to the answer. During play, that is done only now and then."""
         if not hurried or self._sent.is_due():
             pages = {name: page.recipe() for name, page in self._pages.items()}
             if update := self._sent.update({**pages, "tab": {"page": self.page_name}}):
@@ -192,8 +196,10 @@ class Session:
         return typed.with_plain_numbers(request)
 
     def _carry_out(self, request: Request) -> None:
-        """A command ends the job of the page that it changes, and no other."""
-        owners = (self,) if self._is_rebuilding() else (self, self.page(), self.page("lessons"))
+        """Call the command's `do_` method. It ends only the job of the page that it changes."""
+        owners: list[Any] = [self]
+        if not self._is_rebuilding():
+            owners += [self.page(), self.page("lessons")]
         owner = next((each for each in owners if hasattr(each, f"do_{request.do}")), None)
         if owner is None:
             raise InputError(f"This page cannot {quoted(request.do)}.")
@@ -204,12 +210,13 @@ class Session:
         self.jobs.advance(self.page())
 
     def do_look(self, request: Request) -> None:
-        """Only the next frame, and the next piece of any long job."""
+        """Change nothing. Like every request, it gets a frame and advances any long job."""
 
     def do_stop(self, request: Request) -> None:
         self.jobs.stop(self.jobs.foremost(self.page()))
 
     def do_rebuild(self, request: Request) -> Iterator[Status]:
+        """Make every page's work again, from the recipe that the browser has kept."""
         self.awaits_recipe = False
         parts = recipes.recipes_in(request.value)
         names = [name for name in reversed(PAGES) if name in parts]  # a lesson before its run

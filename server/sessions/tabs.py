@@ -25,10 +25,11 @@ class Tab:
         self.number, self.reply = 0, ""
 
     async def answer(self, request: dict[str, Any]) -> str | None:
-        """None for a request that a later one has overtaken."""
+        """Return the reply as JSON, or None if a later request has overtaken this one."""
         return await asyncio.wrap_future(self.thread.submit(self._answer, request))
 
     def _answer(self, request: dict[str, Any]) -> str | None:
+        """Carry out a new request. A repeated one gets the same reply, and an older one None."""
         if request["id"] > self.number:
             session = self.session.result()
             self.number, self.reply = request["id"], ""
@@ -37,7 +38,7 @@ class Tab:
         return self.reply if request["id"] == self.number else None
 
     def reloaded(self) -> None:
-        """A new page counts its requests from 1."""
+        """Get ready for a new page, which counts its requests from 1 and has been sent nothing."""
         self.number = 0
         self.session.result().forget_what_was_sent()
 
@@ -73,7 +74,7 @@ class Absent(TTLCache):
 
 
 class Tabs:
-    """Used from the server's event loop only."""
+    """All the tabs of one server, by token. Only the server's event loop may use it."""
 
     def __init__(
         self, new_session: Callable[[], Session], must_give_way: Callable[[], bool] = lambda: False
@@ -84,7 +85,7 @@ class Tabs:
         self.absent = Absent()
 
     async def answer(self, tab: Tab, request: dict[str, Any]) -> str | None:
-        """During a class game tabs take turns, or phones would wait for all of their threads."""
+        """Return the tab's reply. In a class game tabs take turns, so that phones do not wait."""
         if not self.must_give_way():
             return await tab.answer(request)
         async with self._turn:
@@ -93,7 +94,11 @@ class Tabs:
         return await answer
 
     def arrive(self, line: Any, token: str, earlier: str | None, has_recipe: bool) -> Tab:
-        """Each load of the page draws a new token, and names the one that its tab had before."""
+        """Return the tab for a new connection: its own, a reloaded one, a duplicate or a new one.
+
+        Each load of the page draws a new `token`, and names as `earlier` the one that its tab had
+        before.
+        """
         tab = self.present.get(token) or self.absent.pop(token, None)
         if tab is None and earlier in self.absent:
             tab = self.absent.pop(earlier)
@@ -112,6 +117,7 @@ class Tabs:
         return session
 
     def leave(self, line: Any, token: str) -> None:
+        """Mark the tab as absent, unless it already has a newer connection."""
         if token in self.present and self.present[token].line is line:
             self.absent[token] = self.present.pop(token)
             asyncio.get_running_loop().call_later(self.absent.ttl + 1, self.absent.expire)

@@ -32,7 +32,7 @@ _FORM_WORDS = {
 
 
 def with_plain_numbers(request: Request) -> Request:
-    """The request with "−1,5" as "-1.5", wherever a number can be typed."""
+    """Return the request with "−1,5" as "-1.5", wherever a number can be typed."""
     value = request.value
     if request.do in ("go", "step"):
         value = _plain(value, "cycles")
@@ -44,7 +44,11 @@ def with_plain_numbers(request: Request) -> Request:
 
 
 def _plain(value: Any, name: str) -> Any:
-    """In a count, "3,500" is in thousands, as the app prints it. So is "3,000" anywhere."""
+    """Return a typed number as Python reads it. `name` is that of its field.
+
+    A comma is a decimal point, but for two cases. In a count, "3,500" is in thousands, as the app
+    prints it. So is "3,000" anywhere.
+    """
     if not isinstance(value, str):
         return value
     text = value.replace("−", "-")
@@ -57,7 +61,7 @@ def _plain(value: Any, name: str) -> Any:
 
 
 def in_form_words(message: str, request: Request) -> str:
-    """A model's message, with the label of the field in place of the setting's name in Python."""
+    """Return a model's message, with the field's label in place of the setting's name in Python."""
     if label := request.label or ("The cycle to go to" if request.do == "go" else ""):
         name = _CODE_NAME.match(message)
         if name and not _is_typed(name[0], request):
@@ -68,5 +72,5 @@ def in_form_words(message: str, request: Request) -> str:
 
 
 def _is_typed(name: str, request: Request) -> bool:
-    """Whether it is a part of what was typed, as alpha is of AR:alpha=2, and so not the field."""
+    """Return whether the name is part of what was typed, as alpha is of AR:alpha=2."""
     return bool(re.search(rf"\b{name}\s*=", str(request.value), re.IGNORECASE))

@@ -30,7 +30,7 @@ _ASSETS = "/_solara/cdn"
 
 
 class Sockets(WebSocketsSansIOProtocol):
-    """Uvicorn has one size for all messages, but only the app's own line carries uploads."""
+    """Lets the app's own line carry uploads, while other websockets keep Uvicorn's small limit."""
 
     def handle_connect(self, event: Request) -> None:
         path = unquote(event.path.partition("?")[0])
@@ -40,7 +40,7 @@ class Sockets(WebSocketsSansIOProtocol):
 
 
 def _set_up_solara(addresses: Addresses) -> None:
-    """It has read the environment before any code of ours can change that."""
+    """Set Solara's options directly, since it reads the environment before we can change that."""
     settings.telemetry.mixpanel_enable = False
     settings.main.mode = "production"  # which also skips its version check
     settings.main.root_path = addresses.prefix
@@ -52,6 +52,7 @@ def _set_up_solara(addresses: Addresses) -> None:
 
 
 def guarded_app(tabs: Tabs, desk: Desk) -> Any:
+    """Return the ASGI application that serves the app, the class pages and their websockets."""
     _set_up_solara(desk.addresses)
     host, _, public_url = desk.addresses
     routes: list[Any] = [Mount(_ASSETS, StaticFiles(directory=settings.assets.proxy_cache_dir))]
@@ -85,7 +86,7 @@ def guarded_app(tabs: Tabs, desk: Desk) -> Any:
 
 
 def _without_prefix(scope: Any, prefix: str) -> Any:
-    """A proxy may pass the prefix on, or take it off."""
+    """Return the request with the public prefix taken off its path, unless a proxy has done so."""
     if prefix and f"{scope['path']}/".startswith(f"{prefix}/"):
         return {**scope, "path": scope["path"].removeprefix(prefix) or "/"}
     return scope

@@ -24,6 +24,8 @@ HEARTBEAT = 0.4  # seconds
 
 
 class Hello(Spec):
+    """A page's first message: its token, its tab's earlier token, and whether it has a recipe."""
+
     token: Token
     earlier: Token | None = None
     has_recipe: bool = False
@@ -38,7 +40,7 @@ def routes(tabs: Tabs) -> list[BaseRoute]:
         await socket.accept()
         heart = asyncio.create_task(_beat(socket))
         try:
-            with suppress(WebSocketDisconnect, RuntimeError):  # the second: it is already closed
+            with suppress(WebSocketDisconnect, RuntimeError):  # RuntimeError: it is already closed
                 await _converse(socket, tabs)
         finally:
             heart.cancel()
@@ -66,7 +68,11 @@ async def _converse(socket: WebSocket, tabs: Tabs) -> None:
 
 
 async def _answer_requests(socket: WebSocket, tabs: Tabs, tab: Tab) -> None:
-    while type((request := await _receive(socket)).get("id")) is int and tab.line is socket:
+    """Answer until a request has no number, or a newer connection has taken the tab over."""
+    while True:
+        request = await _receive(socket)
+        if type(request.get("id")) is not int or tab.line is not socket:
+            break
         text = await tabs.answer(tab, request) or ""
         for start in range(0, len(text), PIECE):
             end = start + PIECE
@@ -75,7 +81,7 @@ async def _answer_requests(socket: WebSocket, tabs: Tabs, tab: Tab) -> None:
 
 
 async def _receive(socket: WebSocket) -> dict[str, Any]:
-    """The next message; an empty one if it is not a JSON object."""
+    """Return the next message, or an empty one if it is not a JSON object."""
     with suppress(KeyError, TypeError, ValueError, RecursionError):
         if isinstance(message := json.loads(await socket.receive_text()), dict):
             return message

@@ -23,7 +23,10 @@ def is_expected(text: str | None) -> bool:
 
 
 def is_our_page(headers: dict[bytes, bytes], host: str, public_url: str = "") -> bool:
-    """Other web sites may not connect, nor reach a loopback server under a name of their own."""
+    """Return whether a websocket with these headers may connect.
+
+    Other web sites may not connect, nor reach a loopback server under a name of their own.
+    """
     origin = headers.get(b"origin", b"").decode("latin-1")
     if origin and public_url.startswith(f"{origin}/") and origin.count("/") == 2:
         return True

@@ -16,6 +16,8 @@ from .components import components, styles
 
 
 class Classroom(ipyvue.VueTemplate):
+    """The widget that holds the Vue app. In a notebook it also carries requests and answers."""
+
     template = traitlets.Unicode(
         '<template><dl-shell :answer="answer" :whole-page="whole_page" :line-path="line_path" '
         '@ask="ask"></dl-shell></template>'

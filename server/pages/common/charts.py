@@ -66,7 +66,7 @@ class Charted(Page):
         self.session.new_scene()
 
     def restore_charts(self, names: Any) -> None:
-        """From a recipe. One from before charts could be chosen has none."""
+        """Take the choice of charts from a recipe. With None, the usual ones stay."""
         if names is None:
             return
         if not (isinstance(names, list) and [*map(type, names)] == [str] * len(USUAL)):
@@ -75,7 +75,7 @@ class Charted(Page):
 
 
 def usual_charts(world: Any) -> tuple[str, ...]:
-    """Where there is no cooperation to show, what says most about this game takes its place."""
+    """Return the columns to chart at first. A game with no cooperation shows what says most."""
     if not isinstance(world, DilemmaWorld) or world.actions.are_c_and_d:
         return USUAL
     known, states = columns.names_in(world), (each.name for each in of_state(world.stage))
@@ -86,7 +86,7 @@ def usual_charts(world: Any) -> tuple[str, ...]:
 
 
 def benchmarks(world: Any) -> dict[str, list[tuple[str, float]]]:
-    """By column, the levels that its chart is read against."""
+    """Return by column the named levels that its chart is read against."""
     if not isinstance(world.stage, Pricing):
         return {}
     marks = world.stage.benchmarks(world.players)
@@ -99,7 +99,7 @@ def benchmarks(world: Any) -> dict[str, list[tuple[str, float]]]:
 
 
 def chart_data(model: Any, names: Iterable[str], start: int = 0) -> dict[str, str]:
-    """Of the cycles after `start`."""
+    """Return the series of these columns and the usual ones, for the cycles after `start`."""
     rows = model._recording.rows
     rows = rows[np.searchsorted(rows[:, CYCLE], start, "right") :]
     found = model.world.columns(merged(rows, buckets(rows, CHART_POINTS, start)))

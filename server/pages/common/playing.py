@@ -1,4 +1,4 @@
-"""What the pages that play one model share: transport, selection and interventions."""
+"""What the pages that play one model share: playing, selection and interventions."""
 
 import json
 from collections.abc import Iterator
@@ -69,6 +69,7 @@ class PlayingPage(Page):
         return self.run.model
 
     def adopt(self, model: Any) -> None:
+        """Put this model in the place of the page's run."""
         same_size = self._run is not None and self._run.model.world.size == model.world.size
         self.session.jobs.stop(self)
         self._run, self.seat, self.turned = Run(model), None, {}
@@ -77,7 +78,7 @@ class PlayingPage(Page):
         self.session.new_scene()
 
     def restart(self, settings: Settings) -> None:
-        """The old run stays if the new one cannot be built."""
+        """Start a run with these settings. The old run stays if the new one cannot be built."""
         kind = type(self._run.model) if self._run else MODELS[self.kind]
         self.adopt(kind.blank(settings))
 
@@ -102,7 +103,10 @@ class PlayingPage(Page):
             self.seat = {**dict(seat), "agent": self.model._index_of(seat.agent)}
 
     def _begin_again(self, known: RunRecipe) -> None:
-        """A new session is already on the served model, if there is one."""
+        """Go back to the model with which the recipe's run began.
+
+        A new session is already on the served model, if there is one.
+        """
         if known.origin == "file" and not known.file:
             raise InputError("The saved run was too large for the browser to keep. Open it again.")
         if known.origin == "file":
@@ -143,11 +147,10 @@ class PlayingPage(Page):
             self.run.play(check_cycles(request.value))
 
     def do_step(self, request: Request) -> Iterator[Status]:
-        back = request.name == "back"
         cycles = check_cycles(request.value or 1)
-        return self._go(
-            max(self.run.first, self.run.cycle - cycles) if back else self.run.cycle + cycles
-        )
+        if request.name == "back":
+            return self._go(max(self.run.first, self.run.cycle - cycles))
+        return self._go(self.run.cycle + cycles)
 
     def do_go(self, request: Request) -> Iterator[Status]:
         return self._go(request.value)
@@ -158,7 +161,7 @@ class PlayingPage(Page):
 
     @contextmanager
     def _following_changes(self) -> Iterator[None]:
-        """Moving past an intervention can change the game or the links."""
+        """Send a new scene if the block passes an intervention, which can change game or links."""
         model, before = self.model, len(self.model.interventions)
         try:
             yield
@@ -183,5 +186,5 @@ class PlayingPage(Page):
 
 
 def _as_data(settings: Settings) -> dict[str, Any]:
-    """As they come back from JSON."""
+    """Return the changed settings as they would come back from the browser's JSON."""
     return json.loads(json.dumps(settings.to_data(changed_only=True)))

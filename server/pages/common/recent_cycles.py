@@ -13,7 +13,7 @@ _UNKNOWN, _ABSENT = -1, -2
 
 
 def recent_past(run: Run, agents: Sequence[int]) -> tuple[int, dict[int, np.ndarray]]:
-    """The timeline's first cycle, and each of these watched agents' rows from then on."""
+    """Return the first of the recent cycles, and each of these agents' rows from then on."""
     model, first = run.model, max(1, run.cycle - RECENT + 1)
     recorded = model._recording.agent_rows[-RECENT * max(len(model.world.watched), 100) :]
     recorded = recorded[recorded["cycle"] >= first]
@@ -30,7 +30,7 @@ def recent_past(run: Run, agents: Sequence[int]) -> tuple[int, dict[int, np.ndar
 
 
 def why_unknown(run: Run, first: int, past: dict[int, np.ndarray]) -> str | None:
-    """Why some of these cycles are blank, if they are."""
+    """Return a sentence on why some of these cycles are blank, or None if none is."""
     if all(len(rows) == run.cycle - first + 1 for rows in past.values()):
         return None
     if run.first >= first:
@@ -47,7 +47,7 @@ def why_unknown(run: Run, first: int, past: dict[int, np.ndarray]) -> str | None
 
 
 def describe(run: Run, agents: Sequence[int], selected: int) -> dict[str, Any]:
-    """For the timeline of the Watch page, and the selected agent's history."""
+    """Return these agents' recent cycles and the selected one's history, for the Watch page."""
     first, past = recent_past(run, agents)
     players, own = run.model.players, past[selected]
     world, played = run.model.world, own[own["cause"] != SAT_OUT]
@@ -73,20 +73,20 @@ def describe(run: Run, agents: Sequence[int], selected: int) -> dict[str, Any]:
 
 
 def _entry(row: Any, labels: list[str]) -> tuple[Any, ...]:
-    """Cycle, action, reward, mode and method. One who sat out has no action."""
+    """Return a row's cycle, action, reward, mode and method. One who sat out has no action."""
     cycle, *deed = row[["cycle", "action", "reward", "mode"]].tolist()
     return cycle, *((None, None, 0) if row["cause"] == SAT_OUT else deed), labels[row["label"]]
 
 
 def _methods(rows: np.ndarray, first: int) -> list[int]:
-    """For each cycle, the label of the method that played it."""
+    """Return for each cycle the label of the method that played it."""
     labels = np.full(RECENT, _UNKNOWN)
     labels[rows["cycle"] - first] = rows["label"]
     return labels.tolist()
 
 
 def _codes(run: Run, rows: np.ndarray, first: int) -> list[int]:
-    """For each cycle, 3 * action + mode, if it is known to have played."""
+    """Return for each cycle 3 * action + mode, or else _UNKNOWN or _ABSENT."""
     world, codes = run.model.world, np.full(RECENT, _UNKNOWN)
     played = actions.places(world, rows["action"], world.roles[rows["agent"]])
     codes[rows["cycle"] - first] = 3 * played.astype(int) + rows["mode"]

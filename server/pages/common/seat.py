@@ -11,8 +11,9 @@ from .playing import PlayingPage
 
 
 class Seats(PlayingPage, ABC):
-    """`seat` is plain data: your agent, your score, your last move and the cycle that it ended.
+    """A page on which the user can play in an agent's place.
 
+    `seat` is plain data: your agent, your score, your last move and the cycle that it ended.
     Looking at another cycle keeps it.
     """
 
@@ -26,8 +27,8 @@ class Seats(PlayingPage, ABC):
         if request.name != "leave":
             score = {"moves": 0, "yours": 0.0, "theirs": 0.0, "last": None}
             self.seat = {"agent": self.selected, "cycle": self.run.cycle, **score}
-            for opponent in self._opponents()[:1]:  # whose response is the thing to watch
-                self.do_select(request.replace(value=opponent.index))
+            if opponents := self._opponents():  # whose response is the thing to watch
+                self.do_select(request.replace(value=opponents[0].index))
 
     @abstractmethod
     def trained_at(self) -> int:
@@ -40,7 +41,7 @@ class Seats(PlayingPage, ABC):
         return [self.model.players[1 - you.index]] if is_bargain else list(you.partners)
 
     def do_move(self, request: Request) -> Iterator[Status]:
-        """After a look at the past, play carries on from your last move."""
+        """Play one cycle with your move. After a look at the past, go on from your last move."""
         if self.seat is None:
             raise InputError("Take a seat first.")
         if self.run.cycle < (latest := min(self.seat["cycle"], self.run.furthest)):
@@ -53,7 +54,7 @@ class Seats(PlayingPage, ABC):
         self._add_to_score(self.seat, self._opponents() if are_dealt else before)
 
     def _add_to_score(self, seat: dict[str, Any], others: list[Any]) -> None:
-        """A cycle that you sat out does not count."""
+        """Add the cycle just played to the seat's score, unless you sat it out."""
         you, seat["cycle"] = self.model.players[seat["agent"]], self.run.cycle
         if not others:
             seat["last"] = {"sat_out": True}

@@ -26,6 +26,7 @@ class Coloured(Page):
 
 
 def layout(world: Any) -> dict[str, Any]:
+    """Return the shape of the space, and where each agent lies in it."""
     space, size = world.space, world.size
     common = {"size": size, "moves": world.society.changes_links, **_places(world)}
     if isinstance(space, Lattice):
@@ -44,7 +45,7 @@ def layout(world: Any) -> dict[str, Any]:
 
 
 def _places(world: Any) -> dict[str, str]:
-    """On a full lattice, an agent's index is its cell."""
+    """Return each agent's point or cell. On a full lattice, its index is its cell."""
     if not isinstance(world.space, Lattice):
         return {"points": packed(positions.points(world), "<f4")}
     return {"cells": packed(world.cells, "<u4") if world.space.density < 1 else ""}
@@ -56,7 +57,7 @@ def links(world: Any) -> dict[str, str]:
 
 
 def distinct(facts: Facts) -> tuple[Facts, np.ndarray]:
-    """The rows of facts that differ, and each agent's row. Thousands of agents share a few."""
+    """Return the rows of facts that differ, and each agent's row. Many agents share each."""
     if len(facts.levels):  # hardly two patches are alike
         return facts, np.arange(len(facts.levels))
     keys = np.searchsorted(np.unique(facts.rewards), facts.rewards)
@@ -76,10 +77,10 @@ def distinct(facts: Facts) -> tuple[Facts, np.ndarray]:
 
 
 def picture(model: Any, wanted: str, marks: colouring.Colours | None = None) -> dict[str, Any]:
-    """Each agent's row in a table of exact facts, which also holds its code in the legend.
+    """Return a table of exact facts with a code in the legend, and each agent's row in it.
 
     The legend has [short label, meaning, colour] for each code. `marks`, with a code for each
-    agent, take the place of the colouring.
+    agent, take the place of the `wanted` colouring.
     """
     world, offered = model.world, colouring.offered(model.world)
     shown = wanted if wanted in offered else colouring.usual(world)

@@ -13,7 +13,7 @@ ROWS_SHOWN, MOST_COLUMNS = 16, 4
 
 
 def grids(agent: Any, tables: Sequence[Table], turned: Mapping[str, int]) -> list[dict[str, Any]]:
-    """Tables of one shape stand side by side, as far as they fit."""
+    """Return a grid for each of the tables. Those of one shape share a grid, as far as they fit."""
     beside: list[list[Table]] = []
     for table in tables:
         if beside and _fit_together(agent, [*beside[-1], table]):
@@ -24,7 +24,7 @@ def grids(agent: Any, tables: Sequence[Table], turned: Mapping[str, int]) -> lis
 
 
 def grid(agent: Any, tables: Sequence[Table], wanted: int | None) -> dict[str, Any]:
-    """The page with the `wanted` row; by default, with the agent's present state."""
+    """Return the page of these tables that holds the `wanted` row, or else the agent's state."""
     arrays = [getattr(agent._mind, table.name) for table in tables]
     sides = _row_sides(agent, tables[0])
     shape, state = arrays[0].shape[: len(sides)], agent.state if tables[0].by_state else None
@@ -54,13 +54,13 @@ def grid(agent: Any, tables: Sequence[Table], wanted: int | None) -> dict[str, A
 
 
 def _page_length(shape: Sequence[int]) -> int:
-    """A state with a row for each action stays on one page."""
+    """Return the number of rows on a page, such that the rows of one state stay together."""
     together = prod(shape[1:])
     return together * max(1, ROWS_SHOWN // together) if together <= MAX_ACTIONS else ROWS_SHOWN
 
 
 def _column_shape(agent: Any, table: Table) -> tuple[int, ...]:
-    """As many of its last sides as fit across."""
+    """Return the sizes of as many of the table's last sides as fit across a grid."""
     shape = getattr(agent._mind, table.name).shape[table.by_state :]
     while prod(shape) > MOST_COLUMNS:
         shape = shape[1:]
@@ -86,7 +86,7 @@ def _group(agent: Any, table: Table) -> dict[str, Any]:
 
 
 def _name(agent: Any, table: Table, at: Sequence[int], first: int = 0) -> str:
-    """Of a place along the table's sides, from the `first` on."""
+    """Return the name of the place `at`, whose indices run along the sides from `first` on."""
     return ", ".join(_label(agent, table, side, index) for side, index in enumerate(at, first))
 
 

@@ -153,7 +153,7 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
         return {name: each for name, each in super().chart_choices().items() if name in known}
 
     def usual_charts(self) -> tuple[str, ...]:
-        """What says most about each side's game, taking from the two in turn."""
+        """Return the charts that say most about each side's game, taken from the two in turn."""
         in_turn = chain(*zip(*map(usual_charts, self._worlds()), strict=True))
         known = self.recorded_charts()
         rest = [*chain(*map(names_in, self._worlds()))]
@@ -185,7 +185,7 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
         }
 
     def _own_rules(self, side: str) -> list[str]:
-        """The side's social rules that the other lacks, for its caption."""
+        """Return in words the side's social rules that the other side lacks."""
         rules = {name: settings.rules().values() for name, settings in self._settings().items()}
         own = (rule for rule in rules[side] if not all(rule in each for each in rules.values()))
         return [*map(words.of_part, own)]
@@ -260,7 +260,7 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
             self.session.new_scene()
 
     def do_download(self, request: Request) -> Iterator[Status] | None:
-        """The names are as "A-csv", "repeats", "repeats-python", "tournament-pairs" and "table"."""
+        """Send what the name asks for, such as "A-csv", "repeats-python" or "tournament-pairs"."""
         what, _, kind = request.name.partition("-")
         if what in self.runs:
             return downloads.hand_over(self.session, self.runs[what], kind, f"{what}-")
@@ -278,12 +278,16 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
 
 
 def _contrast(settings: DilemmaSettings) -> DilemmaSettings:
-    """The society without one rule, that on partners if it has one; or else plain Q-learners."""
+    """Return settings to compare these with: without one social rule, or with another method.
+
+    A rule on partners is dropped before selection. The other method is plain Q-learning, or AR if
+    that is already in play.
+    """
     if rules := sorted(settings.rules(), key=lambda name: name == "selection"):
         return settings.replace(**{rules[0]: None})
     return settings.replace(method="AR" if settings.method == "NM" else "NM")
 
 
 def _alike(series: dict[str, Any]) -> dict[str, Any]:
-    """Also under the names that other games give to the same things."""
+    """Return the series, also under the names that other games give to the same things."""
     return {name: series[same] for name, same in ALIKE.items() if same in series} | series

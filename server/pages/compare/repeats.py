@@ -23,7 +23,7 @@ class Repeats(NamedTuple):
 
 
 def repeated(models: Mapping[str, Any], cycles: int) -> Generator[Status, None, Repeats]:
-    """The models are by side, and share a seed."""
+    """Play each side's settings from many seeds, as a long job. The models share a seed."""
     sweeps = {side: _sweep_of(model.settings, cycles) for side, model in models.items()}
     finished = yield from trials_of([*sweeps.values()], f"Repeating each {TRIALS} times")
     tables = [each.trials.assign(side=side) for side, each in zip(models, finished, strict=True)]
@@ -44,7 +44,7 @@ def _sweep_of(settings: Any, cycles: int) -> Sweep:
 
 
 def _series(results: Results, model: Any) -> dict[str, Any]:
-    """For each measure: its mean over time with the band of 8 trials in 10, and its last mean."""
+    """Return for each measure its mean over time, the band of 8 trials in 10, and its last mean."""
     names = names_in(model.world)
     by_cycle = results.series.groupby("cycle")[names]
     lines = {"y": by_cycle.mean(), "low": by_cycle.quantile(0.1), "high": by_cycle.quantile(0.9)}

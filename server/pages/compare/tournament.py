@@ -14,6 +14,7 @@ from ....model import Game
 from ....model.settings.mixes import methods_in, own_by_name
 from ... import catalogue
 from ...forms import game_form
+from ...forms.fields import without_emptied
 from ...jobs import Status
 from ...messages import Request, finite, packed
 from ...runs import exports, scripts
@@ -48,7 +49,7 @@ class RoundRobin(Page):
     # The form
 
     def _tournament_of(self, fields: dict[str, Any]) -> Tournament:
-        """Text may name the methods of a served model too."""
+        """Return the tournament with these fields, which may name a served model's methods too."""
         if listed := fields.get("methods"):
             own = own_by_name(self.session.own_code)
             texts = methods_in(listed) if isinstance(listed, str) else listed
@@ -64,16 +65,17 @@ class RoundRobin(Page):
         self.session.new_scene()
 
     def do_entry(self, request: Request) -> None:
-        """One field of the form. Emptied, it goes back to its default."""
+        """Change one field of the form. Emptied, it goes back to its default."""
         name = look_up("field", request.name, _TYPED).replace("lengths", "cycles")
         fields = self.planned.changed() | {name: request.value}
-        self._plan(self._tournament_of({k: v for k, v in fields.items() if v != ""}))
+        self._plan(self._tournament_of(without_emptied(fields)))
 
     def do_entrant(self, request: Request) -> None:
         """Tick a method, or untick it."""
         names = [name for name in self.planned.entrants if name != request.name]
-        listed = names + [request.name] * (request.value is True)
-        self._plan(self._tournament_of(self.planned.changed() | {"methods": listed}))
+        if request.value is True:
+            names.append(request.name)
+        self._plan(self._tournament_of(self.planned.changed() | {"methods": names}))
 
     def do_arena(self, request: Request) -> None:
         """Choose the game by name, or with no name take that of the Watch page."""
@@ -90,9 +92,12 @@ class RoundRobin(Page):
         known = catalogue.methods(code=self.session.own_code)
         able = [name for name, method in known.items() if catalogue.can_play(method, plan.game)]
         is_plain = is_listed and not plan.game.parameters
+        games = game_form.choices()
+        if not is_plain:
+            games.append(["", str(plan.game)[:60]])
         return {
             "game": plan.game.name if is_plain else "",
-            "games": game_form.choices() + [["", str(plan.game)[:60]]] * (not is_plain),
+            "games": games,
             "offered": list(dict.fromkeys([*able, *plan.entrants])),
             "entrants": list(plan.entrants),
             "lengths": ", ".join(map(str, plan.cycles)),
@@ -106,7 +111,11 @@ class RoundRobin(Page):
         return self._play_tournament(self.planned)
 
     def _play_tournament(self, plan: Tournament) -> Iterator[Status]:
-        """With room for the usual methods, so that a class's choices among them share one loop."""
+        """Play the tournament as a long job, and keep its standings and tables.
+
+        Each sweep has room for the usual methods, so that a class's choices among them share one
+        compiled loop.
+        """
         sweeps: list[Any] = []
         for cycles in plan.cycles:
             sweeps.append(plan.sweep(cycles).with_room_for(plan.usual_methods))
@@ -174,12 +183,15 @@ def _check_count(values: Any, most: int, what: str) -> None:
 
 
 def _as_data(tournament: Tournament) -> dict[str, Any]:
-    """The usual methods stay open, so that they follow the game."""
-    return tournament.to_data() | ({} if tournament.methods else {"methods": None})
+    """Return the tournament as plain data. The usual methods go unnamed, to follow the game."""
+    data = tournament.to_data()
+    if not tournament.methods:
+        data["methods"] = None
+    return data
 
 
 def _shown(standings: Standings, cycles: int) -> dict[str, Any]:
-    """One length's results, with the methods in the order of the ranking."""
+    """Return one length's results, with the methods in the order of the ranking."""
     ranking = standings.ranking[standings.ranking["cycles"] == cycles]
     pairs = standings.pairs[standings.pairs["cycles"] == cycles]
     names, shares = list(ranking["method"]), standings.shares(cycles)

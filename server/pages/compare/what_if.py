@@ -26,6 +26,8 @@ MARKS = [
 
 
 class Question(Spec):
+    """A change that might have been made at a past cycle."""
+
     cycle: Any
     what: Annotated[str, Field(max_length=255)]
     value: Any
@@ -46,7 +48,7 @@ class WhatIfPage(stage.Coloured):
             raise InputError("Ask a What if first, in the inspector's Life tab.")
 
     def ask(self, watch: Any, asked: Any) -> Steps:
-        """About the run on a Watch page, which stays as it is."""
+        """Fork the run on a Watch page at the question's cycle. That run stays as it is."""
         question, recipe = Question.of(asked), watch.recipe()
         root, later = yield from root_of(watch.run, question.cycle)
         what, value = game_form.as_intervention(root.game, question.what, question.value)
@@ -88,7 +90,7 @@ class WhatIfPage(stage.Coloured):
         return {**self.origin, "colour": self.colour, "shown": self.fork.cycle} if self.fork else {}
 
     def rebuild(self, recipe: dict[str, Any]) -> Steps:
-        """The run is made again on a Watch page of its own, since the user's may have moved on."""
+        """Make the run again on a Watch page of its own, since the user's may have moved on."""
         question, shown = recipe.pop("question", None), check_cycles(recipe.pop("shown", None))
         watch = type(self.session)(self.session.page("dilemma").model).page("dilemma")
         yield from watch.rebuild(recipe)

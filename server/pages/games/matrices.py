@@ -1,6 +1,7 @@
 """The Games page's matrix: changes to it, and the file that holds it."""
 
 import json
+from contextlib import suppress
 from itertools import count
 from typing import Any, Literal
 
@@ -53,12 +54,13 @@ class Draft:
         self._names_with(side, action)[action] = name
 
     def add(self, side: Side) -> None:
-        """An action that pays nothing, to either player."""
+        """Give a player one more action, which pays nothing to either."""
         names = self._names_with(side, 0)
         if len(names) == MAX_ACTIONS:
             raise InputError(f"A player has up to {MAX_ACTIONS} actions.", "game")
         taken = {name.lower() for name in names}
-        names.append(next(n for at in count(len(names) + 1) if (n := f"action {at}") not in taken))
+        candidates = (f"action {number}" for number in count(len(names) + 1))
+        names.append(next(name for name in candidates if name not in taken))
         for axis in self._axes(side):
             self.payoffs = np.insert(self.payoffs, len(names) - 1, 0, axis)
 
@@ -71,7 +73,7 @@ class Draft:
             self.payoffs = np.delete(self.payoffs, action, axis)
 
     def set_roles(self, roles: int) -> None:
-        """With one role, both players get the row player's actions and payoffs."""
+        """Set the number of roles. With one, both get the row player's actions and payoffs."""
         if roles == 1 and len(self.names[0]) != len(self.names[-1]):
             raise InputError("A symmetric game needs as many rows as columns.", "game")
         self.names = [self.names[0], [*self.names[-1]]][:roles]
@@ -80,22 +82,18 @@ class Draft:
         return (1 + side,) if self.has_roles else (1, 2)
 
     def _names_with(self, side: Side, action: int) -> list[str]:
+        """Return a player's list of actions, after checking that it has this one."""
         names = self.names[side if self.has_roles else 0]
         if not 0 <= action < len(names):
             raise InputError("The matrix no longer has that action.", "game")
         return names
 
     def file(self) -> File:
-        """CSV if that is read back as the same game. TOML holds any names and options."""
+        """Return the game as CSV if that is read back as the same game, and otherwise as TOML."""
         game, table = self.game(), csv_file("game.csv", self._table())
-        try:
-            is_faithful = (
-                Draft(Game.from_bytes(table.data, table.name))._content() == self._content()
-            )
-        except InputError:
-            is_faithful = False
-        if is_faithful:
-            return table
+        with suppress(InputError):
+            if Draft(Game.from_bytes(table.data, table.name))._content() == self._content():
+                return table
         fields: Any = game.to_data()
         lines = (f"{key} = {json.dumps(fields[key], ensure_ascii=False)}\n" for key in fields)
         return File("game.toml", "".join(lines).encode())

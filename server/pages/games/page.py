@@ -68,7 +68,7 @@ class GamesPage(Page):
         self.session.new_scene()
 
     def _show_table(self, source: Game, players: Any) -> None:
-        """A table is stretched from its source, so going back to its size restores it."""
+        """Show a table stretched from its source, so that going back to its size restores it."""
         players = _stretchable(source).analyze(players).players
         if players > MAX_PLAYERS:
             raise InputError(f"The editor shows games of up to {MAX_PLAYERS} players.", "players")
@@ -137,7 +137,7 @@ class GamesPage(Page):
         self._show(self.source, request.value)
 
     def do_edit(self, request: Request) -> None:
-        """One payoff."""
+        """Change one payoff."""
         if self._is_matrix:
             cell = CellEdit.of(request.value)
             with self._draft() as draft:
@@ -155,7 +155,7 @@ class GamesPage(Page):
 
     @contextmanager
     def _draft(self) -> Iterator[Draft]:
-        """The game between two players, which is shown once it has been changed."""
+        """Yield the game as a matrix to change, and show the result afterwards."""
         draft = Draft(self.game if self._is_matrix else _stretchable(self.source))
         if self.game.is_named:
             draft.name, draft.payoffs = "My game", np.array(_tidy(draft.payoffs))
@@ -163,7 +163,7 @@ class GamesPage(Page):
         self._show(draft.game(), 2)
 
     def do_roles(self, request: Request) -> None:
-        """This also turns a table into a matrix."""
+        """Set the number of roles. This also turns a table into a matrix."""
         with self._draft() as draft:
             draft.set_roles(_roles(request.value))
 
@@ -191,7 +191,7 @@ class GamesPage(Page):
         self._show(game, game.players)
 
     def do_use(self, request: Request) -> None:
-        """In a group of the game's size, or stretched over the space that is being watched."""
+        """Watch the game: in a group of its size, or stretched over the space being watched."""
         page = self.session.page("dilemma")
         if request.name == "space":
             changes: dict[str, Any] = {"game": _stretchable(self.game)}
@@ -203,7 +203,7 @@ class GamesPage(Page):
 
 
 def _choices() -> list[list[str]]:
-    """The built-in games that have no state."""
+    """Return [name, title] for each built-in game that has no state."""
     names = (name for name in GAMES if not Game.named(name).stage.declared(Memory))
     return [[name, title_of(name)] for name in names]
 
@@ -215,7 +215,7 @@ def _stretchable(game: Game) -> Game:
 
 
 def _tidy(values: Any, beside: Any = 0) -> Any:
-    """Computed numbers, without the noise past the 14th digit of the largest."""
+    """Return computed numbers without the noise past the 14th digit of the largest."""
     largest = max(np.abs(values).max(), np.abs(beside).max()) or 1
     digits = 13 - int(np.floor(np.log10(largest)))
     return np.vectorize(lambda value: round(float(value), digits) + 0.0)(values).tolist()

@@ -13,14 +13,14 @@ from ..common.stage import Coloured
 
 class Brushes(PlayingPage, Coloured):
     def do_paint(self, request: Request) -> None:
-        """One stroke is one intervention."""
+        """Give a method to the agents under one stroke, as one intervention."""
         self.run.intervene("paint", {"method": request.name, "agents": request.value}, None)
         self.colour = "change" if self.colour == "change" else "method"
         self.session.new_scene()
 
 
 def paints(world: Any) -> list[tuple[str, str]]:
-    """Each method with its colour. Those in the run come first, with their parameters."""
+    """Return each method on the palette with its colour. Those in the run come first."""
     if not isinstance(world.space, Lattice):
         return []
     present, in_pairs = world.roster.labelled, world.players == 2

@@ -95,11 +95,12 @@ def _why(agent: Learner) -> dict[str, Any]:
 
 
 def agents_named(model: Any, text: str, field: str) -> list[int]:
-    """Indices from names separated by commas."""
+    """Return the indices of the agents whose names the text lists, with commas between them."""
     index = {model.world.space.name_of(i): i for i in range(model.world.size)}
     if len(index) >= 1000:
         check_commas(text)
     names = [name.strip() for name in text.split(",") if name.strip()]
-    for name in (name for name in names if name not in index):
-        raise InputError(f"There is no agent {quoted(name)}.", f"now-{field}")
+    for name in names:
+        if name not in index:
+            raise InputError(f"There is no agent {quoted(name)}.", f"now-{field}")
     return [index[name] for name in names]

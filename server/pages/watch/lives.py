@@ -24,6 +24,8 @@ VALUES_READ = 64  # in each bucket: a small table is read whole, so any state sh
 
 
 class Wanted(Spec):
+    """The cycles and the state that the user has zoomed in on."""
+
     first: int
     last: int
     state: Annotated[int, Field(ge=0)] | None = None
@@ -31,6 +33,8 @@ class Wanted(Spec):
 
 @dataclass
 class Life:
+    """One agent's whole run, as it was played again for the Life tab."""
+
     model: Any  # a separate one, so that the picture can be zoomed after the run has gone back
     log: list[Any]  # the run's changes when it was drawn
     whole: Stretch
@@ -94,6 +98,7 @@ class Lives(PlayingPage):
 
 
 def _life_of(model: Any, agent: int, log: list[Any]) -> Generator[Status, None, Life]:
+    """Play the model's past again as a long job, and return this agent's life."""
     last = check_cycle(model, model.cycle, 1)
     first, states = model._past.first + 1, int(model.world.view.states[agent])
     is_small = states * len(model.world.names_of_actions(agent)) <= VALUES_READ

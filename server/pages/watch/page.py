@@ -24,7 +24,7 @@ from . import brush, inspector
 from .lives import Lives
 from .run_charts import RunCharts
 
-TIMELINE_ROWS = 8
+AGENTS_SHOWN = 8  # with their recent cycles
 SWITCH_SEARCH = 2000  # cycles
 
 
@@ -66,7 +66,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         }
 
     def shown_settings(self) -> Any:
-        """What the form shows: how the run began, but with the game that is now in play."""
+        """Return the settings for the form: the run's first ones, with the game now in play."""
         given, game = self.model.world.given, self.model.game
         if str(game) == str(given.game):
             return given
@@ -87,13 +87,17 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         }
 
     def _shown_agents(self) -> list[int]:
-        """Everyone if they are few, else the selected agent, and its partners if they stay."""
+        """Return the agents whose recent cycles are shown.
+
+        That is everyone if they are few. Otherwise it is the selected agent, with its partners if
+        those do not change.
+        """
         world = self.model.world
-        if world.size <= TIMELINE_ROWS:
+        if world.size <= AGENTS_SHOWN:
             return list(range(world.size))
         if world.society.changes_links:
             return [self.selected]
-        return [self.selected, *world.partners.of(self.selected)[: TIMELINE_ROWS - 1].tolist()]
+        return [self.selected, *world.partners.of(self.selected)[: AGENTS_SHOWN - 1].tolist()]
 
     def _watch_shown_agents(self) -> None:
         size = len(self.model.players)
@@ -121,7 +125,10 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         self.session.say(setup.notice(changes, before, self.model.world.given))
 
     def _restart_with_game(self, changes: dict[str, Any]) -> str:
-        """Agents see less if more actions make the tables too large. Returns what else changed."""
+        """Restart with another game, and return a sentence on what else had to change.
+
+        Agents see less if more actions make their tables too large.
+        """
         before = self.shown_settings()
         settings: Any = changed(before, changes)
         try:

@@ -41,7 +41,7 @@ class RunCharts(PlayingPage, Charted):
         return super().recorded_charts() | _together(self.model.world).keys()
 
     def usual_charts(self) -> tuple[str, ...]:
-        """With one run there is room for a line for each action, or each role."""
+        """Return the usual charts, with a line for each action, role or method where that fits."""
         several, usual = _together(self.model.world), super().usual_charts()
         wider = {n: ALL_PLAYED for n in usual if n.startswith("played_")}
         wider["reward"] = BY_ROLE
@@ -64,7 +64,7 @@ class RunCharts(PlayingPage, Charted):
         return scene
 
     def chart_frame(self) -> dict[str, Any]:
-        """A class's game is charted apart from its learners' training, which would swamp it."""
+        """Return the charts' series. A class's game is shown without its learners' training."""
         trained, start, note = self.run.trained, 0, ""
         if self.run.cycle < trained:
             note = "Training, before the class played"
@@ -74,7 +74,7 @@ class RunCharts(PlayingPage, Charted):
         return {"charts": series, "charts_start": start, "charts_note": note}
 
     def _charted_columns(self) -> set[str]:
-        """Worked out once for each choice and model, since every frame needs them."""
+        """Return the columns in the shown charts. Every frame needs them, so they are cached."""
         world = self.model.world
         if self._lines_for != (key := (self.charted, tuple(world.labels), world.measuring)):
             shown = self.chart_scene()["charted"]
@@ -101,7 +101,7 @@ class RunCharts(PlayingPage, Charted):
 
 
 def _together(world: Any) -> dict[str, tuple[Column, dict[str, str]]]:
-    """Charts of several columns, each with its line's label."""
+    """Return by name each chart of several columns: its heading, and each column's label."""
     known, names, found = names_in(world), actions.names_in(world), {}
     played = {f"played_{name}": name for name in names}
     enough = names[:1] if len(names) == 2 else names  # the other share is the rest
@@ -119,7 +119,7 @@ def _together(world: Any) -> dict[str, tuple[Column, dict[str, str]]]:
 
 
 def _in_place_of_modes(world: Any, shown: Sequence[str]) -> str:
-    """Where no method has a mode, "In NR" would be empty: another column, if there is one."""
+    """Return a column to chart where no method has a mode, so that "In NR" would be empty."""
     known = names_in(world)
     of_modes = ("cycle", *Modes.titles, "mode_clustering")
     others = (n for n in ("sitting_out", *known) if n in known and n not in (*shown, *of_modes))
@@ -127,7 +127,7 @@ def _in_place_of_modes(world: Any, shown: Sequence[str]) -> str:
 
 
 def _colours(world: Any, labels: Iterable[str]) -> list[str | None]:
-    """Actions keep those of the stage, unless they lie on a scale, which is too pale for lines."""
+    """Return the stage's colours for these actions, or [] if they form a scale, which is pale."""
     names = actions.names_in(world)
     known = dict(zip(names, actions.colours(names), strict=True))
     return [] if actions.are_ordered(names) else [*map(known.get, labels)]

@@ -17,9 +17,10 @@ _worker = threading.Lock()
 
 
 def _in_background(work: Callable[[], Any]) -> Future[Any]:
-    """One at a time, on a thread that does not keep the server from stopping."""
-    _waiting.put((future := Future(), work))  # type: ignore[var-annotated]
-    if _worker.acquire(blocking=False):
+    """Queue work for the one background thread, which does not keep the server from stopping."""
+    future: Future[Any] = Future()
+    _waiting.put((future, work))
+    if _worker.acquire(blocking=False):  # never released, so only the first call starts a thread
         threading.Thread(target=_work, daemon=True).start()
     return future
 
@@ -34,7 +35,7 @@ def _work() -> None:
 
 
 def outcome(future: Future[Any]) -> dict[str, Any]:
-    """What was `found`, or a `fault`, or neither as yet."""
+    """Return {"found": result} or {"fault": text}, or {} while the work is not done."""
     return future.result() if future.done() else {}
 
 
@@ -49,14 +50,14 @@ class Debrief:
 
     @cached_property
     def fits(self) -> Future[Any]:
-        """By player. Ask once the game is over."""
+        """The rules that fit each player's moves. Ask for them only once the game is over."""
         future = _in_background(lambda: fitted(self.play))
         future.add_done_callback(lambda _: self.on_fitted())
         return future
 
 
 def _rehearsal(play: Play) -> Play:
-    """A few rounds, in which a person plays the first action in every seat."""
+    """Return a short made-up game, in which people play the first action in every seat."""
     other, seats = Play(play.setup), range(len(play.players))
     zeros = dict.fromkeys(("actions", "rewards", "modes"), [0] * len(seats))
     for _ in range(1 + 400 // len(seats)):

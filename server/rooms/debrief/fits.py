@@ -27,7 +27,10 @@ CAME_LATE = (
 
 
 def fitted(play: Play) -> dict[int, dict[str, Any]]:
-    """By player. Learners among the rules see as much of the past as the room's learners did."""
+    """Return by player the rules that best fit their moves.
+
+    Learners among the rules see as much of the past as the room's learners did.
+    """
     if not play.rounds:
         return {}
     settings = DilemmaSettings.of(play.setup["settings"])
@@ -47,7 +50,7 @@ def fitted(play: Play) -> dict[int, dict[str, Any]]:
 
 
 def _compared(play: Play, settings: DilemmaSettings) -> list[str]:
-    """The usual rules that can play, one for each constant move, and the room's own methods."""
+    """Return the usual rules that can play, one for each constant move, and the room's methods."""
     usual = [name for name in RULES if catalogue.can_play(name, settings.game)]
     own = [each for each in play.setup["methods"] if bare_name(each) != "always"]
     listed = [*usual, *constant_methods(play.setup["actions"]), *map(_without_noise, own)]
@@ -55,7 +58,7 @@ def _compared(play: Play, settings: DilemmaSettings) -> list[str]:
 
 
 def _without_noise(method: str) -> str:
-    """The chance of a slip is always fitted."""
+    """Return a method's text without its `noise`, since the chance of a slip is always fitted."""
     name, _, given = read_shorthand(method)
     return write_shorthand(name, [], {key: v for key, v in given.items() if key != "noise"})
 
@@ -66,7 +69,7 @@ def _buttons_of(play: Play, player: int) -> list[str]:
 
 
 def _likeliest(rows: pd.DataFrame, moves: int, buttons: list[str]) -> dict[str, Any]:
-    """The best of the rules may still be poor, so it is also held against guessing."""
+    """Return one person's likeliest rules, and whether the best is clear and beats guessing."""
     best = rows.sort_values("probability", ascending=False, kind="stable").head(SHOWN)
     rules = [
         {**_in_words(row.method, buttons), "probability": row.probability}

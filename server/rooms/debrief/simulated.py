@@ -19,7 +19,7 @@ BAND = (5, 50, 95)
 
 
 def bands(setup: dict[str, Any]) -> list[dict[str, Any]]:
-    """For each method and round, percentiles over classes that are as new to the game as people."""
+    """Return percentiles for each method and round, over classes as new to the game as people."""
     given = DilemmaSettings.of(setup["settings"]).replace(memory=1, temperature=1.0)
     able = {}
     for method in dict.fromkeys([*setup["methods"], *USUAL]):
@@ -46,7 +46,7 @@ def _percentiles(columns: dict[str, np.ndarray]) -> dict[str, list[list[float]]]
 
 
 def pairs(setup: dict[str, Any]) -> dict[str, list[list[float]]]:
-    """In a game of two roles: what 100 pairs of PQh earn over as many rounds, new and trained."""
+    """Return what 100 pairs of PQh earn in a game of two roles, when new and when trained."""
     game = DilemmaSettings.of(setup["settings"]).game
     settings = as_in_its_paper(DilemmaSettings(game=game, method="PQh", size=2))
     found, rounds = {}, setup["rounds"]
@@ -59,9 +59,9 @@ def pairs(setup: dict[str, Any]) -> dict[str, list[list[float]]]:
 
 
 def _trials(settings: DilemmaSettings, ends: np.ndarray) -> dict[str, np.ndarray]:
-    """Each column, by trial and row."""
+    """Play the simulated classes, and return each column as an array by trial and row."""
     outcome = run_job(TrialJob(settings, range(CLASSES), [*range(CLASSES)], ends, 1, ends))
-    for error in outcome.errors.values():
-        raise InputError(error)
+    if outcome.errors:
+        raise InputError(next(iter(outcome.errors.values())))
     (batch,) = outcome.batches
     return {name: batch.series[..., place] for place, name in enumerate(batch.columns)}

@@ -55,9 +55,9 @@ class GamePlan(Spec):
             raise InputError(f"Name from 1 to {MAX_METHODS} methods for the learners.", "method")
         if Person.name in found:
             raise InputError("person is the method of people's seats, not of learners.", "method")
-        for each in filter(is_own_class, found):
+        if own_class := next(filter(is_own_class, found), None):
             raise InputError(
-                f"{name_of(each)} is a subclass of Learner, which cannot give its seat to a "
+                f"{name_of(own_class)} is a subclass of Learner, which cannot give its seat to a "
                 "latecomer. Write it as a Method.",
                 "method",
             )

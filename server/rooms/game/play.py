@@ -19,6 +19,8 @@ class Suspect(NamedTuple):
 
 
 class Play:
+    """One game in a room. `setup` is what `table.set_up` fixed at its start."""
+
     kind = "game"
 
     def __init__(self, setup: dict[str, Any]) -> None:
@@ -37,7 +39,7 @@ class Play:
 
     @property
     def round(self) -> int:
-        """The open one, from 1."""
+        """The number of the open round, counting from 1."""
         return len(self.rounds) + 1
 
     @property
@@ -68,7 +70,10 @@ class Play:
             self.moves.pop(seat, None)
 
     def free_seat(self) -> int | None:
-        """A learner's, and if possible one that a person has left, or with people around it."""
+        """Return a learner's seat for a latecomer, or None if there is none.
+
+        A seat that a person has left comes first, and then one with people around it.
+        """
 
         def appeal(seat: int) -> tuple[bool, int]:
             around = sum(self.players[other] is not None for other in self.setup["links"][seat])
@@ -81,14 +86,15 @@ class Play:
         return played.get("links", self.setup["links"])[seat]
 
     def button(self, seat: int, played: Round) -> str:
-        """What this seat played, in words."""
+        """Return what this seat played, as its button words it."""
         return self.setup["buttons"][self.setup["roles"][seat]][played["actions"][seat]]
 
     def rounds_of(self, player: int) -> list[Round]:
-        """A person plays on from when they sit down."""
+        """Return the rounds that a person has played, which are all since they sat down."""
         return self.rounds[len(self.rounds) - self.played[player] :]
 
     def suspects(self, player: int) -> list[Suspect]:
+        """Return the partners about whom this player is asked to guess."""
         seat, rounds = self.seats[player], self.rounds_of(player)
         if rounds and "links" not in rounds[0]:
             partners = enumerate(self.setup["links"][seat][:MOST_GUESSES], 1)
@@ -109,7 +115,7 @@ def moved_by(seat: int, played: Round) -> str:
 
 
 def was_learner(suspect: Suspect) -> bool:
-    """A seat that changed hands counts for whoever had it longer."""
+    """Return whether a learner had the suspect's seat for more than half of its rounds."""
     return 2 * rounds_as_learner(suspect) > len(suspect.rounds)
 
 
@@ -118,7 +124,7 @@ def rounds_as_learner(suspect: Suspect) -> int:
 
 
 class Vote:
-    """On a lesson's prediction."""
+    """A class's vote on a lesson's prediction."""
 
     kind = "vote"
 

@@ -17,7 +17,7 @@ ABSENCE = "If time runs out, your last move is repeated. In your first round, on
 
 
 def labels(world: Any) -> list[list[str]]:
-    """What each role's buttons say."""
+    """Return for each role what its buttons say."""
     verbs, noun = actions.verbs(world), actions.noun(world).capitalize()
     return [
         [verbs[name][0] if name in verbs else f"{noun} {name}".strip() for name in names]
@@ -36,7 +36,7 @@ def in_words(plan: GamePlan, game: Game) -> dict[str, Any]:
 
 
 def _title_and_idea(game: Game) -> dict[str, str]:
-    """Of a game that is only payoffs, students are told whether it is a prisoner's dilemma."""
+    """Return a game's title and idea. Bare payoffs are named if they make a prisoner's dilemma."""
     if game_form.is_listed(game) and game.name != "two-by-two":
         return game_form.words(game)
     if game.is_by_defectors and game.players == 2:
@@ -49,22 +49,24 @@ def _title_and_idea(game: Game) -> dict[str, str]:
 def partners_in_words(plan: GamePlan, partners: int) -> str:
     count = "partner" if partners == 1 else f"{partners} partners"
     if plan.arrangement == "strangers":
-        return f"In each round you get {'a ' * (partners == 1)}{count}, drawn anew."
+        return f"In each round you get {'a partner' if partners == 1 else count}, drawn anew."
     return f"You keep the same {count} throughout."
 
 
 def payoffs(game: Game, buttons: list[list[str]], role: int, partners: int) -> dict[str, Any]:
-    """For each case of what the partners do, what each action pays; in a pair, to both."""
+    """Return what each action pays in each case of what the partners do. A pair sees both sides."""
     theirs = buttons[role - 1]
     try:
         if game.is_by_defectors and partners > 1:
             defectors = np.unique(np.linspace(0, partners, MOST_CASES).round().astype(int))
-            cases = [_if(partners - d, partners, theirs[0]) for d in defectors.tolist()]
+            cases = [_case_in_words(partners - d, partners, theirs[0]) for d in defectors.tolist()]
             return {"cases": cases, "yours": game.payoffs(partners)[:, defectors].T.tolist()}
         yours = paid_against(game, len(theirs), role, partners)
         is_long = len(theirs) > MOST_CASES
-        found = {
-            "cases": [f"They: {b}" if is_long else _if(partners, partners, b) for b in theirs],
+        found: dict[str, Any] = {
+            "cases": [
+                f"They: {b}" if is_long else _case_in_words(partners, partners, b) for b in theirs
+            ],
             "yours": yours.tolist(),
         }
         if partners == 1:
@@ -72,15 +74,13 @@ def payoffs(game: Game, buttons: list[list[str]], role: int, partners: int) -> d
             found["theirs"] = other.T.tolist()
     except InputError:  # they depend on chance
         return {"cases": [], "yours": []}
-    starts = (
-        f"{m.title.lower()} {getattr(game.stage, n):g}"
-        for n, m in game.stage.declared(Memory).items()
-    )
-    note = f"These are the payoffs at the start, with {', '.join(starts)}."
-    return found | ({"note": note} if game.stage.declared(Memory) else {})
+    if state := game.stage.declared(Memory):
+        starts = (f"{m.title.lower()} {getattr(game.stage, name):g}" for name, m in state.items())
+        found["note"] = f"These are the payoffs at the start, with {', '.join(starts)}."
+    return found
 
 
-def _if(count: int, partners: int, button: str) -> str:
+def _case_in_words(count: int, partners: int, button: str) -> str:
     if partners == 1:
         return f"If your partner picks {button}"
     who = {0: "no partner picks", 1: "1 partner picks", partners: "all partners pick"}

@@ -23,6 +23,7 @@ class Seating(NamedTuple):
 
 
 def seat(plan: GamePlan, people: int, seed: int) -> Seating:
+    """Return the settings, the people's seats and the number of rounds, all drawn from `seed`."""
     space, luck = _space(plan, people + plan.learners), Random(seed)
     size = space.agent_count
     if not people + plan.learners <= size <= MAX_SEATS:
@@ -44,14 +45,14 @@ def seat(plan: GamePlan, people: int, seed: int) -> Seating:
 
 
 def _learners_first(size: int, group: int, luck: Random) -> list[int]:
-    """All seats at random, but one from each group before a second from any."""
+    """Return all seats in a random order, with one from each group before a second from any."""
     groups = [luck.sample(range(first, first + group), group) for first in range(0, size, group)]
     luck.shuffle(groups)
     return [seat for turn in zip(*groups, strict=True) for seat in turn]
 
 
 def _space(plan: GamePlan, players: int) -> Space:
-    """With room for these players. Further learners fill the rest."""
+    """Return the plan's space, with room for this many players. Further learners fill the rest."""
     kind, step = plan.arrangement, len(plan.played.action_names())  # two roles need even numbers
     if kind == "network":
         if not isinstance(plan.network, dict):
@@ -59,20 +60,19 @@ def _space(plan: GamePlan, players: int) -> Space:
         return space_of(plan.network)
     if kind in ("groups", "strangers"):
         size = _rounded_up(players, plan.group)
-        return (
-            space_of(f"matching:{size},group={plan.group}")
-            if kind == "strangers"
-            else _groups(size, plan.group)
-        )
+        if kind == "groups":
+            return _groups(size, plan.group)
+        return space_of(f"matching:{size},group={plan.group}")
     if kind == "lattice":
         height = _rounded_up(max(3, math.isqrt(players)), step)
-        return space_of(f"lattice:{_rounded_up(max(3, -(-players // height)), step)}x{height}")
+        width = _rounded_up(max(3, math.ceil(players / height)), step)
+        return space_of(f"lattice:{width}x{height}")
     size = _rounded_up(max(players, _FEWEST[kind]), step)
     return space_of(f"{'group' if kind == 'everyone' else kind}:{size}")
 
 
 def _rounded_up(number: int, step: int) -> int:
-    return -(-number // step) * step
+    return math.ceil(number / step) * step
 
 
 def _groups(size: int, group: int) -> Space:
@@ -86,7 +86,7 @@ def _groups(size: int, group: int) -> Space:
 
 
 def as_in_its_paper(settings: DilemmaSettings) -> DilemmaSettings:
-    """PQh bargains with the history and the temperatures that a BargainingModel gives it."""
+    """Return the settings, with a BargainingModel's history and temperatures if PQh bargains."""
     space = settings.actual_space()
     are_all_pqh = {*map(bare_name, settings.methods())} == {"PQh"}
     if settings.game.name != "bargaining" or not are_all_pqh or space.agent_count % 2:

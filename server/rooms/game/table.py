@@ -20,7 +20,7 @@ TRAINING_SECONDS, MAX_ENCOUNTERS = 10, 10**7
 
 class GameTable:
     def __init__(self, setup: dict[str, Any]) -> None:
-        """As it was before the first round."""
+        """Build the game's model and train its learners, ready for the first round."""
         self.methods = setup["methods"]
         with limits.limited_to(LIMITS):
             self.model = model = DilemmaModel(DilemmaSettings.of(setup["settings"]), watch=[])
@@ -33,7 +33,7 @@ class GameTable:
         model.watch("all" if model.world.size <= 100 else [])
 
     def play(self, players: list[int | None], moves: dict[int, int]) -> dict[str, Any]:
-        """One round, with these people in the seats. Returns all that happened."""
+        """Play one round with these people in the seats, and return all that happened in it."""
         model = self.model
         self._seat(players)
         for place, action in sorted(moves.items()):
@@ -52,13 +52,17 @@ class GameTable:
         changed = [place for place, player in enumerate(players) if player != self.players[place]]
         if came := [place for place in changed if players[place] is not None]:
             self.model.intervene("paint", {"method": Person.name, "agents": came})
-        for place in (place for place in changed if players[place] is None):
-            self.model.intervene("paint", {"method": self.methods[place], "agents": [place]})
+        for place in changed:
+            if players[place] is None:
+                self.model.intervene("paint", {"method": self.methods[place], "agents": [place]})
         self.players = list(players)
 
 
 def replayed(setup: dict[str, Any], rounds: list[dict[str, Any]]) -> GameTable:
-    """If a learner's code has changed since, its moves are forced too, so the past stays true."""
+    """Return the game's table after playing these stored rounds again.
+
+    If a learner's code has changed since, its moves are forced too, so that the past stays true.
+    """
     for forces_all in (False, True):
         table = GameTable(setup)
         for past in rounds:
@@ -72,7 +76,7 @@ def replayed(setup: dict[str, Any], rounds: list[dict[str, Any]]) -> GameTable:
 
 
 def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dict[str, Any]:
-    """All that is fixed when a game starts, as plain data. A room can show it without a model."""
+    """Return all that is fixed when a game starts, as plain data that needs no model to show."""
     with limits.limited_to(LIMITS):
         settings, seats, rounds = seat(
             plan, len(people), 1 if is_rehearsal else secrets.randbits(52)
@@ -92,7 +96,7 @@ def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dic
     return {
         "plan": plan.changed(),
         "settings": settings.to_data(changed_only=True),
-        "training": training_for(settings) * plan.trained,
+        "training": training_for(settings) if plan.trained else 0,
         "rounds": rounds,
         "players": [sitting.get(place) for place in range(size)],
         "methods": [name_of(each) for each in settings.method],
@@ -111,6 +115,6 @@ def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dic
 
 
 def training_for(settings: DilemmaSettings) -> int:
-    """The game's usual number of cycles, or as many as fit in a few seconds."""
+    """Return the game's usual cycles of training, or as many as fit in a few seconds."""
     work = DilemmaModel._world_type.estimate(settings).cycle_work
     return int(min(game_form.training(settings.game), TRAINING_SECONDS * WORK_A_SECOND / work))

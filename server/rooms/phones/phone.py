@@ -14,6 +14,7 @@ MOVES_SHOWN = 30
 
 
 def view(live: Live, player: Student, knows_rules: bool) -> dict[str, Any]:
+    """Return what this student's phone shows now. The rules go along unless it `knows_rules`."""
     room, number = live.room, player.number
     now, found = room.now, {"name": player.name, "step": len(room.activities)}
     if isinstance(now, Vote):
@@ -83,5 +84,8 @@ def _truth(play: Play, suspect: Suspect) -> dict[str, Any]:
 def _vote(vote: Vote, player: int) -> dict[str, Any]:
     found = {name: vote.setup[name] for name in ("title", "question", "predict", "choices")}
     found |= {"phase": "voting", "chosen": vote.votes.get(player)}
-    found |= {"counts": vote.counts()} if vote.is_over else {}
-    return found | ({"answer": vote.setup["answer"]} if vote.is_revealed else {})
+    if vote.is_over:
+        found["counts"] = vote.counts()
+    if vote.is_revealed:
+        found["answer"] = vote.setup["answer"]
+    return found

@@ -45,9 +45,11 @@ class Tap(Spec):
 
 async def serve_phone(socket: WebSocket, hall: Hall) -> None:
     await socket.accept()
-    with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):  # the second: it is closed
+    with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):  # RuntimeError: it is closed
         try:
-            await _converse(socket, *_admit(hall, PhoneHello.of(await _receive(socket)), socket))
+            hello = PhoneHello.of(await _receive(socket))
+            live, player = _admit(hall, hello, socket)
+            await _converse(socket, live, player)
         except InputError as error:
             await _refuse(socket, error)
         await socket.close()
@@ -58,6 +60,7 @@ async def _refuse(socket: WebSocket, error: Any) -> None:
 
 
 def _admit(hall: Hall, hello: PhoneHello, socket: WebSocket) -> tuple[Live, Student]:
+    """Return the room and the student that a hello stands for. A newcomer joins the room."""
     address = socket.client.host if socket.client else ""
     live = hall.find(hello.code, hello.password, hello.token, address)
     if not (player := live.room.player_with(hello.token)):
@@ -83,7 +86,9 @@ async def _receive(socket: WebSocket) -> Any:
 
 
 async def _converse(socket: WebSocket, live: Live, player: Student) -> None:
-    live.connect(player.number, line := Line())
+    """Take a phone's taps until it leaves or is dismissed. One that sends too many is slowed."""
+    line = Line()
+    live.connect(player.number, line)
     line.stale.set()
     speaking = asyncio.create_task(_speak(socket, live, player, line))
     try:
@@ -124,7 +129,7 @@ async def _take(tap: Tap, socket: WebSocket, live: Live, player: Student) -> Non
 
 
 async def _speak(socket: WebSocket, live: Live, player: Student, line: Line) -> None:
-    """A slow phone holds up nobody, and gets only the latest view."""
+    """Send the phone its view whenever that changes. A slow phone gets only the latest."""
     rules_of = None
     with suppress(WebSocketDisconnect, RuntimeError):
         while await line.stale.wait() and not line.farewell:

@@ -29,15 +29,16 @@ class Hall:
 
     @cached_property
     def store(self) -> Store:
-        """Opened on first use, so that a server with no class leaves it to another."""
+        """The file of rooms. It opens on first use, so a server with no class does not lock it."""
         return Store(self.folder)
 
     def stop(self) -> None:
-        """Leaves everything in the one file, which can then be copied."""
+        """Close the store, which leaves everything in one file that can be copied."""
         if "store" in vars(self):
             self.store.close()
 
     def live(self, code: str) -> Live:
+        """Return the room with this code, and load it into memory if it is not there."""
         if code not in self.rooms:
             self.rooms[code] = Live(Room(self.store, self.entry(code).code))
             self._ticking = self._ticking or asyncio.create_task(self._tick())
@@ -59,8 +60,9 @@ class Hall:
         self._check_open(entries)
         if len(entries) >= MAX_KEPT:
             raise InputError(f"{MAX_KEPT} rooms are kept already. Delete some.")
-        while self.store.entry(code := _letters(CODE_LENGTH)):
-            pass
+        code = _letters(CODE_LENGTH)
+        while self.store.entry(code):
+            code = _letters(CODE_LENGTH)
         self.store.create(code, _letters(8))
         return code
 
@@ -86,13 +88,18 @@ class Hall:
     # For students
 
     def find(self, code: str, password: str, token: str, address: str) -> Live:
-        """Wrong codes from an address keep out only those who type one, and only for a minute."""
+        """Return the open room that a student asks for, or raise an InputError.
+
+        Too many wrong codes from an address keep out only those who type a code, and only for a
+        minute. A QR code's password or a known token always gets in.
+        """
         entry = self.store.entry("".join(code.split()).upper())
         if entry and entry.is_open:
             live = self.live(entry.code)
             has_scanned = secrets.compare_digest(password.encode(), entry.password.encode())
             if has_scanned or live.room.player_with(token):
                 return live
+        # The count is in a list, since storing a new one would start its minute again.
         wrong = self._wrong.setdefault(address, [0])
         if wrong[0] >= WRONG_CODES:
             raise InputError("Too many wrong codes. Scan the QR code, or wait a minute.", "code")
@@ -102,7 +109,7 @@ class Hall:
         return live
 
     async def _tick(self) -> None:
-        """A laptop that has slept loses no more than a tick of any round."""
+        """Run every room's clock. A laptop that has slept loses at most a second of a round."""
         before = time.monotonic()
         while True:
             await asyncio.sleep(TICK)

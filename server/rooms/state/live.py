@@ -1,6 +1,7 @@
 """A room while it is in memory: its phones, its model and the round's clock."""
 
 import asyncio
+import math
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -24,6 +25,7 @@ _builders = ThreadPoolExecutor(2)  # building and training take too long for the
 
 
 async def in_thread(work: Callable[..., Any], *arguments: Any) -> Any:
+    """Return the result of slow work, done off the event loop. Any failure is an InputError."""
     try:
         return await asyncio.wrap_future(_builders.submit(work, *arguments))
     except InputError:
@@ -66,7 +68,7 @@ class Live:
         return any(time.monotonic() - line.heard < SILENCE for line in self.lines[player])
 
     def refresh(self, player: int | None = None) -> None:
-        """One player's phones, or everybody's."""
+        """Have a new view sent to one player's phones, or with no player to everybody's."""
         for lines in self.lines.values() if player is None else [self.lines[player]]:
             for line in lines:
                 line.stale.set()
@@ -80,15 +82,18 @@ class Live:
         self.refresh()
 
     def dismiss_all(self, why: str) -> None:
-        for line in (line for lines in self.lines.values() for line in lines):
-            line.dismiss(why)
+        for lines in self.lines.values():
+            for line in lines:
+                line.dismiss(why)
 
     # The clock
 
     @property
     def whole_time(self) -> float:
         play = self.room.live_play
-        return float(play.plan.seconds or "inf") if play else 0.0
+        if play is None:
+            return 0.0
+        return float(play.plan.seconds) if play.plan.seconds else math.inf
 
     def restart_clock(self) -> None:
         self.left = self.whole_time
@@ -100,7 +105,7 @@ class Live:
         return {"left": round(self.left, 1) if play and play.plan.seconds else None, "runs": runs}
 
     def tick(self, seconds: float) -> None:
-        """While no phone is heard, as when the network is down, the round keeps its whole time."""
+        """Count the round's clock down. While no phone is heard, the round keeps its whole time."""
         if play := self.room.live_play:
             is_empty = not any(map(self.is_here, play.seats))
             if is_empty != self.is_waiting:
@@ -127,7 +132,7 @@ class Live:
         if not (play := self.room.live_play):
             return
         self.table = self.table or _builders.submit(replayed, play.setup, list(play.rounds))
-        is_due = self.must_close or not play.is_paused and (play.all_have_moved or not self.left)
+        is_due = self.must_close or (not play.is_paused and (play.all_have_moved or not self.left))
         if self.table.done() and (error := self.table.exception()):
             self.trouble = f"{CANNOT_GO_ON} {error_text(error)}"  # type: ignore[arg-type]
         elif self.table.done() and is_due:
@@ -150,7 +155,7 @@ class Live:
         self.refresh()
 
     def debrief(self, activity: int) -> Debrief:
-        """Its slow parts are begun as soon as anybody asks for it."""
+        """Return an activity's debrief. Its slow parts begin when it is first asked for."""
         if activity not in self.debriefs:
             loop = asyncio.get_running_loop()
             self.debriefs[activity] = Debrief(

@@ -82,14 +82,14 @@ class Room:
         return self.players[-1]
 
     def seat_latecomers(self) -> None:
-        """They take learners' seats while there are any. The rest wait for the next game."""
+        """Give learners' seats to students who have none. Any left over wait for the next game."""
         if play := self.live_play:
             for player in (each.number for each in self.members if each.number not in play.seats):
                 if (seat := play.free_seat()) is not None:
                     self.record("seated", player=player, seat=seat)
 
     def move(self, player: Student, round: int, action: int) -> None:
-        """The first move for the open round counts, and no other."""
+        """Record a student's move. Only the first for the open round counts."""
         play = self.live_play
         if play is None or round != play.round:
             raise InputError("That round had already closed, so this tap was not counted.")
@@ -173,7 +173,7 @@ def _digest(token: str) -> str:
 
 
 def _tidied(nickname: str) -> str:
-    """Without control characters, which could hide a name or turn the text around it."""
+    """Return a nickname without control characters, which could hide it or turn the text around."""
     letters = unicodedata.normalize("NFKC", " ".join(nickname.split()))
     name = "".join(each for each in letters if each.isprintable() or each == "\u200d").strip()
     if not any(unicodedata.category(each)[0] in "LNPS" for each in name) or len(name) > MAX_NAME:

@@ -40,7 +40,7 @@ _entries = checker(list[Entry], f"{FILE} is damaged: an entry")
 
 
 class Store:
-    """Whatever a method has written when it returns survives the end of the process."""
+    """The SQLite file of rooms. What a method has written survives the end of the process."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE
@@ -97,12 +97,12 @@ class Store:
         self._run("UPDATE rooms SET open_until = ? WHERE code = ?", until, code)
 
     def append(self, code: str, place: int, kind: str, event: Event) -> None:
-        """`place` is the number of earlier events in that room."""
+        """Store one event. `place` is the number of earlier events in that room."""
         data = json.dumps(event | {"check": _checksum(place, kind, event)}, separators=(",", ":"))
         self._run("INSERT INTO events VALUES (NULL, ?, ?, ?)", code, kind, data)
 
     def events(self, code: str) -> Iterator[tuple[str, Event]]:
-        """Raises ValueError at one that has changed, or that follows a lost one."""
+        """Yield a room's events. Raise ValueError at one that has changed or follows a lost one."""
         rows = self._run("SELECT kind, data FROM events WHERE room = ? ORDER BY number", code)
         for place, (kind, data) in enumerate(rows):
             event = json.loads(data)
@@ -111,7 +111,7 @@ class Store:
             yield kind, event
 
     def delete(self, code: str) -> None:
-        """Nothing of it stays in the file, or in the log beside that."""
+        """Delete a room, so that nothing of it stays in the file or in SQLite's log."""
         with self._errors(), self._db:
             self._db.execute("DELETE FROM events WHERE room = ?", [code])
             self._db.execute("DELETE FROM rooms WHERE code = ?", [code])

@@ -51,6 +51,8 @@ class Desk:
         return [Route(path, self._guarded(answer), methods=[verb]) for verb, path, answer in table]
 
     def _guarded(self, answer: Callable[..., Awaitable[Any]]) -> Callable[[Request], Any]:
+        """Wrap a handler, so that it needs the teacher's key and its refusals become JSON."""
+
         async def guarded(request: Request) -> Response:
             given = request.headers.get("x-teacher-key", "")
             if not secrets.compare_digest(given.encode(), self.key.encode()):
@@ -98,7 +100,7 @@ class Desk:
         return {"code": code, "is_open": self.hall.entry(code).is_open, **shown}
 
     async def doors(self, _: Request, code: str) -> Any:
-        """Each address that phones might reach, the likeliest first, with its QR code."""
+        """Return each address that phones might reach, the likeliest first, with its QR code."""
         secret = f"#{code}.{self.hall.entry(code).password}"
         joins = (f"{address}join" for address in self.addresses.for_phones())
         return [{"url": url, "link": url + secret, "qr": qr_code(url + secret)} for url in joins]
@@ -134,7 +136,7 @@ class Desk:
         return Response(await in_thread(files.csv_bytes, table))
 
     async def saved_run(self, _: Request, code: str, number: int) -> Response:
-        """The headers tell Watch when the class played, and whom to show."""
+        """Return a saved run, whose headers tell Watch when the class played and whom to show."""
         play = self._finished(code, number)
         table = await in_thread(replayed, play.setup, play.rounds)
         learner = next((seat for seat, player in enumerate(play.players) if player is None), 0)

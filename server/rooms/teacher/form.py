@@ -35,7 +35,7 @@ def choices(lessons: Sequence[Lesson]) -> dict[str, Any]:
 
 
 def preview(plan: Any, people: int) -> dict[str, Any]:
-    """How this many people would be seated, and what one of them would read."""
+    """Return how this many people would be seated, and the rules that one of them would read."""
     setup = set_up(GamePlan.of(plan), [*range(max(people, 1))], is_rehearsal=True)
     rules = next(iter(setup["payoffs"].values()))
     size = {"seats": len(setup["players"]), "learners": setup["players"].count(None)}
@@ -43,7 +43,7 @@ def preview(plan: Any, people: int) -> dict[str, Any]:
 
 
 def read(upload: Upload) -> Any:
-    """A file's game or network, as data for a plan."""
+    """Return the game or the network in a file, as data for a plan."""
     data = decoded(upload.data)
     with limits.limited_to(LIMITS), remedy_for_codes(_REMEDY, "network"):
         return (Game if upload.kind == "game" else Network).from_bytes(data, upload.name).to_data()

@@ -18,7 +18,10 @@ def data_folder(given: str | os.PathLike | None) -> Path:
 
 
 def teachers_key(folder: Path, renew: bool = False) -> str:
-    """It stays the same from one start to the next, so that an open Class page goes on working."""
+    """Return the key that is kept in the folder, after making one if needed or if `renew` is set.
+
+    It stays the same from one start to the next, so that an open Class page goes on working.
+    """
     path = folder / FILE
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)

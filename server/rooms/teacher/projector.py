@@ -14,26 +14,27 @@ from ..state.live import Live
 
 
 def view(live: Live, activity: int | None, with_names: bool) -> dict[str, Any]:
-    """Of an earlier activity, or by default of the latest."""
+    """Return what the projector shows of this activity, or with None of the latest."""
     room = live.room
     number = len(room.activities) - 1 if activity is None else activity
-    found: dict[str, Any] = {"step": len(room.activities), "activity": number}
-    found |= {
+    found: dict[str, Any] = {
+        "step": len(room.activities),
+        "activity": number,
         "is_locked": room.is_locked,
         "is_starting": live.is_starting,
         "trouble": room.live_play and live.trouble,
+        "titles": [each.setup.get("words", each.setup)["title"] for each in room.activities],
+        "players": [
+            {
+                "number": student.number,
+                "name": student.name,
+                "is_here": live.is_here(student.number),
+                "owes": _owes(room.now, student.number),
+            }
+            for student in room.members
+        ],
+        "is_busy": room.now is not None and not room.now.is_over,
     }
-    found["titles"] = [each.setup.get("words", each.setup)["title"] for each in room.activities]
-    found["players"] = [
-        {
-            "number": p.number,
-            "name": p.name,
-            "is_here": live.is_here(p.number),
-            "owes": _owes(room.now, p.number),
-        }
-        for p in room.members
-    ]
-    found["is_busy"] = room.now is not None and not room.now.is_over
     if not 0 <= number < len(room.activities):
         return found
     shown = room.activities[number]
@@ -41,7 +42,9 @@ def view(live: Live, activity: int | None, with_names: bool) -> dict[str, Any]:
     if isinstance(shown, Vote):
         return found | _vote(shown)
     found |= _play(shown) | {"clock": live.clock()}
-    return found | ({"debrief": _debrief(live, number, with_names)} if shown.is_revealed else {})
+    if shown.is_revealed:
+        found["debrief"] = _debrief(live, number, with_names)
+    return found
 
 
 def _owes(now: Any, player: int) -> bool | None:
@@ -61,7 +64,7 @@ def _vote(vote: Vote) -> dict[str, Any]:
 
 
 def _play(play: Play) -> dict[str, Any]:
-    """The running picture counts learners too, or it would give them away."""
+    """Return a game's running picture. It counts learners too, or it would give them away."""
     setup, plan = play.setup, play.plan
     buttons = [*dict.fromkeys(label for each in setup["buttons"] for label in each)]
     places = np.array(
@@ -99,11 +102,11 @@ def _debrief(live: Live, number: int, with_names: bool) -> dict[str, Any]:
     scores = [
         {
             "name": each.name if with_names else None,
-            "mean": play.scores[n] / play.played[n],
-            "total": play.scores[n],
+            "mean": play.scores[each.number] / play.played[each.number],
+            "total": play.scores[each.number],
         }
         for each in live.room.members
-        if play.played[n := each.number]
+        if play.played[each.number]
     ]
     return {
         "class": {
@@ -123,7 +126,7 @@ def _debrief(live: Live, number: int, with_names: bool) -> dict[str, Any]:
 
 
 def _of_people(play: Play, value: Any) -> list[float | None]:
-    """For each round, the mean over the moves that people made themselves."""
+    """Return for each round the mean of `value` over the moves that people made themselves."""
     found = ([value(played, seat) for seat in played["moved"]] for played in play.rounds)
     return [round(float(np.mean(each)), 3) if each else None for each in found]
 
@@ -131,8 +134,9 @@ def _of_people(play: Play, value: Any) -> list[float | None]:
 def _learners(play: Play) -> list[dict[str, Any]]:
     earned = defaultdict(list)
     for played in play.rounds:
-        for seat in (seat for seat, player in enumerate(played["players"]) if player is None):
-            earned[seat].append(played["rewards"][seat])
+        for seat, player in enumerate(played["players"]):
+            if player is None:
+                earned[seat].append(played["rewards"][seat])
     methods = [*map(words.of_part, play.setup["methods"])]
     return [
         {"method": methods[seat], "mean": float(np.mean(each))} for seat, each in earned.items()
@@ -140,22 +144,23 @@ def _learners(play: Play) -> list[dict[str, Any]]:
 
 
 def _guesses(play: Play) -> dict[str, list[int]]:
-    """Of guesses about learners and about people: how many were right, and how many there were."""
-    found = {"learners": [0, 0], "people": [0, 0]}
+    """Return [right, made] for the guesses about learners, and for those about people."""
+    marks: dict[str, list[bool]] = {"learners": [], "people": []}
     for player, guesses in play.guesses.items():
         for suspect, guess in zip(play.suspects(player), guesses, strict=True):
-            tally = found["learners" if (truth := was_learner(suspect)) else "people"]
-            tally[:] = tally[0] + (guess == truth), tally[1] + 1
-    return found
+            truth = was_learner(suspect)
+            marks["learners" if truth else "people"].append(guess == truth)
+    return {about: [sum(each), len(each)] for about, each in marks.items()}
 
 
 def _plane(play: Play, simulated: dict[str, Any]) -> dict[str, Any] | None:
-    """Where two roles play in pairs: the mean payoffs of each row player, and of their partners."""
+    """Return the mean payoffs of each row player and their partners, if the game is a bargain."""
     setup = play.setup
     if not (play.rounds and play.is_bargain):
         return None
     pairs = []
-    for seat in (seat for seat, role in enumerate(setup["roles"]) if not role):
+    row_seats = [seat for seat, role in enumerate(setup["roles"]) if role == 0]
+    for seat in row_seats:
         both = [(played, (seat, *play.partners(seat, played))) for played in play.rounds]
         payoffs = np.mean([[played["rewards"][s] for s in seats] for played, seats in both], 0)
         people = np.mean(
