@@ -1,4 +1,8 @@
-"""Reading users' files, and writing ours safely."""
+"""Reads users' files, and writes ours safely.
+
+`games/` and `networks/` hold the two readers. They share `tables.py` and `workbooks.py`, which
+turn a file into rows of cells, and `layouts.py`, which tries each layout in turn.
+"""
 
 import gzip
 import io
@@ -28,11 +32,12 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
 def is_users(name: str) -> bool:
-    """False for hidden files, and those that Windows, macOS and Office leave about."""
+    """Return False for hidden files, and those that Windows, macOS and Office leave about."""
     return not _SYSTEM_FILE.fullmatch(name)
 
 
 def listed(folder: str | os.PathLike, pattern: str) -> list[Path]:
+    """Return the user's own files in a folder that match a pattern, in order."""
     return sorted(path for path in Path(folder).glob(pattern) if is_users(path.name))
 
 
@@ -49,7 +54,7 @@ def read_bytes(path: str | os.PathLike, limit: float = MAX_TEXT_BYTES) -> bytes:
 
 @contextmanager
 def errors_in(name: str) -> Iterator[None]:
-    """Say which file an error is about."""
+    """Put a file's name before the message of any InputError that is raised inside."""
     try:
         yield
     except InputError as error:
@@ -58,7 +63,7 @@ def errors_in(name: str) -> Iterator[None]:
 
 @contextmanager
 def reading(what: str) -> Iterator[None]:
-    """Around a library's reader, which may raise any kind of error at a damaged file."""
+    """Turn whatever a library's reader raises at a damaged file into an InputError."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and the like
             yield
@@ -70,7 +75,7 @@ def reading(what: str) -> Iterator[None]:
 
 
 def unpacked_limit() -> int:
-    """How many bytes a compressed file may hold."""
+    """Return how many bytes a compressed file may hold."""
     return int(min(MAX_TEXT_BYTES, limits.current().memory / 8))
 
 
@@ -80,7 +85,7 @@ def check_unpacked(size: int, limit: int) -> None:
 
 
 def unpacked(data: bytes, limit: int) -> bytes:
-    """What a gzip file holds. Other data is returned as it is."""
+    """Return what a gzip file holds, or other data as it is. Refuse other archives."""
     if data.startswith(b"\x1f\x8b"):
         with reading("gzip"), gzip.open(io.BytesIO(data)) as file:
             data = file.read(limit + 1)
@@ -103,7 +108,7 @@ def text_of(data: bytes) -> str:
 
 
 def toml_of(data: bytes) -> dict[str, Any]:
-    """A TOML file's contents, with its top-level keys in lower case."""
+    """Return a TOML file's contents, with its top-level keys in lower case."""
     try:
         return lower_keys(tomllib.loads(text_of(data)))
     except InputError:
@@ -113,6 +118,7 @@ def toml_of(data: bytes) -> dict[str, Any]:
 
 
 def lower_keys(table: Any) -> Any:
+    """Return a dict with its keys in lower case, or any other value as it is."""
     if not isinstance(table, dict):
         return table
     lowered = {str(key).strip().lower(): value for key, value in table.items()}
@@ -122,7 +128,10 @@ def lower_keys(table: Any) -> Any:
 
 
 def check_closed(path: Path) -> None:
-    """Windows replaces no file that a program has open. Nor does it rename one, even to itself."""
+    """Refuse a file that another program has open, as Windows would not replace it.
+
+    Windows does not rename such a file either, even to its own name.
+    """
     try:
         path.rename(path)
     except PermissionError:
@@ -145,7 +154,7 @@ def drafting(target: Path, kind: str = "draft") -> Iterator[Path]:
 
 
 def clear_drafts(folder: Path, kind: str = "draft", age: float = _ABANDONED_AFTER) -> None:
-    """Remove those that a killed program left. A recent one may still have its writer."""
+    """Remove the drafts that a killed program left. A recent one may still have its writer."""
     for draft in folder.glob(f".{'[0-9a-f]' * 8}.{kind}*"):
         with suppress(OSError):
             if not age or time.time() - draft.stat().st_mtime > age:
@@ -172,12 +181,13 @@ def replacing(path: str | os.PathLike) -> Iterator[Path]:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
 
 
-def _as_text(value: Any) -> Any:
+def _as_text(value: object) -> object:
+    """Put an apostrophe before text that a spreadsheet would take for a formula."""
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
 def csv_text(table: pd.DataFrame, header: bool = True) -> str:
-    """A table as CSV, in which a spreadsheet will take no name for a formula."""
+    """Return a table as CSV, in which a spreadsheet will take no name for a formula."""
     table = table.rename(columns=_as_text)
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].astype("category").map(_as_text, na_action="ignore")

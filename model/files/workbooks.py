@@ -4,12 +4,16 @@ import io
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ...agents.common.errors import InputError, quoted
 from .. import files
 from .tables import FileRow, FileTable, tidied
 
+if TYPE_CHECKING:
+    from openpyxl.cell.read_only import ReadOnlyCell
+
+_SheetRow = tuple[str, int, tuple["ReadOnlyCell", ...]]  # the sheet's name, the line, the cells
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _BYTES_A_CELL = 10  # which even a blank one counts towards the limit
 
@@ -21,12 +25,16 @@ def is_workbook(data: bytes) -> bool:
 def chosen_sheet(
     data: bytes, fits: Callable[[FileTable], bool], what: str
 ) -> tuple[FileTable, list[str]]:
-    """The one sheet that holds `what`, and the names of the others."""
+    """Return the one sheet that `fits`, and the names of the others.
+
+    If none fits, it is the one with several columns, or else the first. `what` is for messages.
+    """
     sheets = _sheets(data)
     if not sheets:
         raise InputError("The file is empty.")
     wide = [name for name in sheets if any(len(row.cells) > 1 for row in sheets[name].rows)]
-    name, *rivals = [name for name in sheets if fits(sheets[name])] or wide or [*sheets][:1]
+    fitting = [name for name in sheets if fits(sheets[name])]
+    name, *rivals = fitting or wide or [next(iter(sheets))]
     if rivals:
         raise InputError(
             f"The sheets {quoted(name)} and {quoted(rivals[0])} could each hold the {what}. "
@@ -51,8 +59,8 @@ def _sheets(data: bytes) -> dict[str, FileTable]:
     return {name: FileTable(kept) for name, rows in found.items() if (kept := tidied(rows))}
 
 
-def _rows(data: bytes, never_calculated: bool) -> Iterator[tuple[str, int, Any]]:
-    """Each row's values. A formula counts as the result that was saved with it."""
+def _rows(data: bytes, never_calculated: bool) -> Iterator[_SheetRow]:
+    """Yield each row of every sheet. A formula counts as the result that was saved with it."""
     written = list(_cells(data, results=False))
     has_formulas = any(cell.data_type == "f" for *_, cells in written for cell in cells)
     results = _cells(data, results=True) if has_formulas else written
@@ -66,13 +74,14 @@ def _rows(data: bytes, never_calculated: bool) -> Iterator[tuple[str, int, Any]]
         yield name, line, cells
 
 
-def _is_unsaved(result: Any, never_calculated: bool) -> bool:
-    """Programs that cannot calculate save no result, or 0."""
+def _is_unsaved(result: "ReadOnlyCell", never_calculated: bool) -> bool:
+    """Return whether a formula lacks its result. Programs that cannot calculate save none, or 0."""
     is_missing = result.value is None and result.data_type != "str"
     return is_missing or (never_calculated and result.value == 0)
 
 
-def _cells(data: bytes, results: bool) -> Iterator[tuple[str, int, Any]]:
+def _cells(data: bytes, results: bool) -> Iterator[_SheetRow]:
+    """Yield each row of every sheet, with either its formulas or their saved `results`."""
     import openpyxl  # slow to import, and seldom needed
 
     size, limit = 0, files.unpacked_limit()
@@ -86,7 +95,7 @@ def _cells(data: bytes, results: bool) -> Iterator[tuple[str, int, Any]]:
                     yield sheet.title, line, cells
 
 
-def _text(value: Any) -> str:
+def _text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     return "" if value is None else str(value).strip()

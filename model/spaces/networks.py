@@ -2,10 +2,10 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import networkx as nx
 import numpy as np
@@ -129,7 +129,7 @@ class Network(Space):
     edges: tuple[tuple[int, int], ...]
     name: Annotated[str, Field(max_length=200)] = "network"
     directed: bool = False  # for neighbours: the first of each edge counts the second
-    _reading: NetworkOrigin | None = None
+    _origin: NetworkOrigin | None = None
 
     @model_validator(mode="after")
     def _fits(self) -> "Network":
@@ -148,7 +148,7 @@ class Network(Space):
         mutual: str | None = None,
         missing: GivenCodes = None,
     ) -> "Network":
-        """From a NetworkX graph, whose ties are read as a file's are."""
+        """Make a network from a NetworkX graph, whose ties are read as a file's are."""
         with uncollected():
             return cls._from_ties(ties_of(graph), name, mutual, codes_in(missing))
 
@@ -156,7 +156,7 @@ class Network(Space):
     def from_file(
         cls, path: str | os.PathLike, mutual: str | None = None, missing: GivenCodes = None
     ) -> "Network":
-        """From a table or a graph file, as docs/spaces.md describes.
+        """Read a network from a table or a graph file, as docs/spaces.md describes.
 
         Args:
             mutual: link two if "either" names the other, or only if "both" do; or keep ties
@@ -182,20 +182,20 @@ class Network(Space):
         cls, ties: Ties, name: str, mutual: str | None, codes: Codes | None
     ) -> "Network":
         mutual = checked_mutual(mutual, ties)
-        nodes, edges, reading = linked(ties, mutual, codes)
+        nodes, edges, origin = linked(ties, mutual, codes)
         network = cls(nodes=tuple(nodes), edges=_as_tuples(edges), name=name)
-        network._reading = reading
-        if reading.has_weights:
-            unused = "; ".join(reading.unused)
+        network._origin = origin
+        if origin.has_weights:
+            unused = "; ".join(origin.unused)
             tell_once(WeightsUnused(f"{WEIGHTS_NOTE} Not used in {quoted(name)}: {unused}."))
         return network.as_neighbors() if mutual == "one-way" else network
 
     def as_neighbors(self) -> "Network":
-        """With any one-way ties of the data that it was read from, as caring need not be mutual."""
-        reading = self._reading
-        if self.directed or reading is None or reading.arrows is None:
+        """Return the network with the direction that its ties had, as caring need not be mutual."""
+        origin = self._origin
+        if self.directed or origin is None or origin.arrows is None:
             return self
-        if not reading.is_direction_clear:
+        if not origin.is_direction_clear:
             raise InputError(
                 f"No tie in {quoted(self.name)} is listed both ways. Read it with "
                 'mutual="either" if both nodes of a tie count each other, or mutual="one-way" if '
@@ -203,16 +203,16 @@ class Network(Space):
                 ":mutual=either or :mutual=one-way after the file's name.",
                 "neighbors",
             )
-        network = self.replace(edges=_as_tuples(reading.arrows), directed=True)
-        network._reading = reading
+        network = self.replace(edges=_as_tuples(origin.arrows), directed=True)
+        network._origin = origin
         return network
 
     def describe(self) -> str:
-        """What was read: agents, links, how direction was treated, and anything not used."""
+        """Say what was read: agents, links, how direction was treated, and anything not used."""
         ends = len(self._links.targets)
         links = counted(ends, "tie") if self.directed else counted(ends // 2, "link")
         size = f"{counted(self.agent_count, 'agent')} and {links}"
-        return f"{size}, {self._reading.account(self.directed)}" if self._reading else f"{size}."
+        return f"{size}, {self._origin.account(self.directed)}" if self._origin else f"{size}."
 
     @property
     def agent_count(self) -> int:
@@ -234,7 +234,7 @@ class Network(Space):
         return self._links_between(np.arange(len(self.nodes)), len(self.nodes))
 
     def links_among(self, space: Space) -> Links:
-        """Between the agents of a space, matched by name, or else by index. Some may have none."""
+        """Return these links between the agents of a space, matched by name or else by index."""
         size = space.agent_count
         index = space.index if isinstance(space, Network) else {str(i): i for i in range(size)}
         if strangers := [name for name in self.nodes if name not in index]:
@@ -243,7 +243,7 @@ class Network(Space):
         return self._links_between(np.array([index[name] for name in self.nodes], int), size)
 
     def _links_between(self, agents: np.ndarray, size: int) -> Links:
-        """`agents` has the agent of each node."""
+        """Return the links among `size` agents, where `agents` has the agent of each node."""
         pairs = agents[np.array(self.edges, np.int32).reshape(-1, 2)]
         return Links.from_pairs(size, *pairs.T) if self.directed else Links.from_edges(size, pairs)
 
@@ -255,14 +255,15 @@ class Network(Space):
         return {name: i for i, name in enumerate(self.nodes)}
 
     def region(self, text: str) -> np.ndarray:
-        """The node with this name."""
+        """Return the agent whose node has this name, in an array of one."""
         for name in (text, f"({text.replace(',', ', ')})"):  # NetworkX's grids have tuples
             if name in self.index:
                 return np.array([self.index[name]])
         raise unknown("node", text, self.nodes[:2000])
 
-    def to_data(self) -> Any:
-        data = {"name": self.name, "nodes": [*self.nodes], "edges": [[*e] for e in self.edges]}
+    def to_data(self) -> dict[str, object]:
+        edges = [list(edge) for edge in self.edges]
+        data: dict[str, object] = {"name": self.name, "nodes": list(self.nodes), "edges": edges}
         return {**data, "directed": True} if self.directed else data
 
     def __repr__(self) -> str:
@@ -274,15 +275,15 @@ class Network(Space):
         return f"{self.name} ({len(self.nodes)} nodes, {direction}{digest})"
 
     def __eq__(self, other: object) -> bool:
-        """By the fields alone. Pydantic would also compare the reading and the cached links."""
+        """Compare the fields alone. Pydantic would also compare the origin and the cached links."""
         return isinstance(other, Network) and dict(self) == dict(other)
 
     def __hash__(self) -> int:
         return hash((self.name, self.nodes, self.edges))
 
 
-def linked_pairs(graph: nx.Graph) -> list[tuple[Any, Any]]:
-    """The pairs of a graph's own nodes that would be linked if it were a space."""
+def linked_pairs(graph: nx.Graph) -> list[tuple[Hashable, Hashable]]:
+    """Return the pairs of a graph's own nodes that would be linked if it were a space."""
     nodes = list(graph)
     network = Network.from_graph(nx.convert_node_labels_to_integers(graph), "links")
     kept = [nodes[int(name)] for name in network.nodes]
@@ -297,8 +298,8 @@ _KINDS = (Group, Lattice, Ring, SmallWorld, ScaleFree, RandomGraph, RandomRegula
 SPACES: dict[str, type[Space]] = {space.kind: space for space in _KINDS}
 
 
-def space_of(space: Any) -> Space:
-    """From whatever a user may give for `space`. Only a `Path` is read as a file."""
+def space_of(space: object) -> Space:
+    """Return the space for whatever a user may give as `space`. Only a `Path` is a file."""
     if isinstance(space, Space):
         return space
     if isinstance(space, nx.Graph):

@@ -21,7 +21,7 @@ def check_no_units(rows: list[FileRow]) -> None:
 
 
 def _possible_payoffs(rows: list[FileRow]) -> list[tuple[str, int]]:
-    """Each with its line. Actions may be called $1 and $2, above the columns and before rows."""
+    """Return each cell that may be a payoff, with its line. Labels may be $1 and $2."""
     rows = [row for row in rows if sum(map(bool, row.cells)) > 1]
     if rows and action_of(rows[0].cells[0]):
         return [(cell, row.line) for row in rows for cell in row.cells]
@@ -29,7 +29,7 @@ def _possible_payoffs(rows: list[FileRow]) -> list[tuple[str, int]]:
 
 
 def check_no_split_thousands(table: FileTable) -> None:
-    """Between commas, 1,000 would be the two payoffs 1 and 0."""
+    """Refuse 1,000 between commas, where it would be the two payoffs 1 and 0."""
     if table.separator != ",":
         return
     for row in table.rows:

@@ -25,6 +25,7 @@ class NetworkOrigin(NamedTuple):
     is_direction_clear: bool  # False if the arrows could be two-way links, each listed once
 
     def account(self, is_directed: bool) -> str:
+        """Return the words in which `Network.describe` says what was read and what was not used."""
         rule = ", in which each counts those whom it names" if is_directed else self.rule
         sentences = [f"from {self.layout}{rule}."]
         if self.unused:
@@ -37,16 +38,16 @@ class NetworkOrigin(NamedTuple):
 def linked(
     ties: Ties, mutual: str | None, codes: Codes | None
 ) -> tuple[list[str], np.ndarray, NetworkOrigin]:
-    """Nodes, two-way edges between their positions, and how they were found."""
+    """Return the nodes, the two-way edges between their positions, and how they were found."""
     has_weights = weigh(ties, codes)
     nodes = _in_order(ties.nodes)
     given = _positions(ties.pairs, nodes)
-    is_returned = _codes(given).isin(_codes(given[:, ::-1])) | (not ties.directed)
+    is_returned = _keys(given).isin(_keys(given[:, ::-1])) | (not ties.directed)
     _note_loops_and_repeats(ties, given)
     edges = given[is_returned] if mutual == "both" else given
     if len(given) and not len(edges):
         raise InputError('No two nodes name each other, so mutual="both" leaves no link.', "space")
-    one_way = _codes(given[~is_returned]).nunique()
+    one_way = _keys(given[~is_returned]).nunique()
     if mutual == "both":
         ties.skip(one_way, "one-way tie")
     nodes, edges = _without_stranded(ties, nodes, given, edges)
@@ -71,7 +72,7 @@ def checked_mutual(mutual: str | None, ties: Ties) -> str | None:
 
 
 def _in_order(nodes: list[str]) -> list[str]:
-    """Nodes 0 to n-1 go by their numbers, and any others in the order given."""
+    """Return nodes 0 to n-1 sorted by their numbers, and any others in the order given."""
     by_number = {node.removesuffix(".0"): node for node in nodes}
     if all(str(number) in by_number for number in range(len(nodes))):
         return [by_number[str(number)] for number in range(len(nodes))]
@@ -83,27 +84,27 @@ def _positions(pairs: list[tuple[str, str]], nodes: list[str]) -> np.ndarray:
     return np.array([index[node] for pair in pairs for node in pair], np.int64).reshape(-1, 2)
 
 
-def _codes(pairs: np.ndarray) -> pd.Index:
-    """One number for each pair. pandas finds repeats among many far sooner than NumPy."""
+def _keys(pairs: np.ndarray) -> pd.Index:
+    """Return one number for each pair. pandas finds repeats among many far sooner than NumPy."""
     return pd.Index(pairs[:, 0] * _SPREAD + pairs[:, 1])
 
 
 def _each_once(pairs: np.ndarray) -> np.ndarray:
-    """In the order in which a NetworkX graph lists them."""
+    """Return each two-way edge once, in the order in which a NetworkX graph lists them."""
     pairs = np.sort(pairs, axis=1)
-    pairs = pairs[~_codes(pairs).duplicated()]
+    pairs = pairs[~_keys(pairs).duplicated()]
     return pairs[np.argsort(pairs[:, 0], kind="stable")]
 
 
 def _arrows(pairs: np.ndarray) -> np.ndarray:
-    """Each tie to another node once, in an order that does not depend on the file's."""
-    codes = _codes(pairs[pairs[:, 0] != pairs[:, 1]]).unique()
+    """Return each tie to another node once, in an order that does not depend on the file's."""
+    codes = _keys(pairs[pairs[:, 0] != pairs[:, 1]]).unique()
     return np.column_stack(np.divmod(np.sort(codes), _SPREAD))
 
 
 def _note_loops_and_repeats(ties: Ties, pairs: np.ndarray) -> None:
     others = pairs[pairs[:, 0] != pairs[:, 1]]
-    distinct = _codes(others if ties.directed else np.sort(others, axis=1)).nunique()
+    distinct = _keys(others if ties.directed else np.sort(others, axis=1)).nunique()
     ties.skip(len(pairs) - len(others), "self-loop")
     ties.skip(len(others) - distinct, "repeated tie")
 
@@ -123,6 +124,7 @@ def _without_stranded(
 
 
 def _rule(ties: Ties, mutual: str | None, one_way: int) -> str:
+    """Return the words that say which two nodes were linked."""
     if not ties.directed:
         return " with no direction"
     if mutual == "both" or not one_way:

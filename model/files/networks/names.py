@@ -10,7 +10,7 @@ _UNSEEN = re.compile("[\0\u00ad\u200b-\u200f\u2060\ufeff]")  # characters that t
 
 
 def with_checked_names(ties: Ties) -> Ties:
-    """With each accent in one form."""
+    """Return the ties with each accent in one Unicode form. Refuse names that look like slips."""
     if not all(unicodedata.is_normalized("NFC", node) for node in ties.nodes):
         name = {node: unicodedata.normalize("NFC", node) for node in ties.nodes}
         ties.nodes = list(dict.fromkeys(name.values()))
@@ -32,7 +32,7 @@ def _check_spellings(nodes: list[str]) -> None:
 
 
 def _essence(name: str) -> str:
-    """What is alike in 'Bob', 'BOB' and 'Bob.', or in 2 and 2.0."""
+    """Return what is alike in 'Bob', 'BOB' and 'Bob.', or in 2 and 2.0."""
     if not (name.isascii() and name.isprintable()):
         name = _UNSEEN.sub("", unicodedata.normalize("NFKC", name)).replace("’", "'")
     name = " ".join(name.casefold().split())

@@ -1,187 +1,51 @@
-"""A network from a file. Its contents say which format it has."""
+"""Reads a network from a file. "Network files" in docs/spaces.md shows each format."""
 
-import io
 import re
-import shlex
-from typing import Any
+from typing import NoReturn
 
-import networkx as nx
-from scipy import sparse
-
-from ....agents.common.errors import InputError, quoted
-from ... import files, limits
+from ....agents.common.errors import InputError
+from ... import files
+from ..layouts import FileLayout, read_first
 from ..tables import table_of
 from ..workbooks import chosen_sheet, is_workbook
+from . import graph_formats as graphs
+from .graph_formats import NetworkFile
 from .layouts import has_header, read_table
-from .ties import Ties, ties_of, weight_of
+from .ties import Ties
 from .weights import Codes
 
-_TOP = 20_000  # characters, in which a format must show itself
-_GML = re.compile(r"(?m)^(?:Creator .{0,200} )?[ \t]*+graph\s*+\[")
-_PAJEK = re.compile(r"(?im)^[ \t]*+\*vertices\b")
-_MATRIX_MARKET = re.compile(r"(?i)\s*+%+MatrixMarket")
-_EDGE_DATA = re.compile(r"(?m)^[^{\n]*([ \t,;])\{(?:'.*)?\}\s*?$")
-_NOT_READ = {
-    "JSON": re.compile(r'\s*+[\[{]\s*+["\[{]'),
-    "DOT": re.compile(r"\s*+(strict )?(di)?graph\b[^,;\t\n]*\{"),
-    "UCINET's DL": re.compile(r"(?i)\s*+dl[\s,]++n[rcm]?\s*="),
-    "GDF": re.compile(r"nodedef>"),
-}
+
+def _refused(name: str, start: str) -> FileLayout[NetworkFile, re.Match[str], Ties]:
+    """Return the row for a format that is not read. Its files begin with the pattern `start`."""
+
+    def refuse(_: re.Match[str]) -> NoReturn:
+        raise InputError(f"This is {name} format. Save it as GraphML, or as a CSV edge list.")
+
+    return FileLayout(name, lambda file: re.match(start, file.top), refuse)
+
+
+# A file is read by the first of these that it has. Any other file is a table: see layouts.py.
+FORMATS = (
+    FileLayout("GEXF", graphs.find_gexf, graphs.read_gexf),
+    FileLayout("GraphML", graphs.find_graphml, graphs.read_graphml),
+    FileLayout("Matrix Market", graphs.find_matrix_market, graphs.read_matrix_market),
+    FileLayout("Pajek", graphs.find_pajek, graphs.read_pajek),
+    FileLayout("GML", graphs.find_gml, graphs.read_gml),
+    _refused("JSON", r'\s*+[\[{]\s*+["\[{]'),
+    _refused("DOT", r"\s*+(strict )?(di)?graph\b[^,;\t\n]*\{"),
+    _refused("UCINET's DL", r"(?i)\s*+dl[\s,]++n[rcm]?\s*="),
+    _refused("GDF", r"nodedef>"),
+    FileLayout("NetworkX's edge list", graphs.find_networkx_list, graphs.read_networkx_list),
+)
 
 
 def read_network(data: bytes, file_name: str, codes: Codes) -> Ties:
-    """`codes` for missing answers may stand where a matrix would have 0."""
+    """Return the ties in a file. `codes` for missing answers may stand where a matrix has 0."""
     data = files.unpacked(data, files.unpacked_limit())
     if is_workbook(data):
         table, others = chosen_sheet(data, has_header, "network")
         ties = read_table(table, codes)
         ties.skip_named(others, "other sheet")
         return ties
-    top, name = data[:_TOP].replace(b"\0", b""), file_name.lower()  # XML may be UTF-16
-    if b"<gexf" in top or name.endswith(".gexf"):
-        return _from_gexf(data)
-    if b"<graphml" in top or name.endswith((".graphml", ".xml")):
-        return _from_graphml(data)
-    return _from_text(files.text_of(data), name, codes)
-
-
-def _from_text(text: str, file_name: str, codes: Codes) -> Ties:
-    files.check_line_count(text)
-    top = text[:_TOP]
-    if _MATRIX_MARKET.match(top):
-        return _from_matrix_market(text)
-    if _PAJEK.search(top):
-        return _from_pajek(text)
-    if _GML.search(top) or file_name.endswith(".gml"):
-        return _from_gml(text)
-    for name, start in _NOT_READ.items():
-        if start.match(top):
-            raise InputError(f"This is {name} format. Save it as GraphML, or as a CSV edge list.")
-    first_edge = re.search(r"(?m)^[^#%\r\n].*", top)
-    if first_edge and (edge := _EDGE_DATA.match(first_edge[0])):
-        return _from_networkx_list(text, edge[1])
-    return read_table(table_of(text), codes)
-
-
-def _from_graphml(data: bytes) -> Ties:
-    with files.reading("GraphML"):
-        graph = nx.read_graphml(io.BytesIO(data.lstrip()), force_multigraph=True)  # saves a copy
-        return _ties_in(graph, "GraphML")
-
-
-def _from_gexf(data: bytes) -> Ties:
-    # Nodes and edges are alike in all versions, but NetworkX knows only some by name.
-    known = b'xmlns="http://www.gexf.net/1.2draft"'
-    data = re.sub(rb'xmlns="[^"]{0,20}gexf\.net/[^"]{0,20}"', known, data.lstrip(), count=1)
-    with files.reading("GEXF"):
-        return _ties_in(nx.read_gexf(io.BytesIO(data)), "GEXF")
-
-
-def _from_gml(text: str) -> Ties:
-    text = _GML.sub(r"\g<0> multigraph 1 ", text, count=1)  # else a repeated edge is an error
-    with files.reading("GML"):
-        return _ties_in(nx.parse_gml(text, label=None), "GML")
-
-
-def _from_networkx_list(text: str, separator: str) -> Ties:
-    """Rows such as `a b {'weight': 2}`."""
-    text = re.sub(r"\bnp\.\w{1,20}\(([^()]*)\)", r"\1", text)  # np.float64(2.0)
-    lines = [line.strip() for line in text.splitlines()]
-    for number, line in enumerate(lines, 1):
-        ends = line.partition("{")[0].strip(separator).split(separator)
-        if line and line[0] not in "#%" and len(ends) != 2:
-            raise InputError(
-                f"Row {number} needs the two nodes of an edge. If names hold spaces, write the "
-                'file with delimiter=";".'
-            )
-    edges = [line for line in lines if line and line[0] not in "#%"]
-    with files.reading("as an edge list"):
-        graph = nx.parse_edgelist(edges, None, separator, nx.MultiDiGraph)
-    ties = _ties_in(graph, "an edge list")
-    ties.says_direction = False
-    return ties
-
-
-def _ties_in(graph: nx.Graph, layout: str) -> Ties:
-    names = _names_in(graph)
-    # Relabelling can reorder edges, and their order seeds sweeps.
-    return ties_of(nx.relabel_nodes(graph, names) if names else graph, layout)
-
-
-def _names_in(graph: nx.Graph) -> dict[Any, str] | None:
-    """Gephi, igraph and yEd number their nodes and keep the names in an attribute."""
-    for attribute in ("name", "label"):
-        names = {node: str(name) for node, name in graph.nodes(data=attribute) if name}
-        if len(set(names.values())) == len(graph):
-            return names
-    return None
-
-
-def _numbered(count: int) -> list[str]:
-    """The names 1 to `count`, if a model can have that many agents."""
-    limits.check_agents(count, "space")
-    return [str(number) for number in range(1, count + 1)]
-
-
-def _from_matrix_market(text: str) -> Ties:
-    from scipy.io import mminfo, mmread  # slow to import, and seldom needed
-
-    # networkrepository.com starts its files with one % instead of two.
-    lines = _MATRIX_MARKET.sub("%%MatrixMarket", text, count=1).replace("\0", "?").splitlines()
-    data = "".join(f"{line.strip()}\n" for line in lines).encode()
-    with files.reading("Matrix Market"):
-        rows, columns, entries, storage, _, symmetry = mminfo(io.BytesIO(data))
-        if rows != columns:
-            raise InputError(f"The matrix is {rows:,} x {columns:,}, but a network's is square.")
-        nodes = _numbered(rows)
-        if entries > len(data):
-            raise InputError(f"The header claims {entries:,} entries, more than the file holds.")
-        matrix = sparse.coo_array(mmread(io.BytesIO(data)))
-        matrix = matrix if symmetry == "general" else sparse.tril(matrix)
-        pairs = [(nodes[a], nodes[b]) for a, b in zip(matrix.row, matrix.col, strict=True)]
-        ties = Ties("Matrix Market", symmetry == "general", nodes, pairs)
-        ties.weights = [*map(weight_of, matrix.data.tolist())]
-        ties.is_matrix = storage == "array"
-    return ties
-
-
-def _from_pajek(text: str) -> Ties:
-    """Section by section, as NetworkX takes all that follows the first list of links for more."""
-    lines = [line.strip() for line in text.splitlines()]
-    kept = "\n".join(line for line in lines if line and not line.startswith("%"))
-    graph = nx.MultiDiGraph()
-    two_way = nx.MultiGraph()
-    with files.reading("Pajek"):
-        for section in re.split(r"(?m)^\*", kept)[1:]:
-            heading, *rows = section.splitlines()
-            kind, *sizes = heading.lower().split()
-            if kind == "vertices":
-                if graph:
-                    raise InputError("The file holds several networks. Keep one of them.")
-                graph.add_nodes_from(_numbered(int(sizes[0])))
-                labels = {words[0]: words[1] for words in map(shlex.split, rows) if words[1:]}
-                nx.set_node_attributes(graph, labels, "label")
-            elif kind != "network":
-                target = two_way if kind.startswith("edges") else graph
-                target.add_edges_from(_pajek_links(kind, rows, graph))
-    if not graph.number_of_edges():
-        graph = nx.MultiGraph(graph)
-    graph.add_edges_from((two_way.to_directed() if graph.is_directed() else two_way).edges.data())
-    ties = _ties_in(graph, "Pajek")
-    ties.is_matrix = bool(re.search(r"(?im)^\*matrix\b", kept))
-    return ties
-
-
-def _pajek_links(kind: str, rows: list[str], vertices: nx.Graph) -> list[Any]:
-    if kind in ("arcs", "edges"):
-        links = list(nx.parse_pajek(["*vertices 0", "*arcs", *rows]).edges.data())
-    elif kind in ("arcslist", "edgeslist"):
-        links = list(nx.parse_adjlist(rows, create_using=nx.MultiDiGraph).edges.data())
-    elif kind == "matrix" and all(len(row.split()) == len(rows) for row in rows):
-        cells = ((a, b, w) for a, row in enumerate(rows, 1) for b, w in enumerate(row.split(), 1))
-        links = [(str(a), str(b), {"weight": w}) for a, b, w in cells if float(w)]
-    else:
-        raise InputError(f"Cannot use the section {quoted('*' + kind)}. Keep *Arcs and *Edges.")
-    for node in (node for link in links for node in link[:2] if node not in vertices):
-        raise InputError(f"A link leads to {quoted(node)}, which is not among the *Vertices.")
-    return links
+    file = NetworkFile(data, file_name.lower())
+    return read_first(FORMATS, file) or read_table(table_of(file.text), codes)

@@ -3,20 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 import networkx as nx
 
 from ....agents.common.errors import quoted
-from ..tables import value_of
+from .cells import MISSING, number_of
 
 WEIGHTS = ("weight", "weights", "value", "strength", "tie", "count", "freq", "frequency")
-MISSING = frozenset(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"])
-_WORDS = {"true": 1, "false": 0, "yes": 1, "no": 0, "x": 1, "-": 0, ".": 0}
 
 
 @dataclass
 class Ties:
+    """Who names whom, as the source has it, with a list of what was not used."""
+
     layout: str  # such as "an edge list"
     directed: bool = True
     nodes: list[str] = field(default_factory=list)
@@ -29,26 +28,24 @@ class Ties:
     says_direction: bool = True  # False where two-way links would be written just the same
 
     def skip(self, count: int, noun: str, more: str = "") -> None:
+        """Note that some things were not used, as in "2 rows with NA", unless there are none."""
         if count:
             self.unused.append(counted(count, noun) + more)
 
     def skip_named(self, names: Sequence[str], noun: str, more: str = "") -> None:
-        shown = ", ".join(map(quoted, names[:3])) + ", ..." * (len(names) > 3)
+        """Note that these things were not used, and name the first three."""
+        shown = ", ".join(map(quoted, names[:3]))
+        if len(names) > 3:
+            shown += ", ..."
         self.skip(len(names), noun, f"{more} ({shown})")
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-@lru_cache(1024)
-def number_of(cell: str) -> float | None:
-    """The number that a cell holds or stands for, if any."""
-    return _WORDS.get(cell.lower(), value_of(cell))
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def weight_of(given: object) -> float:
-    """NaN if it is missing, 1 if it is blank, and infinity for a word such as "strong"."""
+    """Return a weight: NaN if it is missing, 1 if blank, and infinity for a word like "strong"."""
     if isinstance(given, float):  # as most are, in a graph
         return given
     cell = str(given)
@@ -59,7 +56,7 @@ def weight_of(given: object) -> float:
 
 
 def ties_of(graph: nx.Graph, layout: str = "a graph") -> Ties:
-    """Of a user's graph, or of one that NetworkX has read from a file."""
+    """Return the ties of a user's graph, or of one that NetworkX has read from a file."""
     pairs = [(str(a), str(b)) for a, b in graph.edges()]
     ties = Ties(layout, graph.is_directed(), [*map(str, graph)], pairs)
     ties.from_graph = layout in ("a graph", "GraphML")

@@ -21,7 +21,7 @@ _CERTAIN_TIE = 11  # RSiena writes it among its 0s and 1s
 
 
 def codes_in(missing: GivenCodes) -> Codes | None:
-    """From 9, [9, 10], "9,10" or "none". The result is None if the user has not said."""
+    """Return the codes in 9, [9, 10], "9,10" or "none". Return None if the user has not said."""
     if missing is None:
         return None
     if isinstance(missing, str):
@@ -41,7 +41,7 @@ def codes_in(missing: GivenCodes) -> Codes | None:
 
 
 def weigh(ties: Ties, codes: Codes | None) -> bool:
-    """Set aside the ties that are missing or weigh 0. Returns whether any weight was not 1."""
+    """Set aside the ties that are missing or weigh 0, and return whether any weight was not 1."""
     if codes and ties.pairs and not ties.weights:
         raise InputError(
             "These ties have no values, so no code can mark one as missing. Leave the codes out.",
@@ -73,7 +73,7 @@ def _set_aside(ties: Ties, is_no_tie: np.ndarray) -> None:
 
 
 def _check_no_stray_codes(ties: Ties, named: Codes) -> None:
-    """A usual code is no plain weight among 0s and 1s, or where it fills a whole row."""
+    """Refuse a usual code, such as 9, that stands among 0s and 1s or fills a whole row."""
     if USUAL_CODES.isdisjoint(ties.weights):
         return
     weighted = list(zip(ties.pairs, ties.weights, strict=True))

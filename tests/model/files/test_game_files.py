@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 from dilemmas.model import Game, InputError
+from dilemmas.model.files.games.reader import LAYOUTS
+from dilemmas.model.files.tables import table_of
 from dilemmas.model.settings.from_files import with_files
 
 CLASSIC = Game.from_table(C=[3, 0], D=[5, 1])
@@ -349,3 +351,17 @@ def test_matrices_that_name_c_and_d_or_numbers():
 def test_a_bad_matrix_is_refused_by_cause(content, message):
     with pytest.raises(InputError, match=message):
         matrix_game(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (",C,D,X\nC,3/3,0/5,1/2\nD,5/0,1/1,2/1", "a matrix with more actions than C and D"),
+        (",C,D\nC,3,0\nD,5,1", "a matrix of C and D"),
+        ("defectors,C,D\n0,3,5\n1,0,1", "a column for each action"),
+        ("defectors,0,1\nC,3,0\nD,5,1", "a row for each action"),
+        (",a,b,c\na,1,0,0\nb,0,2,0\nc,0,0,3", "any matrix"),
+    ],
+)
+def test_each_layout_is_the_first_to_find_its_own_example(content, name):
+    assert next(each.name for each in LAYOUTS if each.find(table_of(content))) == name

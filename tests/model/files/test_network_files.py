@@ -225,6 +225,8 @@ def test_what_only_looks_special_is_data(content, links):
         ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3", "2 x 3"),
         ('{"nodes": [], "links": []}', "JSON"),
         ("DL n=2\nformat=edgelist1\ndata:\n1 2", "UCINET"),
+        ("digraph G {}", "DOT"),
+        ("nodedef>name VARCHAR\na", "GDF"),
         ("graph [ node [", "not readable GML"),
         (b"\x1f\x8b\x08", "not readable gzip"),
         (b"\xd0\xcf\x11\xe0", "Save it as plain .xlsx"),
