@@ -28,7 +28,7 @@ class Analysis(InWords):
     counted: str = field(default="D", compare=False)  # the second action's name
 
     def verdicts(self) -> np.ndarray:
-        """For each outcome: 1 or 0 for strict Nash, weak Nash and Pareto-optimal."""
+        """Return a row for each outcome, with 1 or 0 for strict Nash, weak Nash and Pareto."""
         table = np.zeros((self.players + 1, 3))
         for column, outcomes in enumerate((self.strict_nash, self.weak_nash, self.pareto)):
             table[list(outcomes), column] = 1
@@ -51,7 +51,10 @@ class Analysis(InWords):
 
 
 def analyze(payoffs: np.ndarray, counted: str) -> Analysis:
-    """`payoffs[action, d]` is a player's when d others play the second action, named `counted`."""
+    """Analyse a game in one group.
+
+    `payoffs[action, d]` is a player's when d others play the second action, named `counted`.
+    """
     return replace(_analysis_of(np.asarray(payoffs, float).tobytes()), counted=counted)
 
 
@@ -76,7 +79,10 @@ def _analysis_of(payoffs: bytes) -> Analysis:
 
 
 def _pareto_optimal(to_c: np.ndarray, to_d: np.ndarray, defectors: np.ndarray) -> np.ndarray:
-    """Players can be matched so that none loses exactly when the sorted payoffs are no lower."""
+    """Return whether each outcome is Pareto-optimal.
+
+    Players can be matched so that none loses exactly when the sorted payoffs are no lower.
+    """
     low, high = np.minimum(to_c, to_d), np.maximum(to_c, to_d)
     poor = np.where(low == high, 0, np.where(to_c < to_d, defectors[::-1], defectors))
     optimal = np.ones(len(low), bool)

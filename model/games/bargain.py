@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...agents.common.printing import InWords
 from .ties import tied
@@ -29,7 +29,7 @@ class Solution:
 class BargainingGame(InWords):
     """`matrix[first][second]` holds both payoffs. A joint move is 2 * first + second."""
 
-    def __init__(self, matrix: Any) -> None:
+    def __init__(self, matrix: ArrayLike) -> None:
         self.points = np.array(matrix, float).reshape(4, 2)  # by joint move
         self._tied = np.column_stack([tied(own) for own in self.points.T])
         self.matrix = self._tied.reshape(2, 2, 2)
@@ -57,7 +57,7 @@ class BargainingGame(InWords):
 
     @cached_property
     def move_names(self) -> tuple[str, ...]:
-        """'A', 'B', or the two action numbers."""
+        """The name of each joint move: 'A', 'B', or its two action numbers."""
         named = dict(zip(self.agreements or (), "AB", strict=False))
         return tuple(named.get(m, f"{m // 2 + 1}{m % 2 + 1}") for m in range(4))
 
@@ -81,8 +81,8 @@ class BargainingGame(InWords):
             return self.perfect_s, (self.agreements or (0,))[0]
         return float(each.max()), int(each.argmax())
 
-    def payoffs_at(self, first: Any, second: Any) -> np.ndarray:
-        """Mean payoffs when each plays action 0 with its own chance, independently."""
+    def payoffs_at(self, first: float | np.ndarray, second: float | np.ndarray) -> np.ndarray:
+        """Return both mean payoffs when each plays action 0 with its own chance, independently."""
         one, two = np.array([first, 1 - first]), np.array([second, 1 - second])
         return np.einsum("i...,j...,ijk->...k", one, two, self.matrix)
 
@@ -126,7 +126,9 @@ class BargainingGame(InWords):
     def hull(self) -> list[Point]:
         """The corners, anticlockwise, of what the pair can reach by coordinating."""
         corners = sorted({_point(p) for p in self.points})
-        return _half_hull(corners)[:-1] + _half_hull(corners[::-1])[:-1] or corners
+        if len(corners) == 1:
+            return corners
+        return _half_hull(corners)[:-1] + _half_hull(corners[::-1])[:-1]
 
     def mixing_region(self, steps: int = 60) -> np.ndarray:
         """What independent mixing can reach, as segments: shape (steps + 1, 2 ends, 2 payoffs).
@@ -147,7 +149,7 @@ class BargainingGame(InWords):
         return found
 
     def _gains_over(self, point: Point) -> list[np.ndarray]:
-        """The lines between outcomes, measured from `point` and cut to where neither loses."""
+        """Return the lines between outcomes, measured from `point`, where neither loses."""
         segments = []
         for start, end in combinations(self.points - point, 2):
             low, high, step = 0.0, 1.0, end - start
@@ -163,6 +165,7 @@ class BargainingGame(InWords):
         return segments
 
     def _place(self, payoffs: Point) -> float | None:
+        """Return where these payoffs lie from B (0) to A (1), or None if not between them."""
         if not self.agreements:
             return None
         a, b = self.points[list(self.agreements)]
@@ -182,28 +185,32 @@ class BargainingGame(InWords):
         return "\n".join([*lines, self.why_no_agreements or ""]).strip()
 
 
-def _point(values: Any) -> Point:
+def _point(values: np.ndarray) -> Point:
     return float(values[0]), float(values[1])
 
 
-def _text(point: Any) -> str:
+def _text(point: Point | np.ndarray) -> str:
     return f"({point[0]:.4g}, {point[1]:.4g})"
 
 
 def _equalizer(payoffs: np.ndarray) -> float | None:
-    """The chance of row 0, strictly between 0 and 1, at which both columns pay the same."""
+    """Return the chance of row 0, strictly between 0 and 1, at which both columns pay alike."""
     top, bottom = payoffs[:, 0] - payoffs[:, 1]
     return float(bottom / (bottom - top)) if min(top, bottom) < 0 < max(top, bottom) else None
 
 
 def _secure(payoffs: np.ndarray) -> tuple[float, float]:
-    """The chance of row 0 that makes the worst column best, and what it guarantees."""
+    """Return the chance of row 0 that makes the worst column best, and what it guarantees."""
     chances = [c for c in (1.0, 0.0, _equalizer(payoffs)) if c is not None]
     worst = [float(((c, 1 - c) @ payoffs).min()) for c in chances]
     return chances[int(np.argmax(worst))], max(worst)
 
 
 def _half_hull(points: list[Point]) -> list[Point]:
+    """Return the lower side of the hull of sorted points, or the upper if they are reversed.
+
+    SciPy's ConvexHull raises an error where all the points lie on a line, as payoffs often do.
+    """
     kept: list[Point] = []
     for x, y in points:
         while len(kept) > 1:
@@ -216,7 +223,7 @@ def _half_hull(points: list[Point]) -> list[Point]:
 
 
 def _nash(segments: list[np.ndarray]) -> np.ndarray:
-    """Where the product of the gains is greatest."""
+    """Return the point on these segments where the product of the gains is greatest."""
     candidates = [end for segment in segments for end in segment]
     for start, end in segments:
         step = end - start
@@ -226,7 +233,7 @@ def _nash(segments: list[np.ndarray]) -> np.ndarray:
 
 
 def _kalai_smorodinsky(segments: list[np.ndarray]) -> np.ndarray:
-    """Where both get the same, greatest share of the most that each could gain."""
+    """Return the point where both get the same, greatest share of the most that each could gain."""
     ideal = np.concatenate(segments).max(axis=0)
     if not (ideal > 0).all():
         return np.maximum(ideal, 0)

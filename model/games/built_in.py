@@ -4,11 +4,10 @@ The first four are Moriyama and Numao's Table 2 at k = 3.
 """
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
-Payoffs = tuple[Any, Any]
+Payoffs = tuple[float | np.ndarray, float | np.ndarray]
 
 
 def independent(d: np.ndarray, k: int) -> Payoffs:

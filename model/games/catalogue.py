@@ -26,7 +26,7 @@ _TITLES = {
 }
 
 
-def is_stage(value: Any) -> bool:
+def is_stage(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, StageGame)
 
 
@@ -40,7 +40,7 @@ def check_name(name: str) -> None:
 
 
 def parameters_of(name: str, own: Stages = {}) -> dict[str, Declared]:  # noqa: B006
-    """What can be set, with defaults, titles and ranges."""
+    """Return what can be set in the named game, with defaults, titles and ranges."""
     game = GAMES.get(name) or own[name]
     return game.settable() if is_stage(game) else _parameters_of_function(name)
 
@@ -60,8 +60,11 @@ def _parameters_of_function(name: str) -> dict[str, Declared]:
     return found
 
 
-def checked(name: Any, parameters: Mapping[str, Any], own: Stages) -> tuple[str, dict[str, Any]]:
-    """The game's name, and the parameters that are not at their defaults, in any letter case."""
+def checked(name: str, parameters: Mapping[str, Any], own: Stages) -> tuple[str, dict[str, Any]]:
+    """Return the game's own name, and those given parameters that are not at their defaults.
+
+    Both may be given in any letter case.
+    """
     name = look_up("game", str(name).replace("'", ""), {**GAMES, **own})
     known = {key.lower(): each for key, each in parameters_of(name, own).items()}
     given = {}
@@ -74,7 +77,7 @@ def checked(name: Any, parameters: Mapping[str, Any], own: Stages) -> tuple[str,
 
 
 def stage_of(name: str, given: dict[str, Any], own: Stages) -> StageGame | None:
-    """None for a game whose payoffs are a formula in the number of defectors."""
+    """Return the named game's code, or None if its payoffs are a formula in the defectors."""
     if name in MATRICES:
         options = {key: value for key, value in given.items() if key in Matrix.settable()}
         fields = MATRICES[name](**{k: v for k, v in given.items() if k not in options})

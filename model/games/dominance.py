@@ -6,7 +6,10 @@ Kept = tuple[np.ndarray, np.ndarray]  # numbers of each player's actions
 
 
 def beats(payoffs: np.ndarray, strictly: bool) -> np.ndarray:
-    """[a, b]: whether a always pays more than b, or else never less and sometimes more."""
+    """Return, by [a, b], whether action a dominates b.
+
+    Strictly, it always pays more. Otherwise it never pays less, and sometimes more.
+    """
     gains = payoffs[:, None] - payoffs[None]
     if strictly:
         return (gains > 0).all(axis=2)
@@ -14,7 +17,7 @@ def beats(payoffs: np.ndarray, strictly: bool) -> np.ndarray:
 
 
 def survivors(first: np.ndarray, second: np.ndarray, strictly: bool) -> Kept:
-    """What is left once both have dropped all their dominated actions, round after round."""
+    """Return the actions that are left once both have dropped dominated ones, round after round."""
     rows, columns = np.arange(len(first)), np.arange(len(second))
     while True:
         bad_rows = beats(first[np.ix_(rows, columns)], strictly).any(axis=0)

@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
 
 class _Mixes(NamedTuple):
-    """One player's, with a row for each."""
+    """One player's mixed strategies, with a row for each."""
 
     chances: np.ndarray
     used: np.ndarray
@@ -34,7 +34,7 @@ class _Mixes(NamedTuple):
 
 
 def mixed_equilibria(first: np.ndarray, second: np.ndarray) -> Found:
-    """Of a game without strictly dominated actions."""
+    """Return the mixed equilibria of a game that has no strictly dominated actions."""
     if 1 in first.shape:  # whoever has a choice left is indifferent
         return Found([], first.size > 1, first.size > 1, "")
     (first, column_stakes), (second, row_stakes) = _rescaled(first), _rescaled(second)
@@ -56,7 +56,7 @@ def mixed_equilibria(first: np.ndarray, second: np.ndarray) -> Found:
 
 
 def _rescaled(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each column on a scale of 1 to 2, and its range before. This only reweights the mixes."""
+    """Return each column on a scale of 1 to 2, and its range before. This only reweights mixes."""
     stakes = np.ptp(payoffs, axis=0)
     stakes = np.where(stakes > 0, stakes, stakes.max() or 1)
     return 1 + (payoffs - payoffs.min(axis=0)) / stakes, stakes / stakes.max()
@@ -72,7 +72,7 @@ def _shares(weights: np.ndarray) -> np.ndarray:
 
 
 def _candidates(first: np.ndarray, second: np.ndarray) -> tuple[list, list, str]:
-    """Weights on the rows, weights on the columns, and why they may not be all that matter."""
+    """Return weights to try on the rows and on the columns, and why some may be missing."""
     from scipy.spatial import QhullError  # slow to import
 
     m, n = first.shape
@@ -88,13 +88,16 @@ def _candidates(first: np.ndarray, second: np.ndarray) -> tuple[list, list, str]
 
 
 def _most_corners(dimensions: int, faces: int) -> int:
-    """McMullen's upper bound."""
+    """Return McMullen's upper bound on the number of a polytope's corners."""
     half, rest = dimensions // 2, faces - dimensions
     return comb(faces - (dimensions - half), rest) + comb(faces - half - 1, rest)
 
 
 def _corners(payoffs: np.ndarray) -> list[np.ndarray]:
-    """Nashpy's own vertex_enumeration would find these anew for each corner of the partner's."""
+    """Return the corners of a best-reply polytope.
+
+    Nashpy's own vertex_enumeration would find these anew for each corner of the partner's.
+    """
     from nashpy.polytope import build_halfspaces, non_trivial_vertices  # slow to import
 
     with warnings.catch_warnings(action="ignore"):
@@ -102,12 +105,12 @@ def _corners(payoffs: np.ndarray) -> list[np.ndarray]:
 
 
 def _levelling(payoffs: np.ndarray) -> np.ndarray:
-    """The weights that come closest to making all these actions pay alike."""
+    """Return the weights that come closest to making all these actions pay alike."""
     return np.linalg.lstsq(payoffs, np.ones(len(payoffs)))[0]
 
 
 def _distinct(candidates: list[np.ndarray], partners_payoffs: np.ndarray) -> _Mixes:
-    """These and the pure strategies, once each."""
+    """Return the candidates and the pure strategies as mixes, each once."""
     weights = np.vstack([np.eye(partners_payoffs.shape[1]), *candidates])
     weights = np.where(weights > TOLERANCE, weights, 0)
     chances = _shares(weights[weights.any(axis=1)])

@@ -1,7 +1,5 @@
 """Matrices that are DataFrames, whose labels say which payoff is which."""
 
-from typing import Any
-
 import pandas as pd
 
 from ...agents.common.errors import InputError
@@ -9,7 +7,10 @@ from .matrix import MatrixData
 
 
 def by_labels(data: MatrixData) -> MatrixData:
-    """Labels name any unnamed actions, and put those that are named twice in one order."""
+    """Return the data with a DataFrame's labels as the names of any unnamed actions.
+
+    Where two axes have the same labels, they are put in one order.
+    """
     matrix, columns = data.matrix, data.columns
     if not _is_labelled(matrix):
         return data
@@ -29,8 +30,8 @@ def by_labels(data: MatrixData) -> MatrixData:
     return data.model_copy(update=read | {"column_actions": column_actions})
 
 
-def _is_labelled(matrix: Any) -> bool:
-    """Whether it is a DataFrame with other labels than 0, 1, ..."""
+def _is_labelled(matrix: object) -> bool:
+    """Return whether this is a DataFrame with other labels than 0, 1, ..."""
     if not isinstance(matrix, pd.DataFrame):
         return False
     return any(list(labels) != list(range(len(labels))) for labels in matrix.axes)

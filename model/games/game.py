@@ -54,28 +54,28 @@ class Game(AsTable):
     is_named = False  # whether `Game.named(name, **parameters)` gives it
 
     def payoffs(self, partners: int) -> np.ndarray:
-        """Shape (2, partners + 1): the payoff of C and of D when d partners play D."""
+        """Return a row for C and a row for D, each with the payoffs for 0 to `partners` Ds."""
         raise InputError("Make a Game with Game.named, from_table, from_function or from_file.")
 
     def matrices(self) -> tuple[np.ndarray, np.ndarray]:
-        """Between two players: the row's and the column's payoffs, both by [row][column]."""
+        """Return the row's and the column's payoffs between two players, both by [row][column]."""
         return self.payoffs(1), self.payoffs(1).T
 
     def action_names(self, players: int | None = None) -> Names:
-        """For each role, where an agent and its partners number `players`."""
+        """Return each role's actions, where an agent and its partners number `players`."""
         return (ACTION_NAMES,)
 
     @property
     def actions(self) -> tuple[str, ...]:
-        """Their names; with two roles, the row player's."""
+        """The names of the actions. With two roles, they are the row player's."""
         return self.action_names()[0]
 
     def to_data(self) -> Any:
-        """Plain data that `Game.of` reads back."""
+        """Return plain data that `Game.of` reads back."""
         return self.name
 
     def fresh(self) -> "Game":
-        """The game for one run, which no later change to a user's variables can alter."""
+        """Return the game for one run, which no later change to a user's variables can alter."""
         return self
 
     def analyze(self, players: int | None = None) -> Any:
@@ -111,7 +111,7 @@ class Game(AsTable):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Game) and self._identity() == other._identity()
 
-    def _identity(self) -> Any:
+    def _identity(self) -> object:
         return getattr(self, "function", None) or self.to_data()
 
     def __hash__(self) -> int:
@@ -155,17 +155,20 @@ class Game(AsTable):
     def from_table(
         C: Sequence[float], D: Sequence[float], name: str = "table", interpolate: bool = False
     ) -> "Game":
-        """Payoffs for d = 0, 1, ... k. `interpolate` stretches them over other values of k."""
+        """Make a game from its payoffs for d = 0, 1, ... k partners playing D.
+
+        `interpolate` stretches them over other values of k.
+        """
         return TableGame(name, [(C, D)], interpolate)
 
     @staticmethod
     def from_function(payoff: Callable[[int, int, int], float], name: str | None = None) -> "Game":
-        """From `payoff(action, d, k)`. Each model tabulates it before play."""
+        """Make a game from `payoff(action, d, k)`. Each model tabulates it before play."""
         return FunctionGame(payoff, name or str(getattr(payoff, "__name__", "function")))
 
     @staticmethod
     def from_file(path: str | os.PathLike, interpolate: bool = False) -> "Game":
-        """From a CSV, Excel or TOML file."""
+        """Read a game from a CSV, Excel or TOML file."""
         return Game.from_bytes(files.read_bytes(path, MAX_BYTES), Path(path).name, interpolate)
 
     @staticmethod
@@ -178,7 +181,7 @@ class Game(AsTable):
 
     @staticmethod
     def of(game: Any) -> "Game":
-        """From whatever a user may give for `game`. Only a `Path` is read as a file."""
+        """Return the game for whatever a user may give as `game`. Only a `Path` is a file."""
         if isinstance(game, Game):
             return game
         if isinstance(game, os.PathLike):
@@ -203,7 +206,7 @@ def _loaded() -> dict[str, type[StageGame]]:
 
 
 def _from_text(text: str) -> Game:
-    """A matrix, or a name with any parameters."""
+    """Return the game for a matrix in text, or for a name with any parameters."""
     if re.match(r"\s*\[|\W*\d.*;", text):
         return Game.from_matrix(_matrix_in(text))
     name, plain, named = read_shorthand(text)
@@ -213,7 +216,7 @@ def _from_text(text: str) -> Game:
 
 
 def _from_fields(fields: dict[str, Any]) -> Game:
-    """A matrix or a table, as files and links hold them."""
+    """Return the game for the fields of a matrix or a table, as files and links hold them."""
     if "matrix" in fields:
         return StagedGame(Matrix.of(MatrixData.of(fields)))
     data = _TableData.of(fields)
@@ -222,8 +225,8 @@ def _from_fields(fields: dict[str, Any]) -> Game:
     return table
 
 
-def _matrix_in(text: str) -> Any:
-    """'[[3, 0], [5, 1]]' or '3,0;5,1'."""
+def _matrix_in(text: str) -> object:
+    """Return the rows of a matrix that is written as '[[3, 0], [5, 1]]' or '3,0;5,1'."""
     if "[" not in text:
         rows = [row.replace(",", " ").split() for row in text.split(";") if row.strip()]
         if any(len(row) != len(rows) for row in rows):
@@ -281,8 +284,9 @@ class TableGame(Game):
             return self.tables[partners].copy()
         k = next(iter(self.tables))
         if not self.interpolate:
+            fits = "1 partner" if k == 1 else f"{k} partners"
             raise InputError(
-                f"The table {quoted(self.name)} is for agents with {k} partner{'s' * (k > 1)}, but "
+                f"The table {quoted(self.name)} is for agents with {fits}, but "
                 f"one here has {partners}. Change the group or space, or ask to interpolate.",
                 "game",
             )
@@ -298,7 +302,8 @@ class TableGame(Game):
     def __str__(self) -> str:
         first = next(iter(self.tables.values()))
         c, d = (" ".join(map(number_text, row)) for row in first.tolist())
-        return f"{self.name} (C {c}; D {d}{'; interpolated' * self.interpolate})"
+        note = "; interpolated" if self.interpolate else ""
+        return f"{self.name} (C {c}; D {d}{note})"
 
 
 class FunctionGame(Game):
@@ -375,7 +380,7 @@ class StagedGame(Game):
     def to_data(self) -> Any:
         return self.source.to_data() if isinstance(self.source, Matrix) else str(self.source)
 
-    def _identity(self) -> Any:
+    def _identity(self) -> object:
         return type(self.source), self.to_data()
 
     def __str__(self) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ Columns = dict[str, np.ndarray]
 
 @contextmanager
 def blaming(game: StageGame, hook: str) -> Iterator[None]:
+    """Turn any error in one of a game's methods into an InputError that names both."""
     try:
         yield
     except InputError:
@@ -45,7 +45,7 @@ def numbers(game: StageGame, players: int) -> np.ndarray:
 
 
 def payoff_range(game: StageGame, players: int) -> np.ndarray:
-    """NaN if it does not say."""
+    """Return the least and the most that the game pays, or two NaNs if it does not say."""
     with blaming(game, "payoff_range"):
         span = game.payoff_range(players)
         return np.full(2, np.nan) if span is None else checked(span).reshape(2)
@@ -60,8 +60,9 @@ def first_rewards(game: StageGame, players: int, actions: int) -> np.ndarray:
 def results(game: StageGame, columns: Columns, players: int) -> Columns:
     with blaming(game, "results"):
         shape = columns["reward"].shape
-        found: dict[str, Any] = game.results(dict(columns), players)
+        found = game.results(dict(columns), players)
         made = {name: np.broadcast_to(v, shape).astype(float) for name, v in found.items()}
-    for name in made.keys() & columns.keys():
-        raise InputError(f"There is already a column {name}: {game.name} needs another name.")
+    for name in made:
+        if name in columns:
+            raise InputError(f"There is already a column {name}: {game.name} needs another name.")
     return made

@@ -6,7 +6,10 @@ MAX_STEPS = 300  # on each path
 
 
 def path_ends(first: np.ndarray, second: np.ndarray) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    """Weights on the rows and on the columns, from positive payoffs by own action."""
+    """Return the weights on the rows, and those on the columns, at the end of each path.
+
+    The payoffs are positive, and go by a player's own action and then the partner's.
+    """
     ends = [end for label in range(sum(first.shape)) if (end := _follow(first, second, label))]
     return [x for x, _ in ends], [y for _, y in ends]
 
@@ -20,7 +23,7 @@ class _Tableau:
         self.order = [*basis[::-1], -1]  # the ratios that settle ties, with the weightiest last
 
     def bring_in(self, label: int) -> int | None:
-        """Returns the label that leaves."""
+        """Pivot a label into the basis. Return the label that leaves, or None if none can."""
         column = self.table[:, label].copy()
         rows = np.flatnonzero(column > 1e-9)
         if not len(rows):

@@ -80,24 +80,24 @@ class Matrix(StageGame):
         return len(self.names) == 1 and len(self.names[0]) == 2
 
     def by_defectors(self, partners: int) -> np.ndarray:
-        """As `Game.payoffs`."""
+        """Return a row for each action, with its payoffs for 0 to `partners` defectors."""
         matrix, d = self.by_role[0], np.arange(partners + 1)
         earned = matrix[:, :1] * (partners - d) + matrix[:, 1:] * d
         earned = earned + matrix.diagonal()[:, None] if self.self_play else earned
         return earned if self.total else earned / max(1, partners + self.self_play)
 
-    def to_data(self) -> Any:
+    def to_data(self) -> str | dict[str, Any]:
         return self.shorthand or self.spelt_out()
 
     def spelt_out(self) -> dict[str, Any]:
-        """The fields of MatrixData."""
+        """Return the game as the fields of MatrixData."""
         data = {"name": self.title, "matrix": self.by_role[0].tolist(), "actions": [*self.names[0]]}
         if len(self.names) > 1:
             data |= {"columns": self.by_role[1].T.tolist(), "column_actions": [*self.names[1]]}
         return data | self.given
 
     def __str__(self) -> str:
-        """It tells any two games apart, since sweeps go by it."""
+        """Return text that tells any two games apart, since sweeps go by it."""
         if self.shorthand:
             return self.shorthand
         if self.by_role[0].size > _SHOWN_IN_FULL:
@@ -108,19 +108,19 @@ class Matrix(StageGame):
 
 
 def _rows_text(names: Sequence[str], payoffs: np.ndarray) -> str:
-    """Such as 'C 3 0; D 5 1'."""
+    """Return a matrix as text, such as 'C 3 0; D 5 1'."""
     rows = zip(names, payoffs.tolist(), strict=True)
     return "; ".join(" ".join([name, *map(number_text, row)]) for name, row in rows)
 
 
 def best_replies(rows: np.ndarray, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each cell: whether the row is a best reply to the column, and the other way round."""
+    """Return for each cell whether the row is a best reply, and whether the column is."""
     first, second = tied(rows), tied(columns)
     return first == first.max(axis=0), second == second.max(axis=1)[:, None]
 
 
 def pure_verdicts(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """For each cell: whether it is a strict Nash equilibrium, a weak one, and Pareto-optimal."""
+    """Return for each cell whether it is strict Nash, weak Nash, and Pareto-optimal."""
     first, second = tied(rows), tied(columns)
     best_row, best_column = best_replies(rows, columns)
     is_stable = best_row & best_column
@@ -131,15 +131,16 @@ def pure_verdicts(rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
     return np.stack([is_strict, is_stable & ~is_strict, ~is_beaten.reshape(rows.shape)], axis=2)
 
 
-def _listed(value: Any, what: str) -> list[Any]:
+def _listed(value: object, what: str) -> list[Any]:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, str | Mapping) or not isinstance(value, Sequence):
         raise InputError(f"{what} should be a list, not {quoted(value)}.", "game")
     return list(value)
 
 
-def _cells(matrix: Any) -> list[list[Any]]:
-    matrix = getattr(matrix, "to_numpy", lambda: matrix)()
+def _cells(matrix: object) -> list[list[Any]]:
+    if hasattr(matrix, "to_numpy"):
+        matrix = matrix.to_numpy()
     if hasattr(matrix, "__len__"):  # before a huge array is made into lists
         _check_count(len(matrix), "rows")
     rows = [_listed(row, "Each row of a matrix") for row in _listed(matrix, "A matrix")]
@@ -161,7 +162,10 @@ def _numbers(cells: list[list[Any]]) -> np.ndarray:
 
 
 def _payoffs_in(data: MatrixData) -> tuple[np.ndarray, np.ndarray | None]:
-    """Cells may hold both players' payoffs. Such a game has roles unless it is symmetric."""
+    """Return the row's payoffs, and the column's if there are two roles.
+
+    Cells may hold both players' payoffs. Such a game has roles unless it is symmetric.
+    """
     cells = _cells(data.matrix)
     is_pair = [isinstance(c, list | tuple) and len(c) == 2 for row in cells for c in row]
     if all(is_pair) and data.columns is None:
@@ -194,7 +198,7 @@ def _names_by_role(
     return (first,)
 
 
-def _names(given: Any, count: int, field: str) -> tuple[str, ...]:
+def _names(given: object, count: int, field: str) -> tuple[str, ...]:
     if given is None:
         return ACTION_NAMES if count == 2 else tuple(map(str, range(count)))
     names = check_names(_listed(given, field))

@@ -54,7 +54,7 @@ class PairAnalysis(InWords):
         return not self.why_incomplete
 
     def findings(self) -> dict[str, list[str]]:
-        """In words: the lines under each heading."""
+        """Return the analysis in words, as the lines under each heading."""
         found = {
             "Strictly dominated": self._each([*map(_dominated_text, self.strictly_dominated)]),
             "Only weakly dominated": self._each([*map(_dominated_text, self.weakly_dominated)]),
@@ -66,7 +66,9 @@ class PairAnalysis(InWords):
             or ["none" if self.is_complete and not self.has_continua else "none listed"],
             "Pareto-optimal": [_cells_text(self.pareto)],
         }
-        return found | ({"Note": notes} if (notes := self._notes()) else {})
+        if notes := self._notes():
+            found["Note"] = notes
+        return found
 
     def __str__(self) -> str:
         return "\n".join(
@@ -75,6 +77,7 @@ class PairAnalysis(InWords):
         )
 
     def _each(self, texts: list[str]) -> list[str]:
+        """Return a line for each player's text, or a single line if the two are the same."""
         return texts[:1] if texts[0] == texts[1] else [f"row: {texts[0]}", f"column: {texts[1]}"]
 
     def _left(self, kept: tuple[Names, ...]) -> list[str]:
@@ -89,7 +92,7 @@ class PairAnalysis(InWords):
                 "listed share one player's strategy, every blend of the two is one as well."
             )
         elif self.is_degenerate:
-            isolated = ", but each equilibrium is isolated" * self.is_complete
+            isolated = ", but each equilibrium is isolated" if self.is_complete else ""
             notes.append(f"The game is degenerate (it has ties among best replies){isolated}.")
         if self.why_incomplete:
             notes.append(f"The mixed equilibria may be incomplete: {self.why_incomplete}.")
@@ -97,7 +100,7 @@ class PairAnalysis(InWords):
 
 
 def analyze_pair(rows: np.ndarray, columns: np.ndarray, names: Sequence[Names]) -> PairAnalysis:
-    """Both matrices go by [row][column]. `names` has one entry for each role."""
+    """Analyse two matrices that both go by [row][column]. `names` has each role's actions."""
     actions, own = (names[0], names[-1]), (tied(rows), tied(columns).T)
     kept = survivors(*own, strictly=True)
     found = mixed_equilibria(own[0][np.ix_(*kept)], own[1][np.ix_(*kept[::-1])])
@@ -129,7 +132,7 @@ def _named(kept: Kept, actions: Sequence[Names]) -> tuple[Names, ...]:
 
 
 def _dominated(payoffs: np.ndarray, names: Names, strictly: bool) -> dict[str, str]:
-    """Each dominated action, with the best on average of those that dominate it."""
+    """Return each dominated action, with the best on average of those that dominate it."""
     wins = beats(payoffs, strictly)
     if not strictly:
         wins &= ~beats(payoffs, True).any(axis=0)
@@ -138,6 +141,7 @@ def _dominated(payoffs: np.ndarray, names: Names, strictly: bool) -> dict[str, s
 
 
 def _order(mix: tuple[np.ndarray, np.ndarray]) -> tuple[int, list[float]]:
+    """Return a key that sorts equilibria by how many actions they use, and then by chances."""
     chances = np.concatenate(mix)
     return int(np.count_nonzero(chances)), (-chances).round(9).tolist()
 
@@ -153,7 +157,7 @@ def _equilibrium(
 
 
 def _expected(x: np.ndarray, payoffs: np.ndarray, y: np.ndarray) -> float:
-    """What is left of gains and losses that cancel is rounding."""
+    """Return the mean payoff of two mixes. Gains and losses that cancel give exactly 0."""
     value = float(x @ payoffs @ y)
     return value if abs(value) > 1e-12 * (x @ np.abs(payoffs) @ y) else 0.0
 
@@ -173,5 +177,7 @@ def _cells_text(cells: Cells) -> str:
 
 
 def _shortened(items: Sequence[object]) -> list[str]:
-    more = len(items) - MAX_LISTED
-    return [*map(str, items[:MAX_LISTED]), *[f"and {more:,} more"] * (more > 0)]
+    texts = [str(item) for item in items[:MAX_LISTED]]
+    if len(items) > MAX_LISTED:
+        texts.append(f"and {len(items) - MAX_LISTED:,} more")
+    return texts

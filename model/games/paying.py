@@ -11,13 +11,19 @@ Paid = dict[str, np.ndarray]
 
 
 def tabled(first_payoff: np.ndarray, payoffs: np.ndarray) -> Paid:
-    """From tables by action and defectors, and the place at which each agent's starts."""
+    """Return the world's arrays for payoffs that stand in tables by action and defectors.
+
+    `first_payoff` has the place in `payoffs` at which each agent's table starts.
+    """
     span = _range(payoffs.min(), payoffs.max())
     return {"first_payoff": first_payoff, "payoffs": payoffs, "payoff_range": span}
 
 
 def paid_by(game: Game, partners: Links, degrees: np.ndarray, players: int, is_group: bool) -> Paid:
-    """`degrees` are the numbers of partners to be ready for, and `players` bounds the range."""
+    """Return the world's arrays for a game: its payoffs, their range, and a group's verdicts.
+
+    `degrees` are the numbers of partners to be ready for, and `players` bounds the range.
+    """
     if game.is_by_defectors:
         paid = _by_defectors(game, partners, degrees, players)
     else:
@@ -38,12 +44,12 @@ def is_judged_as_pair(game: Game, size: int) -> bool:
 
 
 def _range(lowest: float, highest: float) -> np.ndarray:
-    """Those two, the range of one encounter, and whether encounters are summed."""
+    """Return the two ends, the range of one encounter, and False for encounters being summed."""
     return np.array([lowest, highest, highest - lowest, False])
 
 
 def _by_defectors(game: Game, partners: Links, degrees: np.ndarray, players: int) -> Paid:
-    """A table for each number of partners, one after another. -1 stands where there is none."""
+    """Return a table for each number of partners, end to end. A missing one starts at -1."""
     starts, lengths = np.full(degrees[-1] + 1, -1), 2 * (degrees + 1)
     starts[0], starts[degrees] = 0, np.cumsum(lengths) - lengths
     payoffs = np.concatenate([game.payoffs(k).ravel() for k in degrees.tolist()])

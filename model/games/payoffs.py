@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from ...agents.common.errors import InputError, quoted
@@ -16,7 +17,8 @@ Payoff = Annotated[Number, Field(ge=-MAX_PAYOFF, le=MAX_PAYOFF)]
 MAX_NAME = 40
 
 
-def checked(table: Any) -> np.ndarray:
+def checked(table: ArrayLike) -> np.ndarray:
+    """Return payoffs as an array of floats. Refuse any that are NaN or too large."""
     table = np.asarray(table, float) + 0.0  # so that -0.0 is 0.0
     if not np.all(np.abs(table) <= MAX_PAYOFF):
         worst = table.flat[np.argmax(~(np.abs(table) <= MAX_PAYOFF))]
@@ -25,7 +27,7 @@ def checked(table: Any) -> np.ndarray:
 
 
 def check_names(given: Sequence[Any]) -> tuple[str, ...]:
-    """Of one role's actions. Letter case does not tell two apart."""
+    """Return one role's action names, checked. Letter case does not tell two apart."""
     if isinstance(given, str) or not 2 <= len(given) <= MAX_ACTIONS:
         raise InputError(f"A game lists 2 to {MAX_ACTIONS} actions, not {quoted(given)}.", "game")
     names = tuple(n.strip() if isinstance(n, str) else number_text(n) for n in given)

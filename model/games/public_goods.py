@@ -15,7 +15,7 @@ class Pot(StageGame):
     cost = Parameter(1.0, "A full contribution", at_least=-1e6, at_most=1e6)
 
     def from_pot(self, now: Round, own: float, others: float) -> float:
-        """An equal share of the pot, less its own contribution. 1 is a full one."""
+        """Return an equal share of the pot, less its own contribution, of which 1 is all."""
         return self.cost * (self.factor * (own + others) / (now.partners + 1) - own)
 
     def payoff_range(self, players: int) -> tuple[float, float]:

@@ -59,7 +59,7 @@ class StageGame(NamedPart):
     # The rest runs in Python only. `players` is an agent and its partners, at the most.
 
     def name_actions(self, players: int) -> tuple[Sequence[str], ...]:
-        """For each role."""
+        """Return the names of each role's actions."""
         return (self.actions, self.column_actions) if self.column_actions else (self.actions,)
 
     def check_players(self, fewest: int, most: int) -> None:
@@ -80,7 +80,7 @@ class StageGame(NamedPart):
         return {}
 
     def payoffs_against(self, others: Sequence[int], role: int = 0) -> list[float]:
-        """Of each action, if the partners play these."""
+        """Return the payoff of each of a role's actions, if the partners play `others`."""
         counts = [len(names) for names in self.name_actions(len(others) + 1)]
         numbers = np.asarray(self.tabulate(len(others) + 1), float).tolist()
         world = SimpleNamespace(  # of one agent, numbered 0, and its partners
@@ -102,7 +102,7 @@ class StageGame(NamedPart):
 
     @classmethod
     def settable(cls) -> dict[str, Any]:
-        """The state's first values too, as in commons:stock=0.5."""
+        """Return the parameters, and the memory too: its start is set as in commons:stock=0.5."""
         return cls.declared(Parameter, Memory)
 
     @classmethod
@@ -114,13 +114,13 @@ class StageGame(NamedPart):
 
 
 def key_before(memory: Memory) -> str:
-    """Of the column that holds this memory as it was when the last round began."""
+    """Return the key of the column that holds this memory as it was when the last round began."""
     return f"{OWNER}memory.before.{memory.name}.{memory.kind.__name__}"
 
 
 @lru_cache(maxsize=64)
 def as_it_was(game: type[StageGame]) -> type[StageGame]:
-    """The game with its state as that was before it moved on. It cannot be changed."""
+    """Return a read-only form of the game, which sees its state as that was before it moved on."""
     fields = {name: Field[Any](key_before(each)) for name, each in game.declared(Memory).items()}
     members = {**fields, "__module__": game.__module__, "__qualname__": game.__qualname__}
     return type(game)(game.__name__, (game,), members) if fields else game  # type: ignore[misc]
@@ -128,7 +128,7 @@ def as_it_was(game: type[StageGame]) -> type[StageGame]:
 
 @lru_cache(maxsize=64)
 def kept_of(game: type[StageGame]) -> type[StageGame]:
-    """Makes room for those earlier values, and for the cycle that they belong to."""
+    """Return a part that declares the game's earlier state, and the cycle that it belongs to."""
     members = {f"before.{name}": each for name, each in game.declared(Memory).items()}
     members |= {"played_in": Memory(0), "__module__": __name__}
     return type(game)("Kept", (StageGame,), members)  # type: ignore[misc]

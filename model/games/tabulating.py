@@ -16,7 +16,7 @@ NOTE_START = "In the game"
 
 
 def tabulate(payoff: Callable[[int, int, int], float], partners: int) -> list[list[float]]:
-    """The payoffs of C and of D. Each is asked for twice."""
+    """Return the payoffs of C and of D. Each is asked for twice, to see that it stays the same."""
     tables, states = [], [_random_states(payoff)]
     for _ in range(2):
         cases = range(partners + 1)
@@ -43,8 +43,11 @@ def _ask(payoff: Callable[[int, int, int], float], action: int, d: int, k: int) 
         raise
 
 
-def _random_states(function: Any) -> list[Any]:
-    """Of the generators within its reach. A rare event would not show in two tables."""
+def _random_states(function: Callable[..., float]) -> list[Any]:
+    """Return the state of each random generator that a function can reach.
+
+    A draw that seldom changes a payoff would not show in two tables, but it shows here.
+    """
     reached = outside_values(function).values() if isfunction(function) else ()
     states: list[Any] = []
     for source in (random, np.random, *reached):
