@@ -54,7 +54,7 @@ def _print_matrix(game: "Game") -> None:
     best = best_replies(*payoffs)
 
     def cell(*at: int) -> str:
-        return ", ".join(_exact(payoffs[n][at]) + "*" * int(best[n][at]) for n in (0, 1))
+        return ", ".join(_exact(payoffs[n][at]) + ("*" if best[n][at] else "") for n in (0, 1))
 
     header = ["", *names[-1]]
     rows = [[name, *(cell(r, c) for c in range(len(names[-1])))] for r, name in enumerate(names[0])]

@@ -107,7 +107,8 @@ def _print(found: "Fit") -> None:
     for group in groups[:MAX_GROUPS_SHOWN]:
         name = f"{group['group']}: " if len(groups) > 1 else ""
         size = f"{group['people']:,} people, {group['moves']:,} moves"
-        partners = f"{group['partners']:g} partner{'s' * (group['partners'] != 1)} each"
+        noun = "partner" if group["partners"] == 1 else "partners"
+        partners = f"{group['partners']:g} {noun} each"
         print(f"{name}{size}, {partners}. Chance of a slip: {with_interval(group, 'slip', '.3f')}")
         _print_shares(found.shares[found.shares["group"] == group["group"]])
     if len(groups) > MAX_GROUPS_SHOWN:
@@ -119,7 +120,7 @@ def _print(found: "Fit") -> None:
 
 
 def _print_shares(shares: "pd.DataFrame") -> None:
-    """The largest first. Those that round to 0 are only counted."""
+    """Print the shares, largest first. Those that round to 0 are only counted."""
     large = shares[shares["share"] >= 0.005].sort_values("share", ascending=False, kind="stable")
     rows = [
         (r.method, f"{r.share:.2f}", interval(r.low, r.high, ".2f")) for r in large.itertuples()

@@ -34,7 +34,7 @@ def load_files(paths: Iterable[Path]) -> None:
 
 
 def _run(source: bytes, path: Path) -> ModuleType:
-    """As a module, which can import those beside it. Its `__main__` block is not run."""
+    """Run the file as a module, which can import those beside it, without its `__main__` block."""
     module = ModuleType("loaded_file")  # its own name may be a library's
     module.__file__, sys.modules[module.__name__] = str(path), module
     if str(path.parent) not in sys.path:
@@ -49,7 +49,7 @@ def _run(source: bytes, path: Path) -> ModuleType:
 
 
 def _fault_in(path: Path, error: BaseException) -> str:
-    """What went wrong, with the last line of this file that was reached."""
+    """Say what went wrong, and quote the last line of this file that was reached."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [(frame.lineno, frame.line) for frame in frames if frame.filename == str(path)]
     cause = str(error)
@@ -58,12 +58,13 @@ def _fault_in(path: Path, error: BaseException) -> str:
     if not isinstance(error, InputError):
         cause = f"{type(error).__name__}: {cause}".removesuffix(": ")
     line, source = places[-1] if places else (None, None)
-    where, quote = f"Line {line}: " * bool(line), f"\n    {source.strip()}" if source else ""
+    where = f"Line {line}: " if line else ""
+    quote = f"\n    {source.strip()}" if source else ""
     return f"{where}{cause.rstrip('.')}.{quote}"
 
 
 def _parts_in(module: ModuleType) -> list[Any]:
-    """Its classes, and the rules that are not merely helpers of those. `_names` stay private."""
+    """Return the module's public classes, and its rules that are not just helpers of those."""
     public = [value for name, value in vars(module).items() if not name.startswith("_")]
     classes = [value for value in public if _is_users_class(value)]
     helpers = users_functions(*classes)
@@ -76,7 +77,7 @@ def _parts_in(module: ModuleType) -> list[Any]:
     return [*classes, *rules]
 
 
-def _is_users_class(value: Any) -> bool:
+def _is_users_class(value: object) -> bool:
     is_part = isinstance(value, type) and issubclass(
         value, Method | Learner | Measure | StageGame | SocialRule
     )
@@ -105,5 +106,5 @@ def _check(part: Any) -> None:
 
 
 def _spelling(name: str) -> str:
-    """Names that differ only in this way are one name in text."""
+    """Return the form in which text compares names: case, `_` and `-` make no difference."""
     return name.lower().replace("_", "-")

@@ -44,11 +44,12 @@ def _summary(method: Any) -> str:
 
 
 def _parameters(method: Any) -> Iterable[Any]:
-    """Rules and subclasses of Learner declare none."""
+    """Return a method's own parameters. Rules and subclasses of Learner declare none."""
     return method.own_parameters().values() if hasattr(method, "own_parameters") else ()
 
 
 def described(parameter: Any) -> tuple[str, Any, str, str]:
+    """Return a parameter's row in a table: its name, default, range and meaning."""
     if words := getattr(parameter, "options", ()):
         return parameter.name, words[parameter.start], ", ".join(words), parameter.title
     limits = ((kind, value) for kind, value in parameter.bounds.items() if abs(value) < 1e100)

@@ -51,12 +51,12 @@ def load_methods(paths: list[Path] | None) -> None:
 
 
 def given(**options: Any) -> dict[str, Any]:
-    """The options that were given. The library holds the defaults and the limits."""
+    """Return the options that were given. The library holds the defaults and the limits."""
     return {name: value for name, value in options.items() if value is not None}
 
 
 def pairs(texts: list[str] | None, split: Callable = str.split) -> list[tuple[str, str]]:
-    """From NAME=VALUE texts. With `str.rsplit`, it is the name that may hold an equals sign."""
+    """Split NAME=VALUE texts. With `str.rsplit`, it is the name that may hold an equals sign."""
     for each in texts or ():
         if "=" not in each:
             raise typer.BadParameter(f"{each!r} needs an equals sign.")
@@ -64,7 +64,7 @@ def pairs(texts: list[str] | None, split: Callable = str.split) -> list[tuple[st
 
 
 def settings_in(texts: list[str] | None, **options: Any) -> dict[str, Any]:
-    """From NAME=VALUE texts, and from the options that were given."""
+    """Return the settings in NAME=VALUE texts, and the options that were given, each once."""
     named = [(name.lower().replace("-", "_"), value) for name, value in pairs(texts)]
     return once_each([*given(**options).items(), *named], "The setting")
 
@@ -79,6 +79,7 @@ def once_each(named: list[tuple[str, Any]], what: str) -> dict[str, Any]:
 
 
 def interpolated(game: str | None) -> dict[str, Any]:
+    """Return the setting that reads this game's file and stretches its payoffs."""
     from ..agents.common.errors import InputError
     from ..model.settings.from_files import names_a_file
 
@@ -91,7 +92,7 @@ def interpolated(game: str | None) -> dict[str, Any]:
 
 
 def game_in(described: Any) -> Any:
-    """A game's file is looked for in the current folder."""
+    """Return the game's description, with any file that it names read from the current folder."""
     from ..model.settings.from_files import with_files
 
     return with_files({"game": described}, Path())["game"]

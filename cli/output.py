@@ -13,7 +13,7 @@ RESUMES = "Finished trials are kept: the same command continues from them."
 
 
 def escape_unprintable() -> None:
-    """Windows redirects output in an encoding, such as cp1252, that lacks most letters."""
+    """Escape the letters that the output's encoding lacks, as Windows' cp1252 lacks most."""
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
 
 
@@ -40,7 +40,10 @@ def progress_bar(title: str, on_stop: str = "") -> Iterator[Callable[[float, flo
     from rich import progress
     from rich.console import Console
 
-    columns: tuple[Any, ...] = (*progress.Progress.get_default_columns(), "left")
+    columns: tuple[progress.ProgressColumn | str, ...] = (
+        *progress.Progress.get_default_columns(),
+        "left",
+    )
     bar = progress.Progress(*columns, console=Console(stderr=True), transient=True)
     task, printed_at = bar.add_task(title, total=None), 0.0
 
@@ -67,23 +70,24 @@ def progress_bar(title: str, on_stop: str = "") -> Iterator[Callable[[float, flo
             bar.stop()
 
 
-def shown(value: Any) -> str:
+def shown(value: object) -> str:
+    """Return a value as a table's cell shows it, on one line."""
     if isinstance(value, float):
         return "-" if math.isnan(value) else f"{value:.4g}"
     return "".join(letter if letter.isprintable() else " " for letter in str(value))
 
 
 def interval(low: float, high: float, form: str) -> str:
-    """Empty if there is none, as with a single trial."""
+    """Return '[low, high]', or nothing if there is no interval, as with a single trial."""
     return "" if math.isnan(low) else f"[{low:{form}}, {high:{form}}]"
 
 
 def with_interval(row: Mapping[str, float], name: str, form: str) -> str:
-    """From columns as in a sweep's summary."""
+    """Return a mean and its interval, from columns named as in a sweep's summary."""
     return f"{row[name]:{form}} {interval(row[f'{name}_low'], row[f'{name}_high'], form)}".strip()
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table

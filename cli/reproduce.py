@@ -12,6 +12,8 @@ from .output import RESUMES, interval, print_table, progress_bar, with_interval
 from .starting import with_library
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ..experiments.reproductions.bargaining import Reproduction
 
 Found = TypeVar("Found")
@@ -22,7 +24,7 @@ Seed = Annotated[str | None, typer.Option(metavar="N", help="From which all seed
 
 
 def _folder(out: Path | None, name: str, **options: Any) -> Path:
-    """By default it is named after the options that were given."""
+    """Return `out`, or else a folder under results/ named after the options that were given."""
     words = (f"{option}-{value}" for option, value in given(**options).items())
     return out or Path("results", "-".join([name, *words]))
 
@@ -32,7 +34,7 @@ def _run(reproduce: Callable[..., Found], out: Path, **options: Any) -> Found:
         return reproduce(out, progress=progress, **given(**options))
 
 
-def _per_cent(row: Any, name: str) -> str:
+def _per_cent(row: "pd.Series", name: str) -> str:
     mean, low, high = (100 * row[name + end] for end in ("", "_low", "_high"))
     return f"{mean:5.1f} {interval(low, high, '.0f')}"
 
@@ -54,11 +56,12 @@ def self_evaluation(
     print(f"Table 3: per cent of cycles 2996-3000, over {table['trials'][0]} trials [95% interval]")
     judged = bool(table["trials"].min() >= ENOUGH_TRIALS)
 
-    def cells(row: Any, name: str) -> list[str]:
+    def cells(row: "pd.Series", name: str) -> list[str]:
         paper, z = 100 * row[f"{name}_published"], row[f"{name}_z"]
-        return [f"{paper:5.1f}", _per_cent(row, name), *[f"{z:+.1f}"] * judged]
+        shown = [f"{paper:5.1f}", _per_cent(row, name)]
+        return [*shown, f"{z:+.1f}"] if judged else shown
 
-    ours = ["ours", *["z"] * judged]
+    ours = ["ours", "z"] if judged else ["ours"]
     print_table(
         ["game", "method", "Nash: paper", *ours, "Pareto: paper", *ours],
         (
@@ -110,10 +113,11 @@ def _reproduce_bargaining(work: "Reproduction", table_only: bool, running: dict[
     header = ["h", "s: paper", "ours", "x: paper", "ours", "SD of x: paper", "ours", "means agree"]
     print_table(header, table[names].round(3).itertuples(index=False))
     print(CAVEAT, flush=True)
-    further = {"Figure 4": work.unequal_histories, "Varied payoff": work.payoffs}
-    for title, part in () if table_only else further.items():
-        with progress_bar(title, RESUMES) as progress:
-            part(progress=progress, **running)
+    if not table_only:
+        with progress_bar("Figure 4", RESUMES) as progress:
+            work.unequal_histories(progress=progress, **running)
+        with progress_bar("Varied payoff", RESUMES) as progress:
+            work.payoffs(progress=progress, **running)
     work.draw()
 
 

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from ..experiments.output.folders import Folder
     from ..experiments.output.saves import SavePlace
     from ..experiments.single_run import SingleRun
+    from ..experiments.stopping import Stop
+    from ..model.settings import Settings
 
 _NETWORKS = ("space", "neighbors")
 
@@ -116,7 +118,7 @@ def run(
 
 
 def _network_files(values: dict[str, Any], options: dict[str, str]) -> dict[str, Any]:
-    """Each network that is a file, with these options for reading it."""
+    """Return each network that is given as a file, with these options for reading it."""
     from ..agents.common.errors import InputError
     from ..model.settings.from_files import file_and_options, names_a_file
 
@@ -159,6 +161,7 @@ def _places(
 
 
 def _play(plan: "SingleRun", folder: "Folder | None", save_place: "SavePlace | None") -> None:
+    """Play the run, and write what was played even if it stops early."""
     from ..experiments import single_run
 
     model, on_stop = plan.model, "What was played is saved."
@@ -175,13 +178,13 @@ def _play(plan: "SingleRun", folder: "Folder | None", save_place: "SavePlace | N
 
 
 def describing_networks() -> AbstractContextManager[object]:
-    """Around reading them: `print_networks` says what Python's notice about weights would."""
+    """Hush the notice about weights while networks are read: `print_networks` says the same."""
     from ..model.notices import WeightsUnused
 
     return warnings.catch_warnings(action="ignore", category=WeightsUnused)
 
 
-def print_networks(all_settings: Iterable[Any]) -> None:
+def print_networks(all_settings: Iterable["Settings"]) -> None:
     """Say what was read, once for each network among these settings."""
     from ..model import Network
 
@@ -191,7 +194,7 @@ def print_networks(all_settings: Iterable[Any]) -> None:
         print(shown(line), flush=True)
 
 
-def print_summary(model: Any, window: int, stop: Any = None) -> None:
+def print_summary(model: Any, window: int, stop: "Stop | None" = None) -> None:
     settings, summary = model.settings, model.summary(window)
     names = dict.fromkeys((*settings.headline, *settings.changed()))
     print("; ".join(f"{name} {settings.text(name)[:100]}" for name in names))

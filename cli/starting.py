@@ -18,7 +18,7 @@ def with_library(command: Callable[..., None]) -> Callable[..., None]:
 
 @cache
 def _import_library() -> None:
-    """Its objects are many and last to the end, so the garbage collector is told to skip them."""
+    """Import the library. Its many objects last to the end, so the garbage collector skips them."""
     gc.disable()
     import_module("..model", __package__)
     gc.freeze()

@@ -105,7 +105,7 @@ def _print_results(results: "Results", out: Path) -> None:
 def _plan(
     file: Path | None, fixed: dict[str, str], varied: dict[str, str], points: Path | None
 ) -> "Sweep":
-    """The file's sweep, in which options replace whatever it says of the same names."""
+    """Return the file's sweep, in which options replace whatever it says of the same names."""
     from ..agents.common.errors import InputError
     from ..experiments import Sweep
     from ..experiments.sweeps.plan.sweep_files import (
@@ -134,7 +134,7 @@ def _plan(
 
 
 def _values(text: str) -> list[str]:
-    """Semicolons separate values that have commas in them. A matrix in brackets is one value."""
+    """Split an axis at its commas, or at semicolons if it has any. A [matrix] is one value."""
     from ..agents.common.spec import check_commas
 
     if ";" in text:

@@ -35,7 +35,7 @@ class Moments:
         self.squares: Any = 0.0  # of the differences from the mean
 
     def add(self, values: np.ndarray) -> Self:
-        """The pairwise update of Chan, Golub and LeVeque."""
+        """Take in a batch, by the pairwise update of Chan, Golub and LeVeque."""
         count = np.isfinite(values).sum(axis=0)
         mean = np.nansum(values, axis=0) / np.maximum(count, 1)
         shift, share = mean - self.mean, count / np.maximum(self.count + count, 1)
@@ -45,7 +45,7 @@ class Moments:
         return self
 
     def named(self, names: Sequence[str]) -> dict[str, Any]:
-        """For each name along the last axis: mean, SD, and Student's 95% interval of the mean."""
+        """Return, for each name along the last axis, the mean, SD and Student's 95% interval."""
         if not names:
             return {}
         mean = np.where(self.count > 0, self.mean, np.nan)

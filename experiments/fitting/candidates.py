@@ -1,7 +1,7 @@
 """A method as a candidate: what its code needs, and which of its parameters are fitted."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from functools import cached_property
 from types import FunctionType
@@ -41,7 +41,7 @@ class Range(NamedTuple):
     by_ratio: bool = False
 
     def at(self, shares: np.ndarray) -> np.ndarray:
-        """The values these shares of the way along it."""
+        """Return the values that lie these shares of the way along the range."""
         if self.by_ratio:
             return self.low * (self.high / self.low) ** shares
         if self.parameter.kind is float:
@@ -50,6 +50,8 @@ class Range(NamedTuple):
 
 
 class Candidate:
+    """One of the methods that a fit compares, given as text, a class, an instance or a rule."""
+
     def __init__(self, method: Any) -> None:
         method, self.start = _split_start(method)
         self.method, roster = method_of(method), Roster()
@@ -110,15 +112,18 @@ class Candidate:
     def _own_names(self) -> set[str]:
         return {name for each in self._agents_code for name in attributes_read(each)}
 
-    def ranges(self, payoffs: tuple[float, float], held: Any) -> dict[str, Range]:
-        """Of the parameters that its code reads, but for those given a value or `held`."""
+    def ranges(self, payoffs: tuple[float, float], held: Container[str]) -> dict[str, Range]:
+        """Return the range of each parameter that its code reads, unless it is given or `held`."""
+        if self.is_agent:
+            return {}
         found = {}
-        for name, parameter in {} if self.is_agent else self.kind.declared(Parameter).items():
+        for name, parameter in self.kind.declared(Parameter).items():
             if parameter.fit and name in self.names and name not in held and self._is_open(name):
                 found[name] = _range_of(parameter, payoffs)
         return {name: each for name, each in found.items() if each and each.low < each.high}
 
     def _is_open(self, name: str) -> bool:
+        """Whether the parameter was given no value, and may take one beside those that were."""
         if name in self.typed:
             return False
         with suppress(InputError):  # as for the temperature of `imitate`, under its rule `best`
@@ -128,7 +133,7 @@ class Candidate:
 
 
 def _split_start(method: Any) -> tuple[Any, str | None]:
-    """'tit-for-tat:start=D' is a method, and the first move that a model's `start` would force."""
+    """Split 'tit-for-tat:start=D' into the method and the first move that it is made to play."""
     if not isinstance(method, str):
         return method, None
     name, plain, named = read_shorthand(method)
@@ -143,6 +148,7 @@ def _has_own_start(method: Any) -> bool:
 
 
 def _typed(method: Any, kind: type[Method]) -> dict[str, Any]:
+    """Return the parameters that the user wrote for this method, even at their defaults."""
     if not isinstance(method, str):
         return method.typed if isinstance(method, Method) else {}
     named, declared = read_shorthand(method)[2], kind.declared(Parameter)
@@ -150,13 +156,18 @@ def _typed(method: Any, kind: type[Method]) -> dict[str, Any]:
 
 
 def _range_of(parameter: Parameter, payoffs: tuple[float, float]) -> Range | None:
+    """Return where to look for a parameter, or None if its bounds are too wide to search."""
     spread = (payoffs[1] - payoffs[0]) or 1.0
     if parameter.key == SHARED["temperature"].key:
         return Range(parameter, spread * COLDEST, spread * HOTTEST, by_ratio=True)
     if parameter.kind is bool:
         return Range(parameter, 0, 1)
-    low, high = payoffs if parameter.fit == "payoffs" else (-math.inf, math.inf)
-    low, high = parameter.fit if isinstance(parameter.fit, tuple) else (low, high)
+    if isinstance(parameter.fit, tuple):
+        low, high = parameter.fit
+    elif parameter.fit == "payoffs":
+        low, high = payoffs
+    else:
+        low, high = -math.inf, math.inf
     step, bounds = 1 if parameter.kind is int else 1e-6, parameter.bounds
     low = max(low, bounds.get("ge", bounds.get("gt", -math.inf) + step))
     high = min(high, bounds.get("le", bounds.get("lt", math.inf) - step))
@@ -165,13 +176,13 @@ def _range_of(parameter: Parameter, payoffs: tuple[float, float]) -> Range | Non
 
 
 def constant_methods(names: Sequence[Sequence[str]]) -> list[str]:
-    """One for each action that every role has, but for always-C and always-D, which have names."""
+    """Name a constant method for each action that all roles have, other than C and D."""
     first = 2 if has_c_and_d(map(tuple, names)) else 0
     return [f"always:plays={action}" for action in range(first, min(map(len, names)))]
 
 
 def all_able(names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
-    """Built in or loaded from files: those that can play, and need no payoffs that are unknown."""
+    """Return the built-in and loaded methods that can play, and need no unknown payoffs."""
     is_dilemma = has_c_and_d(names)
     methods = [name for name in METHODS if name != "always" and name not in LOADED]
     methods += [*constant_methods(names), *loaded_methods()]

@@ -108,15 +108,16 @@ def fit(
 
 
 def checked_settings(settings: dict[str, Any]) -> dict[str, Any]:
-    for name in settings.keys() - {*SETTINGS}:
-        raise unknown("setting of a fit", name, SETTINGS)
+    for name in settings:
+        if name not in SETTINGS:
+            raise unknown("setting of a fit", name, SETTINGS)
     return settings
 
 
 def _guides(
     candidates: list[Candidate], study: Study, settings: Mapping[str, Any], carry: str
 ) -> list[list[Guide]]:
-    """For each candidate, one for each part of the study."""
+    """Return a list of guides for each candidate, with one for each part of the study."""
     room = tuple(dict.fromkeys(each.played for each in candidates if not each.is_agent))
     guides = []
     for each in candidates:
@@ -127,10 +128,7 @@ def _guides(
                 "previous actions lacks the partner's last one in each. Use --carry none."
             )
         guides.append(
-            [
-                Guide(each, role_moves, game, settings, carries, room)
-                for game, role_moves in study.parts
-            ]
+            [Guide(each, moves, game, settings, carries, room) for game, moves in study.parts]
         )
     compile_if_worth_it([guide for some in guides for guide in some])
     return guides
@@ -157,11 +155,17 @@ def _candidates(methods: Any, study: Study) -> list[Candidate]:
 
 def _check_used(settings: Mapping[str, Any], candidates: list[Candidate]) -> None:
     for name, value in settings.items():
-        word = "temperature" if "temperature" in name else name if name in SHARED else "state"
-        if not any(word in each.names for each in candidates):
+        if not any(_read_as(name) in each.names for each in candidates):
             raise InputError(f"None of these methods makes use of {name}. Leave it out.")
         if name in SHARED:
             SHARED[name].check(value)
+
+
+def _read_as(setting: str) -> str:
+    """Return the attribute that a method's code reads if this setting matters to it."""
+    if "temperature" in setting:
+        return "temperature"
+    return setting if setting in SHARED else "state"
 
 
 def _check_size(study: Study, methods: int) -> None:
@@ -171,7 +175,7 @@ def _check_size(study: Study, methods: int) -> None:
 
 
 def _follow(guides: list[list[Guide]], study: Study, progress: Progress) -> list[Followed]:
-    """Methods take turns on the cores, a batch of people at a time."""
+    """Gather each guide's evidence. They take turns on the cores, a batch of people at a time."""
     flat = [guide for some in guides for guide in some]
     todo = {guide: batches(guide.role_moves.starts) for guide in flat}
     found: dict[Guide, list[Evidence]] = {guide: [] for guide in flat}
@@ -186,10 +190,10 @@ def _follow(guides: list[list[Guide]], study: Study, progress: Progress) -> list
             for _ in pool.map(next_batch, waiting):
                 progress(sum(map(len, found.values())), total)
     return [
-        Followed(
-            some[0].candidate,
-            some,
-            [Evidence(*map(np.vstack, zip(*found[g], strict=True))) for g in some],
-        )
+        Followed(some[0].candidate, some, [_joined(found[guide]) for guide in some])
         for some in guides
     ]
+
+
+def _joined(parts: list[Evidence]) -> Evidence:
+    return Evidence(*map(np.vstack, zip(*parts, strict=True)))

@@ -17,7 +17,7 @@ _FIRST_SLIPS = np.array([-10, -7, -4.5, -3, -2, -1, -0.5, -0.1])
 
 
 class Mixtures(NamedTuple):
-    """One for each sample."""
+    """The fitted mixture of each sample: every field has the samples along its first axis."""
 
     shares: np.ndarray
     slip: np.ndarray  # its level; see slips.py
@@ -25,9 +25,10 @@ class Mixtures(NamedTuple):
 
 
 def estimate(evidence: np.ndarray) -> Mixtures:
-    """From log-likelihoods by person, method and node. It tries several slips to start from.
+    """Fit one mixture to log-likelihoods by person, method and node.
 
-    It then starts again from the best, since a share that a poor slip has crushed recovers slowly.
+    It tries several slips to start from. It then starts again from the best, since a share that a
+    poor slip has crushed recovers slowly.
     """
     everyone = np.ones((len(_FIRST_SLIPS), len(evidence)))
     rough = _solve(evidence, everyone, _FIRST_SLIPS, 1e-3, 400)
@@ -36,6 +37,7 @@ def estimate(evidence: np.ndarray) -> Mixtures:
 
 
 def bootstrap(evidence: np.ndarray, slip: np.ndarray, samples: int, seed: int) -> Mixtures:
+    """Fit a mixture to each of `samples` resamplings of the people, starting from `slip`."""
     people, draws = len(evidence), np.random.default_rng(seed)
     at_once, found = max(1, _CELLS_AT_ONCE // evidence[..., 0].size), []
     for first in range(0, samples, at_once):
@@ -46,14 +48,17 @@ def bootstrap(evidence: np.ndarray, slip: np.ndarray, samples: int, seed: int) -
 
 
 def at_slip(evidence: np.ndarray, slip: np.ndarray) -> np.ndarray:
-    """By sample if there are several slips, and then by person and method."""
+    """Return log-likelihoods at this slip by person and method; for several, by slip first."""
     return np.einsum("...n,pmn->...pm", slips.weights_at(slip), evidence)
 
 
 def _solve(
     evidence: np.ndarray, times: np.ndarray, slip: np.ndarray, tolerance: float, most: int
 ) -> Mixtures:
-    """Each sample goes on until a round of steps gains less log-likelihood than `tolerance`."""
+    """Improve each sample's mixture until a round gains less log-likelihood than `tolerance`.
+
+    `times` says, by sample, how often each person counts. There are at most `most` rounds.
+    """
     methods = evidence.shape[1]
     shares, slip = np.full((len(times), methods), 1 / methods), slip.copy()
     reached, going = np.full(len(times), -np.inf), np.arange(len(times))
@@ -62,7 +67,8 @@ def _solve(
         shares[going], slip[going], reached[going] = _improve(
             evidence, times[going], shares[going], slip[going]
         )
-        if not len(going := going[reached[going] - before > tolerance]):
+        going = going[reached[going] - before > tolerance]
+        if not len(going):
             break
     return Mixtures(shares, slip, reached)
 
@@ -70,6 +76,7 @@ def _solve(
 def _improve(
     evidence: np.ndarray, times: np.ndarray, shares: np.ndarray, slip: np.ndarray
 ) -> Mixtures:
+    """Play one round of expectation-maximisation: several steps of shares, and one of the slip."""
     logs = at_slip(evidence, slip)
     top = logs.max(-1, keepdims=True)
     likelihoods = np.exp(np.maximum(logs - top, -200))
@@ -84,7 +91,7 @@ def _improve(
 
 
 def stand_ins(logs: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """[a, b] says whether method b could take over all of a's share, and fit about as well."""
+    """Return at [a, b] whether method b could take all of a's share, and fit about as well."""
     likelihoods = np.exp(np.maximum(logs - logs.max(-1, keepdims=True), -200))
     losses = []
     for method, share in enumerate(shares):
@@ -95,5 +102,5 @@ def stand_ins(logs: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 
 def twins(logs: np.ndarray) -> np.ndarray:
-    """[a, b] says whether the two give every person's moves the same likelihood."""
+    """Return at [a, b] whether the two methods give every person's moves the same likelihood."""
     return np.array([np.abs(logs - column[:, None]).max(0) < 1e-6 for column in logs.T])

@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,9 @@ from ..output.folders import Folder
 from ..output.provenance import write_record
 from .choices import Reading
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 TABLES = ("shares", "groups", "people", "likelihoods", "parameters", "moves")
 MAX_GROUPS_DRAWN = 6
 _MOST_NAMED = 4
@@ -19,7 +22,7 @@ _MOST_NAMED = 4
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Fit(AsTable):
-    """docs/comparing.md describes the columns."""
+    """The tables of a fit. docs/comparing.md describes their columns."""
 
     shares: pd.DataFrame  # by group and method
     groups: pd.DataFrame  # each one's chance of a slip
@@ -38,7 +41,7 @@ class Fit(AsTable):
         return repr(self), self.shares
 
     def doubts(self) -> list[str]:
-        """What the data cannot tell apart, in words."""
+        """Say in sentences what the data cannot tell apart."""
         found = []
         for row in self.shares[self.shares["could_be"] != ""].itertuples():
             where = f"In {row.group}, the" if len(self.groups) > 1 else "The"
@@ -49,8 +52,8 @@ class Fit(AsTable):
             )
         return found
 
-    def figure(self) -> Any:
-        """The shares with their intervals, for the first few groups."""
+    def figure(self) -> "Figure":
+        """Draw the shares with their intervals, for the first few groups."""
         from ...model.plots.canvas import plain  # matplotlib is slow to import
         from ...model.plots.palette import COLORS
         from ..output.figures import panels
@@ -73,7 +76,7 @@ class Fit(AsTable):
         return figure
 
     def save(self, folder: str | os.PathLike) -> None:
-        """Each table as CSV, and the figure."""
+        """Write each table as CSV, the figure and the options to this folder."""
         with folder_for(folder) as place:
             for name in TABLES:
                 place.write_csv(getattr(self, name), f"{name}.csv")
@@ -86,7 +89,7 @@ def folder_for(path: str | os.PathLike) -> Folder:
 
 
 def listed(methods: str) -> str:
-    """From a cell of `could_be`."""
+    """Turn a cell of `could_be` into words, such as 'AR, NR or grim'."""
     *names, last = methods.split(", ")
     if len(names) >= _MOST_NAMED:
         return f"{', '.join(names[: _MOST_NAMED - 1])} or {len(names) - _MOST_NAMED + 2} others"

@@ -21,9 +21,10 @@ _INTERVAL = (0.025, 0.975)
 
 
 class Evidence(NamedTuple):
-    """Likelihoods go by person and node, and parameters by person, rough node and parameter.
+    """What the search found for one method and some people.
 
-    Parameters are shares of their ranges.
+    Likelihoods go by person and node. Parameters go by person, rough node and parameter, and are
+    shares of their ranges.
     """
 
     mean: np.ndarray  # the logarithm of the mean likelihood
@@ -50,7 +51,7 @@ class Cloud(NamedTuple):
 
 
 def evenly(count: int, sides: int) -> np.ndarray:
-    """Points in the unit cube, by steps of the powers of a generalised golden ratio."""
+    """Spread points over the unit cube, by steps of the powers of a generalised golden ratio."""
     ratio = 2.0
     for _ in range(40):
         ratio = (1 + ratio) ** (1 / (sides + 1))
@@ -58,13 +59,16 @@ def evenly(count: int, sides: int) -> np.ndarray:
 
 
 def batches(starts: np.ndarray) -> list[slice]:
-    """People, in numbers whose results take little memory."""
+    """Divide the people into batches whose results take little memory."""
     edges = np.unique(starts[:-1] // MOVES_AT_ONCE, return_index=True)[1].tolist()
     return [slice(*each) for each in zip(edges, [*edges[1:], len(starts) - 1], strict=True)]
 
 
 def evidence_for(guide: Guide, people: slice, names: Names) -> Evidence:
-    """The chance of a slip is the same for both roles, even if one has more actions."""
+    """Search the method's parameters for these people, and return the evidence.
+
+    The chance of a slip is the same for both roles, even if one has more actions.
+    """
     actions = len(names[guide.role_moves.role])
     slip = slips.chance_at(slips.NODES, max(map(len, names)))
     starts, sides = guide.role_moves.starts[people.start : people.stop + 1], len(guide.ranges)
@@ -94,12 +98,15 @@ def evidence_for(guide: Guide, people: slice, names: Names) -> Evidence:
 
 
 def _passes(moves: int, sides: int) -> int:
-    """More moves and more parameters make a narrower peak to close in on."""
+    """Return how often to draw more points. More moves and parameters make a narrower peak."""
     return max(3, round(math.log(moves) * math.sqrt(sides) / 2))
 
 
 def _around_the_best(points: np.ndarray, log_weights: np.ndarray, count: int) -> Cloud:
-    """The leading points count alike, so that one alone cannot shrink the cloud to nothing."""
+    """Return a cloud around each person's leading points.
+
+    Those count alike, so that one alone cannot shrink the cloud to nothing.
+    """
     level = np.partition(log_weights, -LEADERS, axis=1)[:, [-LEADERS]]
     weights = np.exp(np.minimum(log_weights - level, 0))[..., None]
     weights /= weights.sum(1, keepdims=True)
@@ -110,7 +117,10 @@ def _around_the_best(points: np.ndarray, log_weights: np.ndarray, count: int) ->
 
 
 def _summed_up(points: np.ndarray, found: np.ndarray, worth: np.ndarray) -> Evidence:
-    """`worth` is each point's density in the prior, over that with which it was drawn."""
+    """Turn the log-likelihoods `found` at these points into evidence.
+
+    `worth` is each point's density in the prior, over that with which it was drawn.
+    """
     best, shares = found.max(1), ndtr(points)
     weights = np.exp(found - best[:, None]) * worth[..., None]
     mean = best + np.log(weights.sum(1) / worth.sum(1)[:, None])
@@ -120,7 +130,7 @@ def _summed_up(points: np.ndarray, found: np.ndarray, worth: np.ndarray) -> Evid
 
 
 def _intervals(shares: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Both ends, by person, node and parameter: weighted percentiles of the points."""
+    """Return both ends by person, node and parameter: weighted percentiles of the points."""
     people, _, sides = shares.shape
     everyone, ends = np.arange(people)[:, None], np.zeros((2, people, weights.shape[2], sides))
     weights = (weights / weights.sum(1, keepdims=True)).astype(np.float32)  # for speed

@@ -20,6 +20,7 @@ _GRID, _GRID_STEP = np.linspace(NODES[0], NODES[-1], 801, retstep=True)
 
 
 def chance_at(level: np.ndarray, actions: int) -> np.ndarray:
+    """Return the chance of a slip at this level, in a game with this many actions."""
     odds = np.exp(level) * (actions - 1)
     return odds / (1 + odds)
 
@@ -41,7 +42,7 @@ def _spline() -> Callable[[np.ndarray], np.ndarray]:
 
 
 def best_level(values: np.ndarray) -> np.ndarray:
-    """For each row of values at the nodes, the level at which the spline through them is highest.
+    """Return, for each row of values at the nodes, the level at which their spline is highest.
 
     It is the top of the parabola through the best point of a grid and the two beside it.
     """
@@ -62,9 +63,9 @@ def _grid_weights() -> np.ndarray:
 def log_likelihoods(
     chances: np.ndarray, starts: np.ndarray, counts: np.ndarray, actions: int, slip: np.ndarray
 ) -> np.ndarray:
-    """By person, point and chance of a `slip`, from what `Guide.lead` gives.
+    """Return log-likelihoods by person, point and chance of a `slip`.
 
-    Only moves that count are scored.
+    `chances` are those that `Guide.lead` gives. Only the moves that count are scored.
     """
     by_slip = slip / (actions - 1)  # the chance of a move that the method never makes
     found = np.zeros((len(starts) - 1, len(chances) // (starts[-1] - starts[0]), len(slip)))
@@ -80,7 +81,10 @@ def _add_up(
     slope: np.ndarray,
     found: np.ndarray,
 ) -> None:
-    """Logarithms are slow, so they are taken of products of 32 moves, which cannot underflow."""
+    """Add the logarithm of each move's chance, `base + slope * chance`, into `found`.
+
+    Logarithms are slow, so they are taken of products of 32 moves, which cannot underflow.
+    """
     place, products = 0, np.ones(len(base))
     for person in range(found.shape[0]):
         first, end = starts[person], starts[person + 1]

@@ -27,11 +27,13 @@ class Followed(NamedTuple):
     found: list[Evidence]
 
     def by_person(self, field: str) -> np.ndarray:
+        """Return one field of the evidence for all parts of the study, in the order of people."""
         people = np.concatenate([guide.role_moves.people for guide in self.guides])
         return np.vstack([getattr(each, field) for each in self.found])[np.argsort(people)]
 
 
 def tables_of(study: Study, followed: list[Followed], samples: int, seed: int) -> dict[str, Any]:
+    """Estimate each group's mixture of methods, and return the tables of a `Fit` by name."""
     by_person = study.rows.groupby("who")
     people = by_person[["by", "person"]].first().rename(columns={"by": "group"})
     people["moves"] = by_person["counts"].sum()
@@ -72,7 +74,10 @@ def _size(moves: pd.Series, partners: pd.Series) -> dict[str, float]:
 def _shares(
     names: np.ndarray, logs: np.ndarray, found: Mixtures, resampled: Mixtures | None
 ) -> pd.DataFrame:
-    """Twins split one share evenly, of which either could have anything."""
+    """Return one group's shares with their intervals.
+
+    Twins split one share evenly. Either could have all of it or none, and their intervals say so.
+    """
     twins = mixture.twins(logs)
     low, high = (
         np.percentile(resampled.shares @ twins, _ENDS, axis=0) if resampled else (np.nan, np.nan)
@@ -148,7 +153,7 @@ def _at_nodes(values: np.ndarray, nodes: np.ndarray) -> np.ndarray:
 
 
 def _moves(study: Study, followed: list[Followed], nodes: np.ndarray) -> pd.DataFrame:
-    """Each move's chance before any slip, and its mode, at the person's fitted parameters."""
+    """Return each move's chance before any slip, and its mode, at the fitted parameters."""
     rows = study.rows.rename(columns={"by": "group_"}).drop(columns="group", errors="ignore")
     shown = ["group_", "person", "match", "round", "action", "partner_action"]
     if "moved_by" in rows:

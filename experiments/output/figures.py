@@ -6,7 +6,9 @@ from typing import Any
 import matplotlib
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from ...model.engine.state.recording import CYCLE, merged
 from ...model.games.pricing import Benchmarks, Pricing
@@ -31,6 +33,7 @@ _SHARE_TITLES = {
 
 
 def panels(columns: int, width: float = 3.8, **shared: Any) -> tuple[Figure, Any]:
+    """Return a figure with this many panels side by side, and an array of their axes."""
     figure = Figure(figsize=(width * columns, 3.5), dpi=110, layout="constrained")
     axes = figure.subplots(1, columns, squeeze=False, **shared).ravel()
     for each in axes:
@@ -38,17 +41,23 @@ def panels(columns: int, width: float = 3.8, **shared: Any) -> tuple[Figure, Any
     return figure, axes
 
 
-def band(axes: Any, x: Any, table: pd.DataFrame, name: str, number: int, **line: Any) -> None:
-    """A mean with its interval, from columns as in a sweep's summary."""
+def band(
+    axes: Axes, x: ArrayLike, table: pd.DataFrame, name: str, number: int, **line: Any
+) -> None:
+    """Draw a mean with its interval, from columns named as in a sweep's summary."""
     color = COLORS[number % len(COLORS)]
     axes.plot(x, table[name], color=color, **line)
     axes.fill_between(x, table[f"{name}_low"], table[f"{name}_high"], color=color, alpha=0.2, lw=0)
 
 
-def mark_benchmarks(axes: Any, benchmarks: Benchmarks) -> None:
+def mark_benchmarks(axes: Axes, benchmarks: Benchmarks) -> None:
     for name, price in (("Nash", benchmarks.nash_price), ("monopoly", benchmarks.monopoly_price)):
         axes.axhline(price, color="grey", lw=0.8, ls="--")
-        place = {"xycoords": ("axes fraction", "data"), "ha": "right", "va": "bottom"}
+        place: dict[str, Any] = {
+            "xycoords": ("axes fraction", "data"),
+            "ha": "right",
+            "va": "bottom",
+        }
         axes.annotate(f"{name} price", (1, price), color="dimgrey", fontsize=8, **place)
     axes.margins(y=0.1)
 
@@ -76,7 +85,8 @@ def run_figure(model: Any) -> Figure:
     return figure
 
 
-def _draw_shares(axes: Any, table: dict[str, np.ndarray], names: list[str]) -> None:
+def _draw_shares(axes: Axes, table: dict[str, np.ndarray], names: list[str]) -> None:
+    """Draw the shares of actions or of methods: the commonest, if colours run short."""
     shown = sorted(names, key=lambda name: -table[name].mean())[: len(COLORS)]
     shown.sort(key=names.index)
     prefix = PLAYED if names[0].startswith(PLAYED) else SHARE
@@ -91,7 +101,7 @@ def _draw_shares(axes: Any, table: dict[str, np.ndarray], names: list[str]) -> N
     axes.set(title=of_all if shown == names else of_some, ylim=(-0.03, 1.03))
 
 
-def _draw_measure(axes: Any, table: dict[str, np.ndarray], name: str, model: Any) -> None:
+def _draw_measure(axes: Axes, table: dict[str, np.ndarray], name: str, model: Any) -> None:
     (line,) = axes.plot(table["cycle"], table[name], color=COLORS[0], lw=1.2)
     if name in ("cooperation", "reward") and len(model.world.labels) > 1:
         line.set(color="black", zorder=3)
@@ -105,7 +115,7 @@ def _draw_measure(axes: Any, table: dict[str, np.ndarray], name: str, model: Any
         axes.text(0.5, 0.5, "does not apply", ha="center", transform=axes.transAxes)
 
 
-def _draw_methods(axes: Any, table: dict[str, np.ndarray], name: str, labels: list[str]) -> None:
+def _draw_methods(axes: Axes, table: dict[str, np.ndarray], name: str, labels: list[str]) -> None:
     """Beside the mean of all, in the colours of the map."""
     played = [label for label in labels if np.isfinite(table[f"{name}_{label}"]).any()]
     shown = played[:MAX_METHODS]
@@ -118,7 +128,7 @@ def _draw_methods(axes: Any, table: dict[str, np.ndarray], name: str, labels: li
 
 
 def map_figure(model: Any) -> Figure:
-    """`model.plot()`, on a figure that needs no window."""
+    """Draw `model.plot()` on a figure that needs no window."""
     figure = Figure(figsize=SIZE, dpi=110, layout=LAYOUT)
     model.plot(ax=figure.subplots())
     return figure
@@ -129,18 +139,19 @@ def _game_switches(model: Any) -> list[dict[str, Any]]:
 
 
 def _run_title(model: Any) -> str:
-    """How the run began, and on a second line what was changed on the way."""
+    """Say how the run began, and on a second line what was changed on the way."""
     settings, switches = model.settings, _game_switches(model)
     start = ", ".join(f"{n} {plain(settings.text(n))}" for n in (*settings.headline, "seed"))
     named = switches[-2:]
     changes = [f"game {plain(each['value'])} after cycle {each['cycle']:,}" for each in named]
     if others := len(model.interventions) - len(named):
-        changes.append(f"{others:,} {'other ' * bool(named)}intervention{'s' * (others > 1)}")
+        kind = "other intervention" if named else "intervention"
+        changes.append(f"{others:,} {kind}s" if others > 1 else f"1 {kind}")
     return f"At first {start}\nThen {', '.join(changes)}" if changes else start
 
 
 def figure_bytes(figure: Figure, kind: str) -> bytes:
-    """As "png" or "svg"."""
+    """Return the figure as a file of this kind: "png" or "svg"."""
     buffer = io.BytesIO()
     with rendering(), matplotlib.rc_context({"svg.fonttype": "none"}):
         figure.savefig(buffer, format=kind)

@@ -1,11 +1,11 @@
 """The few columns that a figure or a printed table shows."""
 
 from collections.abc import Collection, Iterable
-from typing import Any
 
 from ...model.measures import built_in as measures
 from ...model.measures.base import Measure
 from ...model.measures.columns import PLAYED, SHARE, action_shares, column, method_shares
+from ...model.settings import DilemmaSettings, Settings
 from ..stopping import STOP_TITLES
 
 OF_THE_PAPER = ["cooperation", "reward", "nr_share"]
@@ -15,53 +15,55 @@ _BREAKDOWNS = (PLAYED, SHARE, "row_", "column_", "cooperation_", "reward_")
 _COMMON = {"cycle", "span", *STOP_TITLES, *(n for each in measures.BUILT_IN for n in each.titles)}
 
 
-def _own_measures(all_settings: Iterable[Any]) -> list[type[Measure]]:
+def _own_measures(all_settings: Iterable[Settings]) -> list[type[Measure]]:
     return [each for settings in all_settings for each in getattr(settings, "measures", ())]
 
 
-def _state_measures(all_settings: Iterable[Any]) -> list[type[Measure]]:
-    stages = {type(s.game.stage): s.game.stage for s in all_settings if s.kind == "dilemma"}
+def _state_measures(all_settings: Iterable[Settings]) -> list[type[Measure]]:
+    games = (each.game for each in all_settings if isinstance(each, DilemmaSettings))
+    stages = {type(game.stage): game.stage for game in games}
     return [each for stage in stages.values() for each in measures.of_state(stage)]
 
 
-def own_titles(all_settings: Iterable[Any]) -> dict[str, str]:
-    """Of the columns that the user's measures give."""
+def own_titles(all_settings: Iterable[Settings]) -> dict[str, str]:
+    """Return the titles of the columns that the user's measures give, by column."""
     return {n: title for each in _own_measures(all_settings) for n, title in each.titles.items()}
 
 
-def state_titles(all_settings: Iterable[Any]) -> dict[str, str]:
-    """Of the columns that the games' memories give."""
+def state_titles(all_settings: Iterable[Settings]) -> dict[str, str]:
+    """Return the titles of the columns that the games' memories give, by column."""
     return {each.name: each.title for each in _state_measures(all_settings)}
 
 
-def title_of(name: str, all_settings: Collection[Any]) -> str:
+def title_of(name: str, all_settings: Collection[Settings]) -> str:
     further = (*_state_measures(all_settings), *_own_measures(all_settings))
     if name in STOP_TITLES and name not in own_titles(all_settings) | state_titles(all_settings):
         return STOP_TITLES[name]
     return column(name, further).full_title
 
 
-def of_the_game(available: Collection[str], all_settings: Collection[Any]) -> list[str]:
-    """Its state, and the results that it adds, such as `price`."""
+def of_the_game(available: Collection[str], all_settings: Collection[Settings]) -> list[str]:
+    """Return the columns of the game's state, and of the results that it adds, such as `price`."""
     states, others = state_titles(all_settings), _COMMON | own_titles(all_settings).keys()
     return [n for n in available if n in states or not (n in others or n.startswith(_BREAKDOWNS))]
 
 
-def main_measures(available: Collection[str], all_settings: Collection[Any]) -> list[str]:
-    """Without the shares of actions and of methods, and the user's measures."""
+def main_measures(available: Collection[str], all_settings: Collection[Settings]) -> list[str]:
+    """Return the main columns, without shares of actions or methods, or the user's measures."""
     if "reward1" in available and "reward" not in available:
         return ["s", "x"] if "s" in available else ["reward1", "reward2"]
     names = ["cooperation", *of_the_game(available, all_settings), "reward", *_BY_ROLE, "nr_share"]
     return [name for name in names if name in available]
 
 
-def sweep_measures(available: Collection[str], all_settings: Collection[Any]) -> list[str]:
-    """Shares of actions are among them if they are few, and the game has no summary of its own.
+def sweep_measures(available: Collection[str], all_settings: Collection[Settings]) -> list[str]:
+    """Return the columns that a sweep shows. Under selection, the methods' shares come first.
 
-    Under selection, the methods' shares come first.
+    Shares of actions are among them if they are few, and the game has no summary of its own.
     """
     shares = action_shares(available)
-    shares = [] if len(shares) > 4 or of_the_game(available, all_settings) else shares
+    if len(shares) > 4 or of_the_game(available, all_settings):
+        shares = []
     further = (name for name in (*STOP_TITLES, *own_titles(all_settings)) if name in available)
     methods = method_shares(available)[:MAX_METHODS]
     return [*methods, *shares, *main_measures(available, all_settings), *further]

@@ -26,7 +26,7 @@ def write_record(folder: Folder, description: dict[str, Any]) -> None:
 
 
 def read_record(folder: str | os.PathLike) -> dict[str, Any]:
-    """Empty, if the file is missing or has become something else."""
+    """Return what settings.json holds, or nothing if it is missing or is no longer a record."""
     path = latest(folder, RECORD)
     try:
         record = json.loads(files.read_bytes(path))
@@ -36,7 +36,7 @@ def read_record(folder: str | os.PathLike) -> dict[str, Any]:
 
 
 def changed_versions(folder: str | os.PathLike) -> list[str]:
-    """How what is installed differs from what wrote this folder."""
+    """Say how each installed version differs from the one that wrote this folder."""
     then = read_record(folder).get("versions")
     return [
         f"{name} was {then[name]} and is now {now}"

@@ -13,7 +13,7 @@ from .locks import locked
 
 
 class SavePlace:
-    """`loaded` is the file that the run continues, which alone may be replaced."""
+    """The file for a run. It may replace no file but `loaded`, the one that it continues."""
 
     def __init__(self, path: Path, loaded: Path | None = None) -> None:
         self.path, self._loaded = path, loaded
@@ -21,6 +21,7 @@ class SavePlace:
 
     @contextmanager
     def reserved(self) -> Iterator[None]:
+        """Keep other commands from saving under this name, and refuse it if it is taken."""
         target = self.path.resolve()
         if not target.parent.is_dir():
             raise InputError(f"Cannot write {self.path}: there is no folder {self.path.parent}.")
@@ -32,6 +33,7 @@ class SavePlace:
             yield
 
     def _state(self) -> tuple[int, ...] | None:
+        """Return numbers that change whenever the file does, or None if there is no file."""
         try:
             found = self.path.stat()
         except FileNotFoundError:
@@ -41,6 +43,7 @@ class SavePlace:
         return found.st_ino, found.st_size, found.st_mtime_ns
 
     def save(self, model: CycleModel) -> None:
+        """Save the model, under another name if something else has written the file meanwhile."""
         if self._state() in (None, self._found):
             model.save(self.path)
             return

@@ -19,12 +19,12 @@ _COLUMNS = ["cooperation", "cooperation_sd", "cooperation_low", "cooperation_hig
 
 
 def dilemma(temptation: float, total: bool, self_play: bool = False) -> Game:
-    """The weak prisoner's dilemma, in which D earns nothing against D, and nor does C."""
+    """Return the weak prisoner's dilemma, in which neither C nor D earns anything against D."""
     return Game.from_matrix([[1, 0], [temptation, 0]], total=total, self_play=self_play)
 
 
 def nowak_may(side: int) -> dict[str, Any]:
-    """Their settings, apart from who starts where."""
+    """Return Nowak and May's settings, apart from who starts where."""
     game = dilemma(1.85, total=True, self_play=True)
     return {"game": game, "space": f"lattice:{side}x{side},neighborhood=moore", "selection": "best"}
 
@@ -88,7 +88,10 @@ STUDIES = {
 
 
 def kaleidoscope(rounds: tuple[int, ...] = KALEIDOSCOPE_ROUNDS, side: int = 99) -> list[np.ndarray]:
-    """From one defector in the middle: the moves, as [before or after that round, x, y]."""
+    """Play from one defector in the middle, and return a picture for each of these rounds.
+
+    A picture holds the moves, by [before or after that round, x, y].
+    """
     place = {(side // 2, side // 2): "always-D"}
     start: dict[str, Any] = {"method": "always-C", "place": place, "observe": "share", "memory": 0}
     model, pictures = DilemmaModel(**nowak_may(side), **start, rng=1, watch=[]), []

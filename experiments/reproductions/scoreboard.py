@@ -45,14 +45,14 @@ FULL = ScoreboardSize()
 
 
 def adaptive_with(*in_order: float, **constants: float) -> Method:
-    """`adaptive` with another gain, softening, patience or forgetting, under a name of its own."""
+    """Return `adaptive` with another gain, softening, patience or forgetting, named `variant`."""
     given = dict(zip(Adaptive.own_parameters(), in_order, strict=False)) | constants
     defaults = {name: min(value, 1e300) for name, value in given.items()}
     return type("variant", (Adaptive,), defaults)()
 
 
 def random_games(number: int, seed: int) -> list[Game]:
-    """Four-player games whose eight payoffs are uniform from -5 to 5."""
+    """Draw four-player games whose eight payoffs are uniform from -5 to 5."""
     tables = np.random.default_rng(seed).uniform(-5, 5, (number, 2, 4)).tolist()
     return [Game.from_table(c, d, f"random-{n}") for n, (c, d) in enumerate(tables)]
 
@@ -74,7 +74,7 @@ class _Test(NamedTuple):
 
 
 def _tests(method: Any, size: ScoreboardSize) -> dict[str, list[_Test]]:
-    """Of each of PARTS. Stored trials go by their test's place in this order."""
+    """Return the tests of each of PARTS. Stored trials go by their test's place in this order."""
     many, few = size.trials, max(2, size.trials // 5)
     lattice = {"space": f"lattice:{size.side}x{size.side}"}
     three_and_one = {"method": [method, method, method, "always-D"]}
@@ -116,12 +116,14 @@ def score(
     keep_in: Path | None = None,
     **running: Any,
 ) -> pd.DataFrame:
-    """A row for each test, over cycles 2996-3000 or a whole run: score, score_low, score_high.
+    """Score a method, and return a row for each test: score, score_low and score_high.
 
-    With `keep_in`, the same call continues from the trials that it has kept in that folder.
+    Scores are over cycles 2996-3000, or over a whole run. With `keep_in`, the same call continues
+    from the trials that it has kept in that folder.
     """
-    for part in {*parts} - {*PARTS}:
-        raise unknown("part", part, PARTS)
+    for part in parts:
+        if part not in PARTS:
+            raise unknown("part", part, PARTS)
     is_built_in = isinstance(method, str) and bare_name(method) in _BUILT_IN
     room, rows = _BUILT_IN if is_built_in else ("always-D",), {}
     tests = [test for part, some in _tests(method, size).items() if part in parts for test in some]
@@ -145,7 +147,7 @@ def score(
 
 
 def _outcomes(test: _Test, results: Results) -> pd.Series:
-    """Independent samples of its score: one from each trial, or from each random game."""
+    """Return independent samples of a test's score: one a trial, or one a random game."""
     trials, sweep = results.trials, results.sweep
     if test.name == SHORTFALL:
         best = [max(game.analyze().totals) for game in sweep.vary["game"]]
@@ -155,7 +157,7 @@ def _outcomes(test: _Test, results: Results) -> pd.Series:
 
 
 def targets_met(ours: pd.Series, ar: pd.Series) -> dict[str, bool]:
-    """From the scores of a method and of AR."""
+    """Say which targets a method meets, from its scores and those of AR."""
     pareto = ours[[f"pareto {game}" for game in PAPER_GAMES]]
     moved = [ours[f"{test} {label}"] - ours[test] for test in pareto.index for label in RESCALINGS]
     return {
@@ -199,7 +201,7 @@ def _size(trials: int) -> ScoreboardSize:
 
 
 def _earlier_size(folder: Folder, size: ScoreboardSize, seed: int) -> ScoreboardSize | None:
-    """Of the scoreboard in this folder, which may only be continued or extended."""
+    """Return the size of the folder's scoreboard, if any. Refuse one that is not extended."""
     record = read_record(folder.path)
     trials = record.get("trials")
     if not isinstance(trials, int):

@@ -31,13 +31,16 @@ PUBLISHED = {
 
 
 def paper_sweep(trials: Any = PAPER_TRIALS, seed: Any = 1) -> Sweep:
-    """The series has two rows: all cycles but the last, and the last, which Figure 1 shows."""
+    """Return the sweep of the paper's games and methods.
+
+    Its series has two rows: all cycles but the last, and the last, which Figure 1 shows.
+    """
     vary = {"game": PAPER_GAMES, "method": PAPER_METHODS}
     return Sweep(trials=trials, cycles=CYCLES, seed=seed, window=5, every=CYCLES - 1, vary=vary)
 
 
 def table3(results: Results) -> pd.DataFrame:
-    """Our means, with the published values and how many of their standard errors away they are."""
+    """Return our means beside the published ones, and their distance in standard errors."""
     ours = results.summary[results.summary["method"].isin(PUBLISHED)].reset_index(drop=True)
     table = ours[["game", "method", "nash", "pareto"]].copy()
     cells = zip(ours["game"], ours["method"], strict=True)
@@ -52,7 +55,7 @@ def table3(results: Results) -> pd.DataFrame:
 
 
 def _by_cell(per_trial: pd.DataFrame) -> pd.DataFrame:
-    """Means and intervals from a table indexed by game, method and trial."""
+    """Return means and intervals, from a table indexed by game, method and trial."""
     names = list(per_trial.columns)
     rows = [
         {"game": game, "method": method, **Moments().add(values.to_numpy()).named(names)}
@@ -62,13 +65,13 @@ def _by_cell(per_trial: pd.DataFrame) -> pd.DataFrame:
 
 
 def figure1_data(results: Results) -> pd.DataFrame:
-    """The four agents' summed reward in the last cycle."""
+    """Return the four agents' summed reward in the last cycle, for each game and method."""
     last = results.series[results.series["cycle"] == CYCLES]
     return _by_cell(last.set_index(["game", "method", "trial"])[["total_reward"]])
 
 
 def condition_counts(results: Results) -> pd.DataFrame:
-    """In how many of the 3000 cycles each condition held for an agent."""
+    """Count in how many of the 3000 cycles each condition held for an agent."""
     series = results.series.dropna(subset="condition1").set_index(["game", "method", "trial"])
     counts = series[["condition1", "condition2"]].mul(series["span"], axis=0)
     return _by_cell(counts.groupby(level=[0, 1, 2], sort=False).sum())

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from itertools import product
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,9 @@ from ..statistics import Moments
 from ..sweeps.plan import Sweep
 from ..sweeps.results import Results
 from ..sweeps.runner import Progress, run_sweeps
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 METHODS = ("NM", "NR", "AR", "adaptive", "always-D")
 SELF_EVALUATING = ("NR", "AR", "adaptive")
@@ -42,7 +45,7 @@ def sweep_for(
     seed: Any = 1,
     selection: Sequence[str] = RULES,
 ) -> Sweep:
-    """Each arena under each rule, measured over the last quarter of the generations."""
+    """Return the sweep of each arena under each rule. It measures the last quarter of a trial."""
     generations = _check_generations(generations)
     return Sweep(
         trials=trials,
@@ -114,16 +117,16 @@ def _draw(table: pd.DataFrame, folder: Folder) -> None:
     folder.write_figure(figure, "survival.png")
 
 
-def _draw_bars(axes: Any, places: np.ndarray, rows: pd.DataFrame) -> None:
-    """The self-evaluating methods come first, so that their sum can be read off."""
+def _draw_bars(axes: "Axes", places: np.ndarray, rows: pd.DataFrame) -> None:
+    """Stack the shares, the self-evaluating methods first, so that their sum can be read off."""
     left = np.zeros(len(rows))
     for name in dict.fromkeys((*SELF_EVALUATING, *METHODS)):
         shares = rows[f"share_{name}"].to_numpy()
         axes.barh(places, shares, left=left, color=_COLORS[name], label=name)
         left = left + shares
     mean, low, high = (rows[f"self_evaluating{end}"] for end in ("", "_low", "_high"))
-    style = {"ls": "", "color": "black", "capsize": 2, "label": "NR + AR + adaptive, 95% interval"}
-    axes.errorbar(mean, places, xerr=[mean - low, high - mean], **style)
+    label, errors = "NR + AR + adaptive, 95% interval", [mean - low, high - mean]
+    axes.errorbar(mean, places, xerr=errors, ls="", color="black", capsize=2, label=label)
     for place, share in zip(places, rows["sitting_out"], strict=True):
         if share > 0.1:
             axes.text(1.01, place, f"{share:.0%}\nsit out", va="center", fontsize=7)

@@ -1,9 +1,13 @@
 """Line plots with bands, and heat maps, of a sweep's results."""
 
+import math
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from pandas.api.types import is_numeric_dtype
 
@@ -13,6 +17,7 @@ from .plan import Cell, Sweep
 from .plan.axes import is_parameter
 
 MAX_LINES, MAX_AXES = 16, 8
+_MOST_TICKS = 12
 _DASHES = ("-", "--")
 
 
@@ -31,7 +36,7 @@ class Summarised(Protocol):
 
 
 def figures_of(results: Summarised) -> dict[str, Figure]:
-    """Those that suit the sweep, by file name."""
+    """Draw the figures that suit the sweep, and return them by file name."""
     figures = {}
     if results.sweep.points:
         figures["points.png"] = point_plot(results)
@@ -45,11 +50,11 @@ def figures_of(results: Summarised) -> dict[str, Figure]:
 
 
 def _shown(results: Summarised) -> list[str]:
-    """The main measures, and all of the user's."""
+    """Return the measures to draw: the main ones that have values, and all of the user's."""
     sweep = results.sweep
     names = sweep_measures(results.measures, sweep.all_settings)
     own = own_titles(sweep.all_settings)
-    # Plain grids keep an empty panel, as their figures must match those in released folders.
+    # A plain grid keeps an empty panel: with no ledger, a figure is ours only if drawn alike.
     is_plain = not (sweep.points or any(map(is_parameter, sweep.axes)))
     if is_plain and [name for name in names if name not in own] in (OF_THE_PAPER, ["s", "x"]):
         return names
@@ -64,8 +69,9 @@ def _label(values: dict[str, Any]) -> str:
     return ", ".join(f"{name} {plain(value, 28)}" for name, value in values.items())
 
 
-def _finish(figure: Figure, axes: Any, lines: int, what: str) -> Figure:
-    cut = f"; the first {MAX_LINES} of {lines} lines" * (lines > MAX_LINES)
+def _finish(figure: Figure, axes: Iterable[Axes], lines: int, what: str) -> Figure:
+    """Add the title, and a legend if there are several lines."""
+    cut = f"; the first {MAX_LINES} of {lines} lines" if lines > MAX_LINES else ""
     figure.suptitle(f"{what}, with 95% intervals{cut}")
     if lines > 1:
         named = {  # a line is missing from the panels of columns that its game lacks
@@ -78,8 +84,10 @@ def _finish(figure: Figure, axes: Any, lines: int, what: str) -> Figure:
     return figure
 
 
-def line_plot(results: Summarised, x: str | None = None, measures: Any = None) -> Figure:
-    """Measures against one varied setting, with a line for each combination of the others."""
+def line_plot(
+    results: Summarised, x: str | None = None, measures: Sequence[str] | None = None
+) -> Figure:
+    """Draw measures against one varied setting, with a line for each combination of the others."""
     summary, varied = results.summary, results.sweep.axes
     numeric = [name for name in varied if is_numeric_dtype(summary[name])]
     x = x or max(numeric or varied, key=lambda name: summary[name].nunique())
@@ -105,13 +113,13 @@ def line_plot(results: Summarised, x: str | None = None, measures: Any = None) -
     return _finish(figure, axes, len(lines), f"Means of {results.sweep.trials} trials")
 
 
-def _name_ticks(set_ticks: Any, values: Any, **style: Any) -> None:
-    stride = -(-len(values) // 12)
+def _name_ticks(set_ticks: Callable[..., object], values: Any, **style: Any) -> None:
+    stride = math.ceil(len(values) / _MOST_TICKS)
     set_ticks(range(0, len(values), stride), [plain(v, 28) for v in values[::stride]], **style)
 
 
-def heat_map(results: Summarised, measures: Any = None) -> Figure:
-    """Measures over the first two varied settings, averaged over any others."""
+def heat_map(results: Summarised, measures: Sequence[str] | None = None) -> Figure:
+    """Draw measures over the first two varied settings, averaged over any others."""
     rows, columns, *others = results.sweep.axes
     measures = measures or _shown(results)
     figure, axes = panels(len(measures), width=4.6)
@@ -122,27 +130,29 @@ def heat_map(results: Summarised, measures: Any = None) -> Figure:
     for measure, each in zip(measures, axes, strict=True):
         table = results.summary.groupby([rows, columns], sort=False)[measure].mean()
         table = table.unstack(sort=False)
-        figure.colorbar((_to_scale if to_scale else _as_grid)(each, table))
+        image = _to_scale(each, table) if to_scale else _as_grid(each, table)
+        figure.colorbar(image)
         each.set(title=_title(results, measure), xlabel=columns, ylabel=rows)
-    figure.suptitle("Means over trials" + f" and over {', '.join(others)}" * bool(others))
+    and_others = f" and over {', '.join(others)}" if others else ""
+    figure.suptitle(f"Means over trials{and_others}")
     return figure
 
 
-def _as_grid(axes: Any, table: pd.DataFrame) -> Any:
+def _as_grid(axes: Axes, table: pd.DataFrame) -> ScalarMappable:
     image = axes.imshow(table, cmap="cividis", aspect="auto")
     _name_ticks(axes.set_xticks, table.columns, rotation=30, ha="right")
     _name_ticks(axes.set_yticks, table.index)
     return image
 
 
-def _to_scale(axes: Any, table: pd.DataFrame) -> Any:
+def _to_scale(axes: Axes, table: pd.DataFrame) -> ScalarMappable:
     table = table.sort_index().sort_index(axis=1)
     x, y = (np.array(values, float) for values in (table.columns, table.index))
     return axes.pcolormesh(x, y, table.to_numpy(), cmap="cividis", shading="nearest")
 
 
-def point_plot(results: Summarised, measures: Any = None) -> Figure:
-    """Each measure against each axis, with a dot for each design point."""
+def point_plot(results: Summarised, measures: Sequence[str] | None = None) -> Figure:
+    """Draw each measure against each axis, with a dot for each design point."""
     summary, measures = results.summary, measures or _shown(results)
     names = results.sweep.axes[:MAX_AXES]
     figure = Figure(figsize=(1 + 3 * len(names), 2.5 * len(measures)), layout="constrained")
@@ -157,13 +167,13 @@ def point_plot(results: Summarised, measures: Any = None) -> Figure:
             each.plot(x, summary[measure], **dots)
             each.set(xlabel=name, ylabel=_title(results, measure))
             each.label_outer()
-    cut = f"; the first {MAX_AXES} axes" * (len(results.sweep.axes) > MAX_AXES)
+    cut = f"; the first {MAX_AXES} axes" if len(results.sweep.axes) > MAX_AXES else ""
     figure.suptitle(f"Means over trials at each point{cut}")
     return figure
 
 
-def series_plot(results: Summarised, measures: Any = None) -> Figure:
-    """Measures over time, with a line for each combination."""
+def series_plot(results: Summarised, measures: Sequence[str] | None = None) -> Figure:
+    """Draw measures over time, with a line for each combination."""
     cells, measures = results.sweep.cells, measures or _shown(results)
     figure, axes = panels(len(measures))
     for number, cell in enumerate(cells[:MAX_LINES]):

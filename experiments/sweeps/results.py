@@ -17,6 +17,7 @@ from ...model.engine.world import World
 from ..output.folders import Folder
 from ..statistics import Moments, check_distinct
 from ..stopping import STOP_TITLES
+from ..trials import Batch
 from .plan import Cell, Sweep
 from .reruns import check_same, play_again
 from .store import TrialStore
@@ -27,6 +28,8 @@ Columns = dict[str, Any]
 
 
 class Results(AsTable):
+    """The tables of a sweep, each made from its stored trials when it is first asked for."""
+
     def __init__(
         self, sweep: Sweep, store: TrialStore, worlds: dict[str, World] | None = None
     ) -> None:
@@ -47,7 +50,7 @@ class Results(AsTable):
         return as_text(*self._display())
 
     def _display(self) -> tuple[str, pd.DataFrame | None]:
-        """The means, without their intervals."""
+        """Return a title and the table to print: the means, without their intervals."""
         if "errors" not in vars(self):
             return repr(self), None
         return repr(self), self.summary[[*self.axes, "trials", *self.measures]].round(4)
@@ -77,7 +80,7 @@ class Results(AsTable):
     @cached_property
     def failures(self) -> pd.DataFrame:
         rows = [
-            (*cell.values.values(), trial, *self.sweep.seeds(cell, range(trial, trial + 1)), error)
+            (*cell.values.values(), trial, *self.sweep.seeds(cell, [trial]), error)
             for cell in self.sweep.rows
             for trial, error in sorted(self.errors.get(cell.key, {}).items())
         ]
@@ -98,7 +101,7 @@ class Results(AsTable):
         return pd.DataFrame(rows)
 
     def bands(self, cell: Cell) -> pd.DataFrame:
-        """One combination's time series, summarised over trials as in `summary`."""
+        """Return one combination's time series, summarised over trials as in `summary`."""
         check_distinct(self.measures)
         moments = Moments()
         for batch in self.store.batches(cell.key, with_series=True):
@@ -107,20 +110,20 @@ class Results(AsTable):
         return pd.DataFrame({"cycle": self.sweep.series_ends, **columns})
 
     def require_all(self) -> Self:
-        """For a reproduction, whose means must not leave failed trials out."""
+        """Return these results, or raise if any trial failed, which the means would leave out."""
         if self.errors:
             raise InputError(f"Some trials failed. The first: {self.failures['error'][0]}")
         return self
 
     def rerun(self, seed: int) -> CycleModel:
-        """The trial with this seed, as a whole model."""
+        """Play the trial with this seed again, and return it as a whole model."""
         trial, rows = play_again(self.sweep, seed), self.trials
         check_same(trial.means, rows[rows["seed"] == seed], "its row")
         return trial.model
 
     def _tables(self, series: bool) -> Iterator[pd.DataFrame]:
-        """The rows in pieces, so that memory stays flat however many there are."""
-        clock = ["cycle", "span"] * series
+        """Yield the rows in several tables, so that memory stays flat however many there are."""
+        clock = ["cycle", "span"] if series else []
         names = [*self.axes, "trial", "seed", *clock, *self.measures]
         pieces: list[Columns] = []
         count, empty = 0, True
@@ -134,27 +137,29 @@ class Results(AsTable):
             yield _joined(pieces, names)
 
     def _pieces(self, series: bool) -> Iterator[Columns]:
-        cells, ends = self.sweep.rows, self.sweep.series_ends
-        kinds = {name: np.array([cell.values[name] for cell in cells]) for name in self.axes}
+        """Yield the columns of each stored batch, in the order of the tables."""
+        cells = self.sweep.rows
+        # Through an array, so that all of an axis's values get one type.
+        axes = {name: np.array([cell.values[name] for cell in cells]) for name in self.axes}
         for place, cell in enumerate(cells):
-            values = {name: column[place] for name, column in kinds.items()}  # one type a column
+            values = {name: column[place] for name, column in axes.items()}
             for batch in self.store.batches(cell.key, series):
-                trials = batch.trials
-                each = len(ends) if series else 1
-                piece: Columns = {
-                    name: np.full(len(trials) * each, v) for name, v in values.items()
-                }
-                piece["trial"] = np.repeat(trials, each)
-                piece["seed"] = np.repeat(self.sweep.seeds(cell, trials), each)
-                if series:
-                    piece["cycle"] = np.tile(ends, len(trials))
-                    piece["span"] = np.tile(np.diff(ends, prepend=0), len(trials))
-                numbers = (batch.series if series else batch.results).reshape(
-                    -1, len(batch.columns)
-                )
-                piece |= dict(zip(batch.columns, numbers.T, strict=True))
-                whole = STOP_TITLES if self.sweep.until_stable else ()
-                yield piece | {name: piece[name].astype(int) for name in whole}
+                yield self._piece(cell, values, batch, series)
+
+    def _piece(self, cell: Cell, values: Columns, batch: Batch, series: bool) -> Columns:
+        trials, ends = batch.trials, self.sweep.series_ends
+        rows_each = len(ends) if series else 1
+        piece = {name: np.full(len(trials) * rows_each, value) for name, value in values.items()}
+        piece["trial"] = np.repeat(trials, rows_each)
+        piece["seed"] = np.repeat(self.sweep.seeds(cell, trials), rows_each)
+        if series:
+            piece["cycle"] = np.tile(ends, len(trials))
+            piece["span"] = np.tile(np.diff(ends, prepend=0), len(trials))
+        numbers = batch.series if series else batch.results
+        piece |= dict(zip(batch.columns, numbers.reshape(-1, len(batch.columns)).T, strict=True))
+        if self.sweep.until_stable:
+            piece |= {name: piece[name].astype(int) for name in STOP_TITLES}
+        return piece
 
     def write(self, folder: Folder, figures: bool = True) -> None:
         """Write the tables and figures, and take away those of ours that are out of date."""
@@ -163,7 +168,8 @@ class Results(AsTable):
         self.files = {name: folder.place_of(name) for name in tables}
         drawn = self._write_figures(folder) if figures and self.measures else []
         replaced = ["failures.csv", "series.csv", "series.parquet"]
-        replaced += _FIGURES if folder.digest_of("results.csv") != before else ()
+        if folder.digest_of("results.csv") != before:
+            replaced += _FIGURES
         for name in replaced:
             if name not in (*tables, *drawn):
                 folder.remove(name)
@@ -193,12 +199,14 @@ class Results(AsTable):
 
 
 def reward_columns(settings: DilemmaSettings) -> list[str]:
-    """The column with each method's mean reward, in the order of the mix."""
+    """Return the name of each method's column of rewards, in the order of the mix."""
     labels = Roster(settings.methods()).labels
     return [f"reward_{label}" for label in labels] if len(labels) > 1 else ["reward"]
 
 
 def _joined(pieces: list[Columns], names: list[str]) -> pd.DataFrame:
+    """Join the pieces into one table, with blanks where a piece lacks a column."""
+
     def column(name: str) -> np.ndarray:
         parts = [p[name] if name in p else np.full(len(p["trial"]), np.nan) for p in pieces]
         return np.concatenate(parts or [[]])

@@ -40,12 +40,16 @@ def matrix_figure(standings: Standings, cycles: int) -> Figure:
     axes.set_xticks(range(size), names, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_yticks(range(size), names)
     axes.set_xlabel("opponent")
-    for row, column in np.ndindex(size, size) if size <= MOST_NUMBERED else ():
-        score = float(matrix.iat[row, column])
-        ink = "black" if score > np.mean(image.get_clim()) else "white"
+    if size <= MOST_NUMBERED:
+        _write_scores(axes, matrix.to_numpy(), middle=float(np.mean(image.get_clim())))
+    return figure
+
+
+def _write_scores(axes: Axes, scores: np.ndarray, middle: float) -> None:
+    for (row, column), score in np.ndenumerate(scores):
+        ink = "black" if score > middle else "white"
         text = f"{score:.2f}" if abs(score) < 100 else f"{score:.3g}"
         axes.text(column, row, text, color=ink, fontsize=7, ha="center", va="center")
-    return figure
 
 
 def replicator_figure(standings: Standings, cycles: int) -> Figure:

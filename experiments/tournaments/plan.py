@@ -15,8 +15,8 @@ from ...model import DilemmaModel, DilemmaSettings, Game, files, limits
 from ...model.engine.clock import Cycles
 from ...model.settings import Seed
 from ...model.settings.mixes import method_of, methods_in, name_of
+from ..sweeps.plan import MAX_TRIALS
 from ..sweeps.plan.shared_loop import SharedLoopSweep
-from ..sweeps.plan.sweep import MAX_TRIALS
 from ..trials import error_text, new_world
 
 USUAL_METHODS = (
@@ -37,7 +37,7 @@ def _listed(given: Any) -> list[Any]:
 
 
 def entrant_of(method: Any, own: Mapping[str, Any] | None = None) -> Any:
-    """As `method_of`, but an error in a parameter says whose it is."""
+    """Return the method as `method_of` does. An error in a parameter says whose it is."""
     if not (isinstance(method, str) and ":" in method):
         return method_of(method, own)
     with files.errors_in(f"In {quoted(method)}"):
@@ -99,10 +99,11 @@ class Tournament(Spec):
         return self
 
     def _check_settings(self) -> None:
-        for name in self.settings.keys() - {*SETTABLE}:
+        for name in self.settings:
             if name in type(self).model_fields.keys() - {"settings"}:
                 raise InputError(f"{name} is not among the other settings: give it by itself.")
-            raise unknown("setting of a tournament", name, SETTABLE)
+            if name not in SETTABLE:
+                raise unknown("setting of a tournament", name, SETTABLE)
         for name, value in self.shared.items():
             if isinstance(value, tuple | dict):
                 raise InputError(
@@ -111,7 +112,7 @@ class Tournament(Spec):
                 )
 
     def why_not(self, method: Any) -> InputError | None:
-        """What keeps this method from playing the game, if anything does."""
+        """Return the error that keeps this method from playing the game, or None if it can."""
         try:
             new_world(DilemmaSettings.of({**self.shared, "method": method}), self.seed)
         except Exception as error:  # in a user's game too
@@ -145,7 +146,7 @@ class Tournament(Spec):
         return [(one, other) for one in names for other in names if both_ways or one <= other]
 
     def sweep(self, cycles: int, pairs: list[tuple[str, str]] | None = None) -> SharedLoopSweep:
-        """A combination for each pair, in order, and a trial for each repetition."""
+        """Return the sweep of one length: a combination for each pair, a trial a repetition."""
         methods = [tuple(map(self.entrants.get, pair)) for pair in pairs or self.pairs]
         return SharedLoopSweep(
             trials=self.repetitions,
@@ -157,7 +158,7 @@ class Tournament(Spec):
         )
 
     def match(self, first: Any, second: Any, repetition: int = 1) -> DilemmaModel:
-        """One of the matches, as a model at cycle 0. With two roles, `first` is the row."""
+        """Return one of the matches as a model at cycle 0. With two roles, `first` is the row."""
         one, other = self._name_of(first), self._name_of(second)
         if (number := _check_repetition(repetition)) > self.repetitions:
             raise InputError(f"There are only {self.repetitions:,} repetitions.")
@@ -173,8 +174,8 @@ class Tournament(Spec):
 
     def describe(self) -> str:
         lengths = " and ".join(f"{cycles:,}" for cycles in self.cycles)
-        noise = f", with noise {self.noise:g}" * bool(self.noise)
-        roles = " Each method plays both roles." * self.has_roles
+        noise = f", with noise {self.noise:g}" if self.noise else ""
+        roles = " Each method plays both roles." if self.has_roles else ""
         counts = "counts" if self.count_self_play else "does not count"
         return (
             f"{len(self.entrants)} methods play {self.game}{noise}. Cycles a match: {lengths}. "
@@ -183,11 +184,11 @@ class Tournament(Spec):
         )
 
     def shared_data(self) -> dict[str, Any]:
-        """`shared`, as each length's sweep records it."""
+        """Return `shared` as plain data, as each length's sweep records it."""
         return self.sweep(1, self.pairs[:1]).to_data()["settings"]
 
     def to_data(self) -> dict[str, Any]:
-        """Plain data, in which users' own methods go by their names."""
+        """Return the tournament as plain data, in which users' methods go by their names."""
         shared = DilemmaSettings().to_data() | self.shared_data()
         return dict(self) | {
             "methods": list(self.entrants),

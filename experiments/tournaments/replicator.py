@@ -5,7 +5,7 @@ from scipy.special import softmax
 
 
 def replicate(scores: np.ndarray, times: np.ndarray) -> np.ndarray:
-    """Shares by [time][method], from equal ones at time 0. `scores` is by [method][opponent].
+    """Return shares by [time][method], equal at time 0, from scores by [method][opponent].
 
     A share x_i follows dx_i/dt = x_i ((A x)_i - x A x). A is `scores` over their range, so that
     shifting or scaling all payoffs changes nothing. It is solved for log x, so that a rare

@@ -3,7 +3,6 @@
 import json
 import os
 import warnings
-from collections.abc import Iterator
 from typing import Any
 
 from ...agents.common.errors import InputError
@@ -49,11 +48,14 @@ def run_tournament(
 
 
 def _play(
-    tournament: Tournament, folder: Folder | None, progress: Progress | None, running: dict
+    tournament: Tournament,
+    folder: Folder | None,
+    progress: Progress | None,
+    running: dict[str, Any],
 ) -> Standings:
     stored = _stored_sweeps(folder) if folder else {}
     for cycles, earlier in stored.items():
-        for fault in _misfits(tournament, cycles, earlier):
+        if fault := _misfit(tournament, cycles, earlier):
             raise InputError(
                 f"{folder} holds another tournament: {fault}. Methods, lengths and repetitions "
                 "can be added to it; for any other change, use a new folder."
@@ -71,27 +73,32 @@ def _play(
 
 
 def _stored_sweeps(folder: Folder) -> dict[int, dict[str, Any]]:
-    """As each recorded itself when it began, by length."""
+    """Return the record of each sweep in the folder, by its length of match."""
     records = (read_record(path).get("sweep") for path in sorted(folder.path.glob(f"{TRIALS}/*")))
     needed = {"cycles", "trials", "seed", "settings", "vary"}
     return {r["cycles"]: r for r in records if isinstance(r, dict) and needed <= r.keys()}
 
 
-def _misfits(tournament: Tournament, cycles: int, earlier: dict[str, Any]) -> Iterator[str]:
-    """In a tournament's words. The sweep runner then checks the stored matches themselves."""
+def _misfit(tournament: Tournament, cycles: int, earlier: dict[str, Any]) -> str | None:
+    """Say why the tournament does not continue this stored sweep. Return None if it may.
+
+    The sweep runner then checks the stored matches themselves.
+    """
     if cycles not in tournament.cycles:
-        yield f"it has matches of {cycles} cycles"
+        return f"it has matches of {cycles} cycles"
     if earlier["trials"] > tournament.repetitions:
-        yield f"it has {earlier['trials']} repetitions"
+        return f"it has {earlier['trials']} repetitions"
     if earlier["seed"] != tournament.seed:
-        yield f"its seed is {earlier['seed']}"
+        return f"its seed is {earlier['seed']}"
     usual = DilemmaSettings().to_data()
     now = usual | json.loads(json.dumps(tournament.shared_data()))
     for name, value in (usual | earlier["settings"]).items():
         if value != now.get(name):
-            yield f"its {name} is {str(value)[:200]}"
+            return f"its {name} is {str(value)[:200]}"
     entered = {name for pair in earlier["vary"].get("method", ()) for name in pair}
-    yield from (f"it has the method {name}" for name in sorted(entered - {*tournament.entrants}))
+    if left_out := entered - tournament.entrants.keys():
+        return f"it has the method {min(left_out)}"
+    return None
 
 
 def _write(standings: Standings, folder: Folder, figures: bool) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,10 @@ from .replicator import replicate
 
 
 class Standings(AsTable):
-    """A score is a mean reward a cycle, over the whole match. `played` is by match length."""
+    """A tournament's tables, made from `played`: the sweep of each length of match.
+
+    A score is a mean reward a cycle, over the whole match.
+    """
 
     def __init__(self, tournament: Tournament, played: Mapping[int, Results]) -> None:
         self.tournament, self.names = tournament, list(tournament.entrants)
@@ -59,20 +61,20 @@ class Standings(AsTable):
         return self._for_each_length(self._matches)
 
     def matrix(self, cycles: int | None = None) -> pd.DataFrame:
-        """The row's mean score against the column, both in the order of the ranking."""
+        """Return each row's mean score against each column, both in the order of the ranking."""
         cycles = self._length(cycles)
         order = list(self.ranking.query("cycles == @cycles")["method"])
         table = pd.DataFrame(self._scores(cycles).mean(axis=0), self.names, self.names)
         return table.loc[order, order].rename_axis(index="method")
 
     def shares(self, cycles: int | None = None) -> pd.DataFrame:
-        """The replicator dynamics of one length, with a column for each method."""
+        """Return the replicator dynamics of one length, with a column for each method."""
         cycles = self._length(cycles)
         rows = self.replicator.query("cycles == @cycles")
         table = rows.pivot(index="generation", columns="method", values="share")
         return table[self.matrix(cycles).index]
 
-    def _length(self, cycles: Any) -> int:
+    def _length(self, cycles: int | None) -> int:
         lengths = self.tournament.cycles
         if cycles in lengths or (cycles is None and len(lengths) == 1):
             return int(cycles or lengths[0])
@@ -83,7 +85,7 @@ class Standings(AsTable):
         return pd.concat(tables, names=["cycles"]).reset_index(level=0).reset_index(drop=True)
 
     def _scores(self, cycles: int) -> np.ndarray:
-        """By [repetition][method][opponent]. With two roles, the mean of playing each."""
+        """Return scores by [repetition][method][opponent], averaged over both roles."""
         size, place = len(self.names), {name: n for n, name in enumerate(self.names)}
         totals = np.zeros((self.tournament.repetitions, size, size))
         counts = np.zeros((size, size))
@@ -94,7 +96,7 @@ class Standings(AsTable):
         return totals / counts
 
     def _ranking(self, cycles: int) -> pd.DataFrame:
-        """Each repetition is a whole round robin, and so one independent sample of every score."""
+        """Rank the methods. Each repetition is a whole round robin, and so one sample."""
         counted = ~np.eye(len(self.names), dtype=bool) | self.tournament.count_self_play
         table = _summary(self._scores(cycles).mean(axis=2, where=counted))
         score = table["score"].to_numpy()
@@ -124,7 +126,7 @@ class Standings(AsTable):
 
 
 def _seat_scores(results: Results, cell: Cell) -> np.ndarray:
-    """By [seat][repetition]."""
+    """Return one pair's scores by [seat][repetition]."""
     columns = reward_columns(results.sweep.played[cell.key])
     seats = [columns[0], columns[-1]]  # in self-play, one column for both
     batches = results.store.batches(cell.key)
@@ -132,5 +134,5 @@ def _seat_scores(results: Results, cell: Cell) -> np.ndarray:
 
 
 def _summary(samples: np.ndarray) -> pd.DataFrame:
-    """A row for each column of the samples: score, score_sd, score_low and score_high."""
+    """Return a row for each column of the samples: score, score_sd, score_low and score_high."""
     return pd.DataFrame(Moments().add(samples[..., None]).named(["score"]))

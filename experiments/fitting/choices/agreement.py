@@ -40,7 +40,7 @@ def confirmed_actions(
     origin: SheetOrigin,
     options: Options,
 ) -> pd.Series:
-    """Whether the partners' own rows confirm each row. Any that contradict it are refused."""
+    """Return whether the partners' own rows confirm each row. Refuse any that they contradict."""
     read = partner_coding.comparable(partners.actions)
     other_codes = _with_other_codes(partners, coding, origin, options)
     other_round = _of_another_round(rows, partners, partner_coding, origin, options)
@@ -73,6 +73,7 @@ def confirmed_actions(
 def _with_other_codes(
     partners: Partners, coding: Coding, origin: SheetOrigin, options: Options
 ) -> Alternative | None:
+    """Return the column as read with its two codes swapped, if the user has left that open."""
     codes = coding.given
     if not partners.is_stated or options.partner_actions or not codes or len(codes) != 2:
         return None
@@ -88,6 +89,7 @@ def _with_other_codes(
 def _of_another_round(
     rows: pd.DataFrame, partners: Partners, coding: Coding, origin: SheetOrigin, options: Options
 ) -> Alternative | None:
+    """Return the column as read one round later or earlier, if the user has left that open."""
     cells, heading = coding.comparable(rows[partners.source]), origin.headings[partners.source]
     if partners.source == "partner_previous":
         column, when, actions = "partner_action", "the same round", cells
@@ -132,6 +134,7 @@ def _agree(read: pd.Series, true: pd.Series) -> bool:
 def _check_pairing(
     rows: pd.DataFrame, own: pd.Series, read: pd.Series, alternatives: list[Alternative]
 ) -> None:
+    """Refuse a column whose actions pair up with people's own only when read another way."""
     rounds = rows.groupby(ROUND, sort=False).ngroup()
     as_read = _pairing(rounds, own, read)
     if not as_read["unpaired"].any():
@@ -149,7 +152,7 @@ def _check_pairing(
 
 
 def _rounds_mended(rounds: pd.DataFrame) -> int:
-    """How many rounds pair up only when they are read the other way, or 0 if that may be chance.
+    """Count the rounds that pair up only when read the other way; 0 if that may be chance.
 
     Each person who was left out of the table leaves a partner's row unpaired.
     """
@@ -165,7 +168,7 @@ def _rounds_mended(rounds: pd.DataFrame) -> int:
 
 
 def _pairing(rounds: pd.Series, own: pd.Series, met: pd.Series) -> pd.DataFrame:
-    """By round, where all actions are known: its `size`, rows `unpaired`, and if it `is_mixed`."""
+    """Return, for each round with all actions known: `size`, rows `unpaired`, and `is_mixed`."""
     is_known = (own.notna() & met.notna()).groupby(rounds).transform("all")
     moves = pd.DataFrame({"round": rounds, "own": own, "met": met})[is_known]
     counts = moves.groupby(["round", "own", "met"]).size()

@@ -17,7 +17,7 @@ _WORDS = {"cooperate": 0, "cooperation": 0, "coop": 0, "defect": 1, "defection":
 
 
 def _folded(text: str) -> str:
-    """So that 1, 1.0, '1 and TRUE are one code, as are c and C."""
+    """Return a code in the form in which 1, 1.0, '1 and TRUE are the same, as are c and C."""
     text = unicodedata.normalize("NFKC", text).strip().removeprefix("'").casefold()
     text = {"true": "1", "false": "0"}.get(text, text)
     return text if (number := value_of(text)) is None else f"{number:g}"
@@ -44,7 +44,7 @@ class Coding:
             ]
 
     def actions_in(self, cell: str, role: int) -> list[int] | None:
-        """One action, or several, as in 'C|D', 'C D' or 'CD'."""
+        """Return the actions in a cell, such as 'C', 'C|D', 'C D' or 'CD', or None if unknown."""
         numbers = self.numbers[role]
         for parts in ([cell], cell.split(SEPARATOR), re.split(r"[\s,;]+", cell), list(cell)):
             if all(_folded(part) in numbers for part in parts):
@@ -52,17 +52,17 @@ class Coding:
         return None
 
     def actions_of_any_role(self, cell: str) -> list[int]:
-        """Empty if the cell holds none."""
+        """Return the actions in a cell for either role, or none if it holds something else."""
         return self.actions_in(cell, 0) or self.actions_in(cell, -1) or []
 
     def comparable(self, cells: pd.Series) -> pd.Series:
-        """Each cell's actions as text that no code or order alters, or NaN if it holds none."""
+        """Return each cell's actions as text that no code or order alters, or NaN for none."""
         found = {cell: sorted(self.actions_of_any_role(cell)) for cell in cells.unique()}
         texts = {cell: SEPARATOR.join(map(str, some)) for cell, some in found.items() if some}
         return cells.map(texts).astype(object)
 
     def read(self, rows: pd.DataFrame, column: str, role: int) -> pd.Series:
-        """Each row's list of actions, of which a person's own are only one."""
+        """Return each row's list of actions in this column. A person's own must be just one."""
         cells, most = rows[column], 1 if column == "action" else np.inf
         found = {cell: self.actions_in(cell, role) for cell in cells.unique()}
         for cell, actions in found.items():
@@ -89,5 +89,5 @@ class Coding:
         )
 
     def meanings(self) -> dict[str, str]:
-        """The action that each given code stands for; with two roles, for the row player."""
+        """Return the action that each given code stands for; with two roles, the row player's."""
         return dict(zip(self.given or [], self.names[0], strict=False))

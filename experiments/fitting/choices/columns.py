@@ -19,19 +19,19 @@ class SheetOrigin(NamedTuple):
     unread: pd.DataFrame  # the others, among which a refusal may find its remedy
 
     def unread_columns(self, rows: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
-        """Each one's heading, and its cells in these rows."""
+        """Yield the heading of each unread column, and its cells in these rows."""
         for heading, cells in self.unread.items():
             yield heading, cells.loc[rows.index].fillna("")
 
     def option_adding(self, heading: str, column: str) -> str:
-        """The option that joins this heading to whatever the column is read from now."""
+        """Return the option that joins this heading to whatever the column is read from now."""
         if column in self.headings:
             return f"--columns {column}={self.headings[column]}+{heading}"
         return f"--columns {column}={heading}"
 
 
 def read_columns(source: Source, named: Named) -> tuple[pd.DataFrame, SheetOrigin]:
-    """Text under the names in USUAL and under `by`, with each row's `line` in the file."""
+    """Return the rows as text, under the names in USUAL and `by`, with their `line` in the file."""
     layout, cells = read_sheet(source, named)
     headings = list(cells.columns)
     found = places_of(headings, named)
@@ -47,7 +47,7 @@ def read_columns(source: Source, named: Named) -> tuple[pd.DataFrame, SheetOrigi
 
 
 def _with_an_action_column(cells: pd.DataFrame, places: list[int]) -> pd.DataFrame:
-    """An export may hold other parts of the experiment too, such as a questionnaire."""
+    """Drop the rows from parts of an experiment that have no action, such as a questionnaire."""
     is_other = cells.iloc[:, places].isna().any(axis=1)
     if is_other.any():
         tell(f"Rows left out, of apps or treatments with no such action: {is_other.sum():,}.")

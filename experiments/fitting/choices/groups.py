@@ -26,14 +26,14 @@ class Meetings(NamedTuple):
 
 
 def scope_of_names(rows: pd.DataFrame) -> list[str]:
-    """The columns within which a name says who is meant. Values of `by` may share names."""
+    """Return the columns within which a name says who is meant. Values of `by` may share names."""
     return ["by", *ROUND] if rows.duplicated([*ROUND, "id"]).any() else ROUND
 
 
 def meetings_of_groups(
     rows: pd.DataFrame, origin: SheetOrigin, group_size: int | None, is_game_for_two: bool
 ) -> Meetings:
-    """Where nothing else in the table says what the partners did."""
+    """Find the partners by `group`, in a table where nothing else says what they did."""
     groups = _groups_given_by(rows, group_size)
     _check_sizes(rows, groups, origin, group_size, is_game_for_two)
     sizes = _sizes(groups)
@@ -42,24 +42,30 @@ def meetings_of_groups(
 
 
 def meetings_of_size(rows: pd.DataFrame, sizes: pd.Series) -> Meetings:
-    """Only groups of these sizes count, since `group` may be a pool from which pairs were drawn."""
+    """Find the partners by `group`, in groups of these sizes only.
+
+    A larger one may be a pool from which pairs were drawn.
+    """
     groups = _numbered(rows, scope_of_names(rows))
     return _meetings(rows, groups[_sizes(groups) == sizes])
 
 
 def _numbered(rows: pd.DataFrame, scope: list[str]) -> pd.Series:
-    """A number for each group in each round. A row without a group is alone."""
+    """Give each row the number of its group in that round. A row without a group is alone."""
     numbers = rows.groupby([*scope, "group"], sort=False).ngroup()
     return numbers.mask(is_blank(rows["group"]), -1 - np.arange(len(rows)))
 
 
 def _sizes(groups: pd.Series, *within: pd.Series) -> pd.Series:
-    """Of each row's group."""
+    """Return the size of each row's group, or of its part of that group by `within`."""
     return groups.groupby([groups, *within]).transform("size")
 
 
 def _groups_given_by(rows: pd.DataFrame, group_size: int | None) -> pd.Series:
-    """`by` may be a treatment, with a group 1 of its own, or a trait that cuts through groups."""
+    """Number the groups, deciding whether one name under several values of `by` is one group.
+
+    `by` may be a treatment, with a group 1 of its own, or a trait that cuts through groups.
+    """
     joined, split = _numbered(rows, scope_of_names(rows)), _numbered(rows, ["by", *ROUND])
     joined_sizes, split_sizes = _sizes(joined), _sizes(split)
     if joined_sizes.equals(split_sizes) or joined_sizes.max() == group_size:
@@ -76,7 +82,7 @@ def _groups_given_by(rows: pd.DataFrame, group_size: int | None) -> pd.Series:
 
 
 def _meetings(rows: pd.DataFrame, groups: pd.Series) -> Meetings:
-    """`groups` has the rows whose partners are all in the table."""
+    """List each row's partners. `groups` has only the rows whose partners are all in the table."""
     groups = groups[_sizes(groups) > 1].sort_values(kind="stable")
     limits.check_memory(30.0 * _sizes(groups).sum(), "Groups this large", "Check their column.")
     known = rows.loc[groups.index, ["who", "action"]]
@@ -105,6 +111,7 @@ def _check_sizes(
     group_size: int | None,
     is_game_for_two: bool,
 ) -> None:
+    """Refuse a group that seems larger than those that played together."""
     sizes, heading = _sizes(groups), origin.headings["group"]
     if sizes.max() <= (group_size or 2):
         return
@@ -134,7 +141,7 @@ def _check_sizes(
 
 
 def _heading_that_divides(rows: pd.DataFrame, groups: pd.Series, origin: SheetOrigin) -> str | None:
-    """An unread column that is fixed for each person, and splits the groups as a treatment would.
+    """Find an unread column, fixed for each person, that splits the groups as a treatment would.
 
     Of several, it is the one that changes least often down the file.
     """

@@ -34,11 +34,12 @@ Places = dict[str, list[int]]  # where each column is, counted from the left
 
 
 def plain(heading: str) -> str:
+    """Return a heading in lower case, without spaces or punctuation."""
     return re.sub(r"[\W_]+", "", heading.casefold())
 
 
 def count_known(cells: list[str], named: Named) -> int:
-    """How many different columns these cells could head. Actions alone may be a row of data."""
+    """Count the different columns that these cells could head. Actions alone may be data."""
     headings = {plain(cell) for cell in cells}
     known = {
         name: {*USUAL.get(name, ()), *map(plain, named.get(name, ()))} for name in USUAL | named
@@ -48,6 +49,7 @@ def count_known(cells: list[str], named: Named) -> int:
 
 
 def places_of(headings: list[str], named: Named) -> Places:
+    """Find each column among the headings: where the user said, or else by its usual names."""
     found = {name: [_place(each, headings) for each in some] for name, some in named.items()}
     taken = {place for name, places in found.items() if name != "by" for place in places}
     for name, usual in USUAL.items():
@@ -62,9 +64,10 @@ def places_of(headings: list[str], named: Named) -> Places:
 
 
 def _spare_columns(found: Places, named: Named) -> list[str]:
-    """Of the columns about partners, one that was named is the source, or else the first.
+    """Return the columns about partners that are not needed.
 
-    A later one that says who the partners were is kept to check it, unless its heading is in doubt.
+    One that the user named is the source, or else the first. A later one that says who the partners
+    were is kept to check it, unless its heading is in doubt.
     """
     if named.get("partner_action") and named.get("partner_previous"):
         raise InputError(

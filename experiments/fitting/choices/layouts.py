@@ -10,9 +10,7 @@ import pandas as pd
 from ....agents.common.errors import InputError, quoted
 from ....model import files, limits
 from ....model.files import workbooks
-from ....model.files.tables import FileRow as Row
-from ....model.files.tables import FileTable as Table
-from ....model.files.tables import table_of
+from ....model.files.tables import FileRow, FileTable, table_of
 from . import otree, ztree
 from .headings import NEEDED, Named, count_known
 
@@ -21,7 +19,7 @@ _TITLE_ROWS = 20  # among which the headings are looked for
 
 
 class Sheet(NamedTuple):
-    """A cell is NaN where that part of the experiment had no such column."""
+    """Cells of text under headings. NaN means that a part of the experiment had no such column."""
 
     layout: str
     cells: pd.DataFrame  # the index is each row's number in the file
@@ -52,8 +50,8 @@ def _from_file(path: Path, named: Named) -> Sheet:
     return Sheet("a table", _under(rows[top].cells, rows[top + 1 :]))
 
 
-def _rows_in(data: bytes, named: Named) -> list[Row]:
-    def has_headings(table: Table) -> bool:
+def _rows_in(data: bytes, named: Named) -> list[FileRow]:
+    def has_headings(table: FileTable) -> bool:
         return any(count_known(row.cells, named) >= len(NEEDED) for row in table.rows[:_TITLE_ROWS])
 
     if workbooks.is_workbook(data):
@@ -68,7 +66,8 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
     return text.set_axis(range(1, len(text) + 1)).rename(columns=str)
 
 
-def _under(headings: list[str], rows: list[Row]) -> pd.DataFrame:
+def _under(headings: list[str], rows: list[FileRow]) -> pd.DataFrame:
+    """Return the rows as a table under these headings."""
     rows = [row for row in rows if row.cells != headings]  # as where files were pasted together
     if _start_with_row_numbers(rows, headings):
         headings = ["", *headings]
@@ -82,8 +81,8 @@ def _under(headings: list[str], rows: list[Row]) -> pd.DataFrame:
     return pd.DataFrame(cells, [row.line for row in rows], headings, dtype=object)
 
 
-def _start_with_row_numbers(rows: list[Row], headings: list[str]) -> bool:
-    """R writes them without a heading."""
+def _start_with_row_numbers(rows: list[FileRow], headings: list[str]) -> bool:
+    """Whether every row starts with a number that has no heading, as R writes them."""
     if not rows or any(len(row.cells) != len(headings) + 1 for row in rows):
         return False
     return len({row.cells[0] for row in rows if row.cells[0].isdecimal()}) == len(rows)

@@ -12,6 +12,7 @@ from .rounds import MATCH, first_row, whose
 def check_matches(
     rows: pd.DataFrame, meetings: list[Meetings], origin: SheetOrigin, strangers: bool
 ) -> None:
+    """Refuse a change of partners within a match, unless the user has said `strangers`."""
     for met in meetings:
         known = rows[met.partners.notna()]
         has_new_partners = _changes(known, met.partners.dropna())
@@ -40,7 +41,7 @@ def _changes(rows: pd.DataFrame, cells: pd.Series) -> pd.Series:
 def _heading_of_matches(
     rows: pd.DataFrame, has_new_partners: pd.Series, origin: SheetOrigin
 ) -> str:
-    """The unread column that takes a new value whenever partners change, and least often else."""
+    """Find the unread column that changes whenever partners do, and least often otherwise."""
     counts, goes_on = {}, rows.duplicated(MATCH)
     for heading, cells in origin.unread_columns(rows):
         changes = _changes(rows, cells)

@@ -55,7 +55,7 @@ def checked_options(
 
 
 def _listed(given: Any, separator: str, name: str) -> list[str] | None:
-    """From text, or from a list."""
+    """Return an option as a list of texts, whether it was given as a list or as one text."""
     if given is None:
         return None
     listed = given.split(separator) if isinstance(given, str) else checker(list, name)(given)
@@ -78,7 +78,7 @@ def _named(columns: Columns, by: list[str] | None) -> Named:
 
 
 def _parts(headings: Any) -> list[str]:
-    """'session+id' names two columns, and 'none' names none."""
+    """Return the headings that make up one column: two for 'session+id', and none for 'none'."""
     if headings in (None, "none"):
         return []
     return [*map(str, headings)] if isinstance(headings, list | tuple) else str(headings).split("+")

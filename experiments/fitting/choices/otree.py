@@ -13,12 +13,12 @@ _ROUND = "subsession.round_number"
 
 
 def is_wide(cells: pd.DataFrame) -> bool:
-    """Whether it has headings such as dilemma.3.player.choice."""
+    """Whether the table has headings such as dilemma.3.player.choice."""
     return any(_OF_A_ROUND.fullmatch(heading) for heading in cells.columns)
 
 
 def row_for_each_round(cells: pd.DataFrame) -> pd.DataFrame:
-    """Under the headings of oTree's export of one app, such as player.choice, and under `app`."""
+    """Reshape it as oTree's export of one app, with headings such as player.choice, and `app`."""
     cells = cells.loc[:, cells.columns != ""]
     if cells.columns.has_duplicates:
         heading = cells.columns[cells.columns.duplicated()][0]
@@ -39,7 +39,7 @@ def row_for_each_round(cells: pd.DataFrame) -> pd.DataFrame:
 
 
 def _fields_by_round(headings: list[str]) -> dict[tuple[str, str], dict[str, str]]:
-    """For each app and round, its headings and the fields that they hold."""
+    """Return, for each app and round, its headings and the fields that they hold."""
     found: dict[tuple[str, str], dict[str, str]] = {}
     for heading in headings:
         if parts := _OF_A_ROUND.fullmatch(heading):

@@ -27,6 +27,7 @@ def find_partners(
     group_size: int | None,
     is_game_for_two: bool,
 ) -> Partners:
+    """Work out what each row's partners did, and who they were if any column says so."""
     source = next(name for name in ABOUT_PARTNERS if name in rows)
     if source == "group":
         met = groups.meetings_of_groups(rows, origin, group_size, is_game_for_two)
@@ -49,13 +50,13 @@ def find_partners(
 
 
 def from_next_round(rows: pd.DataFrame, cells: pd.Series) -> pd.Series:
-    """For each row, the cell of that person's next round in the match, or NaN."""
+    """Return, for each row, the cell of that person's next round in the match, or NaN."""
     is_followed = rows.groupby(MATCH)["round"].shift(-1) == rows["round"] + 1
     return cells.shift(-1).where(is_followed)
 
 
 def _holds_names(rows: pd.DataFrame, origin: SheetOrigin, coding: Coding, source: str) -> bool:
-    """The column `partner` holds either that partner's name, or their action."""
+    """Whether the column `partner` holds that partner's name, rather than their action."""
     heading = origin.headings["partner"]
     if plain(heading).endswith("id"):
         return True
@@ -72,7 +73,7 @@ def _holds_names(rows: pd.DataFrame, origin: SheetOrigin, coding: Coding, source
 
 
 def _own_rows_of_partners(rows: pd.DataFrame) -> pd.DataFrame:
-    """For each row, the `action` and the `partner` in the row of the partner that it names."""
+    """Return, for each row, the `action` and `partner` in the row of the partner that it names."""
     scope = groups.scope_of_names(rows)
     wanted = pd.MultiIndex.from_frame(rows[[*scope, "partner"]])
     found = rows.set_index([*scope, "id"])[["action", "partner"]].reindex(wanted)

@@ -29,7 +29,10 @@ class RoleMoves(NamedTuple):
 def moves_by_role(
     rows: pd.DataFrame, coding: Coding, partner_coding: Coding
 ) -> Iterator[RoleMoves]:
-    """Of these rows, which are in order and have their `place` in the whole table."""
+    """Yield the moves of each role and number of partners.
+
+    The rows must be in order, and have their `place` in the whole table.
+    """
     for role, some in rows.groupby(_roles_of(rows, coding)):
         own = coding.read(some, "action", role)
         others = _partners_actions(some, partner_coding, role - 1)
@@ -66,7 +69,10 @@ def _roles_of(rows: pd.DataFrame, coding: Coding) -> pd.Series:
 
 
 def _partners_actions(rows: pd.DataFrame, coding: Coding, role: int) -> pd.Series:
-    """Those that are unseen end a match, so no move depends on them, and action 0 stands in."""
+    """Return each row's list of its partners' actions, with action 0 for those that are unseen.
+
+    An unseen action ends a match, so no move depends on it.
+    """
     seen = coding.read(rows[~rows["is_unseen"]], "partner_action", role)
     if len(seen) == len(rows):
         return seen

@@ -21,6 +21,7 @@ def is_blank(cells: pd.Series) -> pd.Series:
 
 
 def first_row(rows: pd.DataFrame, is_wanted: pd.Series) -> pd.Series:
+    """Return the first of the rows for which `is_wanted` holds."""
     return rows.loc[is_wanted.idxmax()]
 
 
@@ -29,7 +30,7 @@ def whose(row: pd.Series) -> str:
 
 
 def completed(rows: pd.DataFrame) -> pd.DataFrame:
-    """With the optional columns that every later step needs, and with rounds as numbers."""
+    """Add the optional columns that every later step needs, and turn rounds into numbers."""
     defaults = {"by": "all", "session": "", "match": "1"}
     rows = rows.assign(**{name: each for name, each in defaults.items() if name not in rows})
     lacking = {name: _is_lacking(rows[name]) for name in ("person", "match", "round")}
@@ -49,7 +50,7 @@ def completed(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _is_lacking(cells: pd.Series) -> pd.Series:
-    """Among numbers, NA or a spreadsheet's error is no name. Among words, it may be one."""
+    """Whether each cell lacks a name. Among numbers NA is no name, but among words it may be."""
     is_hole = is_blank(cells) | cells.isin([c for c in cells.unique() if _ERROR.fullmatch(c)])
     others = cells[~is_hole].unique()
     are_numbers = len(others) > 0 and None not in map(value_of, others)
@@ -57,7 +58,7 @@ def _is_lacking(cells: pd.Series) -> pd.Series:
 
 
 def in_order(rows: pd.DataFrame) -> pd.DataFrame:
-    """With numbers for people (`who`) and matches, and sorted by those and the round."""
+    """Number the people (`who`) and their matches, and sort the rows by those and the round."""
     order = [_ranks(rows[name]) for name in ("by", "session", "person")]
     rows = rows.assign(who=rows.groupby(order).ngroup(), id=rows["person"])
     rows["match_order"] = _match_order(rows)
@@ -68,7 +69,7 @@ def in_order(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _ranks(cells: pd.Series) -> np.ndarray:
-    """By number, if all are numbers; or else by spelling, with M9 before M10."""
+    """Rank the cells by number if all are numbers, or else by spelling, with M9 before M10."""
     codes, texts = pd.factorize(cells)
     keys: list = [value_of(text) for text in texts]
     if None in keys:
@@ -77,7 +78,7 @@ def _ranks(cells: pd.Series) -> np.ndarray:
 
 
 def _match_order(rows: pd.DataFrame) -> np.ndarray:
-    """Matches without numbers are in the order of each person's rows."""
+    """Number the matches in order. Those with no digit go in the order of each person's rows."""
     if all(re.search(r"\d", name) for name in rows["match"].unique()):
         return _ranks(rows["match"])
     return rows.groupby(["who", "match"], sort=False).ngroup().to_numpy()
@@ -103,7 +104,7 @@ def without_repeats(rows: pd.DataFrame, origin: SheetOrigin, repeated: str) -> p
 
 
 def _heading_that_parts_repeats(rows: pd.DataFrame, origin: SheetOrigin) -> str:
-    """Of the unread columns that would leave no round repeated, the one with the fewest values."""
+    """Find the unread column with the fewest values that would leave no round repeated."""
     values = {
         heading: cells.nunique()
         for heading, cells in origin.unread_columns(rows)
@@ -113,7 +114,10 @@ def _heading_that_parts_repeats(rows: pd.DataFrame, origin: SheetOrigin) -> str:
 
 
 def without_gaps(rows: pd.DataFrame, missing: str, has_state: bool) -> pd.DataFrame:
-    """A match begins in round 0 or 1, as the file counts, or where the person's last one ended."""
+    """Refuse, cut or skip missing rounds, as `missing` says, and mark where each match `begins`.
+
+    A match begins in round 0 or 1, as the file counts, or where the person's last one ended.
+    """
     opening = min(rows["round"].min(), 1)
     is_lost = is_blank(rows["action"]) | (is_blank(rows["partner_action"]) & ~rows["is_unseen"])
     begins, before = ~rows.duplicated(MATCH), rows.groupby("who")["round"].shift()

@@ -13,7 +13,10 @@ from .rounds import ROUND, is_blank
 
 
 def with_one_spelling(rows: pd.DataFrame, origin: SheetOrigin, spellings: str) -> pd.DataFrame:
-    """1 and 1.0 are always one name. About 01 and 1, or Ann and ann, the user has to say."""
+    """Return the rows with each name spelt in one way.
+
+    1 and 1.0 are always one name. For 01 and 1, or Ann and ann, `spellings` decides.
+    """
     rows = rows.assign(match=_applied(_as_whole_number, rows["match"]))
     for column in ("by", "session", "match", "person", "group"):
         if column in origin.headings:
@@ -40,14 +43,14 @@ def _without_point(name: str) -> str:
 
 
 def _folded(name: str) -> str:
-    """Without letter case, leading zeros, or spaces other than those between numbers."""
+    """Return a name without letter case, leading zeros, or spaces that do not part numbers."""
     name = _without_point(unicodedata.normalize("NFKC", name).removeprefix("'")).casefold()
     name = re.sub(r"(?<![\d.,])0+(?=\d)", "", " ".join(name.split()))
     return re.sub(r"(?<!\d) | (?!\d)", "", name)
 
 
 def _merged(cells: pd.Series, key: Callable[[str], str]) -> pd.Series:
-    """Names with the same key all take the shortest of their spellings."""
+    """Give all names that have the same key the shortest of their spellings."""
     shortest: dict[str, str] = {}
     for name in sorted(cells.unique(), key=len):
         shortest.setdefault(key(name), name)

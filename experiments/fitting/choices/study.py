@@ -26,9 +26,10 @@ _ANY_DILEMMA = Game.named("prisoners-dilemma")  # for methods that never look at
 
 
 class Study(NamedTuple):
-    """`rows` are in order, and say `who` moved and whether the move `counts`.
+    """A checked table of choices, divided into `parts` by game and role.
 
-    A row `is_unseen` if it ends a match in a table that has only the partners' previous actions.
+    `rows` are in order, and say `who` moved and whether the move `counts`. A row `is_unseen` if it
+    ends a match in a table that has only the partners' previous actions.
     """
 
     rows: pd.DataFrame
@@ -45,7 +46,7 @@ class Study(NamedTuple):
 
     @property
     def names(self) -> Names:
-        """Of each role's actions."""
+        """The names of each role's actions."""
         game, role_moves = self.parts[0]
         return game.action_names(role_moves.rewards.shape[1] + 1)
 
@@ -107,7 +108,10 @@ def _partners(
 
 
 def _codings(games: Mapping[str, Game], partners: int, options: Options) -> tuple[Coding, Coding]:
-    """Of people's own actions and their partners'. Prices depend on the number of partners."""
+    """Return the codings of people's own actions and of their partners'.
+
+    A game's actions, such as prices, may depend on the number of partners.
+    """
     names, *others = {each.action_names(partners + 1) for each in games.values()}
     if others:
         raise InputError("The groups' games must have the same actions.")
@@ -118,7 +122,10 @@ def _codings(games: Mapping[str, Game], partners: int, options: Options) -> tupl
 
 
 def _of_people(rows: pd.DataFrame) -> pd.DataFrame:
-    """Without seats in which no person ever moved. Other moves are followed, but not scored."""
+    """Drop the seats in which no person ever moved, and mark whether each move `counts`.
+
+    The moves that no person made are followed, but not scored.
+    """
     counts = rows["moved_by"].str.lower() == "person" if "moved_by" in rows else True
     rows = rows.assign(counts=counts)
     if not rows["counts"].any():
@@ -132,9 +139,7 @@ def _parts(
     parts = []
     for game in dict.fromkeys(games.values()):
         its_rows = rows[rows["by"].isin([group for group, its in games.items() if its == game])]
-        parts += [
-            (game, role_moves) for role_moves in moves_by_role(its_rows, coding, partner_coding)
-        ]
+        parts += [(game, moves) for moves in moves_by_role(its_rows, coding, partner_coding)]
     return parts
 
 

@@ -7,28 +7,27 @@ import pandas as pd
 
 from ....agents.common.errors import InputError
 from ....model import limits
-from ....model.files.tables import FileRow as Row
-from ....model.files.tables import value_of
+from ....model.files.tables import FileRow, value_of
 from ....model.notices import tell
 
 _TREATMENT, _TABLE, _PERIOD = 1, 2, 3  # places in a row
 _FIRST_HEADINGS = ["session_code", "treatment_number", "table"]
 
 
-def is_raw(rows: list[Row]) -> bool:
+def is_raw(rows: list[FileRow]) -> bool:
     return any(_is_of_subjects(row) and _has_headings(row) for row in rows)
 
 
-def _is_of_subjects(row: Row) -> bool:
+def _is_of_subjects(row: FileRow) -> bool:
     return row.cell(_TABLE).lower() == "subjects" and value_of(row.cell(_TREATMENT)) is not None
 
 
-def _has_headings(row: Row) -> bool:
+def _has_headings(row: FileRow) -> bool:
     return row.cell(_PERIOD).lower() == "period"
 
 
-def subjects_table(rows: list[Row]) -> pd.DataFrame:
-    """Without practice periods, which z-Tree numbers from 0 downwards."""
+def subjects_table(rows: list[FileRow]) -> pd.DataFrame:
+    """Return the subjects table, without practice periods, which z-Tree numbers from 0 down."""
     parts, practice = [], 0
     blocks = _rows_by_headings(list(filter(_is_of_subjects, rows)))
     width = len({heading for headings in blocks for heading in headings})
@@ -44,14 +43,14 @@ def subjects_table(rows: list[Row]) -> pd.DataFrame:
     return pd.concat(parts).sort_index()
 
 
-def _is_practice(row: Row) -> bool:
+def _is_practice(row: FileRow) -> bool:
     period = value_of(row.cell(_PERIOD))
     return period is not None and period <= 0
 
 
-def _rows_by_headings(rows: list[Row]) -> dict[tuple[str, ...], list[Row]]:
-    """Each row belongs to the latest headings, since treatments may have different variables."""
-    blocks: dict[tuple[str, ...], list[Row]] = {}
+def _rows_by_headings(rows: list[FileRow]) -> dict[tuple[str, ...], list[FileRow]]:
+    """Group the rows by the latest headings above them, since treatments differ in variables."""
+    blocks: dict[tuple[str, ...], list[FileRow]] = {}
     headings: tuple[str, ...] = ()
     for row in rows:
         if _has_headings(row):

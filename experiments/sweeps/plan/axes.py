@@ -1,7 +1,6 @@
 """Axes such as "method.aspiration" and "rewiring.rate", which set a parameter within a setting."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any, TypeVar
 
 from ....agents.common.errors import InputError, unknown
@@ -11,7 +10,7 @@ from ....agents.parts.named import NamedPart
 from ....model.games import catalogue
 from ....model.games.game import Game, StagedGame
 from ....model.loaded import LOADED
-from ....model.settings import Settings
+from ....model.settings import DilemmaSettings, Settings
 from ....model.settings.mixes import Mix, instance_of, name_of
 from ....model.society.catalogue import KINDS, rules_for
 
@@ -24,30 +23,38 @@ def is_parameter(axis: str) -> bool:
 
 
 def respelt(values: dict[str, Any]) -> dict[str, Any]:
-    """Files and commands lower the case of names. This gives game.t its capital back."""
+    """Return the values with names such as game.t spelt as declared: game.T.
+
+    Files and commands lower the case of names.
+    """
     if not any(name.startswith("game.") for name in values):
         return values
     own = {name: each for name, each in LOADED.items() if catalogue.is_stage(each)}
     known = [f"game.{n}" for g in (*catalogue.GAMES, *own) for n in catalogue.parameters_of(g, own)]
     spelling = {axis.lower(): axis for axis in known if axis.lower() not in known}
-    return {
-        spelling.get(n, n) if spelling.get(n) not in values else n: v for n, v in values.items()
-    }
+    spelling = {lower: axis for lower, axis in spelling.items() if axis not in values}
+    return {spelling.get(name, name): value for name, value in values.items()}
 
 
 def with_parameter(settings: Settings, axis: str, value: Any) -> tuple[Settings, Any]:
-    """The settings as if the parameter had been written into them, and its value as checked."""
+    """Return the settings with this parameter written into them, and its checked value."""
     owner, _, name = axis.partition(".")
     if owner not in OWNERS:
         raise InputError(f"Cannot set {axis}: only these have parameters: {', '.join(OWNERS)}.")
-    if settings.kind != "dilemma":
+    if not isinstance(settings, DilemmaSettings):
         raise InputError(f"Cannot set {axis}: in {settings.kind}, parameters are plain settings.")
-    change = {"game": _in_game, "method": _in_methods}.get(owner, partial(_in_rule, owner))
-    settings, value = change(settings, name.lower(), value)
+    if owner == "game":
+        settings, value = _in_game(settings, name.lower(), value)
+    elif owner == "method":
+        settings, value = _in_methods(settings, name.lower(), value)
+    else:
+        settings, value = _in_rule(owner, settings, name.lower(), value)
     return settings, str(value) if isinstance(value, Option) else value
 
 
-def _in_rule(setting: str, settings: Any, name: str, value: Any) -> tuple[Settings, Any]:
+def _in_rule(
+    setting: str, settings: DilemmaSettings, name: str, value: Any
+) -> tuple[Settings, Any]:
     rule = getattr(settings, setting)
     if rule is None:
         raise InputError(
@@ -60,7 +67,7 @@ def _in_rule(setting: str, settings: Any, name: str, value: Any) -> tuple[Settin
     return settings.replace(**{setting: _changed(setting, rule, found, value)}), found.check(value)
 
 
-def _in_game(settings: Any, name: str, value: Any) -> tuple[Settings, Any]:
+def _in_game(settings: DilemmaSettings, name: str, value: Any) -> tuple[Settings, Any]:
     game = settings.game
     declared = _parameters_of_game(game)
     found = {key.lower(): each for key, each in declared.items()}.get(name)
@@ -87,8 +94,8 @@ def _game_with(game: Any, parameters: dict[str, Any]) -> Game:
     return Game.of(type(game.source)(**parameters))
 
 
-def _in_methods(settings: Any, name: str, value: Any) -> tuple[Settings, Any]:
-    """Every method that has the parameter takes it, whether it is in the mix or placed."""
+def _in_methods(settings: DilemmaSettings, name: str, value: Any) -> tuple[Settings, Any]:
+    """Give the value to every method that has the parameter, whether in the mix or placed."""
     methods = settings.methods()
     declared = {method: _parameters_of(method) for method in methods}
     having = {method: found[name] for method, found in declared.items() if name in found}
@@ -105,18 +112,20 @@ def _in_methods(settings: Any, name: str, value: Any) -> tuple[Settings, Any]:
 
 
 def _parameters_of(method: Any) -> dict[str, Parameter]:
-    """By their names in lower case. Rules and subclasses of Learner declare none."""
+    """Return a method's parameters by lower-case name. Rules and Learner subclasses have none."""
     declared = instance_of(method).declared(Parameter) if isinstance(method, str | Method) else {}
     return {name.lower(): each for name, each in declared.items()}
 
 
 def _changed(owner: str, before: Named, parameter: Parameter, value: Any) -> Named:
+    """Return a copy of a method or rule with this parameter, which it must not have yet."""
     if parameter.name in before.given:
         raise InputError(f"{owner}.{parameter.name} is also given in {before}. Keep one.")
     return type(before)(**before.given, **{parameter.name: value})
 
 
 def _swapped(mix: Mix, changed: Mapping[Any, Method]) -> Mix:
+    """Return the mix with its methods replaced by their changed copies."""
     if isinstance(mix, dict):
         return {changed.get(method, method): share for method, share in mix.items()}
     if isinstance(mix, tuple):
@@ -131,9 +140,9 @@ def _lacking(owner: str, name: str, present: list[str], known: list[str]) -> Inp
     )
 
 
-def check_felt(settings: Any, axis: str) -> None:
+def check_felt(settings: Settings, axis: str) -> None:
     """Refuse an axis such as `alpha` if every method has a value of its own in its place."""
-    if settings.kind != "dilemma" or axis not in SHARED:
+    if not isinstance(settings, DilemmaSettings) or axis not in SHARED:
         return
     methods = settings.methods()
     if all(isinstance(each, str | Method) and _overrides(each, axis) for each in methods):

@@ -12,8 +12,7 @@ import pandas as pd
 
 from ....agents.common.errors import InputError, quoted
 from ....model import files
-from ....model.files.tables import FileRow as Row
-from ....model.files.tables import check_decimal_marks, number_in, table_of, value_of
+from ....model.files.tables import FileRow, check_decimal_marks, number_in, table_of, value_of
 
 Point = dict[str, Any]
 POINT = "point"  # the column that numbers them, from 1
@@ -21,7 +20,7 @@ _FORMS = 'a list of dicts, a DataFrame, (names, array), or {"names": ..., "value
 
 
 def points_of(given: Any) -> list[Point] | None:
-    """From whatever a user may give for `points`. Only a `Path` is read as a file."""
+    """Turn whatever a user gave for `points` into a list. Only a `Path` is read as a file."""
     if given is None:
         return None
     points = _listed(given)
@@ -75,7 +74,7 @@ def _plain(values: Any) -> Any:
 
 
 def read_points(path: Path) -> list[Point]:
-    """From CSV: a row of names, then a row for each point."""
+    """Read a CSV file that has a row of names, and then a row for each point."""
     data = files.read_bytes(path)
     with files.errors_in(path.name):
         header, *rows = _without_titles(table_of(files.text_of(data)).rows)
@@ -85,17 +84,17 @@ def read_points(path: Path) -> list[Point]:
             if len(row.cells) > len(header.cells):
                 raise InputError(f"Row {row.line} has more cells than there are names.")
         check_decimal_marks(rows)
-        first = int(not header.cells[0])  # pandas and R number rows in a column with no name
+        first = 0 if header.cells[0] else 1  # pandas and R number rows in a column with no name
         names = [cell.lower() for cell in header.cells[first:]]
         columns = range(first, len(header.cells))
         return _named(names, [[_value_in(row, column) for column in columns] for row in rows])
 
 
-def _without_titles(rows: list[Row]) -> list[Row]:
-    """A title is one cell with a space in it, which no setting's name has."""
+def _without_titles(rows: list[FileRow]) -> list[FileRow]:
+    """Drop leading titles: rows of one cell with a space in it, which no setting's name has."""
     return list(dropwhile(lambda row: len(row.cells) == 1 and " " in row.cell(0), rows)) or rows
 
 
-def _value_in(row: Row, column: int) -> float | str:
+def _value_in(row: FileRow, column: int) -> float | str:
     cell = row.cell(column)
     return cell if cell and value_of(cell) is None else number_in(cell, row.line)

@@ -11,12 +11,12 @@ from .sweep import Sweep
 
 
 class SharedLoopSweep(Sweep):
-    """Its keys, seeds and numbers are those of a plain Sweep."""
+    """A sweep with the keys, seeds and numbers of a plain one, whose methods share one loop."""
 
     _spare: tuple[Any, ...] = ()
 
     def with_room_for(self, methods: Iterable[Any]) -> Self:
-        """Compile these in too, so that other sweeps among them need no other loop."""
+        """Return a copy whose loop has these methods too, so that later sweeps can share it."""
         other = self.replace()
         other._spare = tuple(methods)
         return other
@@ -33,7 +33,7 @@ class SharedLoopSweep(Sweep):
 
 
 def _code_of(method: Any) -> Any:
-    """What is compiled for it, whatever its parameters."""
+    """Return what is compiled for a method, whatever its parameters."""
     roster = Roster()
     roster.enrol(method)
     return roster.played[0]

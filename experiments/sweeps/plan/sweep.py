@@ -1,62 +1,43 @@
 """A sweep: which settings to try, how often, and for how long."""
 
 import hashlib
-import math
 import os
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
 from functools import cached_property
-from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, model_validator
 
 from ....agents.common.errors import InputError, look_up, quoted
 from ....agents.common.spec import Spec, Whole
-from ....model import MODELS, Measure, files, limits
+from ....model import MODELS, Game, Measure, files, limits
 from ....model.engine.clock import Cycles, check_cycles, row_ends
 from ....model.engine.state.sizes import Size
 from ....model.engine.world import World
-from ....model.settings import SETTINGS, Seed, Settings, observing_alike
+from ....model.settings import Seed, observing_alike
 from ....model.settings.mixes import bare_name
 from ...output.headlines import own_titles, state_titles
 from ...stopping import STOP_TITLES, UntilStable
-from .axes import check_felt, is_parameter, respelt, with_parameter
-from .points import POINT, points_of
+from . import costs
+from .axes import respelt
+from .cells import Cell, Combinations
+from .points import POINT, Point, points_of
 from .sweep_files import read_sweep
 
 MAX_CELLS = 100_000
 MAX_TRIALS = 100_000_000
-WORK_A_SECOND = 25_000_000
-_BYTES_A_ROW = 250  # of results, on disk
 
 
-class Cell(NamedTuple):
-    """One combination of the varied values."""
-
-    values: dict[str, Any]  # as tables show them
-    settings: Settings
-    key: str  # its settings that differ from the defaults, from which its seeds follow
-    parameters: dict[str, Any]  # such as "method.aspiration", fixed or varied
-    written: Settings  # before those were applied
-
-    def __str__(self) -> str:
-        return label_of(self.key)
-
-
-def label_of(key: str) -> str:
-    """A cell as messages name it."""
-    return f"[{key[:200] or 'the default settings'}]"
-
-
-def _points(given: Any) -> Any:
+def _points(given: object) -> list[Point] | None:
     points = points_of(given)
     return points and [respelt(point) for point in points]
 
 
 class Sweep(Spec):
+    """The plan of a sweep, checked as it is made. docs/experiments.md describes each field."""
+
     model: Annotated[str, BeforeValidator(lambda name: look_up("model", name, MODELS))] = "dilemma"
     trials: Annotated[Whole, Field(ge=1, le=MAX_TRIALS)] = 25
     cycles: Cycles = 3000
@@ -72,7 +53,7 @@ class Sweep(Spec):
     points: Annotated[Any, PlainValidator(_points)] = None  # each is crossed with `vary`
 
     @model_validator(mode="after")
-    def _fits(self) -> Self:
+    def _check(self) -> Self:
         if self.until_stable:
             self._check_stopping(self.until_stable)
         elif self.measured > self.cycles:
@@ -81,7 +62,7 @@ class Sweep(Spec):
         for name, values in self.vary.items():
             if not isinstance(values, list | tuple | range | np.ndarray) or not len(values):
                 raise InputError(f"To vary {name}, give a list of values, not {quoted(values)}.")
-        count = len(self._points) * self._grid_size
+        count = self._combinations.count
         if count > MAX_CELLS or count * self.trials > MAX_TRIALS:
             raise InputError(
                 f"A sweep can have {MAX_CELLS:,} combinations and {MAX_TRIALS:,} trials in all; "
@@ -89,7 +70,7 @@ class Sweep(Spec):
             )
         rows = self.cycles // (self.every or self.cycles)
         limits.check_memory(rows * 2000, "One trial's time series", "Raise `every`.", "every")
-        self._check_repeats()
+        self._combinations.check_repeats()
         self._check_columns()
         return self
 
@@ -114,35 +95,34 @@ class Sweep(Spec):
                 )
             if name in self.settings and name in self.axes:
                 raise InputError(f"{name} is both fixed and varied. Keep one.")
-            if name in self.vary and name in self._points[0]:
+            if name in self.vary and name in self._combinations.points[0]:
                 raise InputError(f"{name} is both in the points and in [vary]. Keep one.")
         if "measures" in self.axes:
             raise InputError("measures change no result, so list them all under [settings].")
 
-    def _check_repeats(self) -> None:
-        """Points may repeat. Nothing else may, and unlike settings cannot share a key."""
-        if len({cell.key for cell in self._combinations[: self._grid_size]}) < self._grid_size:
-            raise InputError("[vary] lists the same value twice, or two functions of one __name__.")
-        code = {cell.key: cell.settings.own_code() for cell in self.cells}
-        if any(cell.settings.own_code() != code[cell.key] for cell in self._combinations):
-            raise InputError("The points have two methods or games of one name. Rename one.")
-
     def _check_columns(self) -> None:
-        taken = {*self.axes, "trials", *[POINT] * bool(self.points)}
-        taken |= {*STOP_TITLES} if self.until_stable else set()
-        for name in taken & {*own_titles(self.all_settings), *state_titles(self.all_settings)}:
-            raise InputError(f"There is already a column {name}. Give yours another name.")
+        """Refuse a measure or a game's memory whose name the sweep's tables need for themselves."""
+        taken = {*self.axes, "trials"}
+        if self.points:
+            taken.add(POINT)
+        if self.until_stable:
+            taken.update(STOP_TITLES)
+        if clashes := taken & {*own_titles(self.all_settings), *state_titles(self.all_settings)}:
+            raise InputError(f"There is already a column {min(clashes)}. Give yours another name.")
 
     @classmethod
     def from_file(cls, path: str | os.PathLike) -> Self:
-        """From TOML. Files named in it are looked for beside it."""
+        """Read a sweep from a TOML file. Files named in it are looked for beside it."""
         fields = read_sweep(Path(path))
         with files.errors_in(Path(path).name):
             return cls.of(fields)
 
     @property
     def measured(self) -> int:
-        """By default the last tenth, and for bargaining the second half, as in its paper."""
+        """The number of last cycles over which a trial is measured.
+
+        By default that is a tenth of them, and for bargaining half, as in its paper.
+        """
         usual = max(1, self.cycles // (2 if self.model == "bargaining" else 10))
         return self.window or min(usual, self.until_stable or usual)
 
@@ -154,67 +134,35 @@ class Sweep(Spec):
     @property
     def longest(self) -> int:
         """The most cycles that a trial plays."""
-        return self.cycles + self.measured * bool(self.until_stable)
+        return self.cycles + self.measured if self.until_stable else self.cycles
 
     @property
     def examine(self) -> Callable[[World], dict[str, float]] | None:
-        """For a subclass: further columns from the world, at the moment when a trial stops."""
+        """A function that gives further columns when a trial stops. A subclass may have one."""
         return None
 
     @property
     def axes(self) -> list[str]:
         """The names of all that differs between combinations."""
-        return [*self._points[0], *self.vary]
-
-    @property
-    def _points(self) -> list[dict[str, Any]]:
-        return self.points or [{}]
-
-    @property
-    def _grid_size(self) -> int:
-        return math.prod(map(len, self.vary.values()))
+        return self._combinations.axes
 
     @cached_property
-    def _combinations(self) -> list[Cell]:
-        """Point by point, with the last of `vary` changing fastest."""
-        fixed, cells = dict(self.settings), []
-        for number, point in enumerate(self._points, 1):
-            with files.errors_in(f"Point {number}") if point else nullcontext():
-                for values in product(*self.vary.values()):
-                    cell = self._cell(fixed, point | dict(zip(self.vary, values, strict=True)))
-                    fixed |= {n: v for n, v in cell.written if n in fixed}  # a file is read once
-                    cells.append(cell)
-        return cells
-
-    def _cell(self, fixed: dict[str, Any], varied: dict[str, Any]) -> Cell:
-        given, parameters = fixed | varied, {}
-        plain = {name: value for name, value in given.items() if not is_parameter(name)}
-        settings = written = SETTINGS[self.model].of(plain)
-        for name in filter(is_parameter, given):
-            settings, parameters[name] = with_parameter(settings, name, given[name])
-        for name in varied:
-            check_felt(settings, name)
-        shown = {n: parameters[n] if n in parameters else _shown(written, n) for n in varied}
-        return Cell(shown, settings, _key_of(settings), parameters, written)
+    def _combinations(self) -> Combinations:
+        return Combinations(self.model, self.settings, self.vary, self.points)
 
     @cached_property
     def cells(self) -> list[Cell]:
         """The combinations to play: a point that is repeated is played once."""
-        return list({cell.key: cell for cell in self._combinations}.values())
+        return self._combinations.distinct
 
     @cached_property
     def rows(self) -> list[Cell]:
         """The combinations as tables list them: every point in its place, with its number."""
-        if not self.points:
-            return self.cells
-        return [
-            cell._replace(values={POINT: n // self._grid_size + 1, **cell.values})
-            for n, cell in enumerate(self._combinations)
-        ]
+        return self._combinations.numbered() if self.points else self.cells
 
     @cached_property
     def played(self) -> dict[str, Any]:
-        """By each cell's key: its settings, with the observation filled in where it is open."""
+        """The settings that each cell is played with, by key: any open observation is filled in."""
         alike = observing_alike(self.all_settings)
         return {cell.key: settings for cell, settings in zip(self.cells, alike, strict=True)}
 
@@ -223,7 +171,7 @@ class Sweep(Spec):
         return [cell.settings for cell in self.cells]
 
     def observed_in(self, cell: Cell) -> str:
-        """Empty for a model that has no choice of observations."""
+        """Return what the cell's agents observe, or nothing in a model that has no choice."""
         return self.played[cell.key].observation() if self.model == "dilemma" else ""
 
     @property
@@ -238,7 +186,7 @@ class Sweep(Spec):
 
     @property
     def own_names(self) -> list[str]:
-        """What text calls those, without parameters."""
+        """The names by which text calls the user's code, without parameters."""
         return sorted({*map(bare_name, self.own_code)})
 
     @property
@@ -246,19 +194,21 @@ class Sweep(Spec):
         return getattr(self.cells[0].settings, "measures", ())
 
     @property
-    def games(self) -> dict[str, Any]:
-        """By their text, as in keys. Those given as functions will be tabulated anew."""
-        games = (game for cell in self.cells if (game := getattr(cell.settings, "game", None)))
-        return {str(game): game.fresh() for game in games} if self.model == "dilemma" else {}
+    def games(self) -> dict[str, Game]:
+        """The games of all cells, by their text. Those given as functions are tabulated anew."""
+        if self.model != "dilemma":
+            return {}
+        return {str(settings.game): settings.game.fresh() for settings in self.all_settings}
 
     @property
-    def function_games(self) -> dict[str, Any]:
+    def function_games(self) -> dict[str, Game]:
         """Those of `games` that the user gave as functions."""
         return {name: game for name, game in self.games.items() if hasattr(game, "function")}
 
     def seeds(self, cell: Cell, trials: Iterable[int]) -> list[int]:
-        """From the sweep's seed, the settings and the trial's number, and nothing else.
+        """Return the seeds of these trials of a cell.
 
+        They follow from the sweep's seed, the cell's key and the trial's number, and nothing else.
         They have at most 15 digits, which spreadsheets keep.
         """
         stem = hashlib.sha256(f"{self.seed}|{self.model}|{cell.key}".encode()).hexdigest()
@@ -267,6 +217,7 @@ class Sweep(Spec):
 
     @cached_property
     def series_ends(self) -> np.ndarray:
+        """The cycles at which the rows of the time series end."""
         if self.every is None:
             return np.zeros(0, int)
         return row_ends(self.cycles, self.every)
@@ -279,47 +230,48 @@ class Sweep(Spec):
 
     @cached_property
     def sizes(self) -> dict[str, Size]:
-        """By each cell's key."""
+        """What each cell's model costs, by key."""
         estimate = MODELS[self.model]._world_type.estimate
         return {cell.key: estimate(cell.settings) for cell in self.cells}
 
     @property
     def memory(self) -> float:
+        """The bytes that the largest cell's model needs."""
         return max(size.memory for size in self.sizes.values())
 
     def trial_work(self, cell: Cell) -> float:
-        """Roughly, in units of which a core does WORK_A_SECOND."""
+        """Estimate one trial's work, in units of which a core does WORK_A_SECOND."""
         return self._trial_work[cell.key]
 
     @cached_property
     def _trial_work(self) -> dict[str, float]:
-        return {cell.key: self._estimate_work(cell) for cell in self.cells}
-
-    def _estimate_work(self, cell: Cell) -> float:
-        size = self.sizes[cell.key]
-        slowness = 300 if cell.settings.has_own_agents() else 1
-        return size.start_work + size.cycle_work * self.longest * slowness + 100 * len(self.ends)
+        cycles, rows = self.longest, len(self.ends)
+        return {
+            cell.key: costs.work_of_trial(
+                self.sizes[cell.key], cycles, rows, cell.settings.has_own_agents()
+            )
+            for cell in self.cells
+        }
 
     @property
     def work(self) -> float:
         return self.trials * sum(map(self.trial_work, self.cells))
 
     def describe(self) -> str:
-        """What a dry run prints."""
+        """State the sweep's size and cost in a few lines, as a dry run prints them."""
         trials, repeats = len(self.cells) * self.trials, len(self.rows) - len(self.cells)
-        seconds = math.ceil(self.work / WORK_A_SECOND)
-        bound = "if no trial stops early, " if self.until_stable else ""
-        memory = limits.size_text(self.memory)
-        disk = limits.size_text(trials * (1 + len(self.series_ends)) * _BYTES_A_ROW)
-        lines = [
-            repeats and f"{repeats:,} repeated combinations will share their trials.",
+        lines = []
+        if repeats:
+            lines.append(f"{repeats:,} repeated combinations will share their trials.")
+        lines += [
             f"{len(self.cells):,} combinations x {self.trials:,} trials = {trials:,} trials of "
             f"{self._length_text()}.",
-            f"Time: {bound}roughly {seconds:,} s, divided among the cores.",
-            f"Memory: about {memory} for each worker's model. Disk: about {disk}.",
-            self.observations and f"Agents observe: {self._observation_text()}.",
+            costs.describe_time(self.work, may_stop_early=bool(self.until_stable)),
+            costs.describe_room(self.memory, rows=trials * (1 + len(self.series_ends))),
         ]
-        return "\n".join(str(line) for line in lines if line)
+        if self.observations:
+            lines.append(f"Agents observe: {self._observation_text()}.")
+        return "\n".join(lines)
 
     def _length_text(self) -> str:
         if self.until_stable:
@@ -338,42 +290,9 @@ class Sweep(Spec):
         return f"{names}, in every combination. Set or vary `observe` to choose"
 
     def to_data(self) -> dict[str, Any]:
-        cells, varied, stride = self._combinations, {}, self._grid_size
-        for name, values in self.vary.items():  # the last one changes from cell to cell
-            stride //= len(values)
-            some = cells[: stride * len(values) : stride]
-            varied[name] = [_as_given(cell, [name])[name] for cell in some]
-        data = {**dict(self), "settings": _as_given(cells[0], self.settings), "vary": varied}
+        """Return the sweep as plain data, from which `Sweep.of` makes it again."""
+        data = dict(self)
+        del data["points"]
         if not self.until_stable:
             del data["until_stable"]
-        if points := data.pop("points"):
-            data["points"] = [_as_given(cell, points[0]) for cell in cells[:: self._grid_size]]
-        return data
-
-
-def _as_given(cell: Cell, names: Iterable[str]) -> dict[str, Any]:
-    """These settings and parameters, as plain data."""
-    data = _data_of(cell.written) | cell.parameters
-    return {name: data[name] for name in names}
-
-
-def _key_of(settings: Settings) -> str:
-    """Measures only look on, so they change no seed."""
-    names = sorted(settings.changed().keys() - {"measures"})
-    return "; ".join(f"{name}={settings.text(name)}" for name in names)
-
-
-def _data_of(settings: Any) -> dict[str, Any]:
-    """A game's function is tabulated for these agents' partners, which may be all it knows."""
-    if hasattr(getattr(settings, "game", None), "function"):
-        game = settings.game.fresh()
-        game.payoffs(max(1, round(settings.actual_space().mean_degree)))
-        settings = settings.model_copy(update={"game": game})
-    return settings.to_data()
-
-
-def _shown(settings: Settings, name: str) -> Any:
-    value = getattr(settings, name)
-    if settings.kind == "bargaining" and name != "matrix" and value[0] == value[1]:
-        return value[0]
-    return value if isinstance(value, int | float) else settings.text(name)
+        return data | self._combinations.to_data()

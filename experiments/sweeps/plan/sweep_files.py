@@ -14,7 +14,7 @@ from .points import Point, points_of
 
 
 def read_sweep(path: Path) -> dict[str, Any]:
-    """The fields of a Sweep."""
+    """Return the fields of a `Sweep`, with the games, networks and points that it names read."""
     data, folder = files.read_bytes(path, 2**24), path.parent
     with files.errors_in(path.name):
         table = files.toml_of(data)
@@ -31,6 +31,7 @@ def read_sweep(path: Path) -> dict[str, Any]:
 
 
 def varied_with_files(varied: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """Read any files that the varied values name, from this folder."""
     return {
         name: [with_files({name: v}, folder)[name] for v in values]
         if isinstance(values, list)
@@ -40,7 +41,10 @@ def varied_with_files(varied: Mapping[str, Any], folder: Path) -> dict[str, Any]
 
 
 def points_with_files(given: Any, folder: Path) -> list[Point] | None:
-    """Text is the name of a CSV file, beside which any games and networks are looked for."""
+    """Return the design points, with any files that they name read.
+
+    Text is the name of a CSV file of points, beside which games and networks are then looked for.
+    """
     if isinstance(given, str):
         given, folder = folder / given, (folder / given).parent
     elif isinstance(given, list):
@@ -50,7 +54,7 @@ def points_with_files(given: Any, folder: Path) -> list[Point] | None:
 
 
 def _dotted(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Without quotes around method.rate, TOML reads it as method = { rate = ... }."""
+    """Turn method = { rate = ... }, which is how TOML reads method.rate, into that axis."""
     dotted: dict[str, Any] = {}
     for name, value in values.items():
         if isinstance(value, dict) and _are_parameters(name, value):
@@ -61,11 +65,12 @@ def _dotted(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _are_parameters(name: str, table: dict[str, Any]) -> bool:
-    """Rather than the shares of methods, or a game's table, matrix or file."""
+    """Whether a table holds parameters, rather than a mix's shares or a game's description."""
     keys = {key.partition(":")[0].lower() for key in table}
-    methods = {each.lower() for each in (*METHODS, *LOADED)}
-    others: dict[str, Any] = {
-        "method": methods,
-        "game": {"c", "d", "file", "matrix"},
-    } | dict.fromkeys(KINDS, ())
-    return name in others and bool(keys) and keys.isdisjoint(others[name])
+    if not keys:
+        return False
+    if name == "method":
+        return keys.isdisjoint(each.lower() for each in (*METHODS, *LOADED))
+    if name == "game":
+        return keys.isdisjoint({"c", "d", "file", "matrix"})
+    return name in KINDS
