@@ -7,7 +7,7 @@ from .learner import Action, Learner
 from .methods import METHODS, PAPER_METHODS
 from .methods.base import Method
 from .now import EXPLORED, Now
-from .parts import Choice, Memory, Note, Notes, Parameter, Table
+from .parts import Choice, Memory, Note, Notes, Parameter, Public, Table, phase
 from .rules import DR, NR, C, D
 
 __all__ = [
@@ -32,5 +32,7 @@ __all__ = [
     "Now",
     "PAPER_METHODS",
     "Parameter",
+    "Public",
     "Table",
+    "phase",
 ]

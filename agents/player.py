@@ -38,7 +38,7 @@ class Player(mesa.Agent):
         super().__init__(model)
         self.index = len(model.players)
         if len(self.__dict__) > len(_OUR_ATTRIBUTES):  # a subclass's, set before this was called
-            model._customised.add(self)
+            model._members.note_attribute(self, bool(self._overrides()))
 
     def __setattr__(self, name: str, value: Any) -> None:
         mine = self.__dict__
@@ -46,9 +46,7 @@ class Player(mesa.Agent):
             raise InputError("`index` is an agent's place in its model. Choose another name.")
         object.__setattr__(self, name, value)
         if name not in _OUR_ATTRIBUTES and name in mine and "model" in mine:
-            self.model._customised.add(self)
-            if name in self._originals:
-                self.model._in_python = None
+            self.model._members.note_attribute(self, name in self._originals)
 
     def __repr__(self) -> str:
         name = type(self).__name__
@@ -71,6 +69,11 @@ class Player(mesa.Agent):
         """Which of these hooks, or of all, a user has replaced."""
         ours, kind, mine = self._originals, type(self), self.__dict__
         return {h for h in hooks or ours if h in mine or getattr(kind, h) is not ours[h]}
+
+    @classmethod
+    def _has_own_hooks(cls) -> bool:
+        """Whether a user has replaced any for the whole class."""
+        return [getattr(cls, hook) for hook in cls._originals] != list(cls._originals.values())
 
     def _seen_as(self, kind: type[P]) -> P:
         return view(kind, self.model.world.view, self.index)
@@ -106,7 +109,7 @@ class Player(mesa.Agent):
     def end_turn(self) -> None:
         if not self._overrides(*self._learning_hooks) or turn.sits_out(self._seen_as(Turn)):
             return turn.learn(self._seen_as(Turn))
-        if self.model.world.follows_policy:
+        if self.model.world.structure.follows_policy:
             preferences.note(self._mind, self._seen_as(Turn))
         self.learn()
         if self._seen_as(Turn).noted_cycle != self.model.cycle:  # its own `learn` left ours out
@@ -153,9 +156,8 @@ class Player(mesa.Agent):
     @property
     def _can_explain(self) -> bool:
         """False before the first cycle, and after one that ended in an error and was not noted."""
-        return self._seen_as(Turn).noted_cycle >= max(
-            1, self.model.cycle - self.model._is_mid_cycle
-        )
+        last_whole_cycle = self.model.cycle - self.model._clock.is_mid_cycle
+        return self._seen_as(Turn).noted_cycle >= max(1, last_whole_cycle)
 
     def _last_turn(self) -> Turn:
         """With the notes of the latest cycle in which it learnt."""

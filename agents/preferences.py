@@ -5,10 +5,18 @@ The two looks at a table lie apart, since reading a row just after writing to it
 
 from .methods.base import Method
 from .now import Now
-from .parts import Field, view
+from .parts import Block, Field, Part, view
 from .turn import Turn
 
 UNNOTED = -1
+
+
+class Preferences(Part):
+    """Each of these has a number for every agent, from the first such run on."""
+
+    learnt_in = Block("i8")  # the state
+    preferred = Block("i8")  # its greedy action there before it learnt, or UNNOTED
+    last_change = Block("i8")  # the cycle
 
 
 class Before(Now):

@@ -6,7 +6,7 @@ from . import rules
 from .luck import NOISE, draw
 from .methods.base import SHARED, Method
 from .now import CHOSEN, FORCED, FREE, SAT_OUT, SLIPPED, Noted, Now
-from .parts import Columns, Field, view
+from .parts import Block, Columns, Lifetime, Part, Scalar, Stored, view
 from .round import Round
 from .rules import NO_MODE, NR, D
 
@@ -14,36 +14,53 @@ CULPRITS = 4
 METHOD, MEASURE, GAME, SOCIETY = range(CULPRITS)  # whose code has failed
 OF_NONE, OF_WATCHED, OF_ALL = range(3)  # whose notes a compiled cycle keeps
 MAX_PAYOFF = 1e100  # far enough below overflow for sums of squares over millions of agents
+FIXED, KEPT, SCRATCH = Lifetime.FIXED, Lifetime.KEPT, Lifetime.SCRATCH
+
+
+class Surroundings(Part):
+    """What all agents share, and read as `world.cycle` or `world.partner_list[place]`."""
+
+    key = Scalar()  # from which all luck follows
+    cycle, size = Scalar(), Scalar()
+    partner_list, neighbor_list = Block("u4"), Block("u4")
+    payoffs, payoff_count, payoff_range = Block("f8"), Scalar(), Block("f8")
+    keeps_notes = Scalar()  # whose: OF_NONE, OF_WATCHED or OF_ALL
+    trail_from = Block("i8")  # one number: the cycle after which agents leave a trail
 
 
 class Turn(Noted):
-    """An agent as the engine sees it."""
+    """An agent as the engine sees it. Large populations are bound by memory, so it is small."""
 
-    choice = Field[int](writable=True)  # hidden from the others until all have chosen
-    forced = Field[int](writable=True)
-    cause = Field[int](writable=True)
-    action = Field[int](writable=True)
-    reward = Field[float](writable=True)
-    previous_reward = Field[float](writable=True)
-    defectors = Field[int](writable=True)
-    trail = Field[float](writable=True)
-    met = Field[int](writable=True)
-    betrayed = Field[bool](writable=True)
-    state = Field[int](writable=True)
-    next_state = Field[int](writable=True)
-    mode = Field[int](writable=True)
-    conditions = Field[int](writable=True)
-    modeless = Field[bool](writable=True)  # whether a subclass chose without its tables
-    is_watched = Field[bool]()
-    states = Field[int]()
-    sights = Field[int]()  # how many different things it can see in one cycle
-    role = Field[int]()
-    actions = Field[int]()
-    partner_actions = Field[int]()
-    partners = Field[int]()
-    first_partner = Field[int]()
-    label = Field[int]()  # its place among the names that results go under
-    method = Field[int]()  # its place among the classes in play
+    # Its move. The choice is hidden from the others until all have chosen.
+    choice = Stored[int]("u1", KEPT, apart=True)
+    action = Stored[int]("u1", KEPT, apart=True)
+    forced = Stored[int]("i1", KEPT)  # its next action, or FREE
+    cause = Stored[int]("u1", KEPT)
+    modeless = Stored[bool]("?", SCRATCH)  # whether a subclass chose without its tables
+    # What came of it. now.py says what these mean.
+    reward = Stored[float]("f8", KEPT, apart=True)
+    previous_reward = Stored[float]("f8", KEPT)
+    defectors = Stored[int]("u4", KEPT)
+    met = Stored[int]("u4", KEPT, apart=True)
+    betrayed = Stored[bool]("?", KEPT)
+    state = Stored[int]("u4", KEPT)
+    next_state = Stored[int]("u4", KEPT)
+    mode = Stored[int]("i1", KEPT, apart=True)
+    conditions = Stored[int]("u1", KEPT, apart=True)
+    trail = Stored[float]("f8", KEPT, apart=True)  # see `leave_trail`
+    # Who it is.
+    label = Stored[int]("u2", KEPT)  # its place among the names that results go under
+    method = Stored[int]("u2", KEPT)  # its place among the classes in play
+    role = Stored[int]("u1", FIXED)
+    actions = Stored[int]("u1", FIXED)
+    partner_actions = Stored[int]("u1", FIXED)
+    is_watched = Stored[bool]("?", FIXED)
+    sights = Stored[int]("u4", FIXED)  # how many different things it can see in one cycle
+    # Where its stretch of each shared array starts, and how long it is.
+    first_row, states = Stored[int]("u4", FIXED), Stored[int]("u4", FIXED)
+    first_partner, partners = Stored[int]("u4", FIXED), Stored[int]("u4", FIXED)
+    first_neighbor, neighbors = Stored[int]("u4", FIXED), Stored[int]("u4", FIXED)
+    first_payoff = Stored[int]("u4", FIXED)
     # What every method has.
     noise, temperature = SHARED["noise"], SHARED["temperature"]
     temperature_decay, min_temperature = SHARED["temperature_decay"], SHARED["min_temperature"]

@@ -52,6 +52,7 @@ __all__ = [
     "PAPER_METHODS",
     "Parameter",
     "Policy",
+    "Public",
     "RandomGraph",
     "RandomRegular",
     "Results",
@@ -73,6 +74,7 @@ __all__ = [
     "WhatIf",
     "fit",
     "load",
+    "phase",
     "rerun",
     "run_sweep",
     "run_tournament",
@@ -107,7 +109,9 @@ if TYPE_CHECKING:
         Notes,
         Now,
         Parameter,
+        Public,
         Table,
+        phase,
     )
     from .experiments import (
         Fit,

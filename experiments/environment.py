@@ -73,7 +73,7 @@ class SeatsEnv(ParallelEnv):
         if seed is not None:
             self._seeds.seed(int(seed))
         seed = self._seeds.randrange(2**48) if seed is None else seed
-        self.model = type(self.model)(self._settings, rng=seed)
+        self.model = MODELS[self._settings.kind](self._settings, rng=seed)
         self.agents = list(self._seats)
         return self._observations(), {name: {} for name in self._seats}
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..agents.common.errors import InputError
 from ..model.base import CycleModel, check_window
-from ..model.engine.clock import row_ends
+from ..model.clock import clock_of, row_ends
 from .output.folders import Folder
 from .output.provenance import RECORD, write_record
 from .stopping import Stop
@@ -38,8 +38,9 @@ class SingleRun:
                 f"window is {self.window}, but there are only {model.cycle + sweep.cycles} cycles."
             )
         self.longest = sweep.cycles + self.window * bool(self.stopping)
-        model._check_room(self.longest, every)
-        model.world.follow_policy(bool(self.stopping))  # refuses a method that has no preference
+        clock_of(model).check_room(self.longest, every)
+        if self.stopping:
+            model.world.roster.check_preferences()
 
     def play(self, progress: Progress) -> None:
         start = self.model.cycle
@@ -51,7 +52,7 @@ class SingleRun:
             self.stop = self.stopping.play(self.model, self.every, follow)
         else:
             ends = np.union1d(row_ends(self.cycles, self.every), [self.cycles - self.window])
-            self.model._run_through(start + ends[ends > 0], follow)
+            clock_of(self.model).run_through(start + ends[ends > 0], follow)
 
 
 def write_run(model: CycleModel, folder: Folder, window: int, stop: Stop | None = None) -> None:

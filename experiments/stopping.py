@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..agents.luck import MAX_CYCLES
 from ..model.base import CycleModel
-from ..model.engine.clock import every_until_stable, row_ends
+from ..model.clock import clock_of, every_until_stable, row_ends
 
 STOP_TITLES = {"stopped_at": "Stopped at cycle", "stable": "Share that became stable"}
 
@@ -30,8 +31,8 @@ class UntilStable(NamedTuple):
     ) -> Stop:
         """From where the model is. A row ends just before the window."""
         ends = row_ends(self.limit, every or every_until_stable(self.limit, self.patience))
-        is_stable = model._run_through(model.cycle + ends, progress, self.patience)
+        is_stable = clock_of(model).run_through(model.cycle + ends, progress, self.patience)
         stop = Stop(model.cycle, is_stable)
-        never = self.window + 1  # so that the same compiled loop plays the window
-        model._run_through(model.cycle + row_ends(self.window, every), progress, never)
+        never = MAX_CYCLES  # It is given all the same, so that the same loop plays the window.
+        clock_of(model).run_through(model.cycle + row_ends(self.window, every), progress, never)
         return stop

@@ -8,11 +8,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..agents.common.errors import InputError
+from ..agents.luck import MAX_CYCLES
 from ..model import MODELS
-from ..model.engine.state.recording import AGENT_ROW, CYCLE, merged
+from ..model.clock import clock_of
+from ..model.engine.blaming import check_tables, raise_any_fault
+from ..model.engine.playing import play
+from ..model.engine.restarting import Start, always_starts_alike
+from ..model.engine.state.recording import blank_rows, merged
 from ..model.engine.world import World
 from ..model.games.tabulating import NOTE_START
+from ..model.measures.adding import CYCLE
 from ..model.settings import Settings
+from ..model.worlds import world_of
 from .stopping import Stop, UntilStable
 
 Payoffs = dict[int, np.ndarray]  # a game's tables, by number of partners
@@ -28,7 +35,7 @@ class TrialJob(NamedTuple):
     world: World | None = None  # the first trial's, if it has been built
     stopping: UntilStable | None = None
     examine: Callable[[World], dict[str, float]] | None = None  # when a trial stops
-    spare: list[World] | None = None  # holds the last job's world, and takes this one's
+    spare: list[Start] | None = None  # holds the last job's start, and takes this one's
 
 
 class Played(NamedTuple):
@@ -105,12 +112,13 @@ def run_job(job: TrialJob, meter: Meter | None = None) -> JobResult:
     finished: dict[int, Played] = {}
     errors: dict[int, str] = {}
     payoffs: Payoffs = {}
-    with_agents, reused = job.settings.has_own_agents(), _ReusedWorld(job, meter, payoffs)
+    with_agents, worlds = job.settings.has_own_agents(), _Worlds(job, payoffs)
     for trial, seed in zip(job.trials, job.seeds, strict=True):
         try:
-            finished[trial] = (
-                _play_with_agents(job, seed, meter, payoffs) if with_agents else reused.play(seed)
-            )
+            if with_agents:
+                finished[trial] = _play_with_agents(job, seed, meter, payoffs)
+            else:
+                finished[trial] = _play(worlds.at_start(seed), job, meter)
         except CancelledError:
             break
         except Exception as error:  # in users' code too: the other trials go on
@@ -131,51 +139,40 @@ def _consecutive(numbers: Iterable[int]) -> list[list[int]]:
     return runs
 
 
-class _ReusedWorld:
-    """Plays a job's trials one after another, in the same world where that can be wiped."""
+class _Worlds:
+    """Gives each of a job's trials its world: the same one again, if it always starts alike."""
 
-    def __init__(self, job: TrialJob, meter: Meter, payoffs: Payoffs) -> None:
-        self.job, self.meter, self.payoffs = job, meter, payoffs
-        self.world: Any = None
-        self.repeat: Callable[[int], np.ndarray | None] | None = None  # for short trials
+    def __init__(self, job: TrialJob, payoffs: Payoffs) -> None:
+        self.job, self.payoffs = job, payoffs
+        self.start: Start | None = None
+        self.is_first = True
 
-    def play(self, seed: int) -> Played:
-        job, last = self.job, self.world
-        if self.repeat and (rows := self.repeat(seed)) is not None:
-            self.meter.add(last.cycle)
-            last.check_tables()
-            return Played(last, rows)
-        self.repeat = None
-        world = last.restart(seed) if last else self._first_world(seed)
-        if world is not last:
-            _note_payoffs(world, self.payoffs)
-        self.world = world
-        played = _play(world, job, self.meter)
-        if len(job.seeds) > 1 and not job.stopping:
-            self.repeat = world.repeater(_blank_rows(world, job.ends))
-        return played
-
-    def _first_world(self, seed: int) -> World:
-        job, spare = self.job, self.job.spare
-        if job.world is None and spare and spare[0].retune(job.settings, seed):
-            world = spare[0]
-        else:
-            world = job.world or new_world(job.settings, seed)
-        if spare is not None:
-            spare[:] = [world]
-        if spare or len(job.seeds) > 1:
-            world.keep_start()
+    def at_start(self, seed: int) -> World:
+        if self.start:
+            return self.start.restore(seed)
+        job = self.job
+        world = (self._left_over(seed) if self.is_first else None) or world_of(job.settings, seed)
+        world.one_thread = True
+        _note_payoffs(world, self.payoffs)
+        if (len(job.seeds) > 1 or job.spare is not None) and always_starts_alike(world):
+            self.start = Start(world)
+        if job.spare is not None:
+            job.spare[:] = [self.start] if self.start else []
         return world
+
+    def _left_over(self, seed: int) -> World | None:
+        """A world that has been built already: for this job, or for the last with other rates."""
+        job, self.is_first = self.job, False
+        if job.world or not job.spare:
+            return job.world
+        world = job.spare[0].restore(seed)
+        return world if world.retune(job.settings.model_copy(update={"seed": seed})) else None
 
 
 def error_text(error: Exception) -> str:
     text = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     notes = [note for note in getattr(error, "__notes__", ()) if note.startswith(NOTE_START)]
     return f"{text.rstrip('.')}. {notes[-1]}" if notes else text
-
-
-def new_world(settings: Settings, seed: int) -> World:
-    return MODELS[settings.kind]._world_type(settings.model_copy(update={"seed": seed}))
 
 
 def _note_payoffs(world: Any, payoffs: Payoffs) -> None:
@@ -186,44 +183,26 @@ def _note_payoffs(world: Any, payoffs: Payoffs) -> None:
 
 
 def _play(world: World, job: TrialJob, meter: Meter) -> Played:
-    world.one_thread = True
     if job.stopping is None:
         return Played(world, _play_rows(world, job.ends, meter))
-    stop = _play_until_stable(world, job.stopping, meter)
+    world.follow_policy(job.stopping.patience)
+    _play_rows(world, np.array([job.stopping.limit]), meter)
+    stop = Stop(world.cycle, world.cycle >= world.stable_at)
+    meter.add(job.stopping.limit - stop.cycle)  # Progress counts the cycles that it was spared.
     further = {**stop.columns(), **(job.examine(world) if job.examine else {})}
+    world.follow_policy(MAX_CYCLES)  # never, but so that the same loop plays the window
     return Played(world, _play_rows(world, np.array([stop.cycle + job.window]), meter), further)
 
 
-def _blank_rows(world: World, ends: np.ndarray) -> np.ndarray:
-    rows = np.zeros((len(ends), world.width))
-    rows[:, CYCLE] = ends
-    return rows
-
-
 def _play_rows(world: World, ends: np.ndarray, meter: Meter) -> np.ndarray:
-    rows, last = _blank_rows(world, ends), int(ends[-1])
-    while world.cycle < last:
-        _play_a_slice(world, last, rows[ends.searchsorted(world.cycle, "right") :], meter)
-    world.check_tables()
+    """Play to the last of these cycles, or until play is stable. Returns the rows' totals."""
+    rows, last = blank_rows(ends, world.width), int(ends[-1])
+    while (before := world.cycle) < last and before < world.stable_at:
+        play(world, last, rows)
+        raise_any_fault(world)
+        meter.add(world.cycle - before)
+    check_tables(world)
     return rows
-
-
-def _play_until_stable(world: World, stopping: UntilStable, meter: Meter) -> Stop:
-    """No slice goes past the first cycle at which play could count as stable."""
-    world.follow_policy(True)
-    unread = np.zeros((1, world.width))
-    unread[0, CYCLE] = stopping.limit
-    while world.cycle < (end := min(stopping.limit, world.last_change + stopping.patience)):
-        _play_a_slice(world, end, unread, meter)
-    meter.add(stopping.limit - world.cycle)  # progress counts the cycles that it was spared
-    return Stop(world.cycle, world.cycle >= world.last_change + stopping.patience)
-
-
-def _play_a_slice(world: World, end: int, rows: np.ndarray, meter: Meter) -> None:
-    count, nobody = min(world.pace, end - world.cycle), np.empty((len(rows), 0), AGENT_ROW)
-    world.machine.play(world.cycle + count, False, rows, nobody)
-    world.raise_any_fault()
-    meter.add(count)
 
 
 def _play_with_agents(job: TrialJob, seed: int, meter: Meter, payoffs: Payoffs) -> Played:
@@ -234,7 +213,7 @@ def _play_with_agents(job: TrialJob, seed: int, meter: Meter, payoffs: Payoffs) 
         meter.add(before + cycle - meter.cycles)
 
     if job.stopping is None:
-        model._run_through(job.ends, follow)
+        clock_of(model).run_through(job.ends, follow)
         rows = model._recording.rows
         return Played(model.world, merged(rows, job.ends.searchsorted(rows[:, CYCLE])))
     stop = job.stopping.play(model, int(job.ends[-1]), follow)

@@ -1,7 +1,7 @@
 """Games, spaces, the Mesa models and their compiled loops."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..agents.common.errors import InputError
@@ -28,7 +28,10 @@ from .spaces.networks import Network, RandomGraph, RandomRegular, ScaleFree, Sma
 from .spaces.regular import Group, Lattice, Ring
 from .worlds.interventions import TablesReset
 
-MODELS: dict[str, type[CycleModel]] = {"dilemma": DilemmaModel, "bargaining": BargainingModel}
+MODELS: dict[str, Callable[..., CycleModel]] = {
+    "dilemma": DilemmaModel,
+    "bargaining": BargainingModel,
+}
 
 
 def load(path: str | os.PathLike, methods: Iterable[Any] = ()) -> Any:

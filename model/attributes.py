@@ -1,37 +1,76 @@
-"""A model's settings as its attributes: each can be read, and is changed or else refuses."""
+"""A model's settings as its arguments and its attributes. Each is declared once, in settings/."""
 
-from collections.abc import Iterable
+import inspect
+from collections.abc import Callable, Iterable
 from copy import deepcopy
-from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from pydantic.fields import FieldInfo
 
-from ..agents.common.errors import InputError
+from ..agents.common.errors import InputError, quoted
 from ..agents.methods.base import SHARED
-from .settings import AGENT_CHECKS
+from .games.game import Game
+from .settings import AGENT_CHECKS, Settings
 from .worlds.interventions import change_method
+
+S = TypeVar("S", bound=Settings)
+_FURTHER_ARGUMENTS = {
+    "settings": "another model's `settings`, which the other arguments then change",
+    "rng": "the seed, which may also be given as `seed`; by default one is drawn",
+    "watch": 'whose rows are recorded: indices or "all"; by default up to 100 agents',
+    "compiled": "False to play in Python, or True to compile; by default whichever is sooner",
+}
+
+
+def chosen_settings(
+    kind: type[S], settings: Any, changes: dict[str, Any], rng: Any, scenario: Any
+) -> S:
+    """The settings that a constructor's arguments describe."""
+    if scenario is not None and rng is None and changes.get("seed") is None:
+        rng = scenario.rng  # Mesa 3.5's SolaraViz passes a scenario when it resets a model.
+    if rng is not None:
+        if changes.get("seed") is not None and changes["seed"] != rng:
+            raise InputError("rng and seed are two names for one setting. Give one.", "seed")
+        drawn = isinstance(rng, np.random.Generator)
+        changes = {**changes, "seed": int(rng.integers(2**63)) if drawn else rng}
+    if settings is None:
+        return kind(**changes)
+    if not isinstance(settings, kind):
+        raise InputError(f"Give settings by name, as in game=..., not as {quoted(settings)}.")
+    return settings.replace(**changes) if changes else settings
 
 
 def add_settings(model_class: Any, changeable: Iterable[str] = ()) -> None:
-    """Those that are `changeable` belong to agents, and are set for all of them."""
-    for name in model_class._settings_type.model_fields.keys() - vars(model_class).keys():
-        setattr(model_class, name, (_of_agents if name in changeable else _fixed)(name))
+    """Make each setting an attribute, and list it in the class's signature and help.
 
-
-def pass_on_arguments(model_class: Any) -> None:
-    """Give a body to an `__init__` that only lists the settings, for help() and editors.
-
-    It passes on just what the caller gave, so that a default never replaces a value in `settings`.
-    The list must leave out `seed`, or Mesa's batch_run would overwrite the user's seeds, and must
-    end in `**kwargs`, the only name that Mesa 3.3's SolaraViz accepts.
+    Those that are `changeable` belong to agents, and are set for all of them.
     """
+    fields = model_class._settings_type.model_fields
+    for name in fields.keys() - vars(model_class).keys():
+        setattr(model_class, name, (_of_agents if name in changeable else _fixed)(name))
+    # With `seed` in the signature, Mesa's batch_run would overwrite the user's seeds.
+    shown = {name: field for name, field in fields.items() if name != "seed"}
+    model_class.__init__.__signature__ = _signature_with(shown, model_class.__init__)
+    meanings = {name: field.description for name, field in shown.items()} | _FURTHER_ARGUMENTS
+    lines = (f"\n    {name}: {meaning}" for name, meaning in meanings.items())
+    model_class.__doc__ = f"{inspect.getdoc(model_class)}\n\nArgs:{''.join(lines)}"
 
-    @wraps(model_class.__init__)
-    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
-        super(model_class, self).__init__(*args, **kwargs)
 
-    model_class.__init__ = __init__
+def _signature_with(fields: dict[str, FieldInfo], init: Callable) -> inspect.Signature:
+    """It still ends in `**kwargs`, the only such name that Mesa 3.3's SolaraViz accepts."""
+    this, settings, *others = inspect.signature(init).parameters.values()
+    by_name = inspect.Parameter.KEYWORD_ONLY
+    added = [
+        inspect.Parameter(name, by_name, default=_typed(f.default)) for name, f in fields.items()
+    ]
+    others = [each for each in others if each.name != "scenario"]
+    return inspect.Signature([this, settings, *added, *others])
+
+
+def _typed(default: Any) -> Any:
+    """A default as a user would type it."""
+    return str(default) if isinstance(default, Game) else default
 
 
 def _fixed(name: str) -> property:

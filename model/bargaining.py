@@ -1,11 +1,10 @@
 """The Mesa model of two learners who bargain with history."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from ..agents.bargainer import Bargainer
 from ..agents.common.errors import InputError, unknown
-from .attributes import add_settings, pass_on_arguments
+from .attributes import add_settings, chosen_settings
 from .base import CycleModel
 from .convention import Convention, convention_of
 from .games.bargain import BargainingGame
@@ -19,22 +18,9 @@ class BargainingModel(CycleModel):
 
     For example, `BargainingModel(history=(3, 3), rng=1)`. A setting marked * takes one value for
     both players, or one for each.
-
-    Args:
-        settings: another model's `settings`, which the other arguments then change
-        history: * the number of joint moves in a state
-        matrix: both payoffs, by the first player's action and then the second's
-        temperature: * how randomly a player chooses
-        learning_rate: * how fast it learns the value of a joint move
-        discount: * the discount of later rewards
-        prediction_rate: * how fast it learns what the other will do
-        exploration: * the chance of a random move
-        rng: the seed, which may also be given as `seed`; by default one is drawn
-        watch: whose rows are recorded; by default both players'
     """
 
     _settings_type = BargainingSettings
-    _world_type = BargainingWorld
     player_types: tuple[type[Bargainer], type[Bargainer]] = (Bargainer, Bargainer)
     world: BargainingWorld
     players: list[Bargainer]
@@ -43,18 +29,15 @@ class BargainingModel(CycleModel):
         self,
         settings: BargainingSettings | None = None,
         *,
-        history: int | Sequence[int] = (3, 3),
-        matrix: Any = (((8, 4), (2, 3)), ((6, 2), (4, 6))),
-        temperature: float | Sequence[float] = (0.4, 0.2),
-        learning_rate: float | Sequence[float] = 0.1,
-        discount: float | Sequence[float] = 0.9,
-        prediction_rate: float | Sequence[float] = 0.1,
-        exploration: float | Sequence[float] = 0.01,
         rng: Any = None,
         watch: Any = None,
+        compiled: bool | None = None,
+        scenario: Any = None,
         **kwargs: Any,
     ) -> None:
-        """Build the players, ready for their first cycle."""  # by pass_on_arguments, below
+        """Build the players, ready for their first cycle. Other arguments are settings."""
+        chosen = chosen_settings(BargainingSettings, settings, kwargs, rng, scenario)
+        super().__init__(BargainingWorld(chosen), watch, compiled, scenario)
 
     def _create_agents(self) -> None:
         self.players.extend(kind(self, seat) for seat, kind in enumerate(self.player_types))
@@ -78,5 +61,4 @@ class BargainingModel(CycleModel):
         return force(self.world, agent, value, ("0", "1"))
 
 
-pass_on_arguments(BargainingModel)
 add_settings(BargainingModel)

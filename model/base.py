@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from copy import copy
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -16,11 +17,15 @@ from ..agents.common.spec import checker
 from ..agents.methods.base import SHARED
 from ..agents.player import Player
 from .attributes import check_not_hidden
-from .cycle import PHASES
-from .engine.clock import Clock, Cycles
+from .clock import Clock, Cycles
+from .engine.interrupts import deferred_interrupt
 from .engine.mesa.collector import Collector
-from .engine.mesa.membership import AgentSet
-from .engine.state.recording import CYCLE, merged
+from .engine.mesa.membership import AgentSet, KeepsPlayers, Members, with_players
+from .engine.mesa.scheduler import play_turn
+from .engine.state.recording import Recording, merged
+from .engine.world import Compiling, World
+from .measures.adding import CYCLE
+from .past.checkpoints import Past
 from .past.lives import history_of
 from .past.policies import Policy, policies_of, policy_of, visits_in
 from .past.replay import BY_ITSELF, Replay, check_cycle, model_at
@@ -35,37 +40,36 @@ if TYPE_CHECKING:
 check_window = checker(Cycles, "window")
 DEFAULT_WATCHED = 100
 _LEAVE_TABLES_ALONE = {"force", "neighbors", *SHARED}
+_COMPILING = {None: Compiling.IF_SOONER, True: Compiling.ALWAYS, False: Compiling.NEVER}
 _MESA_IDS = getattr(mesa.Agent, "_ids", None)  # Mesa 3.3's counters, which keep models alive
 
 
-class CycleModel(AsTable, Clock):
+class CycleModel(AsTable, mesa.Model):
+    """Its `world` holds the state, and its agents are views of that.
+
+    Other names start with an underscore, so that none is in the way of a user's subclass.
+    """
+
     _settings_type: ClassVar[type[Settings]]
-    _world_type: ClassVar[Any]
+    _originals: ClassVar[dict[str, Any]]  # the methods that the loop stands in for
     _is_built = False
 
-    def __init__(
-        self,
-        settings: Any = None,
-        *,
-        rng: Any = None,
-        watch: Any = None,
-        scenario: Any = None,
-        **kwargs: Any,
-    ) -> None:
-        if scenario is not None and rng is None and kwargs.get("seed") is None:
-            rng = scenario.rng  # Mesa 3.5's SolaraViz passes a scenario when it resets a model
+    def __init__(self, world: World, watch: Any, compiled: bool | None, scenario: Any) -> None:
         check_not_hidden(self)
         theirs = set(vars(self))
-        super().__init__(self._world_type(self._settings_from(settings, rng, kwargs)))
+        self._members = Members()
+        super().__init__(rng=world.settings.seed)
         if scenario is not None:
             self.scenario = scenario
-        self._customised: set[Player] = set()  # agents that have attributes of a user's
-        self.datacollector = Collector(self)
-        self._is_built = self._awaits_players = True
+        self.world = world
+        self._clock, self._past = Clock(self), Past()
+        self._log: list[dict[str, Any]] = []  # of interventions
+        self._recording = Recording.blank(world.width)
         self._grid: Any = None
-        self._in_order: Any = None
-        self._last_id = 0
+        self.datacollector = Collector(self)
+        self._is_built = self._members.are_awaited = True
         self._our_attributes = {*vars(self), "_our_attributes", "players"} - theirs - {"running"}
+        self.compiled = compiled
         if not self._can_wait_for_players():
             self._make_players()
         self.watch(watch)
@@ -75,18 +79,6 @@ class CycleModel(AsTable, Clock):
 
     def _display(self) -> tuple[str, pd.DataFrame | None]:
         return repr(self), latest_means(self)
-
-    def _settings_from(self, settings: Any, rng: Any, changes: dict[str, Any]) -> Settings:
-        if rng is not None:
-            if changes.get("seed") is not None and changes["seed"] != rng:
-                raise InputError("rng and seed are two names for one setting. Give one.", "seed")
-            drawn = isinstance(rng, np.random.Generator)
-            changes["seed"] = int(rng.integers(2**63)) if drawn else rng
-        if settings is None:
-            return self._settings_type(**changes)
-        if not isinstance(settings, self._settings_type):
-            raise InputError(f"Give settings by name, as in game=..., not as {quoted(settings)}.")
-        return settings.replace(**changes) if changes else settings
 
     @property
     def settings(self) -> Any:
@@ -103,22 +95,104 @@ class CycleModel(AsTable, Clock):
     def reset_randomizer(self, seed: Any = None) -> None:
         self.reset_rng(seed)
 
+    # Playing
+
+    @property
+    def cycle(self) -> int:
+        """How many cycles have been played."""
+        return self.world.cycle
+
+    def step(self) -> None:
+        """Play one cycle, and record it."""
+        self._clock.step()
+
+    def run(
+        self, cycles: int, every: int | None = None, until_stable: int | None = None
+    ) -> bool | None:
+        """Fast forward, with the same result as that many steps. Record a row `every` cycles.
+
+        By default about 100 rows are recorded. Ctrl-C, or `running = False`, stops at the end of
+        a cycle. With `until_stable`, it stops once no agent's greedy action has changed for that
+        many cycles, and returns whether it did.
+        """
+        return self._clock.run(cycles, every, until_stable)
+
     def play_cycle(self) -> None:
-        """All choose, then all are paid, then all learn."""
-        for phase in PHASES:
-            self._playing.do(phase.agent_method)
+        """The agents' turns in Python: all choose, then all are paid, then all learn.
+
+        A compiled loop stands in for this where it gives the same result sooner. See cycle.py.
+        """
+        for phase in self.world.structure.turns:
+            if phase.hooks:
+                self._playing.do(phase.hooks[0])
+            else:  # A method, a game or a social rule has brought it.
+                play_turn(self.world, phase, range(self.world.size))
+
+    @property
+    def compiled(self) -> bool | None:
+        """False keeps all play in Python, and True compiles all that can be. None picks for you."""
+        return {Compiling.ALWAYS: True, Compiling.NEVER: False}.get(self.world.compiling)
+
+    @compiled.setter
+    def compiled(self, wish: bool | None) -> None:
+        if not (wish is None or isinstance(wish, bool)):
+            raise InputError(f"compiled is True, False or None, not {quoted(wish)}.", "compiled")
+        if not self._is_built:
+            raise InputError("Pass compiled on, as in super().__init__(compiled=...).")
+        self.world.compiling = _COMPILING[wish]
+
+    def _wrapped_step(self, *args: Any, **options: Any) -> None:
+        """What Mesa calls in place of `step`, a subclass's included."""
+        with self._past.playing(self):
+            super()._wrapped_step(*args, **options)
+
+    def _follow_links(self) -> None:
+        """Called whenever they may have changed."""
 
     # Agents
+
+    agents = with_players("agents")
+    agents_by_type = with_players("agents_by_type")
+    agent_types = with_players("agent_types")
+
+    @cached_property
+    def players(self) -> list[Any]:
+        """The agents by index."""
+        if not self._is_built:
+            raise AttributeError("A model has no players until its __init__ has run.")
+        with deferred_interrupt():
+            self._make_players()
+        return self.players
 
     def _can_wait_for_players(self) -> bool:
         """Whether they are many, and making them later could change nothing."""
         return False
 
+    def _create_agents(self) -> None:
+        """Fill `self.players`."""
+
+    def _make_players(self) -> None:
+        self.players, self._members.are_awaited = [], False
+        self._create_agents()
+        for agents in (self.agents, *self.agents_by_type.values()):
+            agents.__class__ = KeepsPlayers
+
+    def _make_any_awaited(self) -> None:
+        if self._is_built and self._members.are_awaited:
+            _ = self.players
+
+    @property
+    def _playing(self) -> Any:
+        """The players as an AgentSet, in order of index."""
+        if self._members.in_order is None:
+            self._members.in_order = AgentSet(self.players, self.random)
+        return self._members.in_order
+
     def register_agent(self, agent: Any) -> None:
-        self._make_any_awaited()  # the players come first, and so have the first ids
+        self._make_any_awaited()  # The players come first, and so have the first ids.
         if _MESA_IDS is not None:
             _MESA_IDS.pop(self, None)
-            agent.unique_id = self._last_id = self._last_id + 1
+            agent.unique_id = self._members.last_id = self._members.last_id + 1
         super().register_agent(agent)
 
     def deregister_agent(self, agent: Any) -> None:
@@ -126,12 +200,9 @@ class CycleModel(AsTable, Clock):
             agent.remove()  # which refuses
         super().deregister_agent(agent)
 
-    @property
-    def _playing(self) -> Any:
-        """The AgentSet of the players in order of index, whatever is done to `agents`."""
-        if self._in_order is None:
-            self._in_order = AgentSet(self.players, self.random)
-        return self._in_order
+    def remove_all_agents(self) -> None:
+        self._make_any_awaited()
+        super().remove_all_agents()
 
     def _indices_of(self, agents: Any, field: str) -> list[int]:
         """Sorted indices, from agents of this model or their indices."""
@@ -247,9 +318,9 @@ class CycleModel(AsTable, Clock):
         """Change something before the next cycle, and add it to `interventions`."""
         if not isinstance(what, str):
             raise InputError(f"Say by its name what to change, not {quoted(what)}.")
-        if what in ("partners", "links") and self._after_cycle is not None:  # a game is under way
+        if what in ("partners", "links") and self._clock.after_cycle is not None:  # in mid-cycle
             others = self._indices_of(value, what) if what == "partners" else copy(value)
-            self._after_cycle.append(lambda: self.intervene(what, others, agent))
+            self._clock.after_cycle.append(lambda: self.intervene(what, others, agent))
             return
         index = None if agent is None else self._index_of(agent)
         storage, touched = self.world.storage, index  # whose tables it may change
@@ -284,7 +355,7 @@ class CycleModel(AsTable, Clock):
     def blank(cls, settings: Settings) -> Self:
         """A model to load a saved one into. Override it if your constructor differs."""
         try:
-            return cls(settings=settings)
+            return cls(settings=settings)  # type: ignore[call-arg]
         except TypeError as error:
             raise InputError(
                 f"{cls.__name__} needs a class method blank(settings) that builds one ({error})."

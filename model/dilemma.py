@@ -1,6 +1,5 @@
 """The Mesa model of self-evaluating learners in a social dilemma."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import networkx as nx
@@ -10,13 +9,13 @@ from ..agents.common.errors import InputError, quoted, unknown
 from ..agents.learner import Learner
 from ..agents.methods.base import SHARED
 from ..agents.parts import Memory
-from .attributes import add_settings, pass_on_arguments
+from .attributes import add_settings, chosen_settings
 from .base import CycleModel
 from .engine.mesa.grid import Grid
 from .games.game import Game
 from .garbage import uncollected
 from .settings import AGENT_CHECKS, DilemmaSettings
-from .settings.mixes import Mix, is_own_class
+from .settings.mixes import is_own_class
 from .spaces.networks import linked_pairs
 from .worlds import interventions
 from .worlds.dilemma import DilemmaWorld
@@ -34,37 +33,9 @@ class DilemmaModel(CycleModel):
 
     For example, `DilemmaModel(game="coordination", method="AR", rng=1)`. A setting marked * takes
     one value, a list with one for each agent, or shares such as {"AR": 0.9, "always-D": 0.1}.
-
-    Args:
-        settings: another model's `settings`, which the other arguments then change
-        game: a name that `dilemmas games` lists, a matrix, or a Game
-        method: * how agents choose and learn: a name that `dilemmas methods` lists, or your own
-        size: the number of agents in one group; by default the game's own
-        space: who plays with whom, such as "lattice:30x30" or a NetworkX graph
-        neighbors: whose rewards an agent counts: a radius in links, or a second space
-        observe: what an agent sees of a cycle; by default it suits the game and the space
-        alpha: * the learning rate
-        gamma: * the discount of later rewards
-        temperature: * how randomly agents choose
-        temperature_decay: * the factor on the temperature after each cycle
-        min_temperature: * where that cooling stops
-        noise: * the chance of a slip
-        weight: * how much neighbours' rewards count
-        initial_q: the Q-values at the start
-        place: the methods or settings of the agents at given positions
-        memory: the number of cycles in a state
-        start: * the first move; by default the method chooses it
-        measures: your own subclasses of Measure
-        selection: how agents take up others' methods, such as "fermi"
-        matching: how agents are dealt into groups in a matching space
-        rewiring: how agents change partners, such as "drop-defectors"
-        movement: how agents move on a lattice, such as "walk-away"
-        rng: the seed, which may also be given as `seed`; by default one is drawn
-        watch: whose rows are recorded: indices or "all"; by default up to 100 agents
     """
 
     _settings_type = DilemmaSettings
-    _world_type = DilemmaWorld
     world: DilemmaWorld
     players: list[Learner]
 
@@ -72,33 +43,15 @@ class DilemmaModel(CycleModel):
         self,
         settings: DilemmaSettings | None = None,
         *,
-        game: Any = "prisoners-dilemma",
-        method: Mix = "AR",
-        size: int | None = None,
-        space: Any = None,
-        neighbors: Any = 1,
-        observe: str | None = None,
-        alpha: Mix = 0.5,
-        gamma: Mix = 0.5,
-        temperature: Mix = 1.0,
-        temperature_decay: Mix = 1.0,
-        min_temperature: Mix = 0.01,
-        noise: Mix = 0.0,
-        weight: Mix = 1.0,
-        initial_q: float = 0.0,
-        place: Mapping[Any, Any] = {},
-        memory: int = 1,
-        start: Mix = None,
-        measures: Any = (),
-        selection: Any = None,
-        matching: Any = None,
-        rewiring: Any = None,
-        movement: Any = None,
         rng: Any = None,
         watch: Any = None,
+        compiled: bool | None = None,
+        scenario: Any = None,
         **kwargs: Any,
     ) -> None:
-        """Build the agents, ready for their first cycle."""  # by pass_on_arguments, below
+        """Build the agents, ready for their first cycle. Other arguments are settings."""
+        chosen = chosen_settings(DilemmaSettings, settings, kwargs, rng, scenario)
+        super().__init__(DilemmaWorld(chosen), watch, compiled, scenario)
 
     def _can_wait_for_players(self) -> bool:
         is_plain = type(self) is DilemmaModel and not self.settings.has_own_agents()
@@ -220,5 +173,4 @@ class DilemmaModel(CycleModel):
         return interventions.change_partners(world, agent, others)
 
 
-pass_on_arguments(DilemmaModel)
 add_settings(DilemmaModel, changeable=AGENT_CHECKS)

@@ -14,13 +14,14 @@ from typing import Any
 
 from ..agents.common.errors import InputError
 from ..model.base import CycleModel
+from ..model.engine.compiler.background import giving_way
 from ..model.notices import tell
 from .lessons.lesson import lessons_in
 from .rooms.addresses import Addresses, checked_url, is_free
 from .rooms.state.hall import Hall
 from .rooms.teacher import keys
 from .rooms.teacher.desk import Desk
-from .runs import compiling, warm_up
+from .runs import warm_up
 from .sessions.panels import Panel, checked
 from .sessions.session import Session
 from .sessions.tabs import Tabs
@@ -62,7 +63,7 @@ def serve(
             gc.freeze()  # or each full collection looks at all that was imported, and holds up tabs
             server = _server(tabs, Desk(hall, key, addresses, own_lessons))
             gc.freeze()
-            with compiling.giving_way():
+            with giving_way():
                 if not for_class:
                     warm_up.start(model)  # only now: it puts back the interval that it finds
                 server.run([listener])

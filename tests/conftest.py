@@ -1,6 +1,7 @@
 import os
 import signal
 import sys
+from concurrent.futures import Future
 from pathlib import Path
 
 import matplotlib
@@ -11,6 +12,7 @@ from hypothesis import settings
 from relay import Relay
 
 from dilemmas.cli import main
+from dilemmas.model.engine.compiler import background
 from dilemmas.model.loaded import LOADED
 
 ROOT = Path(__file__).parent.parent
@@ -58,11 +60,14 @@ def school(tmp_path_factory):
         yield started
 
 
+NEVER_READY = Future()
+NEVER_READY.set_result(None)  # so that nothing waits for it
+
+
 @pytest.fixture
 def uncompiled(monkeypatch):
     """The app plays in Python, so that no settings cost a compilation."""
-    choice = "dilemmas.server.runs.compiling.choose_speed"
-    monkeypatch.setattr(choice, lambda model: setattr(model, "_interpreted", True))
+    monkeypatch.setattr(background, "ask_for", lambda *_: NEVER_READY)
 
 
 @pytest.fixture(scope="module")

@@ -5,295 +5,48 @@ one agent, whose declared attributes live in the world's columns. So the same co
 Python or compiled, and the engine can show, edit and save whatever a part declares.
 """
 
-import operator
-from collections.abc import Callable, Sequence
-from copy import copy
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Self, TypeAlias, TypeVar
-
-import numpy as np
-import pydantic
-
-from ..code.fingerprint import count_as_users
-from ..common.errors import InputError, look_up, quoted
-from ..common.spec import Number, Whole, checker
-from . import accessors
-
-Columns: TypeAlias = Any  # the world as parts see it: `world.reward[i]`, `world.cycle`
-T = TypeVar("T")
-P = TypeVar("P", bound="Part")
-MAX_ACTIONS = 32
-NOT_A_NUMBER = "A value is NaN (not a number)"
-TOO_LARGE = "A whole number is too large: use a real one"
-_LARGE = 2**63
-
-
-class Field(Generic[T]):
-    """An attribute that is the agent's element of a column."""
-
-    def __init__(self, key: str = "", writable: bool = False) -> None:
-        self.key, self.writable = key, writable
-
-    def named(self, name: str) -> Self:
-        self.name, self.key = name, self.key or name
-        return self
-
-    def as_property(self) -> property:
-        return property(accessors.reader(self.key), self._writer() if self.writable else None)
-
-    def _writer(self) -> Callable[[Any, Any], None]:
-        return accessors.writer(self.key)
-
-    if TYPE_CHECKING:
-
-        def __get__(self, part: Any, owner: type | None = None) -> T: ...
-        def __set__(self, part: Any, value: T) -> None: ...
-
-
-class Declared(Field[T]):
-    """A number of a part's own. It is whole, real or a flag, as `start` is."""
-
-    role: ClassVar[str]
-    owner = ""  # such as "game.", if it is not a method's
-
-    def __init__(
-        self,
-        start: T,
-        title: str = "",
-        *,
-        symbol: str = "",
-        above: float | None = None,
-        at_least: float | None = None,
-        below: float | None = None,
-        at_most: float | None = None,
-    ) -> None:
-        """The range is for values that come from outside, not for the part's own code."""
-        if type(start) not in (bool, int, float):
-            raise InputError(f"A {self.role} is a number, True or False, not {quoted(start)}.")
-        super().__init__(writable=True)
-        self.start, self.title = start, title
-        self.kind: type = type(start)
-        self.dtype = np.dtype({bool: "?", int: "i8", float: "f8"}[self.kind])
-        self.symbol = symbol
-        bounds = {"gt": above, "ge": at_least, "lt": below, "le": at_most}
-        self.bounds: dict[str, Any] = {k: v for k, v in bounds.items() if v is not None}
-        if not all(getattr(operator, k)(start, bound) for k, bound in self.bounds.items()):
-            raise InputError(f"A {self.role} cannot start at {start}, outside its own range.")
-
-    def named(self, name: str) -> Self:
-        self.name, self.key = name, f"{self.owner}{self.role}.{name}.{self.kind.__name__}"
-        self.title = self.title or name.replace("_", " ").capitalize()
-        return self
-
-    def _writer(self) -> Callable[[Any, Any], None]:
-        limit = _LARGE if self.kind is int else 1e300
-        return accessors.checking_writer(self.key, self.kind, limit, self._fitted)
-
-    def _fitted(self, value: Any) -> Any:
-        if value != value:
-            raise ValueError(NOT_A_NUMBER)
-        if self.kind is float or isinstance(value, bool | np.bool_):
-            return self.kind(value)
-        if self.kind is bool or isinstance(value, float):
-            raise TypeError(self.too_narrow)
-        if not -_LARGE <= value < _LARGE:
-            raise OverflowError(TOO_LARGE)
-        return operator.index(value)
-
-    @property
-    def too_narrow(self) -> str:
-        holds = "only True or False" if self.kind is bool else "whole numbers"
-        return (
-            f"{self.name} holds {holds}, as it starts at {self.start}: start it at {self.start:.1f}"
-        )
-
-    @cached_property
-    def check(self) -> Callable[[Any], Any]:
-        """Returns a value from outside as this kind of number, or raises an InputError."""
-        return checker(self._type(), self.name)
-
-    def _type(self) -> Any:
-        whole = Annotated[Whole, pydantic.Field(ge=-(2**62), le=2**62)]
-        kind: Any = {bool: bool, int: whole, float: Number}[self.kind]
-        return Annotated[kind, pydantic.Field(**self.bounds)]
-
-    def starting_at(self, start: Any) -> Self:
-        other = copy(self)
-        other.start = self.check(start)
-        return other
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "check"}
-
-
-class Parameter(Declared[T]):
-    """A setting of a method. Its title and range serve validation, forms and the reference."""
-
-    role = "parameter"
-
-    def __init__(self, start: T, title: str = "", *, fit: Any = True, **others: Any) -> None:
-        """`fit` says where `dilemmas fit` looks for it: in its range if that is a narrow one
-        (True), from low to high (a pair), among the game's "payoffs", or nowhere (False)."""
-        super().__init__(start, title, **others)
-        if not isinstance(fit, bool) and fit != "payoffs":
-            fit = checker(tuple[Number, Number], "fit")(fit)
-        self.fit = fit
-
-
-class Option(int):
-    """A number that reads as a word."""
-
-    word: str
-
-    def __str__(self) -> str:
-        return self.word
-
-    def __repr__(self) -> str:
-        return repr(self.word)
-
-
-class Choice(Parameter[int]):
-    """A parameter that is one of some words, at first the first. Code reads its place."""
-
-    def __init__(self, options: Sequence[str], title: str = "") -> None:
-        super().__init__(0, title, at_least=0, below=len(options), fit=False)
-        self.options = tuple(options)
-
-    @cached_property
-    def check(self) -> Callable[[Any], Any]:
-        def option(value: Any) -> Option:
-            words = {str(place): word for place, word in enumerate(self.options)}
-            word = look_up(self.name, words.get(str(value), value), self.options)
-            found = Option(self.options.index(word))
-            found.word = word
-            return found
-
-        return option
-
-
-class Memory(Declared[T]):
-    """A number that an agent keeps from cycle to cycle."""
-
-    role = "memory"
-
-
-class Note(Declared[T]):
-    """A number that `learn` jots down for `explain`. It is 0 whenever `learn` begins.
-
-    Notes cost almost nothing, since `run()` keeps them only when they will be read.
-    """
-
-    role = "note"
-
-    def _writer(self) -> Callable[[Any, Any], None]:
-        return super()._writer() if self.kind is int else accessors.writer(self.key)
-
-
-class Array:
-    """Real numbers. Each side is "state", "action" or a length; "state" comes first.
-
-    A second "action" stands for a partner's, which matters where two roles differ.
-    """
-
-    role: ClassVar[str]
-
-    def __init__(self, *sides: str | int, start: float = 0.0, title: str = "") -> None:
-        self.sides, self.start, self.title = sides or ("state", "action"), float(start), title
-        self.by_state = self.sides[0] == "state"
-        if not all(type(length) is int and length > 0 for length in self.shape(2, 2)):
-            raise InputError('A table\'s sides are "state" (first), "action", or whole numbers.')
-
-    def shape(self, actions: Any, partner_actions: Any) -> tuple[Any, ...]:
-        """For one state."""
-        counts = iter([actions])
-        sides = self.sides[self.by_state :]
-        return tuple(next(counts, partner_actions) if s == "action" else s for s in sides)
-
-    def named(self, name: str) -> Self:
-        self.name, self.title = name, self.title or name
-        self.key = ".".join([self.role, name, *map(str, self.sides), f"{self.start:g}"])
-        return self
-
-    def as_property(self) -> property:
-        def read(part: Any) -> np.ndarray:
-            try:
-                return part._tables[self]
-            except KeyError:
-                return part._tables.setdefault(self, part.world.table(self, part.index))
-
-        def refuse(part: Any, value: Any) -> None:
-            raise AttributeError(self.cannot_be_replaced)
-
-        return property(read, refuse)
-
-    @property
-    def cannot_be_replaced(self) -> str:
-        return (
-            f"self.{self.name} cannot be replaced: write self.{self.name}[:] to change its numbers"
-        )
-
-    if TYPE_CHECKING:
-
-        def __get__(self, part: Any, owner: type | None = None) -> np.ndarray: ...
-
-
-class Table(Array):
-    """What a method learns. One by state stays with an agent whose method changes, by its name."""
-
-    role = "table"
-
-
-class Notes(Array):
-    """A note for each action."""
-
-    role = "note"
-
-    def __init__(self) -> None:
-        super().__init__("action")
-
-
-class _PartType(type):
-    """Turns declarations into properties. Other attributes would be neither compiled nor saved."""
-
-    def __new__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> Any:
-        count_as_users(members.get("__module__", __name__))
-        parents: list[Any] = [base for base in bases if isinstance(base, _PartType)]
-        inherited = {k: v for base in reversed(parents) for k, v in base.declarations.items()}
-        members = parents[0].prepare(name, members, inherited) if parents else members
-        own = {k: copy(v).named(k) for k, v in members.items() if isinstance(v, Field | Array)}
-        members = members | {key: each.as_property() for key, each in own.items()}
-        declarations = {k: v for k, v in inherited.items() if k in own or k not in members} | own
-        return super().__new__(
-            cls, name, bases, {"__slots__": (), **members, "declarations": declarations}
-        )
-
-
-class Part(metaclass=_PartType):
-    __slots__ = ("_tables", "index", "world")
-    declarations: ClassVar[dict[str, Any]]  # by name, those of its bases first
-    world: Columns
-    index: int  # of the agent
-    _tables: dict[Array, np.ndarray]
-
-    @classmethod
-    def prepare(
-        cls, name: str, members: dict[str, Any], inherited: dict[str, Any]
-    ) -> dict[str, Any]:
-        """The members that a subclass is to have, from those that were written."""
-        return members
-
-    @classmethod
-    @lru_cache(maxsize=1024)
-    def declared(cls, *kinds: type) -> dict[str, Any]:
-        """Its declarations of these kinds, by name. All callers share the dict."""
-        return {name: each for name, each in cls.declarations.items() if isinstance(each, kinds)}
-
-
-def view(kind: type[P], world: Columns, index: int) -> P:
-    """The agent at `index`, seen as this part."""
-    try:
-        return world.views[kind][index]
-    except KeyError:
-        part = world.views.setdefault(kind, {})[index] = object.__new__(kind)
-        part.world, part.index, part._tables = world, index, {}
-        return part
+from .declarations import (
+    MAX_ACTIONS,
+    NOT_A_NUMBER,
+    TOO_LARGE,
+    Array,
+    Choice,
+    Declared,
+    Field,
+    Lifetime,
+    Memory,
+    Note,
+    Notes,
+    Option,
+    Parameter,
+    Table,
+)
+from .engine_state import Block, Scalar, Stored
+from .part import PLACES, Columns, Part, phase, view
+from .public import Public
+
+__all__ = [
+    "MAX_ACTIONS",
+    "NOT_A_NUMBER",
+    "PLACES",
+    "TOO_LARGE",
+    "Array",
+    "Block",
+    "Choice",
+    "Columns",
+    "Declared",
+    "Field",
+    "Lifetime",
+    "Memory",
+    "Note",
+    "Notes",
+    "Option",
+    "Parameter",
+    "Part",
+    "Public",
+    "Scalar",
+    "Stored",
+    "Table",
+    "phase",
+    "view",
+]

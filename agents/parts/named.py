@@ -1,4 +1,4 @@
-"""Parts that go by a name and take parameters: methods and games."""
+"""Parts that go by a name and take parameters: methods, games and social rules."""
 
 from copy import copy
 from types import SimpleNamespace
@@ -6,7 +6,9 @@ from typing import Any, ClassVar
 
 from ..common.errors import InputError, unknown
 from ..common.spec import write_shorthand
-from . import Array, Declared, Field, Memory, Note, Parameter, Part
+from .declarations import Array, Declared, Field, Memory, Note, Parameter
+from .part import Part
+from .public import Public
 
 
 class NamedPart(Part):
@@ -33,6 +35,11 @@ class NamedPart(Part):
             each.key: _Given([self.given.get(name, each.start)]) for name, each in declared.items()
         }
         self.world, self.index = SimpleNamespace(**values), 0  # so that they can be read
+
+    def __init_subclass__(cls) -> None:
+        for name, member in list(vars(cls).items()):
+            if isinstance(member, Public):
+                member.add_to(cls, name)
 
     @classmethod
     def settable(cls) -> dict[str, Any]:

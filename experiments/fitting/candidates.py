@@ -62,6 +62,11 @@ class Candidate:
         self.typed = _typed(method, self.kind)
         shown = self.typed if self.start is None else self.typed | {"start": self.start}
         self.name = write_shorthand(bare_name(self.method), [], dict(sorted(shown.items())))
+        if self.kind.brought_phases():
+            raise InputError(
+                f"{self.name} cannot be fitted: it has a phase of its own or a public memory, and "
+                "in a fit its partners only make their recorded moves."
+            )
         if "noise" in self.typed:
             raise InputError(f"Leave noise out of {self.name}: the chance of a slip is fitted.")
         if self.is_agent and self._own_names & {"steps", "time"}:

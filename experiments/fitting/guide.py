@@ -15,7 +15,10 @@ from ...agents.parts import Table
 from ...agents.turn import Turn
 from ...model import DilemmaModel, DilemmaSettings, Game, Network
 from ...model.actions import action_number
+from ...model.engine.assigning import look_back
 from ...model.engine.loop import likelihood
+from ...model.engine.playing import loop_for
+from ...model.engine.world import Compiling
 from ...model.settings import RoomySettings
 from ...model.worlds.dilemma import DilemmaWorld
 from .candidates import Candidate
@@ -26,8 +29,6 @@ WORTH_COMPILING = 200_000  # moves
 
 
 class Guide:
-    compiled = False
-
     def __init__(
         self,
         candidate: Candidate,
@@ -53,7 +54,8 @@ class Guide:
             self.loop = likelihood.loop_for(self.world.roster.classes)
         storage = self.world.storage
         storage["action"][:] = 0
-        self.world.look_back(agent)
+        look_back(self.world, agent)
+        self.world.compiling = Compiling.NEVER
         self.scalars = {"led": agent, "led_state": int(storage["state"][agent]), "runs": self.runs}
         self.scalars |= {"carries": carries, **_columns_of(candidate, storage.layout)}
         self.blank = storage.blocks["own"][agent : agent + 1].copy()
@@ -63,6 +65,7 @@ class Guide:
             "led_words": storage["words"].copy(),
             "led_tables": storage["tables"].copy(),
         }
+        self.world.refresh()
         self.ranges = candidate.ranges(_payoff_range(self.world), settings)
         self.start = action_number(candidate.start, self.world.names_of_actions(agent), "start")
 
@@ -75,14 +78,9 @@ class Guide:
         jobs, world = self._jobs(people, points), self.world
         size = int((jobs[:, likelihood.END] - jobs[:, likelihood.FIRST]).sum())
         chances, modes = np.zeros(size), np.zeros(size, np.int8)
-        world.storage.blocks |= {
-            "led_jobs": jobs.ravel(),
-            "led_chances": chances,
-            "led_modes": modes,
-        }
-        world.refresh()
         scalars = self.scalars | {"first": 0, "last": len(jobs)}
-        world.machine.call(self.loop, scalars, self.compiled)
+        blocks = {"led_jobs": jobs.ravel(), "led_chances": chances, "led_modes": modes}
+        world.call(loop_for(world, size, self.loop), self.loop, scalars, blocks)
         if world.fault:
             fault, name = world.fault, self.candidate.name
             culprit = "The game" if fault.whose == turn.GAME else f"The method {name}"
@@ -117,8 +115,9 @@ def compile_if_worth_it(guides: list[Guide]) -> None:
     work = sum(
         len(each.role_moves.moves) * each.runs * (300 if each.ranges else 2) for each in able
     )
-    for each in able:
-        each.compiled = work > WORTH_COMPILING
+    if work > WORTH_COMPILING:
+        for each in able:
+            each.world.compiling = Compiling.ALWAYS
 
 
 def _place_for(role_moves: RoleMoves, game: Game) -> tuple[dict[str, Any], int]:
@@ -164,11 +163,10 @@ def _loop_for_agent(agent: Any) -> Any:
         likelihood.begin(led)
 
     def chance(led: Turn, action: int) -> float:
-        world.cycle, world.key = led.world.cycle, led.world.key
+        world.key, world.cycle = led.world.key, led.world.cycle
         led.world.views.setdefault(Now, {})[led.index] = led.now  # its method's luck is spread too
-        if not agent._overrides("step", "choose") and likelihood.states_its_chances(
-            type(agent._mind)
-        ):
+        chooses_itself = agent._overrides("step", "choose")
+        if not chooses_itself and likelihood.states_its_chances(type(agent._mind)):
             return agent._mind.chance_of(led.now, action)
         agent.step()
         return 1.0 * (led.choice == action)

@@ -10,8 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ...model.engine.state.recording import CYCLE, merged
+from ...model.engine.state.recording import merged
 from ...model.games.pricing import Benchmarks, Pricing
+from ...model.measures.adding import CYCLE
 from ...model.measures.columns import PLAYED, SHARE, action_shares, method_shares
 from ...model.plots.canvas import LAYOUT, plain, rendering
 from ...model.plots.palette import COLORS, method_color

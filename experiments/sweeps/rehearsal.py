@@ -1,13 +1,16 @@
 """Finds the combinations that no trial could play, before any is played."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...agents.common.errors import InputError
+from ...model.engine import playing
 from ...model.engine.world import World
 from ...model.measures.columns import names_in
+from ...model.worlds import world_of
 from ..statistics import check_distinct
-from ..trials import error_text, new_world
+from ..trials import error_text
 from .plan import Cell, Sweep
 
 DRAWS = 20  # of a random network, which may suit a game in some trials only
@@ -25,31 +28,34 @@ class Rehearsal:
 
     def refusals(self, cells: Iterable[Cell]) -> Iterator[tuple[Cell, InputError]]:
         verdicts: dict[Any, Exception | None] = {}
-        for cell in cells:
-            structure = _structure(cell)
+        structures = [(cell, _structure(cell)) for cell in cells]
+        alike = Counter(structure for _, structure in structures)
+        for cell, structure in structures:
             if structure not in verdicts:
-                verdicts[structure] = self._why_refused(cell)
+                verdicts[structure] = self._why_refused(cell, alike[structure])
             if error := verdicts[structure]:
                 where = f"{cell} cannot be played. " if self.sweep.axes else ""
                 yield cell, InputError(where + error_text(error), getattr(error, "field", None))
 
-    def _why_refused(self, cell: Cell) -> Exception | None:
+    def _why_refused(self, cell: Cell, alike: int) -> Exception | None:
+        """Try one cell, which stands for so many `alike`."""
         sweep, errors = self.sweep, []
         drawn = any(getattr(value, "needs_seed", False) for _, value in cell.settings)
         for seed in sweep.seeds(cell, range(1, min(sweep.trials, DRAWS if drawn else 1) + 1)):
             try:
-                world = new_world(sweep.played[cell.key], seed)
-                world.follow_policy(bool(sweep.until_stable))
+                world = world_of(sweep.played[cell.key], seed)
+                world.follow_policy(sweep.until_stable)
                 columns = self._columns | dict.fromkeys(names_in(world))
                 check_distinct(columns)
             except Exception as error:  # in a user's game function too
                 errors.append(error)
                 continue
             self._columns = columns
+            playing.count_work(world, alike * sweep.trials * sweep.longest)
             if cell.settings.has_own_agents():
                 return None
-            if cell.settings.own_code():
-                world.machine.compile()  # or every trial would try, and fail, in turn
+            if world.has_own_code:
+                playing.loop_for(world, sweep.longest)  # or every trial would fail at it in turn
             if self._room > 0 and not errors:
                 self.worlds[cell.key] = world
                 self._room -= world.memory + _BYTES_A_WORLD

@@ -8,7 +8,7 @@ import pandas as pd
 from ...agents.common.errors import InputError
 from ...model import MODELS
 from ...model.base import CycleModel
-from ...model.engine.clock import row_ends
+from ...model.clock import clock_of, row_ends
 from ...model.settings import Settings
 from ..stopping import Stop
 from .plan import Cell, Sweep
@@ -37,7 +37,7 @@ def play_trial(sweep: Sweep, settings: Settings, seed: int) -> Rerun:
     if sweep.stopping:
         stop = sweep.stopping.play(model)
         return Rerun(model, model.summary(sweep.measured) | stop.columns(), stop)
-    model._run_through(np.union1d(ends[ends < sweep.cycles - sweep.measured], sweep.ends))
+    clock_of(model).run_through(np.union1d(ends[ends < sweep.cycles - sweep.measured], sweep.ends))
     return Rerun(model, model.summary(sweep.measured), None)
 
 

@@ -10,13 +10,14 @@ from itertools import chain, islice
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from numba.core.compiler_lock import global_compiler_lock
 from pydantic import Field
 
 from ...agents.common.errors import InputError
 from ...agents.common.spec import Whole, checker
 from ...model import limits
+from ...model.engine.compiler.kernels import unpickled
 from ...model.engine.loop.threads import cores
+from ...model.engine.restarting import Start
 from ...model.engine.world import World
 from ..output.provenance import versions
 from ..trials import JobResult, Meter, TrialJob, error_text, run_job
@@ -141,7 +142,7 @@ def _bundles(sweep: Sweep, wanted: Wanted, pool: Pool) -> Iterator[list[_Task]]:
 
 def _run_bundle(bundle: list[_Task]) -> list[JobResult]:
     """Each job may take over the world of the one before."""
-    spare: list[World] | None = [] if len(bundle) > 1 else None
+    spare: list[Start] | None = [] if len(bundle) > 1 else None
     return [run_job(job._replace(spare=spare), meter) for _, job, meter in bundle]
 
 
@@ -193,16 +194,10 @@ def _packed(job: TrialJob, sample: Sample) -> bytes:
         ) from None
 
 
-def _unpacked(packed: bytes) -> tuple[TrialJob, Sample]:
-    """That replaces the methods of a user's class, so no other thread may be compiling them."""
-    with global_compiler_lock:
-        return pickle.loads(packed)
-
-
 def _run_if_alike(version: str, packed: bytes) -> list[JobResult]:
     if versions()["dilemmas"] != version:
         raise InputError("A worker has another version of Dilemmas. Install the same everywhere.")
-    job, sample = _unpacked(packed)
+    job, sample = unpickled(packed)
     ours, theirs = run_job(sample.job).batches, sample.outcome.batches
     pairs = zip(ours, theirs, strict=False)
     if len(ours) != len(theirs) or any(

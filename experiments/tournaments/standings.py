@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...agents.common.errors import InputError, quoted
 from ...agents.common.printing import AsTable, as_text
-from ...model.engine.clock import row_ends
+from ...model.clock import row_ends
 from ..statistics import Moments
 from ..sweeps.plan import Cell
 from ..sweeps.results import Results, reward_columns

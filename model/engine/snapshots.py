@@ -8,35 +8,22 @@ from ...agents.common.errors import InputError, quoted
 from ...agents.luck import MAX_CYCLES
 from ...agents.methods.base import SHARED
 from ...agents.now import FREE, Noted
-from ...agents.parts import Note
+from ...agents.parts import Lifetime, Note
 from ..games.stage import OWNER
 from ..settings.mixes import is_own_class
 from ..society.rule import SOCIETY
 from ..spaces.links import Links
 from .state import sizes
 from .state.integrity import require
-from .state.layout import PUBLIC
 from .world import World
 
 MAX_SAVED = 1e220  # no Q-value can pass it by learning
 State = dict[str, Any]
-_CARRIED = (
-    "state",
-    "defectors",
-    "betrayed",
-    "forced",
-    "cause",
-    "previous_reward",
-    "label",
-    "method",
-)
-_COLUMNS = (*_CARRIED, *PUBLIC)
 
 
 def state_of(world: World) -> State:
     """A copy of all that play or interventions can change."""
-    storage, layout = world.storage, world.storage.layout
-    rows = storage.rows_of()
+    storage = world.storage
     state = {
         **world.game_state(),
         "labelled": list(world.roster.labelled),
@@ -46,14 +33,24 @@ def state_of(world: World) -> State:
         "sized_for": world.sized_for.copy(),
         "partner_counts": world.partners.degrees,
         "partners": world.partners.targets,
-        **{
-            key: storage[key].copy() for key in (*_COLUMNS, *layout.declared) if key in layout.slots
-        },
-        **{key: storage.table(key).compress(rows, axis=0) for key in layout.tables},
+        **{key: storage.copy_of(key) for key in _saved_keys(world)},
     }
     if world.neighbors is not world.partners:
         state.update(neighbor_counts=world.neighbors.degrees, neighbors=world.neighbors.targets)
     return state
+
+
+def difference(world: World, known: State) -> str | None:
+    """The name of a kept column in which the world differs from that state, if there is one."""
+    layout = world.storage.layout
+    for key in layout.keys_with(Lifetime.KEPT):
+        if key not in known or not np.array_equal(world.storage.copy_of(key), known[key], True):
+            return (layout.stored | layout.declared)[key].name
+    return None
+
+
+def _saved_keys(world: World) -> list[str]:
+    return world.storage.layout.keys_with(Lifetime.KEPT, Lifetime.NOTED)
 
 
 def restore(world: World, state: State) -> None:
@@ -61,16 +58,18 @@ def restore(world: World, state: State) -> None:
     _rearrange(world, state)
     _check_ranges(world, state)
     _start_what_is_new(world, state)
+    storage, saved = world.storage, _saved_keys(world)
     for key, values in state.items():
-        _fill(world, key, values)
-    storage = world.storage
-    storage["next_state"][:] = storage["state"]
+        if key in saved:
+            _fill(world, key, values)
+        elif key.startswith(("memory.", "table.", "parameter.", OWNER, SOCIETY)):
+            raise _no_longer_declared(key)
     for parameter in SHARED.values() if world.structure.is_built_in else ():
         for extreme in (storage[parameter.key].min(), storage[parameter.key].max()):
             parameter.check(extreme)
     world.check_restored()
     if world.society.rules:
-        world.society.check_restored(world)
+        world.society.check_restored(storage, world.partners, len(world.labels))
         world.refresh()
 
 
@@ -96,8 +95,7 @@ def _rearrange(world: World, state: State) -> None:
 def _start_what_is_new(world: World, state: State) -> None:
     """What a method has come to declare since the state was saved starts as the method says."""
     storage = world.storage
-    storage["met"][:] = storage["partners"]  # which format 1 lacks
-    new = storage.layout.slots.keys() - state.keys() - {*_COLUMNS}
+    new = (storage.layout.declared.keys() & storage.layout.slots.keys()) - state.keys()
     for place, kind in enumerate(world.roster.classes):
         for each in (each for each in kind.declarations.values() if each.key in new):
             storage[each.key][state["method"] == place] = getattr(each, "start", 0)
@@ -110,14 +108,12 @@ def _fill(world: World, key: str, values: Any) -> None:
         require(values.shape == (rows.sum(), *layout.shapes[key]), "size of the tables")
         require(np.abs(values) <= MAX_SAVED, "Q-values")
         storage.table(key)[rows] = values
-    elif key in _COLUMNS or key in layout.declared:
+    else:
         require(values.shape == storage[key].shape, "number of agents")
         require(values.dtype.kind == storage[key].dtype.kind, key)
         is_users = key in layout.declared and not world.structure.is_built_in
         require(is_users or key.startswith(("memory.", "trail")) or np.isfinite(values), key)
         storage[key][:] = values
-    elif key.startswith(("memory.", "table.", "parameter.", OWNER, SOCIETY)):
-        raise _no_longer_declared(key)
 
 
 def _no_longer_declared(key: str) -> InputError:
@@ -137,6 +133,7 @@ def _check_ranges(world: World, state: State) -> None:
     require(then < 2**32, "partners")
     for values, low, high, what in (
         (state["state"], 0, storage["states"], "states"),
+        (state["next_state"], 0, storage["states"], "states"),
         (state["defectors"], 0, world.size, "defectors"),
         (state["forced"], FREE, storage["actions"], "forced moves"),
         (state["action"], 0, storage["actions"], "actions"),

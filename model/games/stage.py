@@ -32,7 +32,7 @@ class StageGame(NamedPart):
     Memory is the state of the world. Each agent has its own copy: its patch.
     """
 
-    owner = OWNER
+    owner, now_type = OWNER, Round
     actions: ClassVar[Sequence[str]] = ("C", "D")
     column_actions: ClassVar[Sequence[str] | None] = None  # of a second role, if there is one
     players: ClassVar[int] = 4  # in a group, unless the settings say otherwise

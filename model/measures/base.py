@@ -10,7 +10,7 @@ import numpy as np
 
 from ...agents.common.errors import InputError, quoted
 from ...agents.now import Now
-from ...agents.parts import Array, Declared, Part
+from ...agents.parts import Array, Declared, Part, Public
 
 Results: TypeAlias = dict[str, np.ndarray]  # by column, with one value for each row
 MAX_SUMS = 1000
@@ -138,14 +138,18 @@ class Measure(Part):
     def prepare(
         cls, name: str, members: dict[str, Any], inherited: dict[str, Any]
     ) -> dict[str, Any]:
+        for key, member in members.items():
+            if isinstance(member, Public) or hasattr(member, "comes_before"):
+                raise InputError(
+                    f"{name}.{key}: a measure only adds up what has happened. Put a phase, or "
+                    "what is public, in a method, a game or a social rule."
+                )
         name = members.get("name") or re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
         title = members.get("title") or name.replace("_", " ").capitalize()
         made: dict[str, Any] = {"name": name, "title": title, "titles": {name: title}} | members
         for key, each in (inherited | members).items():
-            if isinstance(
-                each, Tally | Sums
-            ):  # Each measure has its own, even if it inherits them.
-                made[key] = copy(each)
+            if isinstance(each, Tally | Sums):
+                made[key] = copy(each)  # Each measure has its own, even if it inherits them.
                 made[key].measure = name
         return made
 

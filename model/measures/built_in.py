@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...agents.now import Now
-from ...agents.parts import Field, Memory
+from ...agents.parts import Block, Field, Memory
 from ...agents.rules import FIRST_HELD, JUDGED, NO_MODE, NR, SECOND_HELD, C
 from ..games.stage import StageGame
 from .base import Mean, Measure, Results, Sum, ratio
@@ -70,12 +70,13 @@ class Outcomes(Measure):
     titles = {"nash": "Strict Nash", "weak_nash": "Weak Nash", "pareto": "Pareto-optimal"}
     shares = tuple(titles)
     outcome, nash, weak_nash, pareto, cycles = Sum(0), Sum(), Sum(), Sum(), Sum()
+    verdicts = Block("f8")  # three for each outcome
 
     def add(self, now: Now) -> None:
         self.outcome += now.action  # the number of defectors
 
     def close(self) -> None:
-        verdicts, row = self.world.verdicts, 3 * self.outcome  # three for each outcome
+        verdicts, row = self.world.verdicts, 3 * self.outcome
         self.nash, self.weak_nash = verdicts[row], verdicts[row + 1]
         self.pareto, self.cycles = verdicts[row + 2], 1
 

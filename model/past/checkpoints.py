@@ -4,21 +4,23 @@ import copy
 import sys
 import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...agents.code.fingerprint import is_library
 from .. import limits
-from ..engine.mesa.overrides import agents_in_python, needs_single_steps
+from ..engine.mesa.overrides import changes_the_cycle, needs_single_steps
 from ..engine.snapshots import State, restore, state_of
-from ..engine.versions import version_of
+from ..engine.versions import Watcher
+from ..engine.world import World
 from .writes import Shadow
 
 MOST, MOST_MEMORY = 32, 256 * 2**20  # and at most a sixteenth of a model's limit
 PLAY_A_CHECKPOINT = 40  # times what the last one took
 COPIED_AT_ONCE = 1000  # agents, for a model that settings alone cannot build again
+_ALREADY_PLAYING = nullcontext()
 _BYTES_A_SECOND, _SECONDS_AN_AGENT = 5e8, 1e-4  # before any has been timed
 
 
@@ -53,7 +55,7 @@ class Past:
         self.is_playing = self.is_replay = False
         self.keeps_checkpoints = True  # if not, its owner may call `keep` and `thin`
         self.shadow = Shadow()
-        self._code: tuple[tuple[type, ...], int] | None = None  # parts in play, and their version
+        self._code: tuple[Watcher, int] | None = None  # of the parts in play, with their version
         self._size = 0  # of the last whole copy, in bytes
         self._played, self._cost, self._since = 0.0, 0.0, 0.0  # in seconds
 
@@ -80,34 +82,36 @@ class Past:
                 self.shadow.forget_the_unheld()
             self.shadow.remember(storage, agent)
 
-    def check_code(self, world: Any) -> None:
+    def check_code(self, world: World) -> None:
         """Once an equation has been replaced, a replay may turn out otherwise."""
-        parts, version = self._code or ((), None)
-        now = version_of(parts)
-        if parts and now != version:
+        present = world.watcher, world.check_code()
+        watcher, version = self._code or present
+        if version != (present[1] if watcher is world.watcher else watcher.version()):
             self.is_certain = False
-        in_play = world.structure.parts
-        self._code = in_play, now if in_play == parts else version_of(in_play)
+        self._code = present
+
+    def playing(self, model: Any, is_inside: bool = False) -> AbstractContextManager[None]:
+        """Around each step or run. Inside Mesa's own stepping, a model cannot be copied."""
+        return _ALREADY_PLAYING if self.is_playing else self._playing(model, is_inside)
 
     @contextmanager
-    def playing(self, model: Any, is_inside: bool = False) -> Iterator[None]:
-        """Around each step or run. Inside Mesa's own stepping, a model cannot be copied."""
+    def _playing(self, model: Any, is_inside: bool) -> Iterator[None]:
+        world = model.world
         self.log_writes(model)
-        if not self._code or self._code[0] != model.world.structure.parts:
-            self.check_code(model.world)
-        can_copy = not is_inside or is_bare(model)
-        if self.is_certain and (not is_bare(model) or agents_in_python(model)):
+        self.check_code(world)
+        if self.is_certain and (not is_bare(model) or changes_the_cycle(model)):
             self.is_certain = False  # for good, though that code may be taken away again
-        if not (self.is_replay or self.is_certain and not model.world.has_own_code):
-            model.world.keep_trail(model.cycle)
-        if can_copy:
+        can_copy = not is_inside or self.is_certain or is_bare(model)
+        if not (self.is_replay or self.is_certain and not world.has_own_code):
+            world.keep_trail(world.cycle)
+        if can_copy and not (world.cycle and self.checkpoints):
             self.keep_first(model)
         self.is_playing, self._since = True, time.perf_counter()
         try:
             yield
         finally:
             self.is_playing = False
-            self.shadow.remember(model.world.storage)
+            self.shadow.remember(world.storage)
         if self.shadow.agents and getattr(model.datacollector, "reads_the_model", True):
             self.is_certain = False
         if can_copy:
@@ -189,8 +193,8 @@ class Past:
 
 def is_bare(model: Any) -> bool:
     """Whether its world holds all its state."""
-    has_others = not model._awaits_players and len(model.agents) != model.world.size
-    has_more = model._customised or model._own_attributes() or has_others
+    has_others = not model._members.are_awaited and len(model.agents) != model.world.size
+    has_more = model._members.customised or model._own_attributes() or has_others
     return is_library(type(model)) and not has_more and not needs_single_steps(model)
 
 
@@ -201,5 +205,5 @@ def without_past(model: Any, copied: dict[int, Any] | None = None) -> Any:
     copied |= {id(model._recording): blank, id(model._past): Past()}
     other = copy.deepcopy(model, copied)
     other._past.keeps_checkpoints, other._past.is_replay = False, True
-    other._leave_run()
+    other._clock.leave_run()
     return other

@@ -32,8 +32,8 @@ def history_of(model: Any, agent: int, first: Any = None, last: Any = None) -> p
 
 def blank_trace(world: Any, cycles: int) -> Trace:
     what, remedy = f"A history of {cycles:,} cycles", "Ask for fewer, with first and last."
-    limits.check_memory((96 + 12 * count_reals(world)) * cycles, what, remedy, "last")
-    return Trace(world, cycles)
+    limits.check_memory((96 + 12 * count_reals(world.structure)) * cycles, what, remedy, "last")
+    return Trace(world.structure, cycles)
 
 
 def as_table(world: Any, agent: int, first: int, trace: Trace) -> pd.DataFrame:
@@ -119,7 +119,7 @@ def visits_of(model: Any, since: int) -> list[np.ndarray]:
     replay = Replay(model, since)
     replay.play_to(since)
     world = replay.model.world
-    world.trace(-1, Trace(world, 0))
+    world.trace(-1, Trace(world.structure, 0))
     replay.play_to(model.cycle)
     visits, storage = world.storage["visits"], world.storage
     starts, counts = storage["first_row"].tolist(), storage["states"].tolist()

@@ -4,22 +4,19 @@ import copy
 import warnings
 from typing import Any
 
-import numpy as np
-
 from ...agents.code.fingerprint import is_library
 from ...agents.common.errors import InputError
 from ...agents.common.spec import Whole, checker
 from ...agents.parts import Table
 from ...agents.player import NOTHING_YET
 from ..engine.mesa.collector import Collector
-from ..engine.snapshots import State, state_of
-from ..engine.state.recording import CYCLE
+from ..engine.snapshots import difference, state_of
+from ..measures.adding import CYCLE
 from ..worlds.interventions import TablesReset
 from .checkpoints import Checkpoint, is_bare, without_past
 
 BY_ITSELF = "its own code"  # in the log, for a change that a step or an agent made
 _whole = checker(Whole, "cycle")
-_COMPARED = ("table.", "memory.", "state", "action", "reward", "label", "trail")
 
 
 class NoPast(InputError):
@@ -115,7 +112,7 @@ class Replay:
     def compare_with(self, known: Checkpoint) -> None:
         self.model.world.trace(0, None)
         self.play_to(known.cycle, applied=known.applied)
-        if not _agree(state_of(self.model.world), known.evidence()):
+        if difference(self.model.world, known.evidence()):
             raise NoPast(
                 f"Played again from cycle {self.start.cycle:,}, this run turns out otherwise by "
                 f"cycle {known.cycle:,}, so that past cannot be shown. It depends on something "
@@ -175,7 +172,8 @@ def model_of(checkpoint: Checkpoint, original: Any) -> Any:
         checkpoint.put_into(model)
     model._log, model._past.is_replay = original._log[: checkpoint.applied], True
     model.world.keep_trail(original.world.trail_from)
-    model.world.one_thread, model._interpreted = original.world.one_thread, original._interpreted
+    model.world.one_thread = original.world.one_thread
+    model.world.compiling = original.world.compiling
     if is_library(type(model)):
         model.watch([])
     return model
@@ -188,8 +186,3 @@ def _is_built_in(entry: dict[str, Any]) -> bool:
         return is_library(type(value.stage)) and not hasattr(value, "function")
     method = value["method"] if entry["what"] == "paint" else value
     return entry["what"] not in ("method", "paint") or isinstance(method, str)
-
-
-def _agree(state: State, known: State) -> bool:
-    keys = [key for key in known if key.startswith(_COMPARED) and key != "labelled"]
-    return all(np.array_equal(state.get(key, ()), known[key], equal_nan=True) for key in keys)

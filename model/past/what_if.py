@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import shortest_path
 from ...agents.common.errors import InputError
 from ...agents.now import SAT_OUT
 from .. import limits
-from ..engine.clock import check_cycles
+from ..clock import check_cycles
 from ..engine.state.recording import Recording
 from ..settings.mixes import name_of
 from ..spaces.links import Links

@@ -9,8 +9,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ...agents.common.errors import InputError
-from ..engine.state.recording import CYCLE, merged
+from ..engine.state.recording import merged
 from ..games.bargain import BargainingGame
+from ..measures.adding import CYCLE
 from .canvas import legend_beside
 from .palette import COLORS
 

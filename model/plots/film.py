@@ -14,7 +14,7 @@ from pydantic import Field
 from ...agents.common.errors import InputError, quoted
 from ...agents.common.spec import Number, checker
 from .. import files
-from ..engine.clock import Cycles, row_ends
+from ..clock import Cycles, clock_of, row_ends
 from .actions import ramp
 from .canvas import LAYOUT, rendering
 from .pictures import SIZE, Picture, picture_of
@@ -61,7 +61,7 @@ def _steps(model: Any, cycles: Any, every: Any) -> list[int]:
         raise InputError(
             f"That makes {count:,} frames; the limit is {MOST_FRAMES:,}. Raise `every`.", "every"
         )
-    model._check_room(cycles, every)
+    clock_of(model).check_room(cycles, every)
     return np.diff(row_ends(cycles, every), prepend=0).tolist()
 
 

@@ -1,5 +1,6 @@
 """The picture of a dilemma's agents, coloured as in the app."""
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from matplotlib.colors import ListedColormap, Normalize, to_rgba_array
 from matplotlib.patches import Patch
 
 from ...agents.common.errors import InputError, look_up
-from ..past.checkpoints import without_past
 from ..spaces.regular import Lattice
 from . import colouring
 from .canvas import legend_beside, plain
@@ -47,7 +47,7 @@ class Population:
         if self.by not in ("reward", "state") or colouring.declared_range(self.world, self.by):
             return
         try:
-            other = without_past(self.model)
+            other = deepcopy(self.model)
         except Exception as error:
             raise InputError(
                 f"The game gives no range for {self.by}, and the model cannot be copied to find "

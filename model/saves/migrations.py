@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..engine.state import sizes
 from ..settings import SETTINGS, DilemmaSettings, Settings
 from ..settings.mixes import counts_of, left_out
@@ -18,6 +20,8 @@ def upgraded(
         _pack_own_values(header)
         upgrade = version1.dilemma if header["model"] == "dilemma" else version1.bargaining
         arrays = upgrade(header, arrays)
+        arrays["met"] = arrays["partner_counts"].astype(np.uint32)
+    arrays.setdefault("next_state", arrays["state"])  # Between cycles, the two are the same.
     return header, arrays
 
 

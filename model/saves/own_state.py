@@ -14,7 +14,7 @@ def own_state_of(model: Any) -> dict[str, Any]:
     """Refuses whatever could not be brought back exactly."""
     if overrides.has_events(model):
         raise InputError("Cannot save while Mesa events are scheduled: they are code.")
-    players = () if model._awaits_players else model.players  # nothing can refer to unmade ones
+    players = () if model._members.are_awaited else model.players
     if players and len(model.agents) != len(players):
         raise InputError("Cannot save agents that were added beside the model's players.")
     if not hasattr(model.datacollector, "own_columns"):
@@ -28,7 +28,7 @@ def own_state_of(model: Any) -> dict[str, Any]:
 
 
 def _customised(model: Any) -> list[int]:
-    return sorted(agent.index for agent in model._customised)
+    return sorted(agent.index for agent in model._members.customised)
 
 
 def _attributes(owner: Any, packer: Packer) -> dict[str, Any]:

@@ -17,9 +17,9 @@ from ...agents.luck import MAX_CYCLES
 from .. import files, limits
 from ..engine.snapshots import MAX_SAVED, restore, state_of
 from ..engine.state.integrity import require
-from ..engine.state.layout import BY_METHOD
-from ..engine.state.recording import AGENT_ROW, CYCLE, SPAN, Recording
+from ..engine.state.recording import AGENT_ROW, Recording
 from ..games.game import Game
+from ..measures.adding import BY_METHOD, CYCLE, SPAN
 from ..settings.mixes import bare_name, name_of
 from . import migrations, own_code
 from .own_state import own_state_of, restore_own_state

@@ -11,8 +11,7 @@ from ...agents.methods.rule import Memories
 from ...agents.methods.self_evaluating import SelfEvaluating
 from ...agents.now import EXPLORED, SLIPPED, Noted
 from ...agents.parts import Declared, Note, Part
-from ..engine.state.layout import BY_METHOD
-from ..engine.state.recording import CLOCK
+from ..measures.adding import BY_METHOD, CLOCK
 
 Arrays = dict[str, np.ndarray]
 _DILEMMA_SUMS = (

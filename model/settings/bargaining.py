@@ -10,7 +10,7 @@ from ...agents.methods.base import SHARED
 from ...agents.methods.pqh import PQh
 from ...agents.parts import Parameter
 from ..games.payoffs import Payoff
-from .base import History, Settings
+from .base import History, Settings, setting
 
 _payoffs = checker(list[Payoff], "matrix")
 
@@ -51,13 +51,23 @@ def _of_each_player(parameter: Parameter) -> PlainValidator:
 
 
 class _Bargain(Settings):
-    history: Annotated[tuple[History, History], BeforeValidator(_both)] = (3, 3)
-    matrix: Annotated[Any, PlainValidator(_matrix)] = _matrix([8, 4, 2, 3, 6, 2, 4, 6])
-    temperature: Annotated[Any, _of_each_player(SHARED["temperature"])] = (0.4, 0.2)
+    history: Annotated[tuple[History, History], BeforeValidator(_both)] = setting(
+        (3, 3), "* the number of joint moves in a state"
+    )
+    matrix: Annotated[Any, PlainValidator(_matrix)] = setting(
+        _matrix([8, 4, 2, 3, 6, 2, 4, 6]),
+        "both payoffs, by the first player's action and then the second's",
+    )
+    temperature: Annotated[Any, _of_each_player(SHARED["temperature"])] = setting(
+        (0.4, 0.2), "* how randomly a player chooses"
+    )
 
 
 _parameters: Any = {
-    name: (Annotated[Any, _of_each_player(each)], (each.start, each.start))
+    name: (
+        Annotated[Any, _of_each_player(each)],
+        setting((each.start, each.start), f"* {each.title.lower()}"),
+    )
     for name, each in PQh.own_parameters().items()
 }
 _WithPlayers: Any = create_model("_WithPlayers", __base__=_Bargain, **_parameters)

@@ -17,6 +17,11 @@ Seed = Annotated[Whole, Field(ge=0, le=MAX_SEED)]
 History = Annotated[Whole, Field(ge=0, le=1000)]
 
 
+def setting(default: Any, meaning: str) -> Any:
+    """A field of the settings. Its model's signature, help and attribute all follow from it."""
+    return Field(default=default, description=meaning)
+
+
 class Settings(AsTable, Spec):
     kind: ClassVar[str]
     headline: ClassVar[tuple[str, ...]]  # the settings that every title and summary names

@@ -25,14 +25,14 @@ from ..games import catalogue
 from ..games.game import Game
 from ..games.payoffs import Payoff
 from ..loaded import LOADED, check_seeded
-from ..measures import built_in as measures
+from ..measures import built_in
 from ..measures.base import Measure, is_measure
 from ..observations import OBSERVATIONS, Scene
 from ..society.catalogue import KINDS, rule_of
 from ..spaces.networks import Network, space_of
 from ..spaces.regular import FEW_PARTNERS, Count, Group, Space
 from . import compatibility
-from .base import History, Settings
+from .base import History, Settings, setting
 from .mixes import Mix, method_of, mix_of, name_of, own_by_name, values_in
 
 FEW_STATES, FEW_COUNTS = 4096, 256  # beyond which the default observation is a coarser one
@@ -61,6 +61,10 @@ _radius = checker(Annotated[Whole, Field(ge=0, le=1000)], "neighbors")
 
 def _per_agent(name: str) -> PlainValidator:
     return PlainValidator(partial(mix_of, check=_DEALT[name]))
+
+
+def _rule(name: str) -> PlainValidator:
+    return PlainValidator(partial(rule_of, name))
 
 
 def _space(value: Any) -> Space | None:
@@ -104,8 +108,9 @@ def _place(places: Any, others: ValidationInfo) -> dict[str, dict[str, Any]]:
     checks, checked = _DEALT | {"method": lambda method: method_of(method, own)}, {}
     for where, given in places.items():
         values = given if isinstance(given, Mapping) else {"method": given}
-        for name in values.keys() - _DEALT.keys():
-            raise unknown("setting of an agent", name, _DEALT)
+        for name in values:
+            if name not in _DEALT:
+                raise unknown("setting of an agent", name, _DEALT)
         position = ",".join(map(str, where)) if isinstance(where, tuple) else str(where)
         checked[position] = {name: checks[name](value) for name, value in values.items()}
     return checked
@@ -123,49 +128,78 @@ def _measures(given: Any) -> tuple[type[Measure], ...]:
     for each in found:
         if not is_measure(each):
             raise InputError(f"A measure is a subclass of Measure or Mean, not {quoted(each)}.")
-        for name in taken & _columns_of([each]):
-            raise InputError(f"There is already a column {name}. Give yours another name.")
+        if clashes := taken & _columns_of([each]):
+            raise InputError(f"There is already a column {min(clashes)}. Give yours another name.")
         taken |= _columns_of([each])
         check_seeded(each, each.name)
     return tuple(found)
 
 
 def _taken(own: Sequence[type[Measure]]) -> set[str]:
-    return {"cycle", "span", "trial", "seed", *_columns_of((*measures.BUILT_IN, *own))}
+    return {"cycle", "span", "trial", "seed", *_columns_of((*built_in.BUILT_IN, *own))}
 
 
 def _columns_of(some: Sequence[type[Measure]]) -> set[str]:
     return {name for measure in some for name in (measure.name, *measure.titles)}
 
 
+# The order of the fields is that of saved files and of tables. In a meaning, * marks a setting
+# that may differ between agents.
 class _Arrangement(Settings):
-    game: Annotated[Any, PlainValidator(Game.of)] = Game.named("prisoners-dilemma")
-    method: Annotated[Mix, _per_agent("method")] = DEFAULT_METHOD
-    size: Count | None = None
-    space: Annotated[Any, PlainValidator(_space)] = None
-    neighbors: Annotated[Any, PlainValidator(_neighbors)] = 1
-    observe: Annotated[str | None, PlainValidator(_observe)] = None
+    game: Annotated[Any, PlainValidator(Game.of)] = setting(
+        Game.named("prisoners-dilemma"), "a name that `dilemmas games` lists, a matrix, or a Game"
+    )
+    method: Annotated[Mix, _per_agent("method")] = setting(
+        DEFAULT_METHOD, "* how agents learn: a name that `dilemmas methods` lists, or your own"
+    )
+    size: Count | None = setting(None, "the number of agents in one group; by default the game's")
+    space: Annotated[Any, PlainValidator(_space)] = setting(
+        None, 'who plays with whom, such as "lattice:30x30" or a NetworkX graph'
+    )
+    neighbors: Annotated[Any, PlainValidator(_neighbors)] = setting(
+        1, "whose rewards an agent counts: a radius in links, or a second space"
+    )
+    observe: Annotated[str | None, PlainValidator(_observe)] = setting(
+        None, "what an agent sees of a cycle; by default it suits the game and the space"
+    )
 
 
 # A field for each parameter that all methods share.
-_parameters: Any = {n: (Annotated[Mix, _per_agent(n)], each.start) for n, each in SHARED.items()}
+_parameters: Any = {
+    name: (Annotated[Mix, _per_agent(name)], setting(each.start, f"* {each.title.lower()}"))
+    for name, each in SHARED.items()
+}
 _WithParameters: Any = create_model("_WithParameters", __base__=_Arrangement, **_parameters)
 
 
 class DilemmaSettings(_WithParameters):
-    """The defaults are the paper's. docs/reference.md describes each setting."""
+    """The defaults are the paper's. docs/reference.md says what each setting accepts."""
 
     kind: ClassVar[str] = "dilemma"
     headline: ClassVar[tuple[str, ...]] = ("game", "method")
-    initial_q: Payoff = 0.0
-    place: Annotated[Any, PlainValidator(_place)] = {}
-    memory: History = 1
-    start: Annotated[Mix, _per_agent("start")] = None
-    measures: Annotated[Any, PlainValidator(_measures)] = ()
-    selection: Annotated[Any, PlainValidator(partial(rule_of, "selection"))] = None
-    matching: Annotated[Any, PlainValidator(partial(rule_of, "matching"))] = None
-    rewiring: Annotated[Any, PlainValidator(partial(rule_of, "rewiring"))] = None
-    movement: Annotated[Any, PlainValidator(partial(rule_of, "movement"))] = None
+    initial_q: Payoff = setting(0.0, "the Q-values at the start")
+    place: Annotated[Any, PlainValidator(_place)] = setting(
+        {}, "the methods or settings of the agents at given positions"
+    )
+    memory: History = setting(1, "the number of cycles in a state")
+    start: Annotated[Mix, _per_agent("start")] = setting(
+        None, "* the first move; by default the method chooses it"
+    )
+    measures: Annotated[Any, PlainValidator(_measures)] = setting(
+        (), "your own subclasses of Measure"
+    )
+    selection: Annotated[Any, _rule("selection")] = setting(
+        None, 'how agents take up others\' methods, such as "fermi"'
+    )
+    matching: Annotated[Any, _rule("matching")] = setting(
+        None, "how agents are dealt into groups in a matching space"
+    )
+    rewiring: Annotated[Any, _rule("rewiring")] = setting(
+        None, 'how agents change partners, such as "drop-defectors"'
+    )
+    movement: Annotated[Any, _rule("movement")] = setting(
+        None, 'how agents move on a lattice, such as "walk-away"'
+    )
 
     @model_validator(mode="after")
     def _agree(self) -> Self:

@@ -5,7 +5,7 @@ An agent's record starts with its method's parameters and then its memory, copie
 
 from ...agents.imitation import NOBODY
 from ...agents.methods.base import Method
-from ...agents.parts import Field, view
+from ...agents.parts import Block, Part, Scalar, view
 from ...agents.preferences import note_change
 from ...agents.turn import METHOD, SOCIETY, Turn, attempt
 from .rule import STREAMS, Member
@@ -16,9 +16,15 @@ class Mutant(Member):
     stream = STREAMS - 1
 
 
-class Heir(Turn):
-    label, method = Field[int](writable=True), Field[int](writable=True)
-    first_row = Field[int]()
+class Inheritance(Part):
+    """What selection needs of the world. Society.furnish fills it in."""
+
+    founders = Scalar()  # how many methods the run began with
+    label_methods = Block("u2")  # for each label, its method's place among the classes
+    templates = Block("i8")  # for each label, the record of an agent who takes it up
+    kept_words = Block("i8")  # for each label, a mask of what a mutant keeps of its own record
+    heirlooms = Block("i8")  # for each agent, the parameters that it is about to get
+    blank_rows = Block("f8")  # see Layout.blank_rows
 
 
 def keep_score(agent: Turn) -> None:
@@ -48,7 +54,7 @@ def note_rivals(agent: Turn) -> None:
 
 
 def put_aside(agent: Turn) -> None:
-    """The parameters that it is to get, since their owner may change too."""
+    """Copy the parameters that the agent is to get, since their owner may change too."""
     world, books = agent.world, view(Lineage, agent.world, agent.index)
     if books.copied == MUTATED:
         return
@@ -96,13 +102,13 @@ def adopt(agent: Turn) -> None:
             world.words[own + word] = world.heirlooms[aside + word]
         if books.next_label != agent.label:
             books.changed_at = world.cycle
-            start_afresh(view(Heir, world, agent.index), books.next_label)
+            start_afresh(agent, books.next_label)
             attempt(world.begin, agent, METHOD)
             if world.follows_policy:
                 note_change(agent, True)
 
 
-def start_afresh(agent: Heir, label: int) -> None:
+def start_afresh(agent: Turn, label: int) -> None:
     world = agent.world
     agent.label, agent.method, agent.betrayed = label, world.label_methods[label], False
     own, first = agent.index * world.own_words, label * world.own_words

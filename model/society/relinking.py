@@ -5,7 +5,7 @@ rewiring, each round copies the lists from one half of `partner_list` into the o
 """
 
 from ...agents.imitation import NOBODY
-from ...agents.parts import Columns, Field, view
+from ...agents.parts import Block, Columns, Field, Part, Scalar, view
 from ...agents.turn import SOCIETY, Turn, attempt
 from .matching import Seeker, Standing
 from .movement import STAY, Mover, Whereabouts
@@ -15,7 +15,26 @@ from .rule import STREAMS, Member
 NO_TABLE, NO_ROOM = 1, 2  # in `cramped`: what Python must make before the loop can go on
 
 
+class Relinking(Part):
+    """What changing links need of the world. Society.furnish fills it in."""
+
+    order = Block("u4")  # the agents, in the order of their turns
+    cramped = Block("i8")  # one number: 0, or a sum of NO_TABLE and NO_ROOM
+    payoff_starts, tabulated = Block("i8"), Scalar()  # the game's table for each degree
+    # For matching.
+    group, match_length = Scalar(), Scalar()
+    # For rewiring.
+    capacity = Scalar()  # half of `partner_list`
+    cuts = Block("i4")  # whom each agent has just dropped
+    # For movement: who is on each cell, the cells beside it, and those within reach.
+    cells, occupant = Scalar(), Block("i4")
+    near_starts, near_list = Block("u4"), Block("u4")
+    reach_starts, reach_list = Block("u4"), Block("u4")
+
+
 class Linked(Turn):
+    """An agent whose links may be written."""
+
     partners, first_partner = Field[int](writable=True), Field[int](writable=True)
     neighbors, first_neighbor = Field[int](writable=True), Field[int](writable=True)
     first_payoff = Field[int](writable=True)

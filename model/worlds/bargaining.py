@@ -40,7 +40,7 @@ class BargainingWorld(World):
         for name, parameter in PQh.declared(Parameter).items():
             self.storage[parameter.key][:] = getattr(settings, name, parameter.start)
         all_a = (self.game.agreements or (0,))[0] * (4**self.history - 1) // 3  # the first history
-        self.storage["state"][:] = all_a
+        self.storage["state"][:] = self.storage["next_state"][:] = all_a
 
     @classmethod
     def estimate(cls, settings: BargainingSettings) -> Size:

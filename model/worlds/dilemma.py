@@ -13,16 +13,17 @@ from ...agents.methods.self_evaluating import SelfEvaluating
 from ...agents.parts import Parameter, Table
 from ...agents.rules import ACTION_NAMES
 from ..actions import action_number
+from ..engine import assigning
 from ..engine.state import sizes
 from ..engine.state.integrity import require
-from ..engine.state.recording import SPAN
 from ..engine.state.roster import Roster
 from ..engine.state.society import CELL, Society
 from ..engine.world import World
 from ..games import hooks
 from ..games.game import Game
 from ..games.paying import is_judged_as_pair, paid_by
-from ..measures import built_in as measures
+from ..measures import built_in
+from ..measures.adding import SPAN
 from ..measures.base import Measure, Results
 from ..observations import OBSERVATIONS, Count, Observation, Scene, Stock
 from ..settings import DilemmaSettings
@@ -65,7 +66,7 @@ class DilemmaWorld(World):
         self._deal(settings)
         self._note_founders()
         self._open_game()
-        self.begin()
+        assigning.begin(self)
 
     @property
     def stage(self) -> Any:  # type: ignore[override]
@@ -90,7 +91,7 @@ class DilemmaWorld(World):
     def _open_game(self) -> None:
         """What learners expect at first, and the state in which they start."""
         storage = self.storage
-        self.inform(np.ones(self.size, bool))
+        assigning.inform(self, np.ones(self.size, bool))
         if self.stage.starts_at_random:
             luck = draw(self.key, _FIRST_MOVES, np.arange(self.size), PLACEMENT)
             storage["action"][:] = storage["choice"][:] = luck * storage["actions"]
@@ -98,7 +99,7 @@ class DilemmaWorld(World):
             are_alike = not self.stage.starts_at_random and is_library(type(self.stage))
             for index in range(1 if are_alike else self.size):
                 with hooks.blaming(self.stage, "show"):
-                    self.look_back(index)
+                    assigning.look_back(self, index)
             if are_alike:
                 storage["state"][:] = storage["next_state"][:] = storage["state"][0]
 
@@ -110,7 +111,7 @@ class DilemmaWorld(World):
         ]
         for name in SHARED:
             values = np.array(values_in(getattr(settings, name)))
-            self.set_shared(name, values[self._dealt(name)])
+            assigning.set_shared(self, name, values[self._dealt(name)])
         methods, starts = self._dealt("method"), self._dealt("start")
         for place, start in enumerate(values_in(settings.start)):
             self._force(np.flatnonzero(starts == place), start)
@@ -118,10 +119,10 @@ class DilemmaWorld(World):
             if "method" in values:
                 methods[agents] = self.roster.label_of(values["method"])
         for label, method in enumerate(self.roster.labelled):
-            self.assign(method, methods == label)
+            assigning.assign(self, method, methods == label)
         for agents, values in places:
             for name in values.keys() & SHARED.keys():
-                self.set_shared(name, values[name], agents)
+                assigning.set_shared(self, name, values[name], agents)
             if "start" in values:
                 self._force(agents, values["start"])
 
@@ -132,7 +133,8 @@ class DilemmaWorld(World):
 
     def _dealt(self, name: str) -> np.ndarray:
         mix = getattr(self.given, name)
-        for value in left_out(mix, self.size):
+        if unmet := left_out(mix, self.size):
+            value = unmet[0]
             raise InputError(
                 f"A share of {mix[value]:g} for {name} {name_of(value)} gives it none of the "
                 f"{self.size} agents. Use more agents, or a share such as {1 / self.size:.3g}.",
@@ -140,23 +142,22 @@ class DilemmaWorld(World):
             )
         return deal(mix, self.size, self.key, _TURNS[name])
 
-    def retune(self, settings: DilemmaSettings, seed: int) -> bool:
+    def retune(self, settings: DilemmaSettings) -> bool:
         """Rates such as alpha may differ, unless a society or first values depend on them."""
         ours, theirs = vars(self.given), vars(settings)
         others = ours.keys() - SHARED.keys() - {"seed"}
         is_alike = all(ours[name] is theirs[name] or ours[name] == theirs[name] for name in others)
-        if not is_alike or self._start is None or _is_dealt(settings) or self.society.rules:
+        if not is_alike or _is_dealt(settings) or self.society.rules:
             return False
         if self.has_own_code or self.first_rewards().any():
             return False
-        self.restart(seed)
-        self.given = settings.model_copy(update={"seed": seed})
-        self.settings = self.given.model_copy(update={"observe": self.settings.observe})
+        self.given = settings
+        self.settings = settings.model_copy(update={"observe": self.settings.observe})
         self._deal(settings)
-        self.begin()
+        assigning.begin(self)
         return True
 
-    def is_dealt(self) -> bool:
+    def starts_by_luck(self) -> bool:
         return _is_dealt(self.given) or _starts_by_luck(self.given, self.observation)
 
     @classmethod
@@ -195,7 +196,7 @@ class DilemmaWorld(World):
     def restore_game(self, state: dict[str, Any]) -> None:
         game = Game.of(state["game"])
         require(len(game.stage.sights) == len(self.stage.sights), "game")
-        require(measures.of_state(game.stage) == measures.of_state(self.stage), "game")
+        require(built_in.of_state(game.stage) == built_in.of_state(self.stage), "game")
         self.game = game
 
     def check_restored(self) -> None:
@@ -220,17 +221,19 @@ class DilemmaWorld(World):
 
     @property
     def all_measures(self) -> tuple[type[Measure], ...]:
-        pair = (measures.PairOutcomes,) * (self.actions.counts != (2,) and self.size == 2)
-        of_game = measures.of_state(self.stage)
-        return (*measures.BUILT_IN, *pair, *of_game, *self.given.measures)
+        has_pair_outcomes = self.actions.counts != (2,) and self.size == 2
+        pair = (built_in.PairOutcomes,) if has_pair_outcomes else ()
+        return (*built_in.BUILT_IN, *pair, *built_in.of_state(self.stage), *self.given.measures)
 
     @property
     def measuring(self) -> tuple[type[Measure], ...]:
-        left_out = [*(measures.IN_A_SPACE if self.in_one_group else measures.IN_A_GROUP)]
-        left_out += measures.IN_A_GROUP * (not self.game.is_by_defectors)
-        is_pair = self.in_one_group and is_judged_as_pair(self.game, self.size)
-        left_out += [measures.PairOutcomes] * (not is_pair)
-        left_out += [measures.SittingOut] * (not self.has_loners)
+        left_out = [*(built_in.IN_A_SPACE if self.in_one_group else built_in.IN_A_GROUP)]
+        if not self.game.is_by_defectors:
+            left_out += built_in.IN_A_GROUP
+        if not (self.in_one_group and is_judged_as_pair(self.game, self.size)):
+            left_out.append(built_in.PairOutcomes)
+        if not self.has_loners:
+            left_out.append(built_in.SittingOut)
         return tuple(each for each in self.all_measures if each not in left_out)
 
     def widened(self, rows: np.ndarray) -> np.ndarray:

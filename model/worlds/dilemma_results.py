@@ -8,10 +8,9 @@ import pandas as pd
 from ...agents.now import SAT_OUT
 from ...agents.rules import MODE_NAMES
 from ..actions import all_names, places_among_all
-from ..engine.state.layout import BY_METHOD
-from ..engine.state.recording import SPAN
 from ..engine.world import World
 from ..games import hooks
+from ..measures.adding import BY_METHOD, SPAN
 from ..measures.base import Results, ratio
 from ..measures.built_in import condition_columns
 from ..spaces.roles import ROLES

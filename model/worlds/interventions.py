@@ -11,6 +11,7 @@ from ...agents.methods.base import SHARED
 from ...agents.parts import Memory, Table
 from ...agents.rules import MAX_VALUE
 from ..actions import action_number
+from ..engine import assigning
 from ..engine.state import sizes
 from ..engine.world import World
 from ..games.game import Game
@@ -46,7 +47,8 @@ def _check_can_follow(game: Game, before: Game, world: World) -> None:
     if of_state(new) != of_state(old) or new.sights != old.sights:
         raise InputError(f"{game.name} and {before.name} differ in their state. Build a new model.")
     changed = {name for name, _ in game.parameters.items() - before.parameters.items()}
-    for name in changed & {"informed", *new.declared(Memory)}:
+    if of_the_start := changed & {"informed", *new.declared(Memory)}:
+        name = min(of_the_start)
         raise InputError(f"{name} says where a run starts. Leave it out, or build a new model.")
     if game.action_names(world.players) == world.action_names:
         sample = world.measures(np.ones((1, world.width)))
@@ -63,7 +65,7 @@ def change_state(world: World, agent: int | None, memory: Memory, value: Any) ->
     world.storage[memory.key][_agents(agent)] = value = memory.check(value)
     if world.observation is Stock:
         for index in range(world.size)[_agents(agent)]:
-            world.look_back(index)
+            assigning.look_back(world, index)
     return value
 
 
@@ -72,14 +74,14 @@ def change_method(world: World, agent: int | list[int] | None, value: Any) -> An
     method = method_of(value, own_by_name(world.roster.labelled))
     who = agent if isinstance(agent, list) else _agents(agent)
     present = (world.roster.labelled[label] for label in np.unique(world.storage["label"][who]))
-    for own in filter(is_own_class, (*present, method)):
+    if own := next(filter(is_own_class, (*present, method)), None):
         raise InputError(
             f"An agent cannot become a {own.__name__}, or stop being one: its class is set when "
             "the model is built. Inside a class, name its method as a class attribute.",
             "method",
         )
-    world.assign(method, who)
-    world.begin(who)
+    assigning.assign(world, method, who)
+    assigning.begin(world, who)
     return method
 
 
@@ -94,7 +96,7 @@ def paint(world: World, value: Any, indices_of: Callable[[Any, str], list[int]])
 
 def change_shared(world: World, agent: int | None, name: str, value: Any) -> float:
     """A parameter that every agent has, of one agent or of all."""
-    world.set_shared(name, value := SHARED[name].check(value), _agents(agent))
+    assigning.set_shared(world, name, value := SHARED[name].check(value), _agents(agent))
     if agent is None and world.society.founders:
         world.society.set_for_all(name, value)
         world.refresh()
@@ -176,10 +178,10 @@ def _set_links(world: World, partners: Links, field: str) -> None:
         world.relink(partners, neighbors)
     else:
         world.arrange(partners, neighbors, kept)
-        world.inform(~kept)
+        assigning.inform(world, ~kept)
     reset = np.flatnonzero(~kept).tolist()
     for index in reset:
-        world.look_back(index)
+        assigning.look_back(world, index)
     if reset:
         names = ", ".join(map(world.name_of, reset[:20])) + " and others" * (len(reset) > 20)
         warnings.warn(f"New partners have reset the tables of agents {names}.", TablesReset, 7)

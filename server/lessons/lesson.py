@@ -15,12 +15,12 @@ from ...experiments import Sweep
 from ...experiments.statistics import check_distinct
 from ...experiments.sweeps.plan import WORK_A_SECOND
 from ...experiments.sweeps.rehearsal import DRAWS
-from ...experiments.trials import new_world
 from ...model import files, limits
 from ...model.actions import action_number
-from ...model.engine.clock import Cycles
+from ...model.clock import Cycles
 from ...model.plots.colouring import COLOURINGS
 from ...model.settings import SETTINGS, Settings, observing_alike
+from ...model.worlds import world_of
 from ..columns import names_in
 from ..runs.trials import MAX_SECONDS
 from ..tab_limits import TAB_LIMITS
@@ -94,7 +94,7 @@ class Lesson(Spec):
 
     def _check(self, settings: Settings) -> list[str]:
         """Return the names of what these settings measure. Raise if they cannot be played."""
-        world = new_world(settings, settings.seed or 0)
+        world = world_of(settings, settings.seed or 0)
         if self.force:
             self.force.action_in(world)
         return names_in(world)
@@ -107,7 +107,7 @@ class Lesson(Spec):
         check_distinct(measures)
         if any(getattr(value, "needs_seed", False) for _, value in settings):
             for seed in sweep.seeds(sweep.cells[0], range(1, min(self.trials, DRAWS) + 1)):
-                new_world(settings, seed)
+                world_of(settings, seed)
 
     def _affordable(self) -> Self:
         """Return the lesson, with fewer trials if it names no number and 100 take too long."""

@@ -84,7 +84,7 @@ def uses_own_code(model: Any) -> bool:
 def _has_every_cycle(model: Any) -> bool:
     """If so, playing it again would give the same rows. With users' code it may not."""
     is_ours = type(model) in MODELS.values() and not uses_own_code(model)
-    return is_ours and not model._customised and len(model._recording.rows) == model.cycle
+    return is_ours and not model._members.customised and len(model._recording.rows) == model.cycle
 
 
 def agents_file(run: Run, stem: str) -> Generator[Status, None, File]:

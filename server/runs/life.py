@@ -32,7 +32,7 @@ class Stretch:
         replay = yield from replayed_to(model, self.first - 1)
         title = f"Replaying the life of agent {model.world.name_of(self.agent)}"
         pace, now = Pace(title, self.first - 1, self.last), self.first - 1
-        trace = Trace(model.world, min(TRACED_AT_ONCE, self.last - now))
+        trace = Trace(model.world.structure, min(TRACED_AT_ONCE, self.last - now))
         used = room = trace.cycles
         for bucket, end in enumerate(self.ends.tolist()):
             while now < end:

@@ -41,8 +41,7 @@ class Pace:
         """Play to a cycle on the way. It stops at a change, which may need a new loop."""
         now, row = replays[0].model.cycle, self.every or 1
         for replay in replays:
-            compiling.choose_speed(replay.model)
-            if replay.model._interpreted:
+            if compiling.is_slow(replay.model):
                 self.cycles = min(self.cycles, 1 + IN_PYTHON // replay.model.world.size)
             if replay.applied < len(replay.log):
                 target = min(target, max(now + 1, replay.log[replay.applied]["cycle"]))

@@ -14,7 +14,9 @@ import numpy as np
 
 from ...agents.person import Person
 from ...model import Collector, TablesReset
-from ...model.engine.state.recording import CYCLE, Recording, merged
+from ...model.clock import clock_of
+from ...model.engine.state.recording import Recording, merged
+from ...model.measures.adding import CYCLE
 from ...model.past.checkpoints import Checkpoint, is_bare
 from ...model.past.replay import Replay, check_cycle, surely_repeats
 from ...model.past.rewinding import rewind, rewound
@@ -87,8 +89,8 @@ class Run:
     def play(self, wanted: int) -> None:
         """Go forward by as many of the wanted cycles as fit in one slice of time."""
         self._choose_speed()
-        target, interpreted = self.cycle + min(wanted, self.affordable), self.model._interpreted
-        while self.cycle < target and (interpreted or not self.model._interpreted):
+        target, interpreted = self.cycle + min(wanted, self.affordable), self._was_interpreted
+        while self.cycle < target and (interpreted or not self._was_interpreted):
             self._slice(target)  # a logged change on the way may need a loop that is not ready
 
     def go_to(self, target: int) -> Iterator[Status]:
@@ -195,10 +197,10 @@ class Run:
                 self._places.append(len(self.model._log) - 1)
 
     def _choose_speed(self) -> None:
-        compiling.choose_speed(self.model)
-        if self.model._interpreted and not self._was_interpreted:
+        is_slow = compiling.is_slow(self.model)
+        if is_slow and not self._was_interpreted:
             self.affordable = 1
-        self._was_interpreted = self.model._interpreted
+        self._was_interpreted = is_slow
 
     def _slice(self, target: int) -> None:
         self._choose_speed()
@@ -211,7 +213,7 @@ class Run:
         fine = np.arange(max(now + 1, stop - RECENT), stop)  # any slice may be the last
         started = time.perf_counter()
         try:
-            self.model._run_through(np.unique(np.concatenate([coarse, fine, [stop]])))
+            clock_of(self.model).run_through(np.unique(np.concatenate([coarse, fine, [stop]])))
         finally:
             self.furthest = max(self.furthest, self.cycle)
         self._learn_speed(stop - now, time.perf_counter() - started)

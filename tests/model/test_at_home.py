@@ -52,7 +52,7 @@ def test_the_version_needs_nothing_heavy(tmp_path, cli):
 def test_the_signature_and_help_show_each_setting_with_its_default(kind):
     shown = inspect.signature(kind).parameters
     names = kind._settings_type.model_fields.keys() - {"seed"}
-    assert shown.keys() == names | {"settings", "rng", "watch", "kwargs"}
+    assert shown.keys() == names | {"settings", "rng", "watch", "compiled", "kwargs"}
     assert kind._settings_type(**{name: shown[name].default for name in names}).changed() == {}
     page = pydoc.plain(pydoc.render_doc(kind))
     for name in names:

@@ -186,15 +186,7 @@ def _expect_resets():
         yield
 
 
-@pytest.fixture
-def in_python(monkeypatch):
-    """So that replays do not wait for the compiler."""
-    always = property(lambda _: True, lambda *_: None)
-    monkeypatch.setattr(DilemmaModel, "_interpreted", always, raising=False)
-    monkeypatch.setattr("dilemmas.server.runs.compiling._ask", lambda _: None)
-
-
-@pytest.mark.usefixtures("in_python")
+@pytest.mark.usefixtures("uncompiled")
 @pytest.mark.parametrize("feature", FEATURES)
 def test_pairs_in_python(feature):
     """Each pair is played. The ways take turns, so that each of them meets each feature."""

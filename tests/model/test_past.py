@@ -25,7 +25,7 @@ def either_way(request, monkeypatch):
 
 def interpreted(model):
     """Replays then need no loop of their own."""
-    model._interpreted = True
+    model.compiled = False
     return model
 
 

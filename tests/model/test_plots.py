@@ -22,7 +22,7 @@ OUT, WHITE = "#8b8f98", "#ffffff"
 def played(cycles, **settings):
     """In Python, so that nothing is compiled."""
     model = DilemmaModel(rng=1, **settings)
-    model._interpreted = True
+    model.compiled = False
     model.run(cycles)
     return model
 
@@ -146,7 +146,7 @@ def test_a_model_imports_no_matplotlib():
 
 def test_a_bargains_path():
     model = BargainingModel(rng=1)
-    model._interpreted = True
+    model.compiled = False
     model.run(20, every=1)
     path, latest = model.plot(ax=axes()).lines[-2:]
     paid = model.datacollector.get_model_vars_dataframe()[["reward1", "reward2"]].to_numpy()

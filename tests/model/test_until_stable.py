@@ -11,9 +11,10 @@ from golden_parts import Anybody
 
 from dilemmas.agents import Learner, Method
 from dilemmas.agents.common.errors import InputError
-from dilemmas.experiments import Sweep, rerun, run_sweep, trials
+from dilemmas.experiments import Sweep, rerun, run_sweep
 from dilemmas.experiments.reproductions import collusion
 from dilemmas.model import BargainingModel, DilemmaModel, load
+from dilemmas.model.engine import playing
 
 PRICING = collusion.SETTINGS | {
     "game": "pricing:informed=false",
@@ -45,14 +46,8 @@ def test_a_trial_stops_when_stable_or_at_its_limit_and_is_measured_afterwards():
 
 
 def test_slices_and_batches_change_nothing(monkeypatch):
-    usual, play = run_sweep(SWEEP).trials, trials._play
-
-    def in_short_slices(world, *rest):
-        world.follow_policy(True)
-        world.pace = 7
-        return play(world, *rest)
-
-    monkeypatch.setattr(trials, "_play", in_short_slices)
+    usual = run_sweep(SWEEP).trials
+    monkeypatch.setattr(playing, "pace", lambda *_: 7)
     monkeypatch.setattr(Sweep, "trial_work", lambda *_: 1e12)
     pd.testing.assert_frame_equal(run_sweep(SWEEP, workers=2).trials, usual, check_exact=True)
 
@@ -65,7 +60,7 @@ def test_a_subclass_stops_where_the_method_does():
     sweep = Sweep(trials=2, cycles=300, until_stable=20, settings={"method": Same})
     for row in run_sweep(sweep).trials.itertuples():
         model = DilemmaModel(rng=row.seed)
-        model._interpreted = True
+        model.compiled = False
         assert (model.run(300, until_stable=20), model.cycle) == (row.stable, row.stopped_at)
         model.run(20)
         assert model.summary(20)["reward"] == pytest.approx(row.reward)

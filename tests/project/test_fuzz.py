@@ -21,10 +21,10 @@ import pytest
 from fuzz_cases import CASES, CODE, School, store_a_room
 
 from dilemmas.model import InputError, Network, limits
+from dilemmas.model.engine.compiler import background
 from dilemmas.server.rooms.debrief import debrief
 from dilemmas.server.rooms.state.room import Room
 from dilemmas.server.rooms.state.store import FILE, Store
-from dilemmas.server.runs import compiling
 from dilemmas.server.sessions.session import TAB_LIMITS
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 30))
@@ -45,7 +45,7 @@ def outcome_of(case, seed):
 
 def _serve(line):
     """Nothing is compiled or simulated in the background, which would count against later cases."""
-    compiling._ask = debrief._in_background = lambda _: Future()
+    background.ask_for = debrief._in_background = lambda *_: Future()
     line.send("ready")
     while True:
         line.send(outcome_of(*line.recv()))

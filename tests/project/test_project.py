@@ -1,6 +1,7 @@
 """The manual's examples, the order of imports, and start-up."""
 
 import ast
+import os
 import re
 import runpy
 import shlex
@@ -8,7 +9,9 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from collections import defaultdict
 from graphlib import TopologicalSorter
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -165,13 +168,21 @@ def test_the_notebook():
 
 
 def imported_by(path):
-    """The project's files that this one imports, also inside functions or only for types."""
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    """The project's files that this one imports, also inside functions or only for types.
+
+    The one exception is the name CycleModel as a type, for the code that does a model's work.
+    """
+    tree = ast.parse(path.read_bytes())
+    guards = (each for each in tree.body if isinstance(each, ast.If))
+    only_for_types = [n for g in guards if ast.unparse(g.test) == "TYPE_CHECKING" for n in g.body]
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             assert not re.match(r"(import|from) dilemmas", ast.unparse(node)), path
         if isinstance(node, ast.ImportFrom) and node.level:
             source = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
             for name in node.names:
+                if name.name == "CycleModel" and node in only_for_types:
+                    continue
                 yield file_of(source / name.name) or file_of(source)
 
 
@@ -187,8 +198,25 @@ def test_a_package_imports_only_those_before_it(package):
     assert imported <= set(PACKAGES[: PACKAGES.index(package) + 1])
 
 
-def test_no_files_import_each_other_in_a_circle():
-    TopologicalSorter({path: set(imported_by(path)) for path in SOURCES}).prepare()
+def test_imports_run_one_way_between_folders_at_every_depth():
+    """Within any folder, its files and its whole subfolders can be put in an order."""
+    imports = defaultdict(set)
+    for path in SOURCES:
+        for imported in imported_by(path):
+            shared = Path(os.path.commonpath([path, imported]))
+            ours, theirs = (shared / each.relative_to(shared).parts[0] for each in (path, imported))
+            imports[ours].add(theirs)
+    assert ROOT / "model/engine/state" in imports[ROOT / "model/engine/loop"]
+    TopologicalSorter(imports).prepare()
+
+
+def test_only_the_compiler_imports_numba():
+    users = {
+        path
+        for path in SOURCES
+        if re.search(r"(?m)^ *(from|import) (numba|llvm)", path.read_text("utf-8"))
+    }
+    assert users and all(path.is_relative_to(ROOT / "model/engine/compiler") for path in users)
 
 
 def test_every_package_is_installed():

@@ -12,8 +12,9 @@ from sessions import ask, downloaded, model_in, refusal, reopened
 
 from dilemmas.agents import Learner
 from dilemmas.model import BargainingModel, DilemmaModel, Game
+from dilemmas.model.engine.compiler import background
 from dilemmas.server.forms import links
-from dilemmas.server.runs import compiling, run
+from dilemmas.server.runs import run
 from dilemmas.server.sessions.session import Session
 from dilemmas.server.transport.screening import is_expected, is_our_page
 
@@ -91,7 +92,7 @@ def test_memory_stays_bounded_and_the_history_whole(monkeypatch):
     monkeypatch.setattr(run, "MAX_ROWS", 256)
     session, sizes = Session(), []
     ask(session, "step")
-    wait([*compiling._asked.values()])  # earlier tests' loops too, as compiling takes memory
+    wait([*background.asked.values()])  # earlier tests' loops too, as compiling takes memory
     tracemalloc.start()
     for _ in range(2):
         for _ in range(100):

@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -24,14 +25,27 @@ def learnt_by(model):
 
 
 def stepped(model, cycles):
-    for _ in range(cycles):
-        model.step()
+    """By the Mesa agents, in Python."""
+    with choosing(model, compiled=False):
+        for _ in range(cycles):
+            model.step()
     return model
 
 
 def ran(model, cycles, every=None):
-    model.run(cycles, every)
+    """By the compiled loop, however few the cycles."""
+    with choosing(model, compiled=True):
+        model.run(cycles, every)
     return model
+
+
+@contextmanager
+def choosing(model, compiled):
+    before, model.compiled = model.compiled, compiled
+    try:
+        yield
+    finally:
+        model.compiled = before
 
 
 def model_rows(model):

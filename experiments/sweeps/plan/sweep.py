@@ -13,11 +13,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 from ....agents.common.errors import InputError, look_up, quoted
 from ....agents.common.spec import Spec, Whole
 from ....model import MODELS, Game, Measure, files, limits
-from ....model.engine.clock import Cycles, check_cycles, row_ends
+from ....model.clock import Cycles, check_cycles, row_ends
 from ....model.engine.state.sizes import Size
 from ....model.engine.world import World
 from ....model.settings import Seed, observing_alike
 from ....model.settings.mixes import bare_name
+from ....model.worlds import WORLDS
 from ...output.headlines import own_titles, state_titles
 from ...stopping import STOP_TITLES, UntilStable
 from . import costs
@@ -231,7 +232,7 @@ class Sweep(Spec):
     @cached_property
     def sizes(self) -> dict[str, Size]:
         """What each cell's model costs, by key."""
-        estimate = MODELS[self.model]._world_type.estimate
+        estimate = WORLDS[self.model].estimate
         return {cell.key: estimate(cell.settings) for cell in self.cells}
 
     @property

@@ -6,6 +6,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ import numpy as np
 from numba.core.caching import FunctionCache, NullCache
 from numba.core.compiler import CompileResult
 from numba.core.cpu import CPUContext
+from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
 MOST_BYTES = 256 * 2**20
@@ -44,7 +46,7 @@ class _Cache(NullCache):
     def load_overload(self, signature: Any, context: CPUContext) -> CompileResult | None:
         context.refresh()
         try:
-            file = self._file(signature, context)
+            file = _file_of(self.name)
             pieces = pickle.loads(zlib.decompress(file.read_bytes()))
         except (OSError, RuntimeError, zlib.error):
             return None
@@ -56,14 +58,23 @@ class _Cache(NullCache):
         if result.library.has_dynamic_globals:  # It holds addresses that only this process has.
             return
         with suppress(OSError, RuntimeError):
-            file = self._file(signature, result.target_context)
+            file = _file_of(self.name)
             file.write_bytes(zlib.compress(dumps(result._reduce()), 1))
             make_room(file.parent)
 
-    def _file(self, signature: Any, context: CPUContext) -> Path:
-        versions = sys.version, numba.__version__, np.__version__
-        key = self.name, str(signature), context.codegen().magic_tuple(), versions
-        return folder() / (hashlib.sha256(repr(key).encode()).hexdigest()[:32] + SUFFIX)
+
+@lru_cache(maxsize=256)
+def holds(name: str) -> bool:
+    """Whether there was a file for it when this process first asked."""
+    with suppress(OSError, RuntimeError):
+        return _file_of(name).exists()
+    return False
+
+
+def _file_of(name: str) -> Path:
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    key = name, processor, sys.version, numba.__version__, np.__version__
+    return folder() / (hashlib.sha256(repr(key).encode()).hexdigest()[:32] + SUFFIX)
 
 
 def make_room(folder: Path) -> None:

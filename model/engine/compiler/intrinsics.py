@@ -12,10 +12,9 @@ from numba.core.typing import Signature
 from numba.extending import intrinsic
 
 from ....agents import luck, parts, turn
-from ..loop import cycles as loop
-from ..state.layout import SCALARS
+from ..loop import cycles, threads
 from . import chances
-from .numba_types import BYTES, INT, Class, Column, Frame, Function, View, World
+from .numba_types import BYTES, INT, Class, ColumnType, Frame, Function, View, WorldType
 
 
 def _on_stack(builder: ir.IRBuilder, size: int) -> ir.Value:
@@ -33,9 +32,9 @@ def enter(_: object, loop_class: Class, header: types.Array) -> tuple:
         unit, numbers = world.unit, context.make_array(header)(context, builder, args[1]).data
         pointer = _on_stack(builder, 8 * len(unit.places))
         frame = Frame(context, builder, world, pointer)
-        for place, name in enumerate([*unit.layout.dtypes, *SCALARS]):
+        for place, name in enumerate(unit.layout.header):
             number = builder.load(builder.gep(numbers, [INT(place)]))
-            value = number if name in SCALARS else builder.inttoptr(number, BYTES)
+            value = number if name in unit.layout.scalars else builder.inttoptr(number, BYTES)
             builder.store(value, frame.place(name))
         for name, size in unit.on_stack.items():
             builder.store(_on_stack(builder, size), frame.place(name))
@@ -73,7 +72,7 @@ def attempt(_: object, function: Function, agent: View, whose: types.Integer) ->
                 fault = builder.add(builder.mul(index, INT(turn.CULPRITS)), args[2])
                 fault = builder.add(fault, INT(1))
                 builder.store(fault, frame.place("fault"))
-                place = builder.add(frame.scalar("thread"), INT(loop.FAULTS))
+                place = builder.add(frame.scalar("thread"), INT(cycles.FAULTS))
                 frame.store("outcome", place, fault, types.int64)
                 place = builder.add(place, frame.scalar("blocks"))
                 frame.store("outcome", place, status.code, types.int32)
@@ -86,7 +85,7 @@ def attempt(_: object, function: Function, agent: View, whose: types.Integer) ->
 
 
 @intrinsic
-def leave(_: object, world: World, header: types.Array) -> tuple:
+def leave(_: object, world: WorldType, header: types.Array) -> tuple:
     """Put back what was copied, and raise any exception that `attempt` has kept."""
 
     def emit(
@@ -99,7 +98,7 @@ def leave(_: object, world: World, header: types.Array) -> tuple:
             address = builder.load(builder.gep(numbers, [INT(world.unit.places[name])]))
             block, copy = builder.inttoptr(address, BYTES), builder.load(frame.place(name))
             cgutils.raw_memcpy(builder, block, copy, INT(size), 1)
-        fault = frame.load("outcome", builder.add(frame.scalar("thread"), INT(loop.FAULTS)))
+        fault = frame.load("outcome", builder.add(frame.scalar("thread"), INT(cycles.FAULTS)))
         with builder.if_then(cgutils.is_not_null(builder, fault)):
             code, exception = _error_places(frame, builder.function.args[1].type.pointee)
             status = SimpleNamespace(code=builder.load(code), excinfoptr=builder.load(exception))
@@ -110,7 +109,7 @@ def leave(_: object, world: World, header: types.Array) -> tuple:
 
 
 @intrinsic
-def view(_: object, kind: Class, world: World, index: types.Integer) -> tuple:
+def view(_: object, kind: Class, world: WorldType, index: types.Integer) -> tuple:
     result = View(world, kind.part)
 
     def emit(
@@ -122,7 +121,7 @@ def view(_: object, kind: Class, world: World, index: types.Integer) -> tuple:
 
 
 @intrinsic
-def clear_notes(_: object, world: World, index: types.Integer) -> tuple:
+def clear_notes(_: object, world: WorldType, index: types.Integer) -> tuple:
     def emit(
         context: CPUContext, builder: ir.IRBuilder, signature: Signature, args: list
     ) -> ir.Value:
@@ -134,7 +133,7 @@ def clear_notes(_: object, world: World, index: types.Integer) -> tuple:
 
 
 @intrinsic
-def keep_notes(_: object, world: World, index: types.Integer) -> tuple:
+def keep_notes(_: object, world: WorldType, index: types.Integer) -> tuple:
     def emit(
         context: CPUContext, builder: ir.IRBuilder, signature: Signature, args: list
     ) -> ir.Value:
@@ -150,7 +149,7 @@ def keep_notes(_: object, world: World, index: types.Integer) -> tuple:
 
 
 @intrinsic
-def prefetch(_: object, column: Column, index: types.Integer) -> tuple:
+def prefetch(_: object, column: ColumnType, index: types.Integer) -> tuple:
     def emit(
         context: CPUContext, builder: ir.IRBuilder, signature: Signature, args: list
     ) -> ir.Value:
@@ -170,5 +169,9 @@ COMPILED_FORMS: dict[Any, Any] = {
     turn.attempt: attempt,
     turn.clear_notes: clear_notes,
     turn.keep_notes: keep_notes,
-    loop.prefetch: prefetch,
+    cycles.prefetch: prefetch,
+    threads.acquire: types.ExternalFunction(
+        "PyThread_acquire_lock", types.intc(types.intp, types.intc)
+    ),
+    threads.release: types.ExternalFunction("PyThread_release_lock", types.void(types.intp)),
 }

@@ -1,5 +1,6 @@
 """The compiled loop for a structure: from memory, from disk, or made afresh."""
 
+import pickle
 import threading
 from collections.abc import Callable
 from functools import lru_cache
@@ -9,13 +10,13 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core.compiler_lock import global_compiler_lock
 
 from ....agents.code.fingerprint import fingerprint
 from ....agents.parts import Part
-from ..loop import cycles as loop
 from ..loop.composing import constants_of
-from ..state.layout import Structure
-from ..versions import version_of
+from ..state.structure import Structure
+from ..versions import watcher_of
 from . import cache, intrinsics
 from .jitted import refresh_jitted
 from .unit import Unit
@@ -34,7 +35,7 @@ def _kernel(header: Any) -> None:
     intrinsics.leave(world, header)
 
 
-def kernel_of(structure: Structure, body: Callable = loop.play) -> Kernel:
+def kernel_of(structure: Structure, body: Callable) -> Kernel:
     """The compiled `body`, for the code and outside constants as they are now."""
     name = _name_of(structure, body, _state_of_code(structure))
     refresh_jitted(structure.users_parts)
@@ -45,23 +46,41 @@ def kernel_of(structure: Structure, body: Callable = loop.play) -> Kernel:
     return _kernels[name]
 
 
-def is_compiled(structure: Structure, body: Callable = loop.play) -> bool:
+def is_in_memory(structure: Structure, body: Callable) -> bool:
     return _name_of(structure, body, _state_of_code(structure)) in _kernels
+
+
+def is_at_hand(structure: Structure, body: Callable) -> bool:
+    """Whether `kernel_of` would find it in memory or on disk, and compile nothing."""
+    name = _name_of(structure, body, _state_of_code(structure))
+    return name in _kernels or cache.holds(name)
+
+
+def unpickled(data: bytes) -> Any:
+    """Unpickling replaces the methods of a user's class, so no thread may be compiling them."""
+    with global_compiler_lock:
+        return pickle.loads(data)
 
 
 def _state_of_code(structure: Structure) -> tuple:
     """Changes when a part or an equation is replaced, or a user's constant changes."""
-    own = structure.users_parts
-    return version_of(structure.parts), fingerprint(own) if own else ""
+    watcher = watcher_of(structure.parts)
+    version, own = watcher.version(), [*structure.users_parts, *watcher.patches]
+    return version, fingerprint(own) if own else ""
 
 
 @lru_cache(maxsize=256)
 def _name_of(structure: Structure, body: Callable, _state: tuple) -> str:
-    """A digest of the engine, and of all the code and constants that this loop reaches."""
-    folder, layout = Path(__file__).parent.parent, structure.layout
-    engine = [path.read_bytes() for path in sorted(folder.rglob("*.py"))]
+    """A digest of the compiler, and of all the code and constants that this loop reaches."""
+    layout = structure.layout
     code = body, constants_of(structure), structure.known, structure.measuring
-    return fingerprint([code, engine, layout.slots, layout.tables], with_ours=True)
+    places = layout.header, layout.slots, layout.tables, layout.shapes, layout.carried_blocks
+    return fingerprint([code, _source_of_compiler(), places], with_ours=True)
+
+
+@lru_cache(maxsize=1)
+def _source_of_compiler() -> str:
+    return fingerprint([path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))])
 
 
 def _compile(unit: Unit, body: Callable, name: str) -> Kernel:

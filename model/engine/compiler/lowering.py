@@ -13,7 +13,7 @@ from numba.core.lowering import Lower
 from ....agents.code.fingerprint import is_library
 from ....agents.parts import NOT_A_NUMBER, Array, Declared
 from .numba_types import Function, View, keep_apart, member_of
-from .users_code.origins import Origins
+from .origins import Origins
 
 _REAL_POINTER = llvm.DoubleType().as_pointer()
 

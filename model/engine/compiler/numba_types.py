@@ -34,12 +34,12 @@ from numba.extending import (
 )
 
 from ....agents.parts import Array, Field, Note, Notes
-from ..state.layout import SCALARS, Slot
+from ..state.layout import Slot
 
 BYTES, INT = ir.IntType(8).as_pointer(), ir.IntType(64)
 
 
-class World(types.Type):
+class WorldType(types.Type):
     """`unit` is the compilation that it belongs to; see unit.py."""
 
     def __init__(self, unit: Any) -> None:
@@ -51,8 +51,8 @@ class World(types.Type):
         return self.unit
 
 
-class Column(types.Type):
-    def __init__(self, world: World, column: str) -> None:
+class ColumnType(types.Type):
+    def __init__(self, world: WorldType, column: str) -> None:
         self.world, self.column = world, column
         super().__init__(f"{column} of {world}")
 
@@ -64,7 +64,7 @@ class Column(types.Type):
 class View(types.Type):
     """An instance of a part."""
 
-    def __init__(self, world: World, part: Any) -> None:
+    def __init__(self, world: WorldType, part: Any) -> None:
         self.world, self.part = world, part
         super().__init__(part.__name__)
 
@@ -74,7 +74,7 @@ class View(types.Type):
 
 
 class Class(types.Dummy):
-    def __init__(self, world: World, part: Any) -> None:
+    def __init__(self, world: WorldType, part: Any) -> None:
         self.world, self.part = world, part
         super().__init__(f"class {part.__name__}")
 
@@ -86,7 +86,7 @@ class Class(types.Dummy):
 class Function(types.Callable):
     """A plain function, compiled when it is first called. With `this`, it is a bound method."""
 
-    def __init__(self, world: World, function: FunctionType, this: View | None = None) -> None:
+    def __init__(self, world: WorldType, function: FunctionType, this: View | None = None) -> None:
         self.world, self.function, self.this = world, function, this
         super().__init__(f"function {function.__qualname__}")
 
@@ -106,7 +106,7 @@ class Function(types.Callable):
         return self.world, self.function, signature.args
 
 
-for _type in (World, Column, Class):
+for _type in (WorldType, ColumnType, Class):
     register_model(_type)(models.OpaqueModel)
 
 
@@ -152,7 +152,7 @@ class Frame:
     """Emits the instructions that reach into one world."""
 
     def __init__(
-        self, context: CPUContext, builder: ir.IRBuilder, world: World, pointer: ir.Value
+        self, context: CPUContext, builder: ir.IRBuilder, world: WorldType, pointer: ir.Value
     ) -> None:
         self.context, self.builder, self.unit = context, builder, world.unit
         self.pointer = pointer
@@ -160,7 +160,8 @@ class Frame:
     def place(self, name: str) -> ir.Value:
         """Of a block's address, or a scalar."""
         byte = self.builder.gep(self.pointer, [INT(8 * self.unit.places[name])], inbounds=True)
-        return self.builder.bitcast(byte, (INT if name in SCALARS else BYTES).as_pointer())
+        kind = INT if name in self.unit.layout.scalars else BYTES
+        return self.builder.bitcast(byte, kind.as_pointer())
 
     def address(self, slot: Slot, index: ir.Value) -> ir.Value:
         builder = self.builder
@@ -246,14 +247,14 @@ def advice_on_constant(name: str, value: object) -> str | None:
 
 @infer_getattr
 class _WorldAttributes(AttributeTemplate):
-    key = World
+    key = WorldType
 
-    def generic_resolve(self, world: World, name: str) -> Any:  # type: ignore[override]
+    def generic_resolve(self, world: WorldType, name: str) -> Any:  # type: ignore[override]
         if name in world.unit.constants:
             return world.unit.type_of(world.unit.constants[name])
         if name in world.unit.slots:
-            return Column(world, name)
-        return types.int64 if name in SCALARS else None
+            return ColumnType(world, name)
+        return types.int64 if name in world.unit.layout.scalars else None
 
 
 @infer_getattr
@@ -293,16 +294,18 @@ def _constant(context: CPUContext, builder: ir.IRBuilder, unit: Any, value: Any)
     return context.get_constant_generic(builder, kind, value)
 
 
-@lower_getattr_generic(World)
+@lower_getattr_generic(WorldType)
 def _get_of_world(
-    context: CPUContext, builder: ir.IRBuilder, world: World, pointer: ir.Value, name: str
+    context: CPUContext, builder: ir.IRBuilder, world: WorldType, pointer: ir.Value, name: str
 ) -> ir.Value:
     if name in world.unit.constants:
         return _constant(context, builder, world.unit, world.unit.constants[name])
-    return Frame(context, builder, world, pointer).scalar(name) if name in SCALARS else pointer
+    if name in world.unit.layout.scalars:
+        return Frame(context, builder, world, pointer).scalar(name)
+    return pointer
 
 
-@lower_setattr_generic(World)
+@lower_setattr_generic(WorldType)
 def _set_of_world(
     context: CPUContext, builder: ir.IRBuilder, signature: Signature, args: list, name: str
 ) -> None:
@@ -351,7 +354,7 @@ def _set_of_view(
 @infer_global(operator.getitem)
 class _GetElement(AbstractTemplate):
     def generic(self, args: Sequence, kws: Mapping) -> Any:
-        if isinstance(column := args[0], Column):
+        if isinstance(column := args[0], ColumnType):
             return number_type(column.world.unit.slots[column.column].dtype)(column, types.int64)
         return None
 
@@ -359,12 +362,12 @@ class _GetElement(AbstractTemplate):
 @infer_global(operator.setitem)
 class _SetElement(AbstractTemplate):
     def generic(self, args: Sequence, kws: Mapping) -> Any:
-        if isinstance(args[0], Column):
+        if isinstance(args[0], ColumnType):
             return types.none(args[0], types.int64, types.unliteral(args[2]))
         return None
 
 
-@lower_builtin(operator.getitem, Column, types.Integer)
+@lower_builtin(operator.getitem, ColumnType, types.Integer)
 def _get_element(
     context: CPUContext, builder: ir.IRBuilder, signature: Signature, args: list
 ) -> ir.Value:
@@ -372,7 +375,7 @@ def _get_element(
     return Frame(context, builder, column.world, args[0]).load(column.column, args[1])
 
 
-@lower_builtin(operator.setitem, Column, types.Integer, types.Any)
+@lower_builtin(operator.setitem, ColumnType, types.Integer, types.Any)
 def _set_element(
     context: CPUContext, builder: ir.IRBuilder, signature: Signature, args: list
 ) -> ir.Value:

@@ -16,9 +16,10 @@ from ....agents.common.errors import InputError
 from ....agents.parts import Part
 from ...spaces.regular import Group
 from ..loop.composing import constants_of
-from ..state.layout import PUBLIC, SCALARS, Slot, Structure
+from ..state.layout import Slot
+from ..state.structure import Structure
 from . import intrinsics, vectors
-from .numba_types import Class, Function, World
+from .numba_types import Class, Function, WorldType
 from .pipeline import OurPipeline, Piece, UsersPipeline
 from .refusals import check_function, line_that_reads, refusal, refusal_for
 
@@ -35,11 +36,11 @@ class Unit:
             "sums": 8 * tallies.count,
             "error": 16,
         }
-        self.places = {name: n for n, name in enumerate([*layout.dtypes, *SCALARS, *self.on_stack])}
+        self.places = {name: n for n, name in enumerate([*layout.header, *self.on_stack])}
         self.copied: dict[str, int] = {}  # blocks that are played on the stack, with their sizes
         self.lists: dict[str, list[int]] = {}
         if size := self.known.get("size"):  # one tiny group
-            self.copied = {n: size * layout.dtypes[n].itemsize for n in ("agents", "own", *PUBLIC)}
+            self.copied = {n: size * layout.dtypes[n].itemsize for n in layout.carried_blocks}
             others = Group(size=size).links(0).targets.tolist()
             self.lists = dict.fromkeys(("partner_list", "neighbor_list"), others)
         notes = {key: slot for key, slot in layout.slots.items() if key.startswith("note.")}
@@ -58,7 +59,7 @@ class Unit:
         )
         self.compiled: dict[tuple, Any] = {}
         self._begun: set[tuple] = set()
-        self.world, self.never_divides_by_0 = World(self), structure.is_built_in
+        self.world, self.never_divides_by_0 = WorldType(self), structure.is_built_in
         self._notes_used: dict[tuple, tuple[FunctionType, str]] = {}  # who used which
         self._under_way: list[tuple] = []
 

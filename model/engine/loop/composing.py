@@ -1,4 +1,7 @@
-"""Joins the parts in use into a few plain functions, which both schedulers call."""
+"""Joins the parts in use into a few plain functions, which both schedulers call.
+
+Where turn.py says `world.ask(agent)`, this file has made `ask` for the methods of that world.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -9,36 +12,46 @@ import numpy as np
 from ....agents import preferences, turn
 from ....agents.code.fingerprint import is_library
 from ....agents.methods.base import Method
-from ....agents.parts import Columns, Field, Memory, Part, view
+from ....agents.parts import Field, Memory, Part, view
 from ....agents.round import LastRound
 from ....agents.turn import Turn
-from ...cycle import PHASES
-from ...games.stage import ByDefectors, as_it_was, key_before
+from ...games.stage import ByDefectors, StageGame, as_it_was, key_before
+from ...measures import adding
 from ...measures.base import Measure
 from ...measures.built_in import SittingOut
-from ..state.layout import BY_METHOD, Actions, Structure
-from ..state.recording import CLOCK
-from . import cycles as loop
-from . import extremes, threads
+from ...society import inheritance, relinking
+from ..state.layout import Actions
+from ..state.structure import Structure
+from . import cycles, likelihood, threads, tracing
 from .combinators import Step, by_method, in_turn, nothing
-from .cycles import each_in_range, each_of_few
-from .revising import society_constants
-from .tracing import tracing_constants
+from .phases import phase_constants, rules_in
 
-AGENTS, DEFECTORS, REWARD, ABSENT = range(len(BY_METHOD))
+# The parts of the engine that declare state. Every world has room for them.
+ENGINE_PARTS: tuple[type[Part], ...] = (
+    Turn,
+    turn.Surroundings,
+    preferences.Preferences,
+    adding.Adding,
+    inheritance.Inheritance,
+    relinking.Relinking,
+    cycles.Looping,
+    tracing.Tracing,
+    likelihood.Leading,
+)
 
 
 @lru_cache(maxsize=64)
 def constants_of(structure: Structure) -> dict[str, Any]:
-    """What a world has besides its columns and scalars."""
+    """All that code can read of a world, besides what its parts declare."""
     return (
         _facts(structure)
         | _places(structure)
         | _playing(structure)
         | _measuring(structure)
+        | _social(structure)
         | _meeting(structure)
-        | society_constants(structure.society)
-        | tracing_constants(structure.methods, max(structure.actions.counts), structure.traces)
+        | tracing.tracing_constants(structure)
+        | phase_constants(structure)
     )
 
 
@@ -70,7 +83,7 @@ def _places(structure: Structure) -> dict[str, Any]:
         "sum_columns": np.array([column_of[name] for name in tallies.sum_columns]),
         "extreme_starts": np.array([each.start for each in tallies.extremes], float),
         "extreme_columns": np.array([column_of[each.column] for each in tallies.extremes], int),
-        "first_by_role": len(CLOCK) + len(layout.sums),
+        "first_by_role": len(adding.CLOCK) + len(layout.sums),
         "role_width": 1 + max(structure.actions.counts),
         "first_by_method": len(layout.row_names),
     }
@@ -78,49 +91,80 @@ def _places(structure: Structure) -> dict[str, Any]:
 
 def _playing(structure: Structure) -> dict[str, Any]:
     methods = structure.methods
-    noting = [_by_method(preferences.note, methods)] * structure.follows_policy
-    over = each_of_few if "size" in dict(structure.known) else each_in_range
+    teach = _by_method(turn.teach, methods)
+    if structure.follows_policy:
+        teach = in_turn([_by_method(preferences.note, methods), teach])
     return {
         "begin": _beginning(methods),
         "ask": _by_method(turn.ask, methods),
-        "teach": in_turn([*noting, _by_method(turn.teach, methods)]),
+        "teach": teach,
         "game": structure.game,
         "game_before": as_it_was(structure.game),
         "keep_game_state": in_turn(_keepers(structure.game)),
         "observation": structure.observation,
-        "play_phases": in_turn([_whole(phase.play, over) for phase in PHASES]),
-        "play_one_phase": in_turn([_if_asked(n, phase.play) for n, phase in enumerate(PHASES)]),
     }
 
 
 def _measuring(structure: Structure) -> dict[str, Step]:
-    adding = [_add(each) for each in structure.measuring if each.add is not Measure.add]
-    adding += [_add_by_role] * (structure.actions != Actions())
-    adding += [_add_by_method] * structure.by_method
-    adding += [_comparing(structure.methods)] * structure.follows_policy
+    steps = [_add(each) for each in structure.measuring if each.add is not Measure.add]
+    if structure.actions != Actions():
+        steps.append(adding.add_by_role)
+    if structure.by_method:
+        steps.append(adding.add_by_method)
+    if structure.follows_policy:
+        steps.append(_comparing(structure.methods))
+    add = in_turn(steps)
     closing = [_close(each) for each in structure.measuring if each.close is not Measure.close]
-    add = in_turn(adding)
-    of_extremes = (
-        extremes.STEPS if structure.tallies.extremes else dict.fromkeys(extremes.STEPS, nothing)
-    )
-    return of_extremes | {
+    of_extremes = (adding.start_extremes, adding.join_extremes, adding.record_extremes)
+    return _only_if(bool(structure.tallies.extremes), of_extremes) | {
         "add": _unless_alone(add, structure.by_method) if structure.has_loners else add,
         "close": in_turn(closing),
     }
 
 
+def _social(structure: Structure) -> dict[str, Any]:
+    rules = rules_in(structure)
+    return (
+        {**rules, "can_be_cramped": "rewiring" in rules}
+        | _only_if("ranking" in rules, [relinking.line_up])
+        | _only_if("selection" in rules, [inheritance.keep_score])
+    )
+
+
 def _meeting(structure: Structure) -> dict[str, Step]:
     """How threads wait for each other, unless there is only one."""
-    steps: dict[str, Step] = {
-        "meet": threads.meet,
-        "arrive": loop.arrive,
-        "go_on": loop.go_on,
-        "join_blocks": loop.join_blocks,
-    }
-    return dict.fromkeys(steps, nothing) if "threads" in dict(structure.known) else steps
+    steps = threads.meet, cycles.arrive, cycles.go_on, adding.join_blocks
+    return _only_if("threads" not in dict(structure.known), steps)
 
 
-def _comparing(methods: Sequence[Any]) -> Step:
+def _only_if(is_needed: bool, steps: Sequence[Step]) -> dict[str, Step]:
+    """The steps by their names. Where they are not needed, each does nothing, at no cost."""
+    return {step.__name__: step if is_needed else nothing for step in steps}
+
+
+# Methods
+
+
+def _by_method(function: Callable, methods: Sequence[type[Method]]) -> Step:
+    """A step that calls `function` with the agent's own method, and the agent."""
+    return by_method([_with(function, method) for method in methods])
+
+
+def _with(function: Callable, method: type[Method]) -> Step:
+    def step(agent: Turn) -> None:
+        function(view(method, agent.world, agent.index), agent)
+
+    return step
+
+
+def _beginning(methods: Sequence[type[Method]]) -> Step:
+    """Most methods have no `begin`, and each function takes time to compile."""
+    return by_method(
+        [_with(turn.begin, m) if m.begin is not Method.begin else nothing for m in methods]
+    )
+
+
+def _comparing(methods: Sequence[type[Method]]) -> Step:
     compare = _by_method(preferences.compare, methods)
 
     def step(agent: Turn) -> None:
@@ -129,54 +173,18 @@ def _comparing(methods: Sequence[Any]) -> Step:
     return step
 
 
-def _by_method(function: Any, methods: Sequence[Any]) -> Step:
-    """Calls `function` with the agent's own method."""
-    return by_method([_with(function, method) for method in methods])
+# The game
 
 
-def _beginning(methods: Sequence[Any]) -> Step:
-    """Most methods have no `begin`, and each function takes time to compile."""
-    return by_method(
-        [_with(turn.begin, m) if m.begin is not Method.begin else nothing for m in methods]
-    )
-
-
-def _with(function: Any, method: Any) -> Step:
-    def step(agent: Turn) -> None:
-        function(view(method, agent.world, agent.index), agent)
-
-    return step
-
-
-def _whole(play: Callable[[Turn], None], over: Any) -> Callable[[Columns], None]:
-    looks_ahead, takes_notes = play is not turn.be_paid, play is turn.learn
-    is_many = over is each_in_range
-
-    def phase(world: Columns) -> None:
-        if takes_notes and world.keeps_notes:
-            each_in_range(play, world, is_many)
-        else:  # here the compiler knows that no note is kept, and drops the work of taking them
-            over(play, world, looks_ahead)
-        world.meet(world)
-
-    return phase
-
-
-def _if_asked(number: int, play: Callable[[Turn], None]) -> Callable[[Columns], None]:
-    def phase(world: Columns) -> None:
-        if world.phase == number:
-            each_in_range(play, world, False)
-
-    return phase
-
-
-def _keepers(game: Any) -> list[Callable[[Turn], None]]:
-    """They note the state in which a round is played, for asking later what else it could pay."""
+def _keepers(game: type[StageGame]) -> list[Step]:
+    """Steps that note the state in which a round is played, for `payoff_of` to go back to."""
     keepers = [_keeper(each.key, key_before(each)) for each in game.declared(Memory).values()]
-    return keepers + [_keep_cycle] * (not is_library(game))
+    if not is_library(game):
+        keepers.append(_keep_cycle)
+    return keepers
 
 
-def _keeper(key: str, kept_key: str) -> Callable[[Turn], None]:
+def _keeper(key: str, kept_key: str) -> Step:
     class Pair(Part):
         present, kept = Field[Any](key), Field[Any](kept_key, writable=True)
 
@@ -195,14 +203,17 @@ def _keep_cycle(agent: Turn) -> None:
     view(_Played, agent.world, agent.index).cycle = agent.world.cycle
 
 
-def _add(measure: type[Measure]) -> Callable[[Turn], None]:
+# Measures
+
+
+def _add(measure: type[Measure]) -> Step:
     def add(agent: Turn) -> None:
         view(measure, agent.world, agent.index).add(agent.now)
 
     return add
 
 
-def _close(measure: type[Measure]) -> Callable[[Turn], None]:
+def _close(measure: type[Measure]) -> Step:
     def close(agent: Turn) -> None:
         view(measure, agent.world, 0).close()
 
@@ -217,25 +228,6 @@ def _unless_alone(add: Step, has_labels: bool) -> Step:
         else:
             view(SittingOut, world, agent.index).total += 1
             if has_labels:
-                world.tallies[_first_of_method(agent) + ABSENT] += 1
+                world.tallies[adding.first_of_method(agent) + adding.ABSENT] += 1
 
     return add_or_not
-
-
-def _first_of_method(agent: Turn) -> int:
-    return agent.world.tally + agent.world.first_by_method + len(BY_METHOD) * agent.label
-
-
-def _add_by_role(agent: Turn) -> None:
-    """Each role has a column for its rewards, and then one for each action."""
-    world = agent.world
-    first = world.tally + world.first_by_role + world.role_width * agent.role
-    world.tallies[first] += agent.reward
-    world.tallies[first + 1 + agent.action] += 1
-
-
-def _add_by_method(agent: Turn) -> None:
-    world, first = agent.world, _first_of_method(agent)
-    world.tallies[first + AGENTS] += 1
-    world.tallies[first + DEFECTORS] += agent.action
-    world.tallies[first + REWARD] += agent.reward

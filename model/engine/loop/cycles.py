@@ -1,42 +1,51 @@
-"""The loop that `run()` compiles. `step()` uses its measuring too, in Python.
-
-Agents are counted in blocks, so that sums round alike on any number of threads.
-"""
+"""The loop over cycles. It is compiled, or else run as the plain Python that it is."""
 
 from collections.abc import Callable
 
-from ....agents.parts import Columns, view
-from ....agents.turn import MEASURE, OF_ALL, OF_NONE, OF_WATCHED, Turn, attempt
-from ..state.recording import CYCLE, SPAN
+from ....agents.parts import Block, Columns, Part, Scalar, view
+from ....agents.turn import OF_ALL, OF_NONE, OF_WATCHED, Turn
+from ...measures.adding import CYCLE, SPAN, close_cycle, first_of
+from ..state.recording import AGENT_ROW
 from . import threads
 
 AHEAD = 32  # how many agents early their tables are fetched from memory
 REACHED, STOPPING, FAULTS = range(3)  # in `outcome`: then each thread's fault, then its line
-MEASURING, MATCHING = -1, -2  # in place of a phase's number
+BEFORE_TURNS, AFTER_TURNS = -1, -2  # in place of the number of a turn
+
+
+class Looping(Part):
+    """What the loop needs of the world."""
+
+    stop = Scalar()  # the last cycle to play
+    rows = Block("f8")  # the rows of totals to fill, each of which says where it ends
+    watched, watching = Block("u4"), Scalar()  # the agents that are recorded, and how many
+    agent_row = Block(AGENT_ROW)  # their values at the end of each row, as `agent_row_reward`
+    thread, threads, gates = Scalar(), Scalar(), Block("i8")
+    first, last = Scalar(), Scalar()  # this thread plays from agent `first` up to before `last`
+    turn = Scalar()  # the one that `play_part` is to play
+    fault = Scalar()  # not 0 once the loop is to stop early
+    outcome = Block("i8")  # what the loop tells Python, and the threads each other
 
 
 def play(world: Columns) -> None:
-    """Whole cycles up to `stop`, of this thread's share of the agents. A fault ends them early.
+    """Play whole cycles up to `stop`, for this thread's share of the agents.
 
-    So does a lack of room for new links, which is then made in Python.
+    A fault ends them early. So does a lack of room for new links, which Python then makes.
     """
-    low = world.blocks * world.thread // world.threads
-    high = world.blocks * (world.thread + 1) // world.threads
-    world.first, world.last = bound(world, low), bound(world, high)
+    world.first = first_of(world, first_block(world, world.thread))
+    world.last = first_of(world, first_block(world, world.thread + 1))
     notes_at_end, row = world.keeps_notes, 0
+    while world.cycle < world.stop and world.rows[row * world.width + CYCLE] <= world.cycle:
+        row += 1
     while world.cycle < world.stop and not world.fault:
         end = min(world.stop, int(world.rows[row * world.width + CYCLE]))
         in_last_cycle = OF_ALL if notes_at_end and end == world.stop else OF_WATCHED
-        for column in range(world.width if world.thread == 0 else 0):
-            world.tallies[column] = world.rows[row * world.width + column]
+        if world.thread == 0:
+            open_row(world, row)
         while world.cycle < end and not world.fault:
             world.cycle += 1
             world.keeps_notes = in_last_cycle if world.cycle == end else OF_NONE
-            world.match(world)
-            world.play_phases(world)
-            for block in range(low, high):
-                add_up(world, block)
-            world.revise(world)
+            world.play_phases(world)  # all that cycle.py lists
             world.arrive(world)
             if world.thread == 0:
                 close_cycle(world)
@@ -49,23 +58,23 @@ def play(world: Columns) -> None:
 
 
 def play_part(world: Columns) -> None:
-    """One phase of agents `first` to `last`, for when others take their turns in Python."""
-    if world.phase == MEASURING:
-        measure(world)
-    elif world.phase == MATCHING:
-        world.match(world)
+    """Play a piece of one cycle, in which Mesa agents take some or all of the turns."""
+    if world.turn == BEFORE_TURNS:
+        world.before_turns(world)
+    elif world.turn == AFTER_TURNS:
+        open_row(world, 0)
+        world.after_turns(world)
+        close_cycle(world)
+        end_row(world, 0)
     else:
-        world.play_one_phase(world)
+        world.play_turn(world)
 
 
-def each_of_few(play: Callable[[Turn], None], world: Columns, looks_ahead: bool) -> None:
-    """Two to four agents, written out, so that the place of everything is a constant."""
-    play(view(Turn, world, 0))
-    play(view(Turn, world, 1))
-    if world.size > 2:
-        play(view(Turn, world, 2))
-    if world.size > 3:
-        play(view(Turn, world, 3))
+# Going through the agents
+
+
+def first_block(world: Columns, thread: int) -> int:
+    return world.blocks * thread // world.threads
 
 
 def each_in_range(play: Callable[[Turn], None], world: Columns, looks_ahead: bool) -> None:
@@ -77,20 +86,30 @@ def each_in_range(play: Callable[[Turn], None], world: Columns, looks_ahead: boo
         play(view(Turn, world, index))
 
 
+def each_of_few(play: Callable[[Turn], None], world: Columns, looks_ahead: bool) -> None:
+    """The same for two to four agents, written out, so that every address is a constant."""
+    play(view(Turn, world, 0))
+    play(view(Turn, world, 1))
+    if world.size > 2:
+        play(view(Turn, world, 2))
+    if world.size > 3:
+        play(view(Turn, world, 3))
+
+
 def prefetch(column: Columns, index: int) -> None:
     """In compiled code, asks the processor to start loading this element. No result changes."""
 
 
-def bound(world: Columns, block: int) -> int:
-    """The block's first agent."""
-    return world.size * block // world.blocks
+# Meeting the other threads at the end of a cycle
 
 
 def arrive(world: Columns) -> None:
     """Thread 0 goes on once all have arrived, and learns of any fault."""
     threads.arrive(world)
     if world.thread == 0:
-        world.fault = has_failed(world)
+        world.fault = 0
+        for thread in range(world.threads):
+            world.fault |= world.outcome[FAULTS + thread]
 
 
 def go_on(world: Columns) -> None:
@@ -101,78 +120,27 @@ def go_on(world: Columns) -> None:
     world.fault |= world.outcome[STOPPING]
 
 
-def has_failed(world: Columns) -> int:
-    faults = 0
-    for thread in range(world.threads):
-        faults |= world.outcome[FAULTS + thread]
-    return faults
+# Recording
 
 
-def measure(world: Columns) -> None:
-    """Add the cycle to the open row, revise, and note the watched agents."""
-    for block in range(world.blocks):
-        add_up(world, block)
-    world.revise(world)
-    close_cycle(world)
-    note_watched(world, 0)
-
-
-def add_up(world: Columns, block: int) -> None:
-    world.tally = block * world.width
-    for number in range(world.sum_count):
-        world.counts[number] = 0  # which is 0.0 too
-    world.start_extremes(world)
-    for index in range(bound(world, block), bound(world, block + 1)):
-        attempt(world.add, view(Turn, world, index), MEASURE)
-    for number in range(world.tally_count if world.blocks > 1 else 0):
-        world.partials[block * world.tally_count + number] = sum_at(world, number)
-
-
-def sum_at(world: Columns, number: int) -> float:
-    """`counts` and `sums` are the same memory, as whole and as real numbers."""
-    return world.counts[number] if number < world.whole_sums else world.sums[number]
-
-
-def close_cycle(world: Columns) -> None:
-    world.join_blocks(world)
-    attempt(world.close, view(Turn, world, 0), MEASURE)
-    world.tallies[SPAN] += 1
-    world.record_extremes(world)
-    for number in range(world.sum_count):
-        counted = world.partials[number] if world.blocks > 1 else 0.0
-        world.tallies[world.sum_columns[number]] += sum_at(world, number) - counted
-
-
-def join_blocks(world: Columns) -> None:
-    """Add each block to the row in turn, and leave the cycle's sums for the measures to close."""
-    for number in range(world.sum_count):
-        total = 0.0
-        for block in range(world.blocks):
-            part = world.partials[block * world.tally_count + number]
-            world.tallies[world.sum_columns[number]] += part
-            total += part
-        world.sums[number] = world.partials[number] = total
-        if number < world.whole_sums:
-            world.counts[number] = int(total)
-    world.join_extremes(world)
-    for block in range(1, world.blocks):
-        for column in range(world.first_by_role, world.width):
-            world.tallies[column] += world.tallies[block * world.width + column]
-            world.tallies[block * world.width + column] = 0
+def open_row(world: Columns, row: int) -> None:
+    for column in range(world.width):
+        world.tallies[column] = world.rows[row * world.width + column]
 
 
 def end_row(world: Columns, row: int) -> None:
+    """Store the row's totals, and the watched agents' values."""
     for column in range(SPAN, world.width):
         world.rows[row * world.width + column] = world.tallies[column]
-    note_watched(world, row)
-
-
-def note_watched(world: Columns, row: int) -> None:
     for place in range(world.watching):
         agent, at = view(Turn, world, world.watched[place]), row * world.watching + place
-        world.row_cycle[at], world.row_agent[at] = world.cycle, agent.index
-        world.row_label[at], world.row_cause[at] = world.kept_label[agent.index], agent.cause
-        world.row_action[at], world.row_reward[at] = agent.action, agent.reward
-        world.row_mode[at], world.row_conditions[at] = agent.mode, agent.conditions
-        world.row_evaluation[at] = world.kept_evaluation[agent.index]
-        world.row_bonus[at] = world.kept_bonus[agent.index]
+        world.agent_row_cycle[at] = world.cycle
+        world.agent_row_agent[at] = agent.index
+        world.agent_row_label[at] = world.kept_label[agent.index]
+        world.agent_row_cause[at] = agent.cause
+        world.agent_row_action[at] = agent.action
+        world.agent_row_reward[at] = agent.reward
+        world.agent_row_mode[at] = agent.mode
+        world.agent_row_conditions[at] = agent.conditions
+        world.agent_row_evaluation[at] = world.kept_evaluation[agent.index]
+        world.agent_row_bonus[at] = world.kept_bonus[agent.index]

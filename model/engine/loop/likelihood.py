@@ -1,28 +1,42 @@
 """Leads one agent through moves that were really made, and notes the chance that it gave to each.
 
 It chooses and learns by the same code as in a run. Its partners are stand-ins that only move.
-
-`led_moves` has a row for each move: whether a match begins, its own action, and each partner's.
-`led_rewards` has the partners' rewards. `led_jobs` has a row for each pass through one person's
-moves: the first, the end, where results go, and then the method's parameters.
 """
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
 from ....agents import turn
 from ....agents.code.fingerprint import is_library
 from ....agents.luck import CHOICE, draw, key_of, other_key
 from ....agents.methods.base import Method
 from ....agents.now import Now
-from ....agents.parts import Columns, view
+from ....agents.parts import Block, Columns, Part, Scalar, view
 from ....agents.turn import METHOD, Turn, attempt
 from .combinators import Step, by_method
 
 BEGINS, OWN, PARTNERS = range(3)  # in a row of `led_moves`
 FIRST, END, RESULTS, PARAMETERS = range(4)  # in a row of `led_jobs`
 KEY = key_of(0)
+
+
+class Leading(Part):
+    """What leading needs of the world. experiments/fitting/guide.py fills it in."""
+
+    led = Scalar()  # the agent
+    # A row for each move: whether a match begins, the agent's action, and each partner's.
+    led_moves = Block("u1")
+    led_rewards = Block("f8")  # the partners'
+    # A row for each pass through one person's moves: the first, the end, where the results go,
+    # and then the method's parameters.
+    led_jobs = Block("i8")
+    led_chances, led_modes = Block("f8"), Block("i1")  # the results
+    # How a match begins.
+    led_state, led_words, led_tables = Scalar(), Block("i8"), Block("f8")
+    led_from, led_to = Scalar(), Scalar()  # the method's own columns in a row of the tables
+    carries = Scalar()  # whether what it has learnt lasts into the next match
+    runs = Scalar()  # over which a chance is averaged
+    run, move, result = Scalar(), Scalar(), Scalar()  # where the loop has got to
 
 
 class EvenLuck(Now):
@@ -50,7 +64,7 @@ def states_its_chances(method: type[Method]) -> bool:
     return "chance_of" in vars(next(owners)) and method.chance_of is not Method.chance_of
 
 
-def _by_choosing(method: Any) -> Chance:
+def _by_choosing(method: type[Method]) -> Chance:
     def chance(agent: Turn, action: int) -> float:
         turn.ask(view(method, agent.world, agent.index), agent)
         return 1.0 * (agent.choice == action)
@@ -58,7 +72,7 @@ def _by_choosing(method: Any) -> Chance:
     return chance
 
 
-def _as_stated(method: Any) -> Chance:
+def _as_stated(method: type[Method]) -> Chance:
     def stated(agent: Turn, action: int) -> float:
         return view(method, agent.world, agent.index).chance_of(agent.now, action)
 

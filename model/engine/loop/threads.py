@@ -10,16 +10,12 @@ import re
 from collections.abc import Callable
 from functools import cache
 from threading import Thread
-from typing import Any
 
 import numpy as np
-from numba import types
 
 from ....agents.common.errors import InputError, quoted
 from ....agents.parts import Columns
 
-_acquire: Any = types.ExternalFunction("PyThread_acquire_lock", types.intc(types.intp, types.intc))
-_release: Any = types.ExternalFunction("PyThread_release_lock", types.void(types.intp))
 _new_lock = ctypes.PYFUNCTYPE(ctypes.c_ssize_t)(("PyThread_allocate_lock", ctypes.pythonapi))
 _free_lock = ctypes.PYFUNCTYPE(None, ctypes.c_ssize_t)(("PyThread_free_lock", ctypes.pythonapi))
 _take_lock = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_ssize_t, ctypes.c_int)(
@@ -59,17 +55,26 @@ def together(count: int, work: Callable[[int, np.ndarray], None]) -> None:
         _free_lock(lock)
 
 
+def acquire(lock: int, waits: int) -> int:
+    """Take the lock, and say whether that was done. Only compiled code runs on several threads."""
+    raise NotImplementedError
+
+
+def release(lock: int) -> None:
+    raise NotImplementedError
+
+
 def _pass(gate: int) -> None:
     for _ in range(_SPINS):
-        if _acquire(gate, 0):
+        if acquire(gate, 0):
             return
-    _acquire(gate, 1)
+    acquire(gate, 1)
 
 
 def arrive(world: Columns) -> None:
     """Thread 0 goes on once all have arrived; the others, once it has called `go_on`."""
     if world.thread:
-        _release(world.gates[2 * world.thread + ARRIVED])
+        release(world.gates[2 * world.thread + ARRIVED])
         _pass(world.gates[2 * world.thread + GO])
     else:
         for other in range(1, world.threads):
@@ -78,7 +83,7 @@ def arrive(world: Columns) -> None:
 
 def go_on(world: Columns) -> None:
     for other in range(1, 1 if world.thread else world.threads):
-        _release(world.gates[2 * other + GO])
+        release(world.gates[2 * other + GO])
 
 
 def meet(world: Columns) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 
 from ....agents.methods.base import Method
 from ....agents.methods.self_evaluating import SelfEvaluating
-from ....agents.parts import Field, Memory, Part, view
+from ....agents.parts import Block, Field, Memory, Part, Scalar, view
 from ....agents.turn import METHOD, Turn, attempt, sits_out
-from ..state.layout import TRACED
+from ..state.structure import Structure
 from .combinators import Step, by_method, in_turn, nothing
 
 # `trace` holds one real column after another: these, each action's chance, and the method's memory.
@@ -17,29 +17,48 @@ REWARD, EVALUATION, BONUS, VALUES, _, RECOGNISED, _, CHANCES = range(len(REALS) 
 HOOKS = ("trace_choice", "trace_before", "trace_after")
 
 
+class Tracing(Part):
+    """What tracing needs of the world."""
+
+    traced = Scalar()  # the agent
+    traced_from, traced_cycles = Scalar(), Scalar()
+    visits = Block("i8")  # for each row of the tables
+    trace, traced_columns = Block("f8"), Scalar()
+    # The whole numbers that are kept of the traced agent, each with one value for every cycle.
+    trace_state, trace_next_state = Block("u4"), Block("u4")
+    trace_met, trace_label = Block("u4"), Block("u2")
+    trace_action, trace_cause = Block("i1"), Block("i1")
+    trace_mode, trace_conditions = Block("i1"), Block("i1")
+
+
 class Trace:
     """Room for some cycles of one agent: `trace["mode"]` is a column. A real one starts as NaN."""
 
-    def __init__(self, world: Any, cycles: int) -> None:
-        self.cycles, self.width = cycles, count_reals(world)
+    def __init__(self, structure: Structure, cycles: int) -> None:
+        self.cycles, self.width = cycles, count_reals(structure)
         reals = np.full((self.width, cycles), np.nan)
-        wholes = {name: np.zeros(cycles, kind) for name, kind in TRACED.items()}
-        self.chances, self.memories = np.split(reals[CHANCES:], [max(world.actions.counts)])
-        self.blocks = {"trace": reals.ravel()} | {f"trace_{k}": v for k, v in wholes.items()}
-        self._columns = wholes | dict(zip(REALS, reals, strict=False))
+        self.chances, self.memories = np.split(reals[CHANCES:], [max(structure.actions.counts)])
+        self.blocks = {"trace": reals.ravel()}
+        self._columns = dict(zip(REALS, reals, strict=False))
+        for name, block in Tracing.declared(Block).items():
+            if name.startswith("trace_"):
+                self.blocks[name] = np.zeros(cycles, block.dtype)
+                self._columns[name.removeprefix("trace_")] = self.blocks[name]
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self._columns[name]
 
 
-def count_reals(world: Any) -> int:
-    memories = max(len(method.declared(Memory)) for method in world.roster.classes)
-    return CHANCES + max(world.actions.counts) + memories
+def count_reals(structure: Structure) -> int:
+    memories = max(len(method.declared(Memory)) for method in structure.methods)
+    return CHANCES + max(structure.actions.counts) + memories
 
 
-def tracing_constants(methods: tuple[Any, ...], actions: int, is_on: bool) -> dict[str, Step]:
-    if not is_on:
+def tracing_constants(structure: Structure) -> dict[str, Step]:
+    """The three functions that turn.py calls. Unless the world is traced, they do nothing."""
+    if not structure.traces:
         return dict.fromkeys(HOOKS, nothing)
+    methods, actions = structure.methods, max(structure.actions.counts)
     chances = by_method([_chances(each) for each in methods])
     before = by_method([_values(each, is_after=0) for each in methods])
     after = by_method([in_turn([_values(m, is_after=1), *_memories(m, actions)]) for m in methods])
@@ -86,7 +105,7 @@ def _outcome(agent: Turn) -> None:
             write(agent, BONUS, agent.bonus)
 
 
-def _chances(method: Any) -> Step:
+def _chances(method: type[Method]) -> Step:
     def step(agent: Turn) -> None:
         for action in range(agent.actions):
             chance = view(method, agent.world, agent.index).chance_of(agent.now, action)
@@ -95,7 +114,7 @@ def _chances(method: Any) -> Step:
     return nothing if method.chance_of is Method.chance_of else step
 
 
-def _values(method: Any, is_after: int) -> Step:
+def _values(method: type[Method], is_after: int) -> Step:
     def value(agent: Turn) -> None:
         mind = view(method, agent.world, agent.index)
         write(agent, VALUES + is_after, mind.value_of(agent.state, agent.action))
@@ -104,11 +123,15 @@ def _values(method: Any, is_after: int) -> Step:
         table = view(SelfEvaluating, agent.world, agent.index).q_recog
         write(agent, RECOGNISED + is_after, table[agent.state, agent.action])
 
-    has_values = method.value_of is not Method.value_of
-    return in_turn([value] * has_values + [recognised] * issubclass(method, SelfEvaluating))
+    steps: list[Step] = []
+    if method.value_of is not Method.value_of:
+        steps.append(value)
+    if issubclass(method, SelfEvaluating):
+        steps.append(recognised)
+    return in_turn(steps)
 
 
-def _memories(method: Any, actions: int) -> list[Step]:
+def _memories(method: type[Method], actions: int) -> list[Step]:
     memories = enumerate(method.declared(Memory).values(), CHANCES + actions)
     return [_memory(each.key, column) for column, each in memories]
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ....agents.common.errors import InputError, quoted
 from ....agents.player import Player
-from ..state.recording import CYCLE
+from ...measures.adding import CYCLE
 from .reporters import Columns, Reports, agent_reports, check_reporters, model_report
 
 # Before 3.4.1, batch_run takes a row's position for its step.

@@ -1,13 +1,11 @@
 """A model's players: made in time for any use, and kept whichever way is used to take one out."""
 
-from functools import cached_property
 from typing import Any
 
 import mesa
 
 from ....agents.common.errors import InputError
 from ....agents.player import CANNOT_LEAVE, Player
-from ..interrupts import deferred_interrupt
 
 AgentSet: Any = type(mesa.Model(rng=0).agents)  # its class differs between Mesa's versions
 
@@ -44,47 +42,30 @@ class KeepsPlayers(AgentSet):
         return super().select(chosen.__contains__, inplace=True)
 
 
-def _with_players(name: str) -> property:
-    """One of Mesa's properties, which first sees to it that the players are there."""
+class Members:
+    """What a model knows of its players, as Mesa agents."""
+
+    def __init__(self) -> None:
+        self.are_awaited = False  # The loop needs none, so a crowd is made when it is first used.
+        self.customised: set[Player] = set()  # those that have attributes of a user's
+        self.with_own_hooks: set[Player] = set()  # those among them for which one is a hook
+        self.overriding: dict[int, set[str]] | None = None  # kept by `agents_in_python`
+        self.in_order: Any = None  # an AgentSet by index, whatever is done to `model.agents`
+        self.last_id = 0
+
+    def note_attribute(self, agent: Player, is_hook: bool) -> None:
+        self.customised.add(agent)
+        if is_hook:
+            self.with_own_hooks.add(agent)
+            self.overriding = None
+
+
+def with_players(name: str) -> property:
+    """One of Mesa's properties of a model, which first sees to it that the players are there."""
     usual = getattr(mesa.Model, name)
 
-    def read(model: Any) -> Any:
+    def read(model: mesa.Model) -> Any:
         model._make_any_awaited()
         return usual.fget(model)
 
     return property(read, usual.fset, doc=usual.__doc__)
-
-
-class WithPlayers(mesa.Model):
-    """`run()` needs no Mesa agents, so a model may leave making them until they are asked for."""
-
-    _awaits_players = False
-    agents = _with_players("agents")
-    agents_by_type = _with_players("agents_by_type")
-    agent_types = _with_players("agent_types")
-
-    @cached_property
-    def players(self) -> list[Any]:
-        """The agents by index."""
-        if not self._awaits_players:
-            raise AttributeError("A model has no players until its __init__ has run.")
-        with deferred_interrupt():
-            self._make_players()
-        return self.players
-
-    def _make_players(self) -> None:
-        self.players, self._awaits_players = [], False
-        self._create_agents()
-        for agents in (self.agents, *self.agents_by_type.values()):
-            agents.__class__ = KeepsPlayers
-
-    def _create_agents(self) -> None:
-        """Fill `self.players`."""
-
-    def _make_any_awaited(self) -> None:
-        if self._awaits_players:
-            _ = self.players
-
-    def remove_all_agents(self) -> None:
-        self._make_any_awaited()
-        super().remove_all_agents()

@@ -1,101 +1,48 @@
-"""Where each column lies in memory, given the parts that are in use."""
+"""Where each column lies in memory, given what the parts in use declare.
+
+A world's memory is a few blocks, which are NumPy arrays:
+
+    agents   a record for each agent, of the engine's Stored numbers
+    own      a record for each agent, of its parts' parameters and memory
+    notes    a record for each agent, of its notes
+    rules    one record, of the social rules' parameters
+    tables   a row for each state of each agent, with all tables side by side
+
+Each number that is stored `apart`, and each declared Block, is a block of its own.
+"""
 
 import math
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ....agents.code.fingerprint import is_library
 from ....agents.common.errors import InputError
-from ....agents.parts import Array, Memory, Note, Notes, Parameter, Part, Table
-from ...measures.base import Extreme, Measure, Sum, Sums
+from ....agents.methods.base import Method
+from ....agents.parts import (
+    Array,
+    Block,
+    Declared,
+    Lifetime,
+    Memory,
+    Parameter,
+    Part,
+    Scalar,
+    Stored,
+    Table,
+)
+from ...measures.adding import CLOCK
+from ...measures.base import Extreme, Measure, Sum, Sums, Tally
 from ...society.rule import SOCIETY
-from .recording import AGENT_ROW, CLOCK
 
 MAX_CELLS = 250_000_000  # of an agent's tables, for one state. A NumPy record holds 2 GB.
-
-
-def record(fields: Any) -> np.dtype:
-    return np.dtype(list(fields), align=True)
-
-
-# What the engine keeps of each agent. Large populations are bound by memory, so it is small.
-AGENT = record(
-    {
-        "previous_reward": "f8",
-        "first_row": "u4",  # where its tables start, counted in states
-        "states": "u4",
-        "state": "u4",
-        "next_state": "u4",
-        "first_partner": "u4",  # where its list starts in partner_list
-        "partners": "u4",
-        "first_neighbor": "u4",
-        "neighbors": "u4",
-        "first_payoff": "u4",
-        "defectors": "u4",
-        "sights": "u4",
-        "label": "u2",
-        "method": "u2",
-        "betrayed": "?",
-        "modeless": "?",
-        "is_watched": "?",
-        "forced": "i1",
-        "cause": "u1",
-        "role": "u1",
-        "actions": "u1",
-        "partner_actions": "u1",
-    }.items()
-)
-# What others read of it lies apart, to be read quickly.
-PUBLIC = {
-    "choice": "u1",
-    "action": "u1",
-    "reward": "f8",
-    "mode": "i1",
-    "conditions": "u1",
-    "met": "u4",
-    "trail": "f8",
+# Compiled code writes notes on scrap paper. These names read the copies that it keeps.
+ALIASES = {
+    "kept_evaluation": "note.evaluation.float",
+    "kept_bonus": "note.bonus.float",
+    "kept_label": "note.noted_label.int",
 }
-# The whole numbers that are kept of a traced agent in each cycle; see tracing.py.
-TRACED = {
-    **{"state": "u4", "next_state": "u4", "met": "u4", "label": "u2"},
-    **dict.fromkeys(("action", "cause", "mode", "conditions"), "i1"),
-}
-LISTS = {
-    "tables": "f8",  # a row for each state of each agent, with all tables side by side
-    "partner_list": "u4",
-    "neighbor_list": "u4",
-    "payoffs": "f8",
-    "payoff_range": "f8",
-    "verdicts": "f8",
-    "watched": "u4",
-    "tallies": "f8",  # the open row, and as much again for each further block
-    "partials": "f8",  # each block's sums of one cycle
-    "rows": "f8",
-    "gates": "i8",
-    **dict.fromkeys(("last_change", "learnt_in", "preferred"), "i8"),  # see agents/preferences.py
-    "outcome": "i8",  # see loop.py
-    "trail_from": "i8",
-    "trace": "f8",
-    **{f"trace_{name}": kind for name, kind in TRACED.items()},
-    "visits": "i8",  # for each row of the tables
-    # For social rules; see society.py.
-    **dict.fromkeys(("templates", "kept_words", "heirlooms", "payoff_starts", "cramped"), "i8"),
-    **dict.fromkeys(("order", "near_starts", "near_list", "reach_starts", "reach_list"), "u4"),
-    **{"occupant": "i4", "cuts": "i4", "label_methods": "u2", "blank_rows": "f8"},
-    # For leading an agent through recorded moves; see leading.py.
-    **{"led_moves": "u1", "led_rewards": "f8", "led_jobs": "i8", "led_words": "i8"},
-    **{"led_tables": "f8", "led_chances": "f8", "led_modes": "i1"},
-}
-BY_METHOD = ("agents", "defectors", "reward", "absent")  # the last columns of a row, for each label
-SCALARS = (
-    *("key", "cycle", "stop", "size", "width", "watching", "keeps_notes", "blocks"),
-    *("thread", "threads", "fault", "tally", "phase", "first", "last", "payoff_count"),
-    *("capacity", "tabulated", "founders", "cells", "group", "match_length"),
-    *("traced", "traced_from", "traced_cycles", "traced_columns"),
-    *("led", "led_state", "led_from", "led_to", "carries", "run", "runs", "move", "result"),
-)
 
 
 class Actions(NamedTuple):
@@ -105,51 +52,10 @@ class Actions(NamedTuple):
     @property
     def tallied(self) -> list[str]:
         """Columns of a row for each role: what it earned, and how often it played each action."""
-        names = ["reward", *range(max(self.counts))] * (self != Actions())
+        if self == Actions():  # The measures say all that there is to say of C and D.
+            return []
+        names = ["reward", *range(max(self.counts))]
         return [f"role.{role}.{name}" for role in range(len(self.counts)) for name in names]
-
-
-class Structure(NamedTuple):
-    """All that a compiled loop is made for. No rate or seed is part of it."""
-
-    stored: tuple[type[Part], ...]  # whose declarations every agent has room for
-    methods: tuple[type[Part], ...]
-    game: type[Part]
-    actions: Actions
-    observation: type[Part]
-    is_stacked: bool  # whether a state is anything but the last cycle
-    measures: tuple[type[Measure], ...]  # all that a row has room for
-    measuring: tuple[type[Measure], ...]
-    by_method: bool
-    follows_policy: bool  # whether changes of a greedy action are noticed
-    society: tuple[type[Part], ...]  # the rules in use
-    has_loners: bool  # whether an agent can be without partners
-    neighbors_follow: bool  # whether neighbours change with partners
-    traces: bool  # see tracing.py
-    known: tuple[tuple[str, Any], ...]  # scalars, and columns as (start, step), that are constant
-
-    @property
-    def parts(self) -> tuple[type[Part], ...]:
-        """Those whose code is played."""
-        return (*self.methods, self.game, *self.measuring, *self.society)
-
-    @property
-    def users_parts(self) -> list[type[Part]]:
-        """Those among them that a user wrote, or that hold a user's rule."""
-        return [part for part in self.parts if not is_library(part) or hasattr(part, "function")]
-
-    @property
-    def is_built_in(self) -> bool:
-        """If not, users' code may store numbers that ours never would."""
-        return all(map(is_library, (*self.methods, self.game, *self.measures, *self.society)))
-
-    @property
-    def tallies(self) -> "CycleTallies":
-        return CycleTallies(self.measuring)
-
-    @property
-    def layout(self) -> "Layout":
-        return layout_of(self.stored, self.measures, self.actions)
 
 
 class Slot(NamedTuple):
@@ -159,6 +65,7 @@ class Slot(NamedTuple):
     offset: int
     stride: int
     dtype: np.dtype
+    field: str = ""  # if the block holds records
 
 
 class CycleTallies:
@@ -184,48 +91,129 @@ class Layout:
     def __init__(
         self, stored: tuple[type[Part], ...], measures: tuple[type[Measure], ...], actions: Actions
     ) -> None:
-        declared = {d.key: d for p in (*stored, *measures) for d in _declarations(p)}
-        self.declared: dict[str, Any] = {k: d for k, d in declared.items() if not is_for_all(d)}
-        most = max(actions.counts)  # a role with fewer leaves room unused
+        parts = (*stored, *measures)
+        declared = _declared_by(parts, Declared, Array)
         tallies = [tally for each in measures for tally in each.tallies()]
+        # By key: what methods, games and rules declare for each agent, and what the engine does.
+        self.declared = {key: each for key, each in declared.items() if not _is_for_all(each)}
+        self.stored = _declared_by(parts, Stored)
+        self.lists = _declared_by(parts, Block)
+        self.scalars = tuple(_declared_by(parts, Scalar))
+        most = max(actions.counts)  # A role with fewer actions leaves room unused.
         arrays = [each for each in (*declared.values(), *tallies) if isinstance(each, Array)]
         self.shapes = {each.key: each.shape(most, most) for each in arrays}
         _check_size({each: self.shapes[each.key] for each in arrays if isinstance(each, Table)})
-        self.tables: dict[str, int] = {}  # where each table by state starts in a row
-        self.row_width = 0
-        for table in (d for d in declared.values() if isinstance(d, Table) and d.by_state):
-            self.tables[table.key] = self.row_width
-            self.row_width += int(np.prod(self.shapes[table.key]))
-        rest = sorted((d for d in declared.values() if d.key not in self.tables), key=_widest_first)
-        own: list[list[Any]] = [[], [], []]  # a method's parameters, its memory, and all else
-        for each in (d for d in rest if d.role != "note" and not is_for_all(d)):
-            own[2 if getattr(each, "owner", "") else each.role != "parameter"].append(each)
-        parts = [record([*map(self._field, each)]) for each in own]
-        self.parameter_words = _words_in(parts[0])
-        self.method_words = self.parameter_words + _words_in(parts[1])
-        self.dtypes = {
-            "agents": AGENT,
-            "own": _one_after_another(parts),
-            "rules": record(self._field(d) for d in rest if is_for_all(d)),
-            "notes": record(self._field(d) for d in rest if d.role == "note"),
-            "agent_rows": AGENT_ROW,
-            **{name: np.dtype(code) for name, code in {**PUBLIC, **LISTS}.items()},
-        }
+        self._lay_out_tables()
+        self._lay_out_blocks([each for key, each in declared.items() if key not in self.tables])
+        self.header = (*self.dtypes, *self.scalars)  # what a compiled loop is given, in order
         self.sums = [column for tally in tallies for column in tally.columns]
         self.row_names = (*CLOCK, *self.sums, *actions.tallied)
-        self.slots = dict(slot for block in self.dtypes.items() for slot in _slots(*block))
-        # Compiled code writes notes on scrap paper. These names read the copies that it keeps.
-        self.aliases = {f"kept_{name}": f"note.{name}.float" for name in ("evaluation", "bonus")}
-        self.aliases["kept_label"] = "note.noted_label.int"
+
+    def keys_with(self, *lifetimes: Lifetime) -> list[str]:
+        """The keys of the agents' columns and tables that have one of these lifetimes."""
+        declared = self.stored | self.declared
+        return [key for key, each in declared.items() if each.lifetime in lifetimes]
+
+    @property
+    def carried_blocks(self) -> list[str]:
+        """Apart from the tables, the blocks that hold what one cycle leaves to the next."""
+        keys = (key for key in self.keys_with(Lifetime.KEPT) if key not in self.tables)
+        return list(dict.fromkeys(self.slots[key].block for key in keys))
+
+    def blank_memory(self, method: type[Method]) -> dict[str, Any]:
+        """By key, what an agent gets who takes up this method: its starts, and 0 for others'."""
+        starts = {each.key: each.start for each in method.declared(Memory, Table).values()}
+        return {key: starts.get(key, 0) for key in self._of_methods}
+
+    def blank_rows(self, starts: dict[str, float], first_rewards: np.ndarray) -> np.ndarray:
+        """Two rows of the tables: a blank one, and one to add to it over 1 - gamma.
+
+        The tables named in `starts` begin with those values, and expect the `first_rewards`.
+        """
+        rows = np.zeros((2, self.row_width))
+        for key, first in self.tables.items():
+            columns = slice(first, first + math.prod(self.shapes[key]))
+            rows[0, columns] = starts.get(key, self.declared[key].start)
+            rows[1, columns] = first_rewards if key in starts else 0
+        return rows
+
+    def _lay_out_tables(self) -> None:
+        self.tables: dict[str, int] = {}  # where each table by state starts in a row
+        self.row_width = 0
+        for key, each in self.declared.items():
+            if isinstance(each, Table) and each.by_state:
+                self.tables[key] = self.row_width
+                self.row_width += math.prod(self.shapes[key])
+
+    def _lay_out_blocks(self, declared: list[Any]) -> None:
+        groups: dict[str, list[Any]] = {name: [] for name in _GROUPS}
+        for each in sorted(declared, key=_is_a_flag):
+            groups[_group_of(each)].append(each)
+        records = {name: _record(map(self._field, group)) for name, group in groups.items()}
+        # Selection copies a method's parameters, and blanks its memory, as runs of words.
+        self.parameter_words = _words_in(records["parameters"])
+        self.method_words = self.parameter_words + _words_in(records["memory"])
+        self._of_methods = [each.key for each in groups["memory"]]
+        widest_first = sorted(self.stored.values(), key=lambda each: -each.dtype.itemsize)
+        self.dtypes = {
+            "agents": _record(self._field(each) for each in widest_first if not each.apart),
+            "own": _one_after_another([records[n] for n in ("parameters", "memory", "others")]),
+            "rules": records["rules"],
+            "notes": records["notes"],
+            "tables": np.dtype("f8"),
+            **{key: each.dtype for key, each in self.stored.items() if each.apart},
+            **{key: each.dtype for key, each in self.lists.items()},
+        }
+        self.slots = dict(slot for block in self.dtypes for slot in self._slots_in(block))
         self.slots["words"] = Slot("own", 0, 8, np.dtype("i8"))  # the same memory, as plain words
-        self.slots |= {alias: self.slots[key] for alias, key in self.aliases.items()}
+        self.slots |= {alias: self.slots[key] for alias, key in ALIASES.items()}
 
     def _field(self, declared: Any) -> tuple:
         key = declared.key
         return (key, "f8", self.shapes[key]) if key in self.shapes else (key, declared.dtype)
 
+    def _slots_in(self, block: str) -> Iterator[tuple[str, Slot]]:
+        dtype = self.dtypes[block]
+        if dtype.fields is None:
+            yield block, Slot(block, 0, dtype.itemsize, dtype)
+        stride = 0 if block == "rules" else dtype.itemsize
+        for name, (kind, offset, *_) in (dtype.fields or {}).items():
+            key = f"{block}_{name}" if block in self.lists else name
+            yield key, Slot(block, offset, stride, kind, name)
+
 
 layout_of = lru_cache(maxsize=64)(Layout)
+_GROUPS = ("parameters", "memory", "others", "rules", "notes")
+
+
+def _group_of(declared: Declared | Array) -> str:
+    """The first two groups are a method's, and "others" are a game's or a social rule's."""
+    if _is_for_all(declared):
+        return "rules"
+    if declared.lifetime is Lifetime.NOTED:
+        return "notes"
+    if declared.owner:
+        return "others"
+    return "parameters" if isinstance(declared, Parameter) else "memory"
+
+
+def _declared_by(parts: Iterable[type[Part]], *kinds: type) -> dict[str, Any]:
+    """By key. Tallies are left out, since they belong to a cycle and to no agent."""
+    found = (each for part in parts for each in part.declared(*kinds).values())
+    return {each.key: each for each in found if not isinstance(each, Tally | Sums)}
+
+
+def _is_for_all(declared: Declared | Array) -> bool:
+    """A social rule's parameters are stored once, and not for each agent."""
+    return isinstance(declared, Parameter) and declared.owner.startswith(SOCIETY)
+
+
+def _is_a_flag(declared: Declared | Array) -> bool:
+    return isinstance(declared, Declared) and declared.kind is bool
+
+
+def _record(fields: Iterable[tuple]) -> np.dtype:
+    return np.dtype(list(fields), align=True)
 
 
 def _check_size(shapes: dict[Table, tuple[int, ...]]) -> None:
@@ -237,15 +225,6 @@ def _check_size(shapes: dict[Table, tuple[int, ...]]) -> None:
             f"an agent's tables may have {MAX_CELLS:,}.",
             "method",
         )
-
-
-def _declarations(part: type[Part]) -> Any:
-    return part.declared(Parameter, Memory, Note, Notes, Table).values()
-
-
-def is_for_all(declared: Any) -> bool:
-    """A social rule's parameters are stored once, and not for each agent."""
-    return isinstance(declared, Parameter) and declared.owner.startswith(SOCIETY)
 
 
 def _words_in(part: np.dtype) -> int:
@@ -262,22 +241,3 @@ def _one_after_another(parts: list[np.dtype]) -> np.dtype:
     names, formats, offsets = map(list, zip(*fields, strict=True))
     described: Any = {"names": names, "formats": formats, "offsets": offsets, "itemsize": start}
     return np.dtype(described)
-
-
-def _widest_first(declared: Any) -> bool:
-    return getattr(declared, "kind", float) is bool
-
-
-def _slots(block: str, dtype: np.dtype) -> Any:
-    if dtype.fields is None:
-        yield block, Slot(block, 0, dtype.itemsize, dtype)
-    for name, (kind, offset, *_) in (dtype.fields or {}).items():
-        key = f"row_{name}" if block == "agent_rows" else name
-        yield key, Slot(block, offset, dtype.itemsize * (block != "rules"), kind)
-
-
-def aligned_zeros(size: int) -> np.ndarray:
-    """Zeros that start on a 64-byte cache line, so that no state's values straddle two."""
-    block = np.zeros(size + 8)
-    start = -block.ctypes.data % 64 // 8
-    return block[start : start + size]

@@ -1,13 +1,12 @@
 """What a model has recorded, kept in arrays."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from ... import limits
+from ...measures.adding import CYCLE
 
-CLOCK = ("cycle", "span")  # the first two columns of every row of totals
-CYCLE, SPAN = 0, 1
 AGENT_ROW = np.dtype(
     [
         *[("cycle", "i8"), ("reward", "f8"), ("bonus", "f8"), ("evaluation", "f8")],
@@ -16,6 +15,13 @@ AGENT_ROW = np.dtype(
     ],
     align=True,
 )
+
+
+def blank_rows(ends: Sequence[int] | np.ndarray, width: int) -> np.ndarray:
+    """Rows that end at these cycles, for play that no Recording keeps."""
+    rows = np.zeros((len(ends), width))
+    rows[:, CYCLE] = ends
+    return rows
 
 
 def merged(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -57,6 +63,10 @@ class Recording:
         self._rows, self._agent_rows = _Log(rows), _Log(agent_rows)
         self._last_watched = 0
 
+    @classmethod
+    def blank(cls, width: int) -> "Recording":
+        return cls(np.zeros((0, width)), np.zeros(0, AGENT_ROW))
+
     @property
     def rows(self) -> np.ndarray:
         return self._rows.data
@@ -65,32 +75,41 @@ class Recording:
     def agent_rows(self) -> np.ndarray:
         return self._agent_rows.data
 
-    def check_room(self, count: int, world: Any) -> None:
-        rows = (self._rows.length + count) * world.width * 8
-        agent_rows = (self._agent_rows.length + count * len(world.watched)) * AGENT_ROW.itemsize
+    @property
+    def width(self) -> int:
+        return self._rows.store.shape[1]
+
+    def replace_rows(self, rows: np.ndarray) -> None:
+        self._rows = _Log(rows)
+
+    def check_room(self, count: int, width: int, watched: int) -> None:
+        """Refuse if so many more rows would not fit in memory."""
+        rows = (self._rows.length + count) * width * 8
+        agent_rows = (self._agent_rows.length + count * watched) * AGENT_ROW.itemsize
         remedy = "Record less often (`every`) or watch fewer agents."
         limits.check_memory(rows + agent_rows, f"Recording {count:,} more rows", remedy, "every")
 
-    def open(self, ends: Any, world: Any, continuing: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Rows that end at these cycles; they count once they are closed.
+    def open(
+        self, ends: Sequence[int] | np.ndarray, watched: int, continuing: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return rows that end at these cycles, and their agent rows. They count once closed.
 
         They are blank, except that with `continuing` the first is the last one, opened again.
         """
-        if world.width != self._rows.store.shape[1]:  # each method has columns of its own
-            self._rows = _Log(world.widened(self.rows))
         if continuing:
             self._rows.room(len(ends))  # now, while growing still copies the last row
             self._rows.length -= 1
             self._agent_rows.length -= self._last_watched
-        rows, watched = self._rows.room(len(ends)), len(world.watched)
+        rows = self._rows.room(len(ends))
         rows[int(continuing) :] = 0
         rows[:, CYCLE] = ends
-        return rows, self._agent_rows.room(len(ends) * watched).reshape(len(ends), watched)
+        return rows, self._agent_rows.room(len(ends) * watched)
 
-    def close(self, count: int, world: Any) -> None:
-        self._last_watched = len(world.watched)
+    def close(self, count: int, watched: int) -> None:
+        """Keep the first `count` of the open rows."""
+        self._last_watched = watched
         self._rows.length += count
-        self._agent_rows.length += count * self._last_watched
+        self._agent_rows.length += count * watched
 
     def drop_last_agent_rows(self) -> None:
         self._agent_rows.length -= self._last_watched

@@ -1,4 +1,4 @@
-"""The methods in a world, and giving them to agents."""
+"""The methods in a world."""
 
 from inspect import isfunction
 from typing import Any
@@ -54,6 +54,16 @@ class Roster:
             bare = [name.partition(":")[0] for name in names]
             self.labels = [b if bare.count(b) == 1 else n for b, n in zip(bare, names, strict=True)]
         return self.labelled.index(method)
+
+    def check_preferences(self) -> None:
+        """Refuse to wait for stable play with a method that learns, but has no greedy action."""
+        for kind in self.classes:
+            if kind.greedy is Method.greedy and kind.learn is not Method.learn:
+                raise InputError(
+                    f"To stop when stable, {kind.name} must say what it prefers: give it a "
+                    "method greedy(self, now, state) that returns an action.",
+                    "until_stable",
+                )
 
     def class_of(self, label: int) -> type[Method]:
         place = self.enrol(self.labelled[label])[1]

@@ -1,5 +1,6 @@
 """A world's social rules, and the room that they need in its storage."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from ...spaces.links import Links
 from ...spaces.matching import Matched
 from . import sizes
 from .integrity import require
+from .roster import Roster
 from .storage import Storage
 
 _ALWAYS_TABULATED = 32  # partners; for more, a game's tables are made as they are needed
@@ -39,6 +41,8 @@ class Society:
             self.near = sizes.links_in(space.full, 0, "space")
             self.reach = sizes.links_in(space.within(movement.radius), 0, "movement")
             self.slots = self.near.most
+        self.changes_links = bool(self.rules.keys() - {"selection"})
+        self.changes_degrees = "rewiring" in self.rules or "movement" in self.rules
 
     @property
     def classes(self) -> tuple[type[SocialRule], ...]:
@@ -48,14 +52,6 @@ class Society:
     def parts(self) -> tuple[type[Part], ...]:
         """For which every agent needs room."""
         return (*self.classes, *(each.books for each in self.classes))
-
-    @property
-    def changes_links(self) -> bool:
-        return bool(self.rules.keys() - {"selection"})
-
-    @property
-    def changes_degrees(self) -> bool:
-        return "rewiring" in self.rules or "movement" in self.rules
 
     def degrees_for(self, partners: Links, players: int, before: Any = 0) -> np.ndarray:
         """The numbers of partners for which a game's tables should be at hand.
@@ -100,41 +96,43 @@ class Society:
         if "movement" in self.rules:
             storage[CELL][:] = self.space.cells(seed)
 
-    def furnish(self, world: Any) -> None:
+    def furnish(
+        self, storage: Storage, roster: Roster, blank_rows: Callable[[], np.ndarray]
+    ) -> None:
         """Fill in all that follows from the rules, the roster and the agents' cells."""
-        storage = world.storage
+        size = len(storage["label"])
         for rule in self.rules.values():
             for name, each in rule.declared(Parameter).items():
                 storage[each.key][:] = getattr(rule, name)
         if self.changes_links and not len(storage["order"]):
-            storage.blocks["order"] = np.zeros(2 * world.size, np.uint32)
-            storage.blocks["cuts"] = np.zeros(world.size, np.int32)  # whom each has just dropped
+            storage.blocks["order"] = np.zeros(2 * size, np.uint32)
+            storage.blocks["cuts"] = np.zeros(size, np.int32)  # whom each has just dropped
         if "movement" in self.rules:
             for name, links in (("near", self.near), ("reach", self.reach)):
                 storage.blocks[f"{name}_starts"] = links.starts.astype(np.uint32)
                 storage.blocks[f"{name}_list"] = links.targets
             storage.blocks["occupant"] = np.full(self.near.size, NOBODY, np.int32)
-            storage["occupant"][storage[CELL]] = np.arange(world.size)
+            storage["occupant"][storage[CELL]] = np.arange(size)
         if "selection" in self.rules:
-            self._furnish_selection(world)
+            self._furnish_selection(storage, roster, blank_rows())
 
-    def _furnish_selection(self, world: Any) -> None:
-        """For each label, the record of one who takes it up, and which of its own values stay."""
-        storage, roster = world.storage, world.roster
+    def _furnish_selection(self, storage: Storage, roster: Roster, blank_rows: np.ndarray) -> None:
+        """Make the blocks that Inheritance declares."""
+        size = len(storage["label"])
         places = [roster.enrol(method)[1] for method in roster.labelled]
         templates, kept = np.zeros((2, len(places)), storage.layout.dtypes["own"])
         kept.view(np.uint8)[:] = 255
         for label, place in enumerate(places):
             values = self.founders[label] if label < len(self.founders) else {}
             values = values | {SHARED[name].key: v for name, v in self.changed.items()}
-            for key, value in (world.blank_memory(roster.classes[place]) | values).items():
+            for key, value in (storage.layout.blank_memory(roster.classes[place]) | values).items():
                 templates[key][label], kept[key][label] = value, 0
         storage.blocks |= {
             "templates": templates.view(np.int64),
             "kept_words": kept.view(np.int64),
-            "heirlooms": np.zeros(world.size * storage.layout.parameter_words, np.int64),
+            "heirlooms": np.zeros(size * storage.layout.parameter_words, np.int64),
             "label_methods": np.array(places, np.uint16),
-            "blank_rows": world.blank_rows().ravel(),
+            "blank_rows": blank_rows.ravel(),
         }
 
     def scalars(self, storage: Storage) -> dict[str, int]:
@@ -158,20 +156,21 @@ class Society:
         """Later mutants get this value of a setting too."""
         self.changed = {**self.changed, name: value}
 
-    def check_restored(self, world: Any) -> None:
-        storage, partners = world.storage, world.partners
+    def check_restored(self, storage: Storage, partners: Links, labels: int) -> None:
+        """Refuse a saved state in which a rule's books point outside the world."""
+        size = partners.size
         require(not self.changes_links or partners.is_mutual, "links")
-        require(len(world.labels) >= len(self.founders), "methods")
-        limits = dict.fromkeys(("copied", "considered", "dropped", "joined"), world.size)
+        require(labels >= len(self.founders), "methods")
+        limits = dict.fromkeys(("copied", "considered", "dropped", "joined"), size)
         limits |= dict.fromkeys(("cell", "came_from", "target"), len(storage["occupant"]))
-        limits["next_label"] = len(world.labels)
+        limits["next_label"] = labels
         for part in filter(is_library, self.parts):
             for name in limits.keys() & part.declarations.keys():
                 values = storage[part.declarations[name].key]
                 require((values >= MUTATED) & (values < limits[name]), name)
         if "movement" in self.rules:
             cells = storage[CELL]
-            require(cells.min() >= 0 and len(np.unique(cells)) == world.size, "cells")
+            require(cells.min() >= 0 and len(np.unique(cells)) == size, "cells")
 
 
 def _reach(degree: int) -> int:

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from ....agents.common.errors import InputError, look_up
 from ....agents.common.spec import checker
-from ....model.engine.state.recording import CYCLE, merged
+from ....model.engine.state.recording import merged
 from ....model.games.pricing import Pricing
+from ....model.measures.adding import CYCLE
 from ....model.measures.built_in import EVERYWHERE, of_state
 from ....model.plots import colouring
 from ....model.worlds.dilemma import DilemmaWorld

@@ -11,7 +11,7 @@ from ....agents.common.errors import InputError
 from ....agents.common.spec import Number, Spec
 from ....agents.luck import MAX_CYCLES
 from ....model import MODELS
-from ....model.engine.clock import check_cycles
+from ....model.clock import check_cycles
 from ....model.settings import Settings
 from ...forms import links
 from ...forms.edits import changed
@@ -79,7 +79,7 @@ class PlayingPage(Page):
 
     def restart(self, settings: Settings) -> None:
         """Start a run with these settings. The old run stays if the new one cannot be built."""
-        kind = type(self._run.model) if self._run else MODELS[self.kind]
+        kind: Any = type(self._run.model) if self._run else MODELS[self.kind]
         self.adopt(kind.blank(settings))
 
     def recipe(self) -> dict[str, Any]:

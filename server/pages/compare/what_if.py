@@ -8,7 +8,7 @@ from pydantic import Field
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
 from ....agents.now import SAT_OUT
-from ....model.engine.clock import check_cycles
+from ....model.clock import check_cycles
 from ....model.plots.colouring import GREY, Colours
 from ...forms import game_form
 from ...jobs import Steps

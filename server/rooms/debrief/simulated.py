@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from ....agents.common.errors import InputError
-from ....experiments.trials import TrialJob, new_world, run_job
+from ....experiments.trials import TrialJob, run_job
 from ....model import DilemmaSettings
 from ....model.settings import RoomySettings
+from ....model.worlds import world_of
 from ... import words
 from ..game.seating import as_in_its_paper
 from ..game.table import training_for
@@ -25,7 +26,7 @@ def bands(setup: dict[str, Any]) -> list[dict[str, Any]]:
     for method in dict.fromkeys([*setup["methods"], *USUAL]):
         with suppress(InputError):
             settings = as_in_its_paper(given.replace(method=method))
-            able[method] = settings, new_world(settings, 0).roster.played[0]
+            able[method] = settings, world_of(settings, 0).roster.played[0]
     room = tuple(dict.fromkeys(played for _, played in able.values()))
     ends = np.arange(1, setup["rounds"] + 1)
     found = []

@@ -9,6 +9,7 @@ from ....agents.person import Person
 from ....experiments.sweeps.plan import WORK_A_SECOND
 from ....model import DilemmaModel, DilemmaSettings, limits
 from ....model.settings.mixes import name_of
+from ....model.worlds.dilemma import DilemmaWorld
 from ...forms import game_form
 from . import rules
 from .plan import GamePlan
@@ -81,7 +82,7 @@ def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dic
         settings, seats, rounds = seat(
             plan, len(people), 1 if is_rehearsal else secrets.randbits(52)
         )
-        world = DilemmaModel._world_type(settings)
+        world = DilemmaWorld(settings)
     game, size, links = world.game, world.size, world.partners
     roles, degrees = world.roles.tolist(), links.degrees.tolist()
     if not all(degrees):
@@ -116,5 +117,5 @@ def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dic
 
 def training_for(settings: DilemmaSettings) -> int:
     """Return the game's usual cycles of training, or as many as fit in a few seconds."""
-    work = DilemmaModel._world_type.estimate(settings).cycle_work
+    work = DilemmaWorld.estimate(settings).cycle_work
     return int(min(game_form.training(settings.game), TRAINING_SECONDS * WORK_A_SECOND / work))

@@ -16,6 +16,7 @@ from dilemmas.experiments.sweeps import workers
 from dilemmas.model import DilemmaModel, DilemmaSettings, limits
 from dilemmas.model.dilemma import CROWD
 from dilemmas.model.engine.mesa.overrides import agents_in_python
+from dilemmas.model.engine.restarting import always_starts_alike
 from dilemmas.model.engine.state.society import Society
 from dilemmas.model.spaces.links import Links
 from dilemmas.model.worlds.dilemma import DilemmaWorld
@@ -96,8 +97,8 @@ def test_settings_that_share_a_world_give_the_same_numbers(settings, worlds, mon
         vary = {"alpha": [0.1, 0.9], "gamma": [0.2, 0.5, 0.8], "noise": [0.0, 0.1]}
         return run_sweep(Sweep(trials=2, cycles=60, settings=settings, vary=vary), workers=1).trials
 
-    built, new_world = [], trials.new_world
-    monkeypatch.setattr(trials, "new_world", lambda *given: built.append(1) or new_world(*given))
+    built, world_of = [], trials.world_of
+    monkeypatch.setattr(trials, "world_of", lambda *given: built.append(1) or world_of(*given))
     together = played()
     assert len(built) == worlds
     monkeypatch.setattr(workers, "_JOBS_A_BUNDLE", 1)
@@ -110,9 +111,7 @@ def test_settings_that_share_a_world_give_the_same_numbers(settings, worlds, mon
 )
 def test_the_estimate_knows_which_trials_build_a_new_world(settings):
     settings = DilemmaSettings(seed=1, **settings)
-    world = DilemmaWorld(settings)
-    world.keep_start()
-    is_rebuilt = world.restart(2) is not world
+    is_rebuilt = not always_starts_alike(DilemmaWorld(settings))
     assert is_rebuilt == (DilemmaWorld.estimate(settings).start_work > 10_000)
 
 

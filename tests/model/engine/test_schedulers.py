@@ -21,7 +21,7 @@ from hypothesis import strategies as st
 
 from dilemmas.agents import METHODS, Bargainer, InputError, Learner, rules
 from dilemmas.model import BargainingModel, Collector, DilemmaModel, Lattice
-from dilemmas.model.engine import machine
+from dilemmas.model.engine import playing
 
 
 class Envious(Learner):
@@ -98,7 +98,7 @@ def test_a_copy_continues_alone_and_alike(case, clone):
 
 def test_threads_change_nothing(monkeypatch):
     def run_on(cores):
-        monkeypatch.setattr(machine, "cores", lambda: cores)
+        monkeypatch.setattr(playing, "cores", lambda: cores)
         return ran(DilemmaModel(space=Lattice(110, 120), temperature_decay=0.9, rng=1), 3, every=1)
 
     one, three = run_on(1), run_on(3)

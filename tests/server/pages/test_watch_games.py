@@ -23,7 +23,7 @@ def session(uncompiled):
 
 def stepped(cycles, **settings):
     model = DilemmaModel(rng=1, **settings)
-    model._interpreted = True
+    model.compiled = False
     return ran(model, cycles, every=1)
 
 

@@ -15,10 +15,10 @@ from numba.core.errors import TypingError
 
 from .....agents.code.fingerprint import is_library
 from ..numba_types import Function
+from ..operations import Operation, element_of, is_mask, plain
+from ..origins import Origin, Origins
 from . import variables
 from .numpy_loops import ROUNDING
-from .operations import Operation, element_of, is_mask, plain
-from .origins import Origin, Origins
 
 # These only make arrays, or move their elements about.
 ARRANGING = {

@@ -11,9 +11,9 @@ import numpy as np
 from numba import types
 from numba.extending import register_jitable
 
+from ..operations import Operation, element_of
 from . import numpy_loops
 from .numpy_loops import ROUNDING, WITH_POLES
-from .operations import Operation, element_of
 
 run_loop: Any = numpy_loops.run_loop
 _SIZE = 8  # of a real number, in bytes

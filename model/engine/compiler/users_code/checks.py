@@ -10,7 +10,7 @@ from numba import types
 from numba.extending import register_jitable
 
 from .....agents.parts import NOT_A_NUMBER, TOO_LARGE
-from .operations import Operation, element_of
+from ..operations import Operation, element_of
 
 Check = Callable[[float], None]
 _DIVIDING = (operator.truediv, operator.floordiv, operator.mod)

@@ -17,9 +17,9 @@ from .....agents.parts import TOO_LARGE, Declared, Note, Notes
 from ...faults import number_of_line
 from ..lowering import Lowering
 from ..numba_types import Function, View, member_of
+from ..operations import Operation, element_of, is_mask, operation_of, plain
+from ..origins import Origins
 from . import allowed, arrays, checks, numbers
-from .operations import Operation, element_of, is_mask, operation_of, plain
-from .origins import Origins
 
 _INFINITY = llvm.DoubleType()(math.inf)
 _CAN_OVERFLOW = {

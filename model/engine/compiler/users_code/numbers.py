@@ -9,10 +9,10 @@ from numba import types
 from numba.extending import register_jitable
 
 from .....agents.parts import TOO_LARGE
+from ..operations import Operation
+from ..origins import Origins
 from .c_math import c_pow, fma
 from .checks import is_not_negative
-from .operations import Operation
-from .origins import Origins
 
 _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 _MOST_DIGITS = 22  # Up to 10 ** 22, powers of ten are exact as real numbers.

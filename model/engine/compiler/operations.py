@@ -8,7 +8,7 @@ import numpy as np
 from numba import types
 from numba.core import ir
 
-from ..numba_types import Function
+from .numba_types import Function
 
 # These do the same as the function beside them.
 _SAME = {pow: operator.pow, np.amax: np.max, np.amin: np.min, np.around: np.round}

@@ -18,7 +18,7 @@ from numba import types
 from numba.core import ir
 from numba.core.errors import TypingError
 
-from ..numba_types import Class, Function, View, World, member_of
+from .numba_types import Class, Function, View, WorldType, member_of
 from .operations import Operation, operation_of, plain
 
 
@@ -135,7 +135,7 @@ class Origins:
             if isinstance(kind, View) and isinstance(getattr(member, "fget", None), FunctionType):
                 return _origins_in(Function(kind.world, member.fget), (kind,)).result
             return _of_constant(member)
-        if isinstance(kind, World):
+        if isinstance(kind, WorldType):
             return Origin.PYTHON
         if isinstance(kind, types.Array):
             return Origin.PYTHON if name in ("shape", "size", "ndim") else Origin.NUMPY

@@ -1,0 +1,59 @@
+"""A memory that other agents can read."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..common.errors import InputError, quoted
+from .declarations import Declared, Field, Memory
+from .part import Part, phase, view
+
+
+class Published(Declared[Any]):
+    """The copy of a memory that others read."""
+
+    role = "public"
+
+
+class Public:
+    """Lets a part read any agent's memory, by that agent's index.
+
+        mood = Memory(0.0)
+        mood_of = Public("mood")  # self.mood_of(now.partner(0))
+
+    It gives the value that the memory had when the cycle began, so the order of the agents' turns
+    cannot matter. For an agent whose method makes no such memory public, it gives 0.
+    """
+
+    def __init__(self, memory: str) -> None:
+        self.memory = memory
+
+    def add_to(self, part: type[Part], name: str) -> None:
+        """Give the part a column for the copy, a phase that fills it, and a function to read it."""
+        memory = part.declarations.get(self.memory) if isinstance(self.memory, str) else None
+        if not isinstance(memory, Memory):
+            raise InputError(
+                f'{part.__name__}.{name} needs the name of a Memory, as in Public("mood"), and '
+                f"{part.__name__} has none called {quoted(self.memory)}."
+            )
+        own_key, published = memory.key, Published(memory.kind())
+        published.owner = memory.owner
+        part.declarations[f"public {memory.name}"] = published.named(memory.name)
+
+        class Pair(Part):
+            own, shown = Field[Any](own_key), Field[Any](published.key, writable=True)
+
+        @phase(before="choose")
+        def publish(self: Part, now: Part) -> None:
+            pair = view(Pair, self.world, self.index)
+            pair.shown = pair.own
+
+        def read(self: Part, agent: int) -> Any:
+            if not 0 <= agent < self.world.size:
+                raise IndexError("There is no agent with that index")
+            return view(Pair, self.world, agent).shown
+
+        setattr(part, f"publish {memory.name}", publish)
+        setattr(part, name, read)
+
+    if TYPE_CHECKING:
+
+        def __call__(self, agent: int) -> Any: ...
