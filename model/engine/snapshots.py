@@ -19,6 +19,7 @@ from .world import World
 
 MAX_SAVED = 1e220  # no Q-value can pass it by learning
 State = dict[str, Any]
+_OF_PARTS = ("memory.", "table.", "parameter.", OWNER, SOCIETY)  # how their keys begin
 
 
 def state_of(world: World) -> State:
@@ -62,7 +63,7 @@ def restore(world: World, state: State) -> None:
     for key, values in state.items():
         if key in saved:
             _fill(world, key, values)
-        elif key.startswith(("memory.", "table.", "parameter.", OWNER, SOCIETY)):
+        elif key.startswith(_OF_PARTS) and key not in storage.layout.declared:
             raise _no_longer_declared(key)
     for parameter in SHARED.values() if world.structure.is_built_in else ():
         for extreme in (storage[parameter.key].min(), storage[parameter.key].max()):

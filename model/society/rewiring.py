@@ -1,7 +1,7 @@
 """Rewiring: an agent may drop a partner, and link to somebody else."""
 
 from ...agents.imitation import NOBODY
-from ...agents.parts import Memory, Parameter, view
+from ...agents.parts import Lifetime, Memory, Parameter, view
 from ...agents.rules import D
 from .rule import SOCIETY, Books, Member, SocialRule
 
@@ -10,10 +10,15 @@ class Chooser(Member):
     stream, common_source = 1, 3
 
 
+class Scratch(Memory[int]):
+    lifetime = Lifetime.SCRATCH
+
+
 class Proposal(Books):
     dropped, joined = Memory(NOBODY), Memory(NOBODY)
     was_linked, is_done = Memory(False), Memory(False)
-    degree, filled = Memory(0), Memory(0)  # of its next list
+    degree = Memory(0)  # the length of its next list of partners
+    filled = Scratch(0)  # where in memory that list goes on
 
 
 class Rewiring(SocialRule):

@@ -89,7 +89,7 @@ def test_building_a_group_stays_within_its_estimate():
         ({}, 0),
         ({"method": ["AR", "AR:gamma=0.9", "AR", "AR"], "place": {0: {"alpha": 1}}}, 0),
         ({"start": "D", "temperature_decay": 0.9}, 0),
-        ({"method": {"AR": 0.5, "AR:gamma=0.9": 0.5}}, 11),
+        ({"method": {"AR": 0.5, "AR:gamma=0.9": 0.5}}, 23),
     ],
 )
 def test_settings_that_share_a_world_give_the_same_numbers(settings, worlds, monkeypatch):

@@ -233,7 +233,7 @@ def test_editing_a_rule_changes_both_schedulers_despite_the_cache(tmp_path):
         shutil.copytree(ROOT / package, tmp_path / "edited" / package, ignore=ignore)
     script = (
         "from edited.model import DilemmaModel as M\n"
-        "a, b = M(rng=1), M(rng=1)\n"
+        "a, b = M(rng=1, compiled=True), M(rng=1, compiled=False)\n"
         "a.run(50); [b.step() for _ in range(50)]\n"
         "print(a.players[0].q_act.sum(), b.players[0].q_act.sum())"
     )
