@@ -113,7 +113,7 @@ class Bargainer(Player):
 
     def explain(self, cycle: int | None = None) -> BargainingExplanation:
         """Why it did what it did in that cycle; by default, in the last."""
-        return self._as_after(cycle)._explanation()
+        return self._explained(cycle)
 
     def _explanation(self) -> BargainingExplanation:
         noted, mind = self._last_turn(), self._seen_as(PQh)

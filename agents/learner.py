@@ -119,15 +119,19 @@ class Learner(Player):
         else:
             super()._teach()
         if self._overrides("pick_mode", "evaluate"):
-            self._mind.mode = self._checked_mode(self.pick_mode())
-            if self.mode is None:
-                self._mind.conditions = 0
-            evaluation = self._checked_evaluation(self.evaluate())
-            if evaluation != self.reward + self._mind.bonus:
-                self._mind.bonus = evaluation - self.reward
-            self._mind.evaluation = evaluation
+            self._consult(self._judge, "mode", "conditions", "evaluation", "bonus")
             if learns:
-                self._learner.update(self._seen_as(Now), evaluation)
+                self._learner.update(self._seen_as(Now), self._mind.evaluation)
+
+    def _judge(self) -> None:
+        """Ask the hooks for the mode and the evaluation."""
+        self._mind.mode = self._checked_mode(self.pick_mode())
+        if self.mode is None:
+            self._mind.conditions = 0
+        evaluation = self._checked_evaluation(self.evaluate())
+        if evaluation != self.reward + self._mind.bonus:
+            self._mind.bonus = evaluation - self.reward
+        self._mind.evaluation = evaluation
 
     @property
     def _learner(self) -> SelfEvaluating:
@@ -188,7 +192,7 @@ class Learner(Player):
 
     def explain(self, cycle: int | None = None) -> Explanation:
         """Why it did what it did in that cycle; by default, in the last."""
-        return self._as_after(cycle)._explanation()
+        return self._explained(cycle)
 
     def _explanation(self) -> Explanation:
         noted, world, account = self._last_turn(), self.model.world, self._account()

@@ -1,6 +1,7 @@
 """What both kinds of Mesa agent share: their turns, their method, and users' changes to them."""
 
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import mesa
 import numpy as np
@@ -90,13 +91,20 @@ class Player(mesa.Agent):
         """Choose, and keep the choice hidden until everyone has."""
         if not self._overrides("choose") or turn.sits_out(self._seen_as(Turn)):
             return turn.choose(self._seen_as(Turn))
+        self._consult(self._make_own_choice, "choice", "cause")
+        return turn.commit(self._seen_as(Turn))
+
+    def _make_own_choice(self) -> None:
         self._seen_as(Turn).cause = CHOSEN
         action = self.choose()
         if action not in range(count := self._seen_as(Turn).actions):
             name, choices = type(self).__name__, action_numbers(count)
             raise InputError(f"{name}.choose() must return {choices}, not {quoted(action)}.")
         self._seen_as(Turn).choice = int(action)
-        return turn.commit(self._seen_as(Turn))
+
+    def _consult(self, hook: Callable[[], None], *fields: str) -> None:
+        """Let a user's code set these fields of its Turn, and keep them for `history()`."""
+        self.model._timeline.answers.consult(self._seen_as(Turn), fields, hook)
 
     def choose(self) -> int:
         """An action's number, by the agent's method."""
@@ -167,8 +175,11 @@ class Player(mesa.Agent):
             raise InputError("The last cycle ended in an error, and was not noted. Step again.")
         return self._seen_as(Turn)
 
-    def _as_after(self, cycle: int | None) -> Self:
-        return self if cycle is None else self.model._as_it_played(self, cycle)
+    def _explained(self, cycle: int | None) -> Any:
+        return self._explanation() if cycle is None else self.model._explanation_of(self, cycle)
+
+    def _explanation(self) -> Any:
+        """Of the last cycle."""
 
     def history(self, first: int | None = None, last: int | None = None) -> pd.DataFrame:
         """A row for each of its cycles from `first` to `last`; by default, its whole life.
@@ -189,7 +200,7 @@ class Player(mesa.Agent):
 
     def _table(self, kind: type[Part], name: str) -> np.ndarray:
         """For a user, who may write into it."""
-        return self.model._past.hand_out(self.model, self.index, getattr(self._seen_as(kind), name))
+        return self.model._timeline.hand_out(self.index, getattr(self._seen_as(kind), name))
 
     def remove(self) -> None:
         raise InputError(CANNOT_LEAVE)

@@ -3,6 +3,7 @@
 from timing import heading, row, seconds
 
 from dilemmas.model import DilemmaModel
+from dilemmas.model.past.timeline import timeline_of
 
 CASES = {
     "4 agents, 3,000 cycles": ({}, 3000),
@@ -14,7 +15,7 @@ CASES = {
 
 def playing(settings, cycles, keeps_checkpoints):
     model = DilemmaModel(**settings)
-    model._past.keeps_checkpoints = keeps_checkpoints
+    timeline_of(model).checkpoints.room = None if keeps_checkpoints else 0
     return seconds(lambda: model.run(cycles), 1), model
 
 

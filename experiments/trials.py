@@ -18,6 +18,7 @@ from ..model.engine.state.recording import blank_rows, merged
 from ..model.engine.world import World
 from ..model.games.tabulating import NOTE_START
 from ..model.measures.adding import CYCLE
+from ..model.past.timeline import timeline_of
 from ..model.settings import Settings
 from ..model.worlds import world_of
 from .stopping import Stop, UntilStable
@@ -214,11 +215,11 @@ def _play_with_agents(job: TrialJob, seed: int, meter: Meter, payoffs: Payoffs) 
 
     if job.stopping is None:
         clock_of(model).run_through(job.ends, follow)
-        rows = model._recording.rows
+        rows = timeline_of(model).recording.rows
         return Played(model.world, merged(rows, job.ends.searchsorted(rows[:, CYCLE])))
     stop = job.stopping.play(model, int(job.ends[-1]), follow)
     meter.add(job.stopping.limit - stop.cycle)
-    rows = model._recording.rows
+    rows = timeline_of(model).recording.rows
     return Played(model.world, merged(rows, rows[:, CYCLE] > stop.cycle)[-1:], stop.columns())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, cast
 
 import mesa
 import numpy as np
@@ -22,13 +22,13 @@ from .engine.interrupts import deferred_interrupt
 from .engine.mesa.collector import Collector
 from .engine.mesa.membership import AgentSet, KeepsPlayers, Members, with_players
 from .engine.mesa.scheduler import play_turn
-from .engine.state.recording import Recording, merged
+from .engine.state.recording import merged
 from .engine.world import Compiling, World
 from .measures.adding import CYCLE
-from .past.checkpoints import Past
-from .past.lives import history_of
+from .past.lives import explanation_of, history_of
 from .past.policies import Policy, policies_of, policy_of, visits_in
-from .past.replay import BY_ITSELF, Replay, check_cycle, model_at
+from .past.replay import model_at
+from .past.timeline import BY_ITSELF, Change, Timeline
 from .past.what_if import Futures, WhatIf
 from .printing import latest_means, model_line
 from .saves import saving
@@ -62,9 +62,7 @@ class CycleModel(AsTable, mesa.Model):
         if scenario is not None:
             self.scenario = scenario
         self.world = world
-        self._clock, self._past = Clock(self), Past()
-        self._log: list[dict[str, Any]] = []  # of interventions
-        self._recording = Recording.blank(world.width)
+        self._clock, self._timeline = Clock(self), Timeline(self)
         self._grid: Any = None
         self.datacollector = Collector(self)
         self._is_built = self._members.are_awaited = True
@@ -143,7 +141,7 @@ class CycleModel(AsTable, mesa.Model):
 
     def _wrapped_step(self, *args: Any, **options: Any) -> None:
         """What Mesa calls in place of `step`, a subclass's included."""
-        with self._past.playing(self):
+        with self._timeline.playing():
             super()._wrapped_step(*args, **options)
 
     def _follow_links(self) -> None:
@@ -233,7 +231,7 @@ class CycleModel(AsTable, mesa.Model):
 
     def summary(self, window: int | None = None) -> dict[str, float]:
         """Means over the last `window` cycles, widened to whole rows; by default over all."""
-        rows = self._recording.rows
+        rows = self._timeline.recording.rows
         if window is not None:
             rows = rows[rows[:, CYCLE] > self.cycle - check_window(window)]
         if not len(rows):
@@ -245,7 +243,7 @@ class CycleModel(AsTable, mesa.Model):
 
     def at(self, cycle: int) -> Self:
         """A separate model, as this one was after that cycle and the changes that followed it."""
-        return model_at(self, cycle)
+        return cast(Self, model_at(self, cycle))
 
     def what_if(
         self, cycle: int, what: str, value: Any, agent: Any = None, until: int | None = None
@@ -268,11 +266,8 @@ class CycleModel(AsTable, mesa.Model):
         visits = visits_in(self, since)
         return policy_of(agent, visits[agent.index] if visits else None)
 
-    def _as_it_played(self, agent: Player, cycle: Any) -> Any:
-        """That agent in a separate model, just after that cycle."""
-        replay = Replay(self, (cycle := check_cycle(self, cycle, 1)) - 1)
-        replay.play_just_to(cycle)
-        return replay.confirmed().players[agent.index]
+    def _explanation_of(self, agent: Player, cycle: Any) -> Any:
+        return explanation_of(self, agent.index, cycle)
 
     # Figures. matplotlib is slow to import, so each waits until it is asked for.
 
@@ -309,10 +304,10 @@ class CycleModel(AsTable, mesa.Model):
     # Interventions and saving
 
     @property
-    def interventions(self) -> list[dict[str, Any]]:
+    def interventions(self) -> list[Change]:
         """Each change that was made between cycles, writes into tables included."""
-        self._past.log_writes(self)
-        return self._log.copy()
+        self._timeline.log_writes()
+        return self._timeline.log.copy()
 
     def intervene(self, what: str, value: Any, agent: Any = None) -> None:
         """Change something before the next cycle, and add it to `interventions`."""
@@ -323,16 +318,17 @@ class CycleModel(AsTable, mesa.Model):
             self._clock.after_cycle.append(lambda: self.intervene(what, others, agent))
             return
         index = None if agent is None else self._index_of(agent)
-        storage, touched = self.world.storage, index  # whose tables it may change
+        timeline, storage = self._timeline, self.world.storage
         if what not in _LEAVE_TABLES_ALONE:
-            self._past.log_writes(self, touched)
-        entry = {"cycle": self.cycle, "what": what, "value": self._change(what, value, index)}
-        if self.world.storage is not storage:  # others' writes are still in the old one
-            self._past.log_writes(self, storage=storage)
-        is_own = self._past.is_playing and not getattr(self.datacollector, "is_collecting", False)
-        self._log.append({**entry, "agent": index, **({"by": BY_ITSELF} if is_own else {})})
+            timeline.log_writes(index)
+        logged = self._change(what, value, index)
+        if self.world.storage is not storage:  # Others' writes are still in the old one.
+            timeline.log_writes(storage=storage)
+        timeline.log.append(Change(cycle=self.cycle, what=what, value=logged, agent=index))
+        if timeline.is_playing and not getattr(self.datacollector, "is_collecting", False):
+            timeline.log[-1]["by"] = BY_ITSELF
         if what not in _LEAVE_TABLES_ALONE:
-            self._past.shadow.remember(self.world.storage, touched)
+            timeline.shadow.remember(self.world.storage, index)
         self._follow_links()
 
     def _change(self, what: str, value: Any, agent: int | None) -> Any:
@@ -343,7 +339,7 @@ class CycleModel(AsTable, mesa.Model):
         return [name for name in super().__dir__() if name != "world"]
 
     def __getstate__(self) -> dict[str, Any]:
-        self._past.log_writes(self)
+        self._timeline.log_writes()
         return {**vars(self), "_grid": None}
 
     def _own_attributes(self) -> dict[str, Any]:

@@ -71,7 +71,7 @@ class Clock:
         if self._is_catching_up:
             return
         model, world = self.model, self.world
-        with model._past.playing(model, is_inside=True):
+        with model._timeline.playing(is_inside=True):
             if overrides.changes_the_cycle(model) or not playing.loop_for_a_step(world):
                 self._play_by_agents(ahead=0)
             else:
@@ -99,7 +99,7 @@ class Clock:
         """Refuse a run whose rows would not fit in memory."""
         check_cycles(self.world.cycle + cycles)
         rows = DEFAULT_ROWS if every is None else -(-cycles // _check_every(every))
-        self.model._recording.check_room(rows, self.world.width, len(self.world.watched))
+        self.model._timeline.recording.check_room(rows, self.world.width, len(self.world.watched))
 
     def run_through(
         self, ends: np.ndarray, progress: Progress | None = None, until_stable: int | None = None
@@ -115,7 +115,7 @@ class Clock:
             raise InputError(f"Rows must end at rising cycles after {world.cycle}.")
         world.follow_policy(None if until_stable is None else check_stable(until_stable))
         try:
-            with model._past.playing(model):
+            with model._timeline.playing():
                 self._run(ends, progress or _ignore)
             return self._is_stable
         finally:
@@ -168,7 +168,7 @@ class Clock:
             self._row_is_open = not done or ends[done - 1] < world.cycle
             ends = ends[done:]
             raise_any_fault(world)
-            model._past.keep_if_due(model)
+            model._timeline.keep_if_due()
             progress(world.cycle)
 
     def _play_a_slice(self, ends: np.ndarray, is_stopping: bool) -> None:
@@ -192,7 +192,7 @@ class Clock:
         try:
             for _ in range(count):
                 model.step()
-                model._past.keep_if_due(model)
+                model._timeline.keep_if_due()
                 if pressed or not model.running or self._is_stable:
                     break
                 progress(self.world.cycle)
@@ -216,7 +216,7 @@ class Clock:
         if world.cycle < ends[last]:
             rows[last, CYCLE] = world.cycle
             if not self._has_notes:
-                self.model._recording.drop_last_agent_rows()
+                self.model._timeline.recording.drop_last_agent_rows()
         self._has_notes |= world.fault is not None  # No further cycle is played for their sake.
 
     def _play_by_agents(self, ahead: int) -> None:
@@ -246,13 +246,13 @@ class Clock:
     # Rows
 
     def _open_rows(self, ends: Any) -> tuple[np.ndarray, np.ndarray]:
-        recording, world = self.model._recording, self.world
+        recording, world = self.model._timeline.recording, self.world
         if recording.width != world.width:  # Each new method brings columns of its own.
             recording.replace_rows(world.widened(recording.rows))
         return recording.open(ends, len(world.watched), self._row_is_open)
 
     def _close_rows(self, count: int) -> None:
-        self.model._recording.close(count, len(self.world.watched))
+        self.model._timeline.recording.close(count, len(self.world.watched))
         self.model._follow_links()
 
     def _end_rows(self, count: int) -> None:

@@ -14,6 +14,7 @@ from ...model.engine.state.recording import merged
 from ...model.games.pricing import Benchmarks, Pricing
 from ...model.measures.adding import CYCLE
 from ...model.measures.columns import PLAYED, SHARE, action_shares, method_shares
+from ...model.past.timeline import timeline_of
 from ...model.plots.canvas import LAYOUT, plain, rendering
 from ...model.plots.palette import COLORS, method_color
 from ...model.plots.pictures import SIZE
@@ -65,7 +66,7 @@ def mark_benchmarks(axes: Axes, benchmarks: Benchmarks) -> None:
 
 def run_figure(model: Any) -> Figure:
     """A run's main measures over time, in at most 300 points."""
-    rows, settings = model._recording.rows, [model.settings]
+    rows, settings = timeline_of(model).recording.rows, [model.settings]
     table = model.world.columns(merged(rows, (rows[:, CYCLE] - 1) * 300 // max(model.cycle, 1)))
     names, shares = main_measures(table, settings), action_shares(table)
     if names != OF_THE_PAPER:

@@ -1,6 +1,6 @@
 """One agent's every cycle, and how often all have been in each state."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -12,31 +12,52 @@ from ...agents.parts import Memory
 from ...agents.rules import MODE_NAMES
 from .. import limits
 from ..engine.loop.tracing import Trace, count_reals
+from ..engine.world import World
 from ..measures.built_in import condition_columns
-from .replay import Replay, check_cycle
+from .replay import Replay, check_cycle, look_back
+from .timeline import timeline_of
+
+if TYPE_CHECKING:
+    from ..base import CycleModel
 
 
-def history_of(model: Any, agent: int, first: Any = None, last: Any = None) -> pd.DataFrame:
+def history_of(model: "CycleModel", agent: int, first: Any, last: Any) -> pd.DataFrame:
     last = check_cycle(model, model.cycle if last is None else last, 1)
-    first = check_cycle(model, model._past.first + 1 if first is None else first, 1)
+    first = check_cycle(model, timeline_of(model).first + 1 if first is None else first, 1)
     if first > last:
         raise InputError(f"first is {first:,}, which comes after last, {last:,}.", "first")
-    trace = blank_trace(model.world, last - first + 1)
-    replay = Replay(model, first - 1)
-    replay.play_to(first - 1)
-    replay.model.world.trace(agent, trace)
-    replay.play_just_to(last)
-    replay.confirm()
-    return as_table(model.world, agent, first, trace)
+
+    def traced(replay: Replay) -> Trace:
+        trace = blank_trace(model.world, last - first + 1)
+        replay.play_to(first - 1)
+        replay.model.world.trace(agent, trace)
+        replay.play_just_to(last)
+        replay.confirm()
+        return trace
+
+    return as_table(model.world, agent, first, look_back(model, first - 1, traced))
 
 
-def blank_trace(world: Any, cycles: int) -> Trace:
+def explanation_of(model: "CycleModel", agent: int, cycle: Any) -> Any:
+    """What the agent's `explain()` gave just after that cycle."""
+    cycle = check_cycle(model, cycle, 1)
+
+    def explained(replay: Replay) -> Any:
+        replay.play_just_to(cycle)
+        explanation = replay.model.players[agent]._explanation()
+        replay.confirm()
+        return explanation
+
+    return look_back(model, cycle - 1, explained)
+
+
+def blank_trace(world: World, cycles: int) -> Trace:
     what, remedy = f"A history of {cycles:,} cycles", "Ask for fewer, with first and last."
     limits.check_memory((96 + 12 * count_reals(world.structure)) * cycles, what, remedy, "last")
     return Trace(world.structure, cycles)
 
 
-def as_table(world: Any, agent: int, first: int, trace: Trace) -> pd.DataFrame:
+def as_table(world: World, agent: int, first: int, trace: Trace) -> pd.DataFrame:
     """Columns that never apply to this agent are left out."""
     names, sat_out = world.names_of_actions(agent), trace["cause"] == SAT_OUT
     action, conditions = trace["action"].astype(int), trace["conditions"]
@@ -75,7 +96,7 @@ def _coded(codes: np.ndarray, names: Any) -> pd.Categorical:
     return pd.Categorical.from_codes(codes, names, validate=False)
 
 
-def _states(world: Any, agent: int, states: np.ndarray, partners: np.ndarray) -> pd.Categorical:
+def _states(world: World, agent: int, states: np.ndarray, partners: np.ndarray) -> pd.Categorical:
     """Only those that occur are named. A name can depend on the number of partners then."""
     names: dict[str, int] = {}
     counts = _runs_in(partners).tolist()
@@ -114,14 +135,22 @@ def _memories(
     return found
 
 
-def visits_of(model: Any, since: int) -> list[np.ndarray]:
+def visits_of(model: "CycleModel", since: int) -> list[np.ndarray]:
     """For each agent, how often it has chosen in each of its states after that cycle."""
-    replay = Replay(model, since)
-    replay.play_to(since)
-    world = replay.model.world
-    world.trace(-1, Trace(world.structure, 0))
-    replay.play_to(model.cycle)
-    visits, storage = world.storage["visits"], world.storage
-    starts, counts = storage["first_row"].tolist(), storage["states"].tolist()
-    replay.confirm()
-    return [visits[start : start + count] for start, count in zip(starts, counts, strict=True)]
+
+    def counted(replay: Replay) -> list[np.ndarray]:
+        replay.play_to(since)
+        world = replay.model.world
+        world.trace(-1, Trace(world.structure, 0))
+        replay.play_to(model.cycle)
+        visits = [visits_by(world, agent) for agent in range(world.size)]
+        replay.confirm()
+        return visits
+
+    return look_back(model, since, counted)
+
+
+def visits_by(world: World, agent: int) -> np.ndarray:
+    """How often the agent has chosen in each state since the world began to trace."""
+    first = world.view.first_row[agent]
+    return world.storage["visits"][first : first + world.view.states[agent]]

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,10 @@ from ...agents.now import Now, Upcoming
 from ...agents.rules import D
 from .lives import visits_of
 from .replay import NoPast, check_cycle
+from .timeline import timeline_of
+
+if TYPE_CHECKING:
+    from ..base import CycleModel
 
 KNOWN = ("always-C", "always-D", "tit-for-tat", "win-stay-lose-shift", "grim")
 COVERED = 0.99  # the states that matter are the most visited, up to this share of all visits
@@ -52,9 +56,9 @@ def _in_words(state: Any, row: Any) -> str:
     return f"In {state} it {deed}" + (f" ({', '.join(details)})." if details else ".")
 
 
-def visits_in(model: Any, since: Any = None) -> list[np.ndarray] | None:
+def visits_in(model: "CycleModel", since: Any = None) -> list[np.ndarray] | None:
     """None if the past cannot be played again."""
-    since = model._past.first if since is None else check_cycle(model, since)
+    since = timeline_of(model).first if since is None else check_cycle(model, since)
     try:
         return visits_of(model, since) if since < model.cycle else None
     except NoPast:
@@ -77,7 +81,7 @@ def policy_of(agent: Any, visits: np.ndarray | None) -> Policy:
     return Policy(world.name_of(agent.index), method, name, verdict, table)
 
 
-def policies_of(model: Any, since: Any = None) -> pd.Series:
+def policies_of(model: "CycleModel", since: Any = None) -> pd.Series:
     visits = visits_in(model, since)
     names = (_judged(a, visits[a.index] if visits else None)[0] for a in model.players)
     counts = Counter(name or UNNAMED for name in names)

@@ -1,29 +1,47 @@
-"""Takes a model back to one of its checkpoints, to play on from there."""
+"""Takes a model back to one of its checkpoints. Its later changes then lie ahead of it."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-from .checkpoints import Checkpoint
+import numpy as np
+
+from ..measures.adding import CYCLE
+from .checkpoints import START, Checkpoint
 from .replay import model_of
+from .timeline import Timeline, timeline_of
+
+if TYPE_CHECKING:
+    from ..base import CycleModel
 
 
-def rewind(model: Any, checkpoint: Checkpoint) -> None:
-    """In place, which is quick. The checkpoint must hold a state, and end a row."""
+def start_for(model: "CycleModel", cycle: int) -> Checkpoint:
+    """The latest checkpoint up to that cycle at which the model's rows can be cut."""
+    timeline = timeline_of(model)
+    ends = np.append(timeline.recording.rows[:, CYCLE], [timeline.first, timeline.opened])
+    earlier = [each for each in timeline.checkpoints if each.cycle <= cycle]
+    return next((each for each in reversed(earlier) if each.cycle in ends), START)
+
+
+def rewind(model: "CycleModel", checkpoint: Checkpoint) -> None:
+    """In place, which is quick. The checkpoint must hold a state."""
     checkpoint.put_into(model)
-    _cut_back(model, model, checkpoint)
+    _cut_back(timeline_of(model), timeline_of(model), checkpoint)
     model._follow_links()
 
 
-def rewound(original: Any, checkpoint: Checkpoint) -> Any:
-    """A separate model, from any checkpoint that ends a row."""
+def rewound(original: "CycleModel", checkpoint: Checkpoint) -> "CycleModel":
+    """A separate model, from any kind of checkpoint."""
     model = model_of(checkpoint, original)
     model.world.watch(original.world.watched)
-    _cut_back(model, original, checkpoint)
+    _cut_back(timeline_of(model), timeline_of(original), checkpoint)
     return model
 
 
-def _cut_back(model: Any, original: Any, checkpoint: Checkpoint) -> None:
-    """Give `model` the original's rows, log and checkpoints up to then."""
-    model._recording = original._recording.until(checkpoint.cycle, model.world.width)
-    model._log = original._log[: checkpoint.applied]
-    model._past = original._past.until(checkpoint.cycle, checkpoint.applied)
-    model._past.opened = min(model._past.opened, checkpoint.cycle)  # it will play the rest itself
+def _cut_back(timeline: Timeline, original: Timeline, checkpoint: Checkpoint) -> None:
+    """Give `timeline` all that the original had by then."""
+    cycle, applied = checkpoint.cycle, checkpoint.applied
+    changes = original.log + original.ahead
+    timeline.recording = original.recording.until(cycle, timeline.model.world.width)
+    timeline.log, timeline.answers = changes[:applied], original.answers.until(cycle)
+    timeline.take_past_of(original, cycle, applied)
+    timeline.follow(changes, made=applied)
+    timeline.opened = min(timeline.opened, cycle)  # It will play the rest itself.

@@ -16,9 +16,12 @@ from ..engine.state.recording import Recording
 from ..settings.mixes import name_of
 from ..spaces.links import Links
 from .replay import Replay, check_cycle
+from .timeline import timeline_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from ..base import CycleModel
 
 _AGENT_ROWS_AT_ONCE = 500_000
 _BYTES_A_CYCLE = 1000  # of both futures' rows, and the comparison
@@ -78,7 +81,7 @@ class Futures:
     """Plays both in step, and compares every agent's moves."""
 
     def __init__(
-        self, model: Any, cycle: Any, what: str, value: Any, agent: Any, until: Any
+        self, model: "CycleModel", cycle: Any, what: str, value: Any, agent: Any, until: Any
     ) -> None:
         self.cycle = check_cycle(model, cycle, 1)
         self.until = model.cycle if until is None else check_cycles(until)
@@ -92,20 +95,18 @@ class Futures:
         self.agent = None if agent is None else model._index_of(agent)
         self.original, self.replays = model, [self._replay(model) for _ in range(2)]
         other = self.replays[1]
-        self.shared = other.applied  # interventions
+        self.shared = len(timeline_of(other.model).log)  # changes
         self.distances = _distances(other.model.world.partners, self.agent)
         other.title = "With that change, the run"
         other.model.intervene(what, _by_index(model, what, value), self.agent)
-        other.log.insert(other.applied, other.model._log[-1])
-        other.applied += 1
         self.change = _described(other.model, self.cycle, what, self.agent)
         self.first, self.moves = np.zeros(size, int), np.zeros(size, int)
         self.gains, self.rows = np.zeros(size), []  # type: ignore[var-annotated]
 
-    def _replay(self, model: Any) -> Replay:
+    def _replay(self, model: "CycleModel") -> Replay:
         replay = Replay(model, self.cycle - 1)
         replay.play_to(self.cycle - 1)
-        replay.model._recording = replay.model._recording.until(0, replay.model.world.width)
+        timeline_of(replay.model).drop_rows()
         replay.model.watch("all")
         return replay
 
@@ -121,7 +122,7 @@ class Futures:
             stop = self.original.cycle
         actual, changed = (_rows_of(replay, stop) for replay in self.replays)
         if start < stop == min(self.until, self.original.cycle):
-            self.replays[0] = _checked(self.replays[0])
+            self.replays[0].check()
         differs = _moves(actual) != _moves(changed)
         is_new = differs.any(axis=0) & (self.first == 0)
         self.first[is_new] = start + 1 + differs.argmax(axis=0)[is_new]
@@ -139,7 +140,7 @@ class Futures:
         models = [replay.model for replay in self.replays]
         for model in models:
             model.watch(self.original.world.watched.tolist())
-            model._past = self.original._past.until(self.cycle - 1, self.shared)
+            timeline_of(model).take_past_of(timeline_of(self.original), self.cycle - 1, self.shared)
         return WhatIf(self.change, self.cycle, *models, self._spread(), self._agents())  # type: ignore[call-arg]
 
     def _spread(self) -> pd.DataFrame:
@@ -165,7 +166,7 @@ class Futures:
         return pd.DataFrame(columns).rename_axis("index")
 
 
-def _by_index(model: Any, what: str, value: Any) -> Any:
+def _by_index(model: "CycleModel", what: str, value: Any) -> Any:
     """The original's agents are not those of its copies."""
     if what == "force" and value is None:
         raise InputError("Say which action it was to play.", "force")
@@ -174,18 +175,13 @@ def _by_index(model: Any, what: str, value: Any) -> Any:
     return model._pairs_in(value) if what == "links" and hasattr(model, "_pairs_in") else value
 
 
-def _checked(replay: Replay) -> Replay:
-    applied = replay.applied
-    replay.model, replay.applied = replay.confirmed(), applied
-    return replay
-
-
 def _rows_of(replay: Replay, stop: int) -> np.ndarray:
     """Every agent's row of each cycle up to `stop`. They are then dropped, to bound memory."""
     replay.play_to(stop, every=1)
-    model = replay.model
-    rows = model._recording.agent_rows.reshape(-1, model.world.size)
-    model._recording = Recording(model._recording.rows, model._recording.agent_rows[:0].copy())
+    timeline = timeline_of(replay.model)
+    recording = timeline.recording
+    rows = recording.agent_rows.reshape(-1, replay.model.world.size)
+    timeline.recording = Recording(recording.rows, recording.agent_rows[:0].copy())
     return rows
 
 
@@ -208,8 +204,8 @@ def _distances(links: Links, agent: int | None) -> np.ndarray:
     return np.where(np.isinf(found), np.nan, found)
 
 
-def _described(model: Any, cycle: int, what: str, agent: int | None) -> str:
-    world, logged = model.world, model._log[-1]["value"]
+def _described(model: "CycleModel", cycle: int, what: str, agent: int | None) -> str:
+    world, logged = model.world, timeline_of(model).log[-1]["value"]
     who = "the" if agent is None else f"agent {world.name_of(agent)}'s"
     if what == "force" and agent is not None and logged >= 0:
         action = world.names_of_actions(agent)[logged]

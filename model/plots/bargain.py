@@ -12,6 +12,7 @@ from ...agents.common.errors import InputError
 from ..engine.state.recording import merged
 from ..games.bargain import BargainingGame
 from ..measures.adding import CYCLE
+from ..past.timeline import timeline_of
 from .canvas import legend_beside
 from .palette import COLORS
 
@@ -68,7 +69,7 @@ class Bargain:
         legend_beside(ax, entries)
 
     def draw(self, ax: Axes) -> list[Artist]:
-        if not len(rows := self.model._recording.rows):
+        if not len(rows := timeline_of(self.model).recording.rows):
             return []
         parts = merged(rows, (rows[:, CYCLE] - 1) * _POINTS // self.model.cycle)
         columns = self.model.world.columns(parts)

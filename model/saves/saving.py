@@ -20,6 +20,8 @@ from ..engine.state.integrity import require
 from ..engine.state.recording import AGENT_ROW, Recording
 from ..games.game import Game
 from ..measures.adding import BY_METHOD, CYCLE, SPAN
+from ..past.answers import Answers
+from ..past.timeline import Change, timeline_of
 from ..settings.mixes import bare_name, name_of
 from . import migrations, own_code
 from .own_state import own_state_of, restore_own_state
@@ -40,7 +42,8 @@ def to_bytes(model: Any) -> bytes:
 
 
 def write(model: Any, file: BinaryIO) -> None:
-    state, recording = state_of(model.world), model._recording
+    state, timeline = state_of(model.world), timeline_of(model)
+    recording = timeline.recording
     arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
     if not all(np.abs(a).max() <= MAX_SAVED for k, a in arrays.items() if k.startswith("table.")):
         raise InputError("Cannot save: a table holds a value that is infinite, NaN or past 1e220.")
@@ -55,7 +58,7 @@ def write(model: Any, file: BinaryIO) -> None:
         "state": {name: value for name, value in state.items() if name not in arrays},
         "row_names": model.world.row_names[: recording.rows.shape[1]],
         "interventions": model.interventions,
-        "has_whole_log": model._past.first == 0,
+        "has_whole_log": timeline.first == 0,
         "random": [model.random.getstate(), model.rng.bit_generator.state],
         "automatic": [
             name for name, value in model.world.given if value != getattr(model.settings, name)
@@ -65,6 +68,8 @@ def write(model: Any, file: BinaryIO) -> None:
     if built_in := own_code.newer_built_ins(model.world.roster.labelled):
         header["built_in"] = built_in
     arrays.update(rows=recording.rows, agent_rows=recording.agent_rows, watched=model.world.watched)
+    if timeline.answers:
+        arrays["answers"] = timeline.answers.as_array()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_HEADER, json.dumps(header, default=_as_data))
         for name, array in arrays.items():
@@ -73,6 +78,7 @@ def write(model: Any, file: BinaryIO) -> None:
 
 
 def _as_data(value: Any) -> Any:
+    """A game or a method in a form that JSON can hold."""
     return value.to_data() if isinstance(value, Game) else name_of(value)
 
 
@@ -132,9 +138,12 @@ def _rebuild(header: Any, arrays: Any, classes: Sequence[Any], own: dict[str, An
     world.cycle = header["cycle"]
     model.watch(arrays["watched"].tolist())
     rows = _by_name(arrays["rows"], header["row_names"], world)
-    model._recording = _recording(rows, arrays["agent_rows"], model)
-    model._past.opened_at(model.cycle, header.get("has_whole_log") is True)
-    model._log = [_intervention(model, **entry) for entry in header["interventions"]]
+    timeline = timeline_of(model)
+    timeline.recording = _recording(rows, arrays["agent_rows"], model)
+    timeline.opened_at(model.cycle, header.get("has_whole_log") is True)
+    timeline.log = [_intervention(model, **entry) for entry in header["interventions"]]
+    if "answers" in arrays:
+        timeline.answers = Answers.from_array(arrays["answers"], world)
     (kind, numbers, spare), model.rng.bit_generator.state = header["random"]
     model.random.setstate((kind, tuple(numbers), spare))
     if "observe" in header.get("automatic", ()):
@@ -191,8 +200,10 @@ def _check_finite(rows: np.ndarray, agent_rows: np.ndarray, world: Any) -> None:
 
 def _intervention(
     model: Any, cycle: int, what: str, value: Any, agent: Any, by: Any = None
-) -> dict[str, Any]:
+) -> Change:
     require(type(cycle) is int and 0 <= cycle <= model.cycle and type(what) is str, "interventions")
     agent = agent if agent is None else model._index_of(agent)
-    entry = {"cycle": cycle, "what": what, "value": value, "agent": agent}
-    return entry | {"by": str(by)} if by else entry
+    change = Change(cycle=cycle, what=what, value=value, agent=agent)
+    if by:
+        change["by"] = str(by)
+    return change

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ...agents.common.errors import unknown
-from ...model import MODELS, files
+from ...model import files
+from ...model.past.timeline import is_bare, timeline_of
 from ...model.saves import saving
 from ..jobs import Status
 from .replay import replayed
@@ -83,8 +84,8 @@ def uses_own_code(model: Any) -> bool:
 
 def _has_every_cycle(model: Any) -> bool:
     """If so, playing it again would give the same rows. With users' code it may not."""
-    is_ours = type(model) in MODELS.values() and not uses_own_code(model)
-    return is_ours and not model._members.customised and len(model._recording.rows) == model.cycle
+    is_ours = is_bare(model) and not uses_own_code(model)
+    return is_ours and len(timeline_of(model).recording.rows) == model.cycle
 
 
 def agents_file(run: Run, stem: str) -> Generator[Status, None, File]:

@@ -1,6 +1,6 @@
 """A stretch of one agent's life, in as many buckets of cycles as a chart can show."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,8 @@ from ...agents.methods.base import Method
 from ...agents.now import SAT_OUT
 from ...model.engine.loop.tracing import Trace
 from ...model.past.replay import Replay
-from ..jobs import Status
-from .replay import Pace, replayed_to
+from ..jobs import Steps
+from .replay import Pace, going_to, without_rows
 
 BUCKETS = 240
 TRACED_AT_ONCE = 2**14  # cycles
@@ -27,24 +27,24 @@ class Stretch:
         self.moves = np.zeros((actions, count))
         self.values = np.full((len(states), actions, count), np.nan)
 
-    def fill(self, model: Any) -> Generator[Status, None, Replay]:
-        """Returns the replay, which has counted visits, and is yet to be confirmed."""
-        replay = yield from replayed_to(model, self.first - 1)
+    def fill(self, replay: Replay) -> Steps:
+        """The replay counts visits too. It is yet to be confirmed."""
+        model, now = replay.model, self.first - 1
+        yield from going_to(replay, now)
         title = f"Replaying the life of agent {model.world.name_of(self.agent)}"
-        pace, now = Pace(title, self.first - 1, self.last), self.first - 1
+        pace, whole, play_to = Pace(), (now, self.last), without_rows(replay)
         trace = Trace(model.world.structure, min(TRACED_AT_ONCE, self.last - now))
         used = room = trace.cycles
         for bucket, end in enumerate(self.ends.tolist()):
             while now < end:
                 if used == room:
-                    replay.model.world.trace(self.agent, trace)
+                    model.world.trace(self.agent, trace)
                     used = 0
                 cycles = min(end - now, room - used)
-                yield from pace.play([replay], now + cycles, replay.play_to)
+                yield from pace.play(title, [model], now + cycles, play_to, whole)
                 self._count(bucket, trace, slice(used, used + cycles))
                 now, used = now + cycles, used + cycles
-            self._read_values(bucket, replay.model)
-        return replay
+            self._read_values(bucket, model)
 
     def _count(self, bucket: int, trace: Trace, cycles: slice) -> None:
         played = trace["cause"][cycles] != SAT_OUT

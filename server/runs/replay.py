@@ -2,84 +2,119 @@
 
 import logging
 import time
-from collections.abc import Callable, Generator
-from typing import Any
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
 
-from ...model import Collector
-from ...model.past.checkpoints import without_past
+from ...model import Collector, CycleModel
 from ...model.past.replay import NoPast, Replay
 from ...model.past.rewinding import rewind
+from ...model.past.timeline import timeline_of
 from ..jobs import SLICE, Pauses, Status, Steps, finished
 from . import compiling
 
 IN_PYTHON = 200  # agent-cycles in a slice, until the loop is compiled
 GROWTH = 4  # from one slice to the next, at most
 
+T = TypeVar("T")
 PlayTo = Callable[[int], object]
 
 
 class Pace:
-    """Learns how many cycles fit in a slice, on the way from `start` to `end`.
+    """Learns how many cycles fit in a slice of time.
 
-    Rows are dropped, unless one is wanted `every` cycles. A slice then ends only where a row ends
-    in the Python lines, so that their sums round alike.
+    If a row is wanted `every` cycles, a slice ends only where a row ends in the Python lines, so
+    that their sums round alike.
     """
 
-    def __init__(self, title: str = "", start: int = 0, end: int = 0, every: int | None = None):
-        self.title, self.start, self.end, self.every = title, start, end, every
-        self.cycles, self.pauses = 1, Pauses()
+    def __init__(self, every: int = 1) -> None:
+        self.every, self.cycles, self._pauses = every, 1, Pauses()
 
-    def play(self, replays: list[Replay], target: int, play_to: PlayTo) -> Steps:
-        while (now := replays[0].model.cycle) < target:
-            for replay in replays:
-                yield from compiling.waiting_if_long(replay.model, self.end - now)
-            self.slice(replays, target, play_to)
-            done = min(1, (now - self.start) / max(1, self.end - self.start))
-            yield from self.pauses.if_due(self.title, done)
+    def play(
+        self,
+        title: str,
+        models: Sequence[CycleModel],
+        target: int,
+        play_to: PlayTo,
+        whole: tuple[int, int] | None = None,
+    ) -> Steps:
+        """A job that plays to the target, which may be a stop on the `whole` way."""
+        start, end = whole or (models[0].cycle, target)
+        while (now := models[0].cycle) < target:
+            yield from self._pauses.if_due(title, (now - start) / (end - start))
+            for model in models:
+                yield from compiling.waiting_if_long(model, end - now)
+            self.slice(models, target, play_to)
 
-    def slice(self, replays: list[Replay], target: int, play_to: PlayTo) -> None:
+    def slice(self, models: Sequence[CycleModel], target: int, play_to: PlayTo) -> None:
         """Play to a cycle on the way. It stops at a change, which may need a new loop."""
-        now, row = replays[0].model.cycle, self.every or 1
-        for replay in replays:
-            if compiling.is_slow(replay.model):
-                self.cycles = min(self.cycles, 1 + IN_PYTHON // replay.model.world.size)
-            if replay.applied < len(replay.log):
-                target = min(target, max(now + 1, replay.log[replay.applied]["cycle"]))
-        fitting = max(1, self.cycles // row) * row
+        now, fitting = models[0].cycle, self.fitting(models)
+        for model in models:
+            target = max(now + 1, timeline_of(model).next_stop(target))
         cycles, started = min(fitting, target - now), time.perf_counter()
         play_to(now + cycles)
         seconds = time.perf_counter() - started
         if seconds > SLICE or cycles == fitting:
             self.cycles = max(1, int(cycles * min(GROWTH, SLICE / max(seconds, 1e-6))))
-        if not self.every:
-            for model in (replay.model for replay in replays):
-                model._recording = model._recording.until(0, model.world.width)
+
+    def fitting(self, models: Sequence[CycleModel]) -> int:
+        """How many cycles the next slice may play."""
+        for model in filter(compiling.is_slow, models):
+            self.cycles = min(self.cycles, 1 + IN_PYTHON // model.world.size)
+        return max(1, self.cycles // self.every) * self.every
 
 
-def playing(
-    title: str, replay: Replay, until: int, every: int | None = None, applied: int | None = None
-) -> Steps:
-    """`replay.play_to`, as a long job."""
-    replay.play_to(start := replay.model.cycle, every, applied)
-    pace = Pace(title, start, until, every)
-    yield from pace.play([replay], until, lambda stop: replay.play_to(stop, every, applied))
+def without_rows(replay: Replay) -> PlayTo:
+    """The replay's `play_to`, in bounded memory."""
+
+    def play_to(cycle: int) -> None:
+        replay.play_to(cycle)
+        timeline_of(replay.model).drop_rows()
+
+    return play_to
 
 
-def replayed_to(model: Any, cycle: int) -> Generator[Status, None, Replay]:
-    replay = Replay(model, cycle)
-    yield from playing(f"Going back to cycle {cycle:,}", replay, cycle)
-    return replay
+def playing(title: str, replay: Replay, until: int, every: int | None = None) -> Steps:
+    """`replay.play_to`, as a long job. Rows are dropped, unless one is wanted `every` cycles."""
+    replay.play_to(replay.model.cycle)
+    play_to = (lambda cycle: replay.play_to(cycle, every)) if every else without_rows(replay)
+    yield from Pace(every or 1).play(title, [replay.model], until, play_to)
 
 
-def replayed(model: Any, since: int, every: int, watch: Any) -> Generator[Status, None, Any]:
+def going_to(replay: Replay, cycle: int) -> Steps:
+    return playing(f"Going back to cycle {cycle:,}", replay, cycle)
+
+
+def confirming(replay: Replay) -> Steps:
+    """`replay.check`, as a long job."""
+    if not replay.is_certain:
+        spare = replay.spare()
+        known = spare.head_for_a_known_state()
+        yield from playing("Checking that the run repeats", spare, known.cycle)
+        spare.compare_with(known)
+
+
+def looking_back(
+    model: CycleModel, since: int, look: Callable[[Replay], Generator[Status, None, T]]
+) -> Generator[Status, None, T]:
+    """`look_back`, where the look is a long job."""
+    if timeline_of(model).answers:
+        with suppress(NoPast):
+            return (yield from look(Replay(model, since, from_answers=True)))
+    return (yield from look(Replay(model, since)))
+
+
+def replayed(
+    model: CycleModel, since: int, every: int, watch: Any
+) -> Generator[Status, None, CycleModel | None]:
     """A separate model that has played up to now, with a row `every` cycles after `since`.
 
     It is None if the run fails or turns out otherwise, as it may with users' own code.
     """
-    title = "Playing the run again"
-    try:
-        now, replay = model.cycle, Replay(model, since)
-        known = None if replay.is_certain else replay.known_from(now, len(replay.log))
+    title, now = "Playing the run again", model.cycle
+
+    def played(replay: Replay) -> Generator[Status, None, CycleModel]:
+        known = None if replay.is_certain else replay.present()
         replay.model.datacollector = Collector(replay.model)
         replay.model.watch([])
         yield from playing(title, replay, since)
@@ -87,44 +122,29 @@ def replayed(model: Any, since: int, every: int, watch: Any) -> Generator[Status
         yield from playing(title, replay, now, every)
         if known:
             replay.compare_with(known)
+        return replay.model
+
+    try:
+        return (yield from looking_back(model, since, played))
     except NoPast:
         return None
     except Exception:
         logging.getLogger(__name__).exception("A run could not be played again")
         return None
-    return replay.model
-
-
-def confirming(replay: Replay, model: Any) -> Steps:
-    """Raises NoPast unless `model`, played from the replay's start, leads to what happened."""
-    if not replay.is_certain:
-        replay.model, replay.applied = without_past(model), len(model._log)
-        known = replay.known_from(model.cycle, replay.applied)
-        title = "Checking that the run repeats"
-        yield from playing(title, replay, known.cycle, applied=known.applied)
-        replay.compare_with(known)
-
-
-def detached(replay: Replay) -> Any:
-    """The replay's model, with a past of its own that stays whatever becomes of the original."""
-    model = replay.model
-    model.world.trace(0, None)
-    model._past = replay.original._past.until(model.cycle, len(model._log))
-    model._past.keeps_checkpoints = False
-    return model
 
 
 class Spare:
     """Plays the cycles after `since` for click after click, on one model."""
 
-    def __init__(self, model: Any, since: int) -> None:
-        self.replay, self.until = finished(replayed_to(model, since)), model.cycle
-        self.replay.model._past.keep(self.replay.model)
+    def __init__(self, model: CycleModel, since: int) -> None:
+        self.replay, self.since, self.until = Replay(model, since), since, model.cycle
+        finished(going_to(self.replay, since))
+        timeline_of(self.replay.model).keep()
 
-    def played(self, watch: Any) -> Any:
-        replay, model = self.replay, self.replay.model
-        rewind(model, start := model._past.checkpoints[-1])
-        replay.applied, model._past.keeps_checkpoints = start.applied, False
+    def played(self, watch: Any) -> CycleModel:
+        model = self.replay.model
+        rewind(model, timeline_of(model).checkpoints.before(self.since))
+        timeline_of(model).checkpoints.room = 0
         model.watch(watch)
-        finished(playing("", replay, self.until, every=1))
+        finished(playing("", self.replay, self.until, every=1))
         return model

@@ -4,7 +4,6 @@ Going back rewinds it to one of its checkpoints, and plays on through the logged
 """
 
 import copy
-import time
 import warnings
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -13,54 +12,50 @@ from typing import Any
 import numpy as np
 
 from ...agents.person import Person
-from ...model import Collector, TablesReset
+from ...model import Collector, CycleModel, TablesReset
 from ...model.clock import clock_of
 from ...model.engine.state.recording import Recording, merged
 from ...model.measures.adding import CYCLE
-from ...model.past.checkpoints import Checkpoint, is_bare
+from ...model.past.checkpoints import Checkpoint
 from ...model.past.replay import Replay, check_cycle, surely_repeats
-from ...model.past.rewinding import rewind, rewound
-from ..jobs import SLICE, Pauses, Status, finished
-from . import compiling
-from .replay import Spare, confirming, replayed
+from ...model.past.rewinding import rewind, rewound, start_for
+from ...model.past.timeline import Change, Timeline, is_bare, timeline_of
+from ..jobs import Status, finished
+from .replay import Pace, Spare, confirming, replayed
 
-RECENT = 60  # cycles that are always recorded one by one, for the timeline
+RECENT = 60  # cycles that are always recorded one by one, for the page's strip of recent cycles
 MAX_ROWS, MAX_AGENT_ROWS = 4096, 20_000
 CHART_POINTS = 160
-MAX_CHECKPOINTS, CHECKPOINT_MEMORY = 24, 64 * 2**20
-SECONDS_A_CHECKPOINT = 0.3  # of play
-
-Change = tuple[int, str, Any, int | None]  # after which cycle, what, its value, and whose
+CHECKPOINT_MEMORY, FEWEST_CHECKPOINTS = 96 * 2**20, 3
 
 
 class Run:
-    def __init__(self, model: Any, rewindable: bool = True) -> None:
-        self.rewindable = rewindable
-        self.inherited = list(model.interventions)  # those that the model came with
-        self.log: list[Change] = []  # those made here. It goes on past now, after a rewind.
-        self._places: list[int] = []  # in the model's log, of those that have been applied
-        self._trained = _before_people(self.inherited)
+    def __init__(self, model: CycleModel, rewindable: bool = True) -> None:
+        self.rewindable, self.pace = rewindable, Pace()
+        self.inherited = _from_outside(model.interventions)  # those that the model came with
+        self._still_inherited = len(self.inherited)  # A change here gives up the later ones.
         self.opened = self.furthest = model.cycle
-        self.at_hand = model.cycle  # to go further back, it must be played from its start
         self.thinned = False
-        self.affordable = 1  # cycles that fit in one slice
-        self._was_interpreted = False
         self._take(model)
-        past = model._past  # whose own checkpoints may lie within a row
-        past.checkpoints = [each for each in past.checkpoints if each.cycle == past.first]
+        self.timeline.opened = model.cycle
         if rewindable:
-            past.keep(model)
+            self.timeline.keep()
 
-    def _take(self, model: Any) -> None:
+    def _take(self, model: CycleModel) -> None:
         """A new model, or the same one after a rewind."""
         self.model = model
-        model.world.one_thread = True  # the other cores have other tabs, or the browser
+        model.world.one_thread = True  # The other cores have other tabs, or the browser.
         if getattr(model.datacollector, "reads_the_model", True):
-            model.datacollector = Collector(model)  # users' reporters would grow without bound
-        self._places = [place for place in self._places if place < len(model._log)]
+            model.datacollector = Collector(model)  # Users' reporters would grow without bound.
+        room = max(CHECKPOINT_MEMORY, FEWEST_CHECKPOINTS * model.world.memory)
+        self.timeline.checkpoints.room = room if self.rewindable else 0
+        self.timeline.checkpoints.recent = RECENT
         self.recalled: dict[int, np.ndarray] = {}  # agents' rows from before they were watched
-        self.spare: Spare | None = None  # at the timeline's start, while time stands still
-        self._since_checkpoint = 0.0
+        self.spare: Spare | None = None  # at the start of the recent cycles, while time stands
+
+    @property
+    def timeline(self) -> Timeline:
+        return timeline_of(self.model)
 
     @property
     def cycle(self) -> int:
@@ -69,89 +64,95 @@ class Run:
     @property
     def first(self) -> int:
         """The earliest cycle that it can go back to."""
-        return self.model._past.first
+        return self.timeline.first
 
     @property
-    def applied(self) -> int:
-        """How many entries of `log`."""
-        return len(self._places)
+    def changes(self) -> list[Change]:
+        """Those that were made here. After going back, some lie ahead."""
+        return _from_outside(self.timeline.log + self.timeline.ahead)[self._still_inherited :]
 
     @property
     def trained(self) -> int:
         """In a class's game, the cycles before people sat down. A change before then undoes it."""
-        return 0 if self.log and self.log[0][0] < self._trained else self._trained
+        return _before_people(self.inherited[: self._still_inherited])
 
     @property
     def checkpoints(self) -> list[Checkpoint]:
         """Those that take memory."""
-        return [each for each in self.model._past.checkpoints if each.state or each.model]
+        return [each for each in self.timeline.checkpoints if each.takes_memory]
+
+    @property
+    def affordable(self) -> int:
+        """How many cycles fit in one slice of time."""
+        return self.pace.fitting([self.model])
 
     def play(self, wanted: int) -> None:
         """Go forward by as many of the wanted cycles as fit in one slice of time."""
-        self._choose_speed()
-        target, interpreted = self.cycle + min(wanted, self.affordable), self._was_interpreted
-        while self.cycle < target and (interpreted or not self._was_interpreted):
-            self._slice(target)  # a logged change on the way may need a loop that is not ready
+        target = self.cycle + min(wanted, self.affordable)
+        while self.cycle < target:
+            self.pace.slice([self.model], target, lambda stop: self._play_to(stop, target))
+            if self.timeline.ahead and self.affordable < target - self.cycle:
+                return  # A change on the way needs a loop that is not ready.
 
     def go_to(self, target: int) -> Iterator[Status]:
         if target < self.cycle:
             check_cycle(self.model, target)
-            earliest = self.at_hand if target >= self.at_hand else self.first
-            start = self.model._past.before(max(target - RECENT, earliest))
+            earliest = self.timeline.opened if target >= self.timeline.opened else self.first
+            start = start_for(self.model, max(target - RECENT, earliest))
             if not (start.state and surely_repeats(self.model, start)):
                 yield from self._go_back_with_a_check(start, target)
                 return
             rewind(self.model, start)
             self._take(self.model)
-            self.at_hand = min(self.at_hand, start.cycle)
-        yield from self._go_forward(target)
-
-    def _go_forward(self, target: int) -> Iterator[Status]:
-        start, pauses = self.cycle, Pauses()
-        self._replay_log()
-        while self.cycle < target:
-            done = (self.cycle - start) / (target - start)
-            yield from pauses.if_due(f"Going to cycle {target:,}", done)
-            yield from compiling.waiting_if_long(self.model, target - self.cycle)
-            self._slice(target)
+        self.timeline.make_due_changes()
+        title = f"Going to cycle {target:,}"
+        yield from self.pace.play(title, [self.model], target, lambda c: self._play_to(c, target))
 
     def _go_back_with_a_check(self, start: Checkpoint, target: int) -> Iterator[Status]:
         """On a separate model, which takes this one's place only if its past is the true one."""
         trial, replay = copy.copy(self), Replay(self.model, start.cycle)
         trial._take(rewound(self.model, start))
-        trial.at_hand = min(self.at_hand, start.cycle)
-        if not (start.state or start.model):
-            trial.model._past.keep(trial.model)
+        if not start.takes_memory:
+            trial.timeline.keep()
         yield from trial.go_to(target)
-        yield from confirming(replay, trial.model)
+        replay.model = trial.model
+        yield from confirming(replay)
         vars(self).update(vars(trial))
 
     def intervene(self, what: str, value: Any, agent: int | None) -> str | None:
         """Change the run from here on, giving up any later past. Returns the model's warning."""
-        notice = self._apply(what, value, agent)
-        self.log[self.applied :] = [(self.cycle, what, value, agent)]
-        self._places.append(len(self.model._log) - 1)
+        earlier = len(_from_outside(self.timeline.log)) if self.timeline.ahead else None
+        if what == "partners":
+            with warnings.catch_warnings(record=True, action="always", category=TablesReset) as got:
+                self.model.intervene(what, value, agent)
+        else:
+            self.model.intervene(what, value, agent)
+            got = []
+        if earlier is not None:
+            self._still_inherited = min(self._still_inherited, earlier)
+        self.timeline.follow([])
         self.furthest = self.cycle
-        return notice
+        return str(got[0].message) if got else None
 
-    def resume(self, log: Sequence[Change], cycle: int, furthest: int) -> Iterator[Status]:
+    def resume(self, changes: Sequence[Change], cycle: int, furthest: int) -> Iterator[Status]:
         """Bring a newly opened run to where another was."""
         self.furthest = max(furthest, self.cycle)
-        if log and log[0][0] < self.cycle:
-            yield from self.go_to(log[0][0])
-            self.furthest = max(furthest, self.cycle)
-        self.log = list(log)
+        if changes:
+            yield from self.go_to(min(self.cycle, changes[0]["cycle"]))
+            self._still_inherited = len(_from_outside(self.timeline.log))
+            self.timeline.follow(changes)
         yield from self.go_to(cycle)
 
     def reset(self) -> None:
         """Back to its first cycle, with none of the changes that were made here."""
-        start = self.model._past.before(self.first)
+        start = start_for(self.model, self.first)
         if start.state and is_bare(self.model):
             rewind(self.model, start)
             self._take(self.model)
         else:
             self._take(rewound(self.model, start))
-        self.log, self.furthest, self.at_hand = [], self.first, self.first
+        self.timeline.follow(self.inherited, made=len(_from_outside(self.timeline.log)))
+        self._still_inherited, self.furthest = len(self.inherited), self.first
 
     def watch(self, agents: Sequence[int]) -> None:
         """Record these agents from now on."""
@@ -161,97 +162,48 @@ class Run:
 
     def recall(self, since: int, agents: Sequence[int]) -> None:
         """Fill `recalled` with these agents' rows after that cycle, if the run repeats."""
-        model = self.model
-        start = model._past.before(since)
+        model, again = self.model, None
+        start = self.timeline.checkpoints.before(since)
         if surely_repeats(model, start) and model.world.memory <= CHECKPOINT_MEMORY:
             self.spare = self.spare or Spare(model, since)
             again = self.spare.played(agents)
         else:
             again = finished(replayed(model, since, 1, agents))
-        rows = again._recording.agent_rows if again else model._recording.agent_rows[:0]
+        rows = timeline_of(again or model).recording.agent_rows[: None if again else 0]
         self.recalled = {agent: rows[rows["agent"] == agent] for agent in agents}
 
-    def _apply(self, what: str, value: Any, agent: int | None) -> str | None:
-        if what != "partners":
-            return self.model.intervene(what, value, agent)
-        with warnings.catch_warnings(record=True, action="always", category=TablesReset) as caught:
-            self.model.intervene(what, value, agent)
-        return str(caught[0].message) if caught else None
-
-    def ahead(self) -> Iterator[Change]:
-        """The changes to make again. The first that was made here ends the inherited ones."""
-        if not self.applied:
-            for place in range(len(self.model._log), len(self.inherited)):
-                entry = self.inherited[place]
-                if not self.log or entry["cycle"] <= self.log[0][0]:
-                    yield entry["cycle"], entry["what"], entry["value"], entry["agent"]
-        yield from (self.log[place] for place in range(self.applied, len(self.log)))
-
-    def _upcoming(self) -> Change | None:
-        return next(self.ahead(), None)
-
-    def _replay_log(self) -> None:
-        while (change := self._upcoming()) and change[0] <= self.cycle:
-            self._apply(*change[1:])
-            if self.applied < len(self.log) and change is self.log[self.applied]:
-                self._places.append(len(self.model._log) - 1)
-
-    def _choose_speed(self) -> None:
-        is_slow = compiling.is_slow(self.model)
-        if is_slow and not self._was_interpreted:
-            self.affordable = 1
-        self._was_interpreted = is_slow
-
-    def _slice(self, target: int) -> None:
-        self._choose_speed()
+    def _play_to(self, stop: int, target: int) -> None:
+        """Rows are wider the further off the target is, but the last cycles get one each."""
         now, self.spare = self.cycle, None
-        self.model._past.keeps_checkpoints = False  # ours are closer together, and end a row
-        upcoming = self._upcoming()
-        stop = min(target, now + self.affordable, upcoming[0] if upcoming else target)
+        self.timeline.make_due_changes()
         stride = _power_of_two(target // MAX_ROWS)
         coarse = np.arange((now // stride + 1) * stride, stop, stride)
-        fine = np.arange(max(now + 1, stop - RECENT), stop)  # any slice may be the last
-        started = time.perf_counter()
+        fine = np.arange(max(now + 1, stop - RECENT), stop)  # Any slice may be the last.
         try:
             clock_of(self.model).run_through(np.unique(np.concatenate([coarse, fine, [stop]])))
         finally:
             self.furthest = max(self.furthest, self.cycle)
-        self._learn_speed(stop - now, time.perf_counter() - started)
-        self._replay_log()
+        self.timeline.make_due_changes()
         self._thin_history()
-
-    def _learn_speed(self, cycles: int, seconds: float) -> None:
-        fitting = max(1, int(cycles * SLICE / max(seconds, 1e-5)))
-        if seconds > SLICE or fitting > self.affordable:
-            self.affordable = fitting
-        self._since_checkpoint += seconds
-        if self.rewindable and self._since_checkpoint > SECONDS_A_CHECKPOINT:
-            self._keep_checkpoint()
-
-    def _keep_checkpoint(self) -> None:
-        self._since_checkpoint, past = 0.0, self.model._past
-        past.keep(self.model)
-        state_size = self.model.world.memory / 1.5  # which leaves out the Mesa agents
-        most = int(np.clip(CHECKPOINT_MEMORY // state_size, 3, MAX_CHECKPOINTS))
-        # The timeline is replayed from the last before it, and soon from the one after that.
-        last = past.before(max(self.cycle - RECENT, self.at_hand)).cycle
-        following = min((c.cycle for c in past.checkpoints if c.cycle > last), default=last)
-        empty = len(past.checkpoints) - len(self.checkpoints)
-        past.thin(most + empty, self.cycle, [self.at_hand, last, following])
 
     def _thin_history(self) -> None:
         """Merge old rows, but never across a checkpoint or the end of training: cuts lie there."""
-        rows, agent_rows = self.model._recording.rows, self.model._recording.agent_rows
+        rows, agent_rows = self.timeline.recording.rows, self.timeline.recording.agent_rows
         if len(rows) > MAX_ROWS or len(agent_rows) > 2 * MAX_AGENT_ROWS:
             if len(rows) > MAX_ROWS:
                 ends = sorted([self.trained, *(each.cycle for each in self.checkpoints)])
                 cuts = np.searchsorted(ends, rows[:, CYCLE])
                 rows = merged(rows, buckets(rows, MAX_ROWS // 2) + cuts)
             self.thinned = True
-            self.model._recording = Recording(rows, agent_rows[-MAX_AGENT_ROWS:].copy())
+            self.timeline.recording = Recording(rows, agent_rows[-MAX_AGENT_ROWS:].copy())
 
 
-def _before_people(changes: list[dict[str, Any]]) -> int:
+def _from_outside(changes: list[Change]) -> list[Change]:
+    """Without those that a model's own code has made."""
+    return [change for change in changes if "by" not in change]
+
+
+def _before_people(changes: list[Change]) -> int:
     """The cycles that learners played alone before the first person took a seat, or else 0."""
     for change in changes:
         match change:

@@ -6,6 +6,7 @@ from typing import Any
 from ...agents.methods.base import Method
 from ...experiments import Sweep, Tournament
 from ...model import Game
+from ...model.past.timeline import Change
 from ...model.settings.mixes import mix_data
 from . import exports
 from .run import round_span
@@ -88,13 +89,12 @@ def run_lines(model: Any, prefix: str = "") -> str:
     kind, stem = type(model), prefix + exports.stem_of(model)
     settings = model.settings.to_data(changed_only=True)
     settings["rng"] = settings.pop("seed")
-    changes = [(c["cycle"], c["what"], _data(c["value"]), c["agent"]) for c in model.interventions]
     return _RUN.format(
         module="dilemmas.model" if kind.__module__.startswith("dilemmas.") else "your_module",
         kind=kind.__name__,
         own_code=_OWN_CODE if exports.uses_own_code(model) else "",
         settings=_listed(f"{name}={value!r}" for name, value in settings.items()),
-        changes=_listed(map(repr, changes)),
+        changes=_listed(repr(as_plain_data(change)) for change in model.interventions),
         cycle=model.cycle,
         every=round_span(model.cycle),
         since=model.cycle - exports.agent_cycles(model),
@@ -126,10 +126,14 @@ def _sweep_call(sweep: Sweep) -> str:
     return f"Sweep({', '.join(f'{name}={data[name]!r}' for name in names)})"
 
 
-def _data(value: Any) -> Any:
+def as_plain_data(change: Change) -> tuple[int, str, Any, int | None]:
+    """Return a logged change as its cycle, what, value and agent, in a form that JSON can hold."""
+    value = change["value"]
     if isinstance(value, Game):
-        return value.to_data()
-    return mix_data(value) if callable(value) or isinstance(value, Method) else value
+        value = value.to_data()
+    elif callable(value) or isinstance(value, Method):
+        value = mix_data(value)
+    return change["cycle"], change["what"], value, change["agent"]
 
 
 def _listed(entries: Iterable[str]) -> str:

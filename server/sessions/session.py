@@ -247,6 +247,6 @@ class Session:
 
 
 def _memory_of(run: Run) -> float:
-    recording = run.model._recording
+    recording = run.timeline.recording
     recorded = recording.rows.nbytes + recording.agent_rows.nbytes
     return recorded + run.model.world.memory * (1 + len(run.checkpoints))

@@ -22,6 +22,7 @@ from dilemmas import Learner, fit, run_tournament
 from dilemmas.experiments.tournaments.plan import Tournament
 from dilemmas.model import DilemmaModel, InputError, TablesReset
 from dilemmas.model.engine.snapshots import state_of
+from dilemmas.model.past.timeline import timeline_of
 from dilemmas.model.saves import saving
 from dilemmas.server.rooms.game import export, table
 from dilemmas.server.rooms.game.plan import ARRANGEMENTS, GamePlan
@@ -123,7 +124,7 @@ def case_of(names):
 
 
 def bits_of(model):
-    state = state_of(model.world) | {"rows": model._recording.rows}
+    state = state_of(model.world) | {"rows": timeline_of(model).recording.rows}
     state = {key: value for key, value in state.items() if key not in OF_LAYOUT}
     return {k: v.tobytes() if isinstance(v, np.ndarray) else v for k, v in state.items()}
 

@@ -13,6 +13,7 @@ from helpers import ROOT, agent_rows, by_cycle, memory_of, model_rows, ran, step
 from dilemmas.agents import C, D, InputError, Learner, Memory, Method, rules
 from dilemmas.model import BargainingModel, Collector, DilemmaModel, NoPast, load
 from dilemmas.model.past import checkpoints
+from dilemmas.model.past.timeline import timeline_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:New partners")
 
@@ -91,7 +92,7 @@ def test_checkpoints_are_few_and_change_no_result(monkeypatch):
     model = DilemmaModel(rng=1)
     for _ in range(200):
         model.run(10, every=10)
-    cycles = [each.cycle for each in model._past.checkpoints]
+    cycles = [each.cycle for each in timeline_of(model).checkpoints]
     assert len(cycles) == checkpoints.MOST + 1 and np.diff(cycles).max() < 300
     assert memory_of(model.at(1234)) == memory_of(ran(DilemmaModel(rng=1), 1234))
     assert memory_of(model) == memory_of(ran(DilemmaModel(rng=1), 2000))
@@ -138,18 +139,24 @@ def test_a_subclass_with_state_of_its_own_is_played_again(build, either_way):
 
 
 @pytest.mark.parametrize(
-    "ask",
-    [
-        lambda model: model.at(5),
-        lambda model: model.players[1].explain(5),
-        lambda model: model.players[1].history(3, 6),
-        lambda model: model.what_if(5, "alpha", 0.1, until=8),
-    ],
+    "ask", [lambda model: model.at(5), lambda model: model.what_if(5, "alpha", 0.1, until=8)]
 )
 def test_a_past_that_did_not_happen_is_never_shown(ask):
     model = stepped(interpreted(DilemmaModel(method=[Unseeded, "AR"], rng=1)), 30)
     with pytest.raises(NoPast, match="turns out otherwise"):
         ask(model)
+
+
+def test_a_past_that_answers_alone_do_not_explain_is_never_shown():
+    class Scribbler(Learner):
+        def choose(self):
+            self.q_act[self.state] += OUTSIDE.random()
+            return super().choose()
+
+    model = stepped(interpreted(DilemmaModel(method=[Scribbler, "AR"], rng=1)), 30)
+    for ask in (lambda agent: agent.explain(5), lambda agent: agent.history(3, 6)):
+        with pytest.raises(NoPast, match="turns out otherwise"):
+            ask(model.players[1])
     assert model.players[1].policy().table["visits"].isna().all()
 
 
@@ -186,7 +193,8 @@ def test_a_run_that_ends_alike_but_went_otherwise_is_caught():
         model.players[0].mood = mood
         stepped(model, 5)
     with pytest.raises(NoPast):
-        model.players[0].history()
+        model.at(7)
+    assert "".join(model.players[0].history()["played"]) == "CCCCCDDDDDCCCCC"
 
 
 def test_code_that_was_swapped_in_for_a_while_is_caught(monkeypatch):
@@ -203,7 +211,7 @@ def test_a_slice_that_is_held_is_watched_and_any_number_is_written_again():
     column = model.players[0].q_act[:, C]
     [agent.q_act.max() for agent in model.players]
     stepped(model, 5)
-    assert list(model._past.shadow.agents) == [0]
+    assert list(timeline_of(model).shadow.agents) == [0]
     column[:] = -np.inf
     assert stepped(model, 10).players[0].history(11)["played"].eq("D").all()
     model.interventions.clear()

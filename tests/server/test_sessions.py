@@ -13,6 +13,7 @@ from sessions import ask, downloaded, model_in, refusal, reopened
 from dilemmas.agents import Learner
 from dilemmas.model import BargainingModel, DilemmaModel, Game
 from dilemmas.model.engine.compiler import background
+from dilemmas.model.past import checkpoints
 from dilemmas.server.forms import links
 from dilemmas.server.runs import run
 from dilemmas.server.sessions.session import Session
@@ -29,8 +30,8 @@ class Moody(Learner):
 
 @pytest.mark.parametrize("method", ["AR", Moody])
 def test_going_back_is_exact_across_interventions(method, monkeypatch):
-    monkeypatch.setattr(run, "SECONDS_A_CHECKPOINT", 0)
-    monkeypatch.setattr(run, "MAX_CHECKPOINTS", 4)
+    monkeypatch.setattr(checkpoints, "PLAY_A_CHECKPOINT", 0)
+    monkeypatch.setattr(checkpoints, "MOST", 4)
     session = Session(DilemmaModel(space="ring:6", method=["NR"] * 5 + [method], rng=1))
     changes = {
         100: ("method", "NM"),
@@ -87,7 +88,6 @@ def test_a_link_restores_the_settings(model):
 
 
 def test_memory_stays_bounded_and_the_history_whole(monkeypatch):
-    monkeypatch.setattr(run, "SECONDS_A_CHECKPOINT", 0.01)
     monkeypatch.setattr(run, "MAX_AGENT_ROWS", 1000)
     monkeypatch.setattr(run, "MAX_ROWS", 256)
     session, sizes = Session(), []
@@ -138,8 +138,7 @@ def test_the_server_passes_only_the_pages_own_messages():
     assert not is_our_page({b"host": b"a.invalid", b"origin": b"http://a.invalid"}, "127.0.0.1")
 
 
-def test_scrubbing_over_checkpoints_loses_no_rows(monkeypatch):
-    monkeypatch.setattr(run, "SECONDS_A_CHECKPOINT", 0.02)
+def test_scrubbing_over_checkpoints_loses_no_rows():
     session = Session()
     ask(session, "go", value=2_000_000)
     ahead = session.page().run.checkpoints[-2].cycle

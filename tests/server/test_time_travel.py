@@ -8,8 +8,9 @@ from sessions import ask, last_answer, model_in, restarted, upload
 from test_truth import Fickle, codes_of
 
 from dilemmas.model import BargainingModel, DilemmaModel
+from dilemmas.model.past import checkpoints
+from dilemmas.model.past.timeline import timeline_of
 from dilemmas.model.saves import saving
-from dilemmas.server.runs import run
 from dilemmas.server.sessions.session import Session
 
 CHANGES = {0: ("alpha", 0.3, None), 100: ("game", "snowdrift", None), 200: ("force", "D", 1)}
@@ -56,7 +57,7 @@ def test_a_change_before_the_opening_drops_the_files_later_ones_and_is_rebuilt()
 
 def test_a_file_whose_log_lacks_a_change_is_not_given_another_past():
     model = played(300)
-    del model._log[1]
+    del timeline_of(model).log[1]
     session, _ = opened(saving.to_bytes(model))
     answer = last_answer(session, "go", value=150)
     assert "turns out otherwise" in answer["error"]["text"] and answer["frame"]["cycle"] == 300
@@ -84,7 +85,7 @@ def test_a_run_that_does_not_repeat_stays_where_it_is_but_can_be_reset():
 
 
 def test_a_rewound_model_knows_its_new_past(monkeypatch):
-    monkeypatch.setattr(run, "SECONDS_A_CHECKPOINT", 0)
+    monkeypatch.setattr(checkpoints, "PLAY_A_CHECKPOINT", 0)
     session = Session()
     for cycle, game in ((250, "stag-hunt"), (100, "snowdrift")):
         ask(session, "go", value=cycle)
@@ -102,4 +103,5 @@ def test_inspecting_hands_out_no_tables(kind):
     session = Session(kind(rng=1))
     for command, value in (("step", 70), ("select", 1), ("play", 5), ("go", 30), ("select", 0)):
         ask(session, command, value=value)
-        assert not model_in(session)._past.shadow.agents and not model_in(session).interventions
+        assert not timeline_of(model_in(session)).shadow.agents
+        assert not model_in(session).interventions

@@ -15,6 +15,7 @@ from sessions import ask, model_in
 
 from dilemmas.agents import Learner
 from dilemmas.model import BargainingModel, DilemmaModel, Game, InputError
+from dilemmas.model.past import checkpoints
 from dilemmas.server.runs import run
 from dilemmas.server.sessions.session import Session
 
@@ -51,7 +52,7 @@ def codes_of(model, agent):
 
 
 def test_any_agents_past_appears_across_interventions_and_rewinds(monkeypatch):
-    monkeypatch.setattr(run, "SECONDS_A_CHECKPOINT", 0)
+    monkeypatch.setattr(checkpoints, "PLAY_A_CHECKPOINT", 0)
     session = Session(DilemmaModel(space="lattice:12x12", rng=2))
     model = ran(DilemmaModel(space="lattice:12x12", rng=2, watch="all"), 280, every=1)
     ask(session, "go", value=280)
@@ -68,15 +69,14 @@ def test_any_agents_past_appears_across_interventions_and_rewinds(monkeypatch):
 
 
 def test_a_checkpoint_always_lies_shortly_before_the_timeline(monkeypatch):
-    monkeypatch.setattr(run, "SECONDS_A_CHECKPOINT", 0)
-    monkeypatch.setattr(run, "MAX_CHECKPOINTS", 3)
+    monkeypatch.setattr(checkpoints, "PLAY_A_CHECKPOINT", 0)
+    monkeypatch.setattr(checkpoints, "MOST", 3)
     played = run.Run(DilemmaModel(rng=1))
     for _ in range(100):
         played.play(25)
         since = max(0, played.cycle - run.RECENT)
-        assert (
-            since - played.model._past.before(since).cycle <= 100 and len(played.checkpoints) <= 3
-        )
+        assert since - played.timeline.checkpoints.before(since).cycle <= 100
+        assert len(played.checkpoints) <= 3
 
 
 def test_an_opened_run_says_what_cannot_be_known():
@@ -88,7 +88,10 @@ def test_an_opened_run_says_what_cannot_be_known():
 
 
 class Fickle(Learner):
+    """It does more than answer, so its answers alone do not give its past."""
+
     def choose(self):
+        self.alpha = random.random()
         return random.getrandbits(1)
 
 

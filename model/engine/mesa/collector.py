@@ -10,6 +10,7 @@ import pandas as pd
 from ....agents.common.errors import InputError, quoted
 from ....agents.player import Player
 from ...measures.adding import CYCLE
+from ..state.recording import Recording
 from .reporters import Columns, Reports, agent_reports, check_reporters, model_report
 
 # Before 3.4.1, batch_run takes a row's position for its step.
@@ -32,7 +33,7 @@ class Collector(mesa.DataCollector):
         tables: Any = None,
         agenttype_reporters: Any = None,
     ) -> None:
-        if not hasattr(model, "_recording"):
+        if not hasattr(model, "_timeline"):
             raise InputError("Give the model first: Collector(model, model_reporters=...).")
         super().__init__(tables=tables)
         self.model = model
@@ -47,6 +48,10 @@ class Collector(mesa.DataCollector):
         self._listed: Any = None  # the recording that they are from
         if isinstance(earlier := getattr(model, "datacollector", None), Collector):
             self.keep_columns(earlier.own_columns())
+
+    @property
+    def _recording(self) -> Recording:
+        return self.model._timeline.recording
 
     @property
     def reads_the_model(self) -> bool:
@@ -88,11 +93,11 @@ class Collector(mesa.DataCollector):
 
     def get_agent_vars_dataframe(self) -> pd.DataFrame:
         """The watched agents' values in each row's last cycle, indexed by Step and AgentID."""
-        rows = self.model._recording.agent_rows
+        rows = self._recording.agent_rows
         keys = {"AgentID": rows["agent"].astype(int) + 1, "cycle": rows["cycle"]}
         table = pd.DataFrame({**keys, **self.model.world.agent_columns(rows)})
         if len(own := pd.DataFrame(self._own["agents"].columns)):
-            ends = np.append(0, self.model._recording.rows[:, CYCLE])
+            ends = np.append(0, self._recording.rows[:, CYCLE])
             own = own[own["cycle"].isin(ends)]
             table = table.merge(own, "outer", ["cycle", "AgentID"], suffixes=("_built_in", ""))
         return self._by_step(table)
@@ -107,7 +112,7 @@ class Collector(mesa.DataCollector):
         return self._by_step(pd.DataFrame(self._own[level].columns))
 
     def _by_step(self, table: pd.DataFrame) -> pd.DataFrame:
-        ends = np.append(0, self.model._recording.rows[:, CYCLE])
+        ends = np.append(0, self._recording.rows[:, CYCLE])
         return table.assign(Step=ends.searchsorted(table["cycle"])).set_index(["Step", "AgentID"])
 
     @property
@@ -117,7 +122,7 @@ class Collector(mesa.DataCollector):
 
     def _model_columns(self, start: int) -> dict[str, Any]:
         """The rows from this position on."""
-        rows, own = self.model._recording.rows, self._own["model"]
+        rows, own = self._recording.rows, self._own["model"]
         if self._first_step == 0 == start:
             rows = np.concatenate([np.zeros((1, rows.shape[1])), rows])
         else:
@@ -135,12 +140,12 @@ class Collector(mesa.DataCollector):
     @property
     def model_vars(self) -> Columns:
         """The model's rows as lists. Only those since the last call are worked out."""
-        same = self._listed is self.model._recording
+        same = self._listed is self._recording
         start = max(len(self._lists["cycle"]) - 1, 0) if same else 0  # the last may have grown
         latest = self._model_columns(start)
         if not start or latest.keys() - self._lists.keys():
             start, latest = 0, self._model_columns(0)
-            self._lists, self._listed = {name: [] for name in latest}, self.model._recording
+            self._lists, self._listed = {name: [] for name in latest}, self._recording
         for name, values in self._lists.items():
             new = latest.get(name, [np.nan] * len(latest["cycle"]))
             values[start:] = new.tolist() if isinstance(new, np.ndarray) else new
@@ -148,7 +153,7 @@ class Collector(mesa.DataCollector):
 
     @property
     def _collection_steps(self) -> range:
-        return range(self._first_step, len(self.model._recording.rows) + 1)
+        return range(self._first_step, len(self._recording.rows) + 1)
 
     @property
     def _agent_records(self) -> Mapping[int, Any]:
@@ -212,7 +217,7 @@ class _ByStep(Mapping):
         steps = collector._collection_steps
         self._steps = steps if _BATCH_RUN_KNOWS_STEPS else range(len(steps))
         self._shift = steps.start - self._steps.start
-        self._ends, self._at_cycle = collector.model._recording.rows[:, CYCLE], at_cycle
+        self._ends, self._at_cycle = collector._recording.rows[:, CYCLE], at_cycle
 
     def __getitem__(self, step: int) -> Any:
         if step not in self._steps:

@@ -12,6 +12,7 @@ from ....model.engine.state.recording import merged
 from ....model.games.pricing import Pricing
 from ....model.measures.adding import CYCLE
 from ....model.measures.built_in import EVERYWHERE, of_state
+from ....model.past.timeline import timeline_of
 from ....model.plots import colouring
 from ....model.worlds.dilemma import DilemmaWorld
 from ... import columns
@@ -101,7 +102,7 @@ def benchmarks(world: Any) -> dict[str, list[tuple[str, float]]]:
 
 def chart_data(model: Any, names: Iterable[str], start: int = 0) -> dict[str, str]:
     """Return the series of these columns and the usual ones, for the cycles after `start`."""
-    rows = model._recording.rows
+    rows = timeline_of(model).recording.rows
     rows = rows[np.searchsorted(rows[:, CYCLE], start, "right") :]
     found = model.world.columns(merged(rows, buckets(rows, CHART_POINTS, start)))
     wanted = ("cycle", *names, *usual_charts(model.world))

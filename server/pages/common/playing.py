@@ -12,6 +12,7 @@ from ....agents.common.spec import Number, Spec
 from ....agents.luck import MAX_CYCLES
 from ....model import MODELS
 from ....model.clock import check_cycles
+from ....model.past.timeline import Change
 from ....model.settings import Settings
 from ...forms import links
 from ...forms.edits import changed
@@ -19,6 +20,7 @@ from ...jobs import Status
 from ...messages import Request
 from ...runs import compiling
 from ...runs.run import Run
+from ...runs.scripts import as_plain_data
 from .base import Page
 
 Cycle = Annotated[int, Field(ge=0, le=MAX_CYCLES)]
@@ -86,7 +88,8 @@ class PlayingPage(Page):
         if self._run is None:
             return {}
         run = self._run
-        clock = {"log": run.log, "cycle": run.cycle, "furthest": run.furthest}
+        log = [as_plain_data(change) for change in run.changes]
+        clock = {"log": log, "cycle": run.cycle, "furthest": run.furthest}
         view = {"selected": self.selected, "colour": getattr(self, "colour", None)}
         return {**self.origin, **clock, **view, "seat": self.seat}
 
@@ -96,8 +99,11 @@ class PlayingPage(Page):
         self.do_select(Request(do="select", value=known.selected))
         if known.colour and (do_colour := getattr(self, "do_colour", None)):
             do_colour(Request(do="colour", name=known.colour))
-        log = sorted(known.log, key=lambda entry: entry[0])
-        yield from self.run.resume(log, known.cycle, known.furthest)
+        changes = [
+            Change(cycle=cycle, what=what, value=value, agent=agent)
+            for cycle, what, value, agent in sorted(known.log, key=lambda entry: entry[0])
+        ]
+        yield from self.run.resume(changes, known.cycle, known.furthest)
         if known.seat:
             seat = _Seat.of(known.seat)
             self.seat = {**dict(seat), "agent": self.model._index_of(seat.agent)}

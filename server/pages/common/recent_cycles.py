@@ -15,9 +15,9 @@ _UNKNOWN, _ABSENT = -1, -2
 def recent_past(run: Run, agents: Sequence[int]) -> tuple[int, dict[int, np.ndarray]]:
     """Return the first of the recent cycles, and each of these agents' rows from then on."""
     model, first = run.model, max(1, run.cycle - RECENT + 1)
-    recorded = model._recording.agent_rows[-RECENT * max(len(model.world.watched), 100) :]
+    recorded = run.timeline.recording.agent_rows[-RECENT * max(len(model.world.watched), 100) :]
     recorded = recorded[recorded["cycle"] >= first]
-    since = max(first - 1, run.at_hand)
+    since = max(first - 1, run.timeline.opened)
     own = {agent: recorded[recorded["agent"] == agent] for agent in agents}
     lacking = [a for a, rows in own.items() if (rows["cycle"] > since).sum() < run.cycle - since]
     if set(lacking) - run.recalled.keys():
@@ -38,10 +38,10 @@ def why_unknown(run: Run, first: int, past: dict[int, np.ndarray]) -> str | None
             f"This run was opened at cycle {run.first:,}, from a file with no whole log of its "
             "changes. What it had not recorded until then cannot be known."
         )
-    if run.at_hand >= first:
+    if run.timeline.opened >= first:
         return (
-            f"This run was opened at cycle {run.at_hand:,}. Go back before that, and what it had "
-            "not recorded is played again."
+            f"This run was opened at cycle {run.timeline.opened:,}. Go back before that, and "
+            "what it had not recorded is played again."
         )
     return "This run does not repeat itself, so cycles that were not recorded cannot be known."
 

@@ -71,7 +71,7 @@ class WhatIfPage(stage.Coloured):
         return self.fork
 
     def _models(self) -> list[Any]:
-        return [replay.model for replay in self._fork.replays]
+        return self._fork.models
 
     def other_models(self) -> list[Any]:
         return [self.fork.root, *self._models()] if self.fork else []
@@ -79,11 +79,11 @@ class WhatIfPage(stage.Coloured):
     def _draw(self) -> None:
         worlds = [model.world for model in self._models()]
         self.layouts = [stage.layout(world) | stage.links(world) for world in worlds]
-        self._changes = self._fork.replays[0].applied
+        self._changes = len(self._fork.models[0].interventions)
         self.session.new_scene()
 
     def _follow_changes(self) -> None:
-        if self._changes != self._fork.replays[0].applied:
+        if self._changes != len(self._fork.models[0].interventions):
             self._draw()
 
     def recipe(self) -> dict[str, Any]:

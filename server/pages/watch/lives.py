@@ -9,14 +9,17 @@ from pydantic import Field
 
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
+from ....model import CycleModel
+from ....model.past.lives import visits_by
 from ....model.past.policies import Policy, policy_of
-from ....model.past.replay import NoPast, check_cycle
+from ....model.past.replay import NoPast, Replay, check_cycle
+from ....model.past.timeline import Change, timeline_of
 from ....model.plots import actions, colouring
 from ....model.plots.palette import COLORS
 from ...jobs import Status, Steps
 from ...messages import Request, packed
 from ...runs.life import Stretch
-from ...runs.replay import confirming, detached
+from ...runs.replay import confirming, looking_back
 from ..common.playing import PlayingPage
 
 STATES_OFFERED = 300  # the most visited
@@ -36,7 +39,7 @@ class Life:
     """One agent's whole run, as it was played again for the Life tab."""
 
     model: Any  # a separate one, so that the picture can be zoomed after the run has gone back
-    log: list[Any]  # the run's changes when it was drawn
+    changes: list[Change]  # the run's changes when it was drawn
     whole: Stretch
     visits: dict[int, int]  # by state, most visited first
     policy: Policy
@@ -55,10 +58,13 @@ class Life:
     def _stretch(
         self, first: int, last: int, states: list[int]
     ) -> Generator[Status, None, Stretch]:
-        stretch = Stretch(self.model, self.whole.agent, first, last, states)
-        replay = yield from stretch.fill(self.model)
-        yield from confirming(replay, replay.model)
-        return stretch
+        def filled(replay: Replay) -> Generator[Status, None, Stretch]:
+            stretch = Stretch(self.model, self.whole.agent, first, last, states)
+            yield from stretch.fill(replay)
+            yield from confirming(replay)
+            return stretch
+
+        return looking_back(self.model, first - 1, filled)
 
 
 class Lives(PlayingPage):
@@ -80,7 +86,7 @@ class Lives(PlayingPage):
         """With no value, draw the selected agent's life anew. With one, zoom or pick a state."""
         try:
             if request.value is None or not self.life:
-                self.life = yield from _life_of(self.model, self.selected, list(self.run.log))
+                self.life = yield from _life_of(self.model, self.selected, self.run.changes)
             else:
                 yield from _zoom(self.life, Wanted.of(request.value))
             self.no_life = None
@@ -93,24 +99,28 @@ class Lives(PlayingPage):
         return {**super().scene(), "life": life, "no_life": self.no_life}
 
     def frame(self) -> dict[str, Any]:
-        is_changed = bool(self.life and self.life.log != self.run.log)
+        is_changed = bool(self.life and self.life.changes != self.run.changes)
         return {**super().frame(), "life_is_changed": is_changed}
 
 
-def _life_of(model: Any, agent: int, log: list[Any]) -> Generator[Status, None, Life]:
+def _life_of(model: Any, agent: int, changes: list[Change]) -> Generator[Status, None, Life]:
     """Play the model's past again as a long job, and return this agent's life."""
     last = check_cycle(model, model.cycle, 1)
-    first, states = model._past.first + 1, int(model.world.view.states[agent])
+    first, states = timeline_of(model).first + 1, int(model.world.view.states[agent])
     is_small = states * len(model.world.names_of_actions(agent)) <= VALUES_READ
-    whole = Stretch(model, agent, first, last, range(states if is_small else 0))
-    replay = yield from whole.fill(model)
-    storage = replay.model.world.storage
-    visits = storage["visits"][storage["first_row"][agent] :][:states].copy()
-    replay.confirm()  # against the present, which it has reached
-    ended = detached(replay)
+
+    def lived(replay: Replay) -> Generator[Status, None, tuple[Stretch, np.ndarray, CycleModel]]:
+        whole = Stretch(model, agent, first, last, range(states if is_small else 0))
+        yield from whole.fill(replay)
+        visits = visits_by(replay.model.world, agent).copy()
+        replay.model.world.trace(0, None)
+        replay.confirm()  # against the present, which it has reached
+        return whole, visits, replay.detached()
+
+    whole, visits, ended = yield from looking_back(model, first - 1, lived)
     order = np.argsort(-visits, kind="stable")[: min(STATES_OFFERED, np.count_nonzero(visits))]
     policy = policy_of(ended.players[agent], visits)
-    life = Life(ended, log, whole, {int(s): int(visits[s]) for s in order}, policy)
+    life = Life(ended, changes, whole, {int(s): int(visits[s]) for s in order}, policy)
     yield from life.show(next(iter(life.visits), None), first, last)
     return life
 

@@ -90,13 +90,14 @@ class RunCharts(PlayingPage, Charted):
     def _add_measure(self, measure: Any) -> None:
         """Play the same run again, with its changes, and this time record the measure too."""
         run, seat, given = self.run, self.seat, self.model.world.given
-        if run.opened or len(run.model.interventions) != run.applied:
+        if run.opened or run.inherited:
             raise InputError(
                 f"This run was opened without the measure {measure.name}. Change a setting to "
                 "start a new run, and then choose it."
             )
         self.restart(given.replace(measures=(*given.measures, measure)))
-        self.run.log, self.run.furthest, self.seat = run.log, run.furthest, seat
+        self.run.timeline.follow(run.changes)
+        self.run.furthest, self.seat = run.furthest, seat
         self.session.jobs.start(self, "chart", self._go(run.cycle))
 
 

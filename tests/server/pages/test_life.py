@@ -46,7 +46,8 @@ def test_a_past_that_does_not_repeat_is_not_shown():
 
     class Fickle(Learner):
         def choose(self):
-            return next(outside)
+            self.q_act[0, 0] += next(outside)
+            return super().choose()
 
     session = Session(DilemmaModel(method=Fickle, rng=1))
     ask(session, "go", value=40)
@@ -63,7 +64,7 @@ def test_futures_are_two_plain_runs_and_are_rebuilt():
     ask(session, "what_if", value={"cycle": 50, "what": "alpha", "value": "0,9", "agent": 1})
     ask(session, "go", value=400)
     frame = ask(session, "go", value=350)["frame"]
-    for replay, alpha in zip(session.page().fork.replays, (None, 0.9), strict=True):
+    for future, alpha in zip(session.page().fork.models, (None, 0.9), strict=True):
         model = DilemmaModel(rng=1)
         model.run(49)
         if alpha:
@@ -71,7 +72,7 @@ def test_futures_are_two_plain_runs_and_are_rebuilt():
         model.run(151)
         model.intervene("alpha", 0.3, 0)
         model.run(150)
-        assert np.array_equal(tables_of(model), tables_of(replay.model))
+        assert np.array_equal(tables_of(model), tables_of(future))
     assert frame["outcome"]["parted_at"] > 50
     assert session.page("dilemma").recipe() == watched
 
@@ -98,7 +99,7 @@ def test_futures_have_the_later_changes_of_a_served_run():
     ask(session, "go", value=20)
     assert ask(session, "life")["scene"]["life"]["whole"]["last"] == 20
     ask(session, "what_if", value={"cycle": 10, "what": "force", "value": "D", "agent": 0})
-    actual = session.page().fork.replays[0].model
+    actual = session.page().fork.models[0]
     assert np.array_equal(tables_of(actual), tables_of(model))
 
 

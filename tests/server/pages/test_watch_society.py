@@ -160,7 +160,7 @@ def test_going_back_rebuilding_and_opening_are_exact(app, settings):
 )
 def test_a_bad_stroke_changes_nothing(app, method, agents, cause):
     assert cause in app.answer({"do": "paint", "name": method, "value": agents})["error"]["text"]
-    assert model_in(app).world.labels == ["AR"] and not app.page().run.log
+    assert model_in(app).world.labels == ["AR"] and not app.page().run.changes
 
 
 @pytest.mark.usefixtures("uncompiled")

@@ -1,0 +1,88 @@
+"""What the hooks of users' agents have answered, so that a look at the past need not ask again.
+
+Such a hook may be slow, or ask a person or a paid service, and answer otherwise the next time.
+"""
+
+from array import array
+from bisect import bisect_right
+from collections.abc import Callable
+
+import numpy as np
+
+from ...agents.now import CAUSES
+from ...agents.rules import MODE_NAMES
+from ...agents.turn import Turn
+from ..engine.state.integrity import require
+from ..engine.world import World
+
+# What hooks decide, as attributes of a Turn. Saved runs name each by its place here.
+FIELDS = {
+    "choice": int,
+    "cause": int,
+    "mode": int,
+    "conditions": int,
+    "evaluation": float,
+    "bonus": float,
+}
+_PLACES = {name: place for place, name in enumerate(FIELDS)}
+WIDTH = 4  # An answer is a cycle, an agent, the place of a field, and its value.
+MOST = 500_000  # which take 16 MB. Code that has been asked so often can be asked again.
+
+
+class Answers:
+    def __init__(self, numbers: array | None = None) -> None:
+        self._numbers = numbers or array("d")  # one answer after another, in order of time
+        self.is_full = False
+        self.source: Answers | None = None  # in a replay: those to give in place of asking
+        self._latest: tuple[int, dict[tuple[float, float], float]] = 0, {}
+
+    def __len__(self) -> int:
+        return len(self._numbers) // WIDTH
+
+    def consult(self, agent: Turn, fields: tuple[str, ...], hook: Callable[[], None]) -> None:
+        """Let the hook set these fields of the agent, unless it is known what it set them to."""
+        cycle, index = agent.world.cycle, agent.index
+        known = self.source._in_cycle(cycle) if self.source else {}
+        if (index, _PLACES[fields[0]]) in known:
+            for name in fields:
+                setattr(agent, name, FIELDS[name](known[index, _PLACES[name]]))
+        else:
+            hook()
+        if len(self) >= MOST:
+            self._numbers, self.is_full = array("d"), True
+        if not self.is_full:
+            for name in fields:
+                self._numbers.extend((cycle, index, _PLACES[name], getattr(agent, name)))
+
+    def until(self, cycle: int) -> "Answers":
+        """A copy that ends with that cycle."""
+        other = Answers(self._numbers[: self._end_of(cycle)])
+        other.is_full = self.is_full
+        return other
+
+    def as_array(self) -> np.ndarray:
+        return np.array(self._numbers).reshape(-1, WIDTH)
+
+    @classmethod
+    def from_array(cls, saved: np.ndarray, world: World) -> "Answers":
+        """The array comes from a file, so all that could index memory is checked."""
+        require(saved.ndim == 2 and saved.shape[1] == WIDTH, "answers")
+        _, agents, places, values = saved.astype(float).T
+        require(np.isin(agents, range(world.size)) & np.isfinite(values), "answers")
+        actions = world.storage["actions"][agents.astype(int)]
+        counts = {"choice": actions, "cause": len(CAUSES), "mode": len(MODE_NAMES)}
+        for name, count in counts.items():
+            require((places != _PLACES[name]) | (values >= 0) & (values < count), "answers")
+        return cls(array("d", saved.astype(float).tobytes()))
+
+    def _in_cycle(self, cycle: int) -> dict[tuple[float, float], float]:
+        """By agent and place of the field."""
+        if self._latest[0] != cycle:
+            numbers = self._numbers[self._end_of(cycle - 1) : self._end_of(cycle)]
+            rows = np.reshape(numbers, (-1, WIDTH)).tolist()
+            self._latest = cycle, {(agent, place): value for _, agent, place, value in rows}
+        return self._latest[1]
+
+    def _end_of(self, cycle: int) -> int:
+        starts = range(0, len(self._numbers), WIDTH)
+        return WIDTH * bisect_right(starts, float(cycle), key=lambda start: self._numbers[start])
