@@ -25,12 +25,12 @@ ARRIVED, GO = -2, -1  # the two gates of thread t are at 2 * t plus these
 _SPINS = 3000
 
 
-def cores() -> int:
-    """How many cores this process may use: those it is given, or DILEMMAS_THREADS if fewer."""
+def cores(wanted: int = 2**30) -> int:
+    """How many of the wanted cores this process may use: those it is given, or DILEMMAS_THREADS."""
     cap = os.environ.get("DILEMMAS_THREADS", "").strip()
     if cap and not re.fullmatch("[1-9][0-9]{0,8}", cap):
         raise InputError(f"DILEMMAS_THREADS must be a whole number from 1, not {quoted(cap)}.")
-    return min(int(cap), _cores_given()) if cap else _cores_given()
+    return 1 if wanted == 1 else min(wanted, int(cap or wanted), _cores_given())
 
 
 @cache

@@ -11,8 +11,7 @@ import pytest
 from dilemmas.agents import Memory, Method, Parameter
 from dilemmas.experiments import Notice, Sweep, rerun, run_sweep
 from dilemmas.experiments.sweep_figures import figures_of
-from dilemmas.experiments.sweeps.on_disk.migration import recorded_sweep
-from dilemmas.experiments.sweeps.on_disk.record import sweep_in
+from dilemmas.experiments.sweeps.on_disk.record import recorded_sweep, sweep_in
 from dilemmas.model import DilemmaModel, InputError, Mean
 from dilemmas.model.engine.compiler import kernels
 

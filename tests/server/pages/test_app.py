@@ -217,7 +217,8 @@ SERVE_OWN = """
 import gc, sys, threading
 from dilemmas.agents import Learner
 from dilemmas.model import DilemmaModel
-from dilemmas.server import serve, tabs
+from dilemmas.server import serve
+from dilemmas.server.sessions import tabs
 
 tabs.ABSENT_SECONDS = 1
 
