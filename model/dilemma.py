@@ -11,7 +11,6 @@ from ..agents.methods.base import SHARED
 from ..agents.parts import Memory
 from .attributes import add_settings, chosen_settings
 from .base import CycleModel
-from .engine.mesa.grid import Grid
 from .games.game import Game
 from .garbage import uncollected
 from .settings import AGENT_CHECKS, DilemmaSettings
@@ -19,6 +18,7 @@ from .settings.mixes import is_own_class
 from .spaces.networks import linked_pairs
 from .worlds import interventions
 from .worlds.dilemma import DilemmaWorld
+from .worlds.grid import Grid
 
 CROWD = 1000  # from this many on, Mesa agents are made when they are first used
 _OF_THE_MODEL = {  # interventions that take no agent, and why
@@ -84,13 +84,13 @@ class DilemmaModel(CycleModel):
         return self._built_grid().cells
 
     def _built_grid(self) -> Grid:
-        self._grid = self._grid or Grid(self)
+        self._grid = self._grid or Grid(self.world, self.players, self.random)
         self._follow_links()
         return self._grid
 
     def _follow_links(self) -> None:
         if self._grid:
-            self._grid.follow(self)
+            self._grid.follow(self.world, self.players)
 
     @property
     def links(self) -> np.ndarray:

@@ -23,7 +23,6 @@ from ..measures.adding import BY_METHOD, CYCLE, SPAN
 from ..measures.base import Measure, Results
 from ..observations import Observation, Scene
 from ..society.relinking import NO_ROOM
-from ..society.stories import story_of
 from ..spaces.links import Links
 from .compiler.jitted import refresh_jitted
 from .compiler.kernels import Kernel
@@ -186,6 +185,10 @@ class World(ABC):
         method = self.roster.classes[self.view.method[agent]]
         tables = {k: v for part in self.always_stored for k, v in part.declared(Table).items()}
         return tables | method.declared(Parameter, Memory, Table)
+
+    def agent_values(self, key: str) -> np.ndarray:
+        """Return every agent's present value of a stored column, such as "action". No copy."""
+        return self.storage[key]
 
     def scene(self, partners: Any, role: int = 0) -> Scene:
         names = self.action_names
@@ -474,6 +477,11 @@ class World(ABC):
         """Turn rows of totals into named means."""
         return measured(rows, self.structure, self.size)
 
+    @property
+    def measure_names(self) -> list[str]:
+        """The names of the means that `measures` returns."""
+        return list(self.measures(np.zeros((0, self.width))))
+
     def columns(self, rows: np.ndarray) -> Results:
         clock = {"cycle": rows[:, CYCLE].astype(int), "span": rows[:, SPAN].astype(int)}
         return {**clock, **self.measures(rows)}
@@ -497,7 +505,3 @@ class World(ABC):
             state, seen = divmod(state, self.observation.count(scene))
             names.append(self.name_of_seen(seen, scene))
         return " ".join(reversed(names)) or "nothing"
-
-    def story_of(self, agent: int) -> tuple[str, ...]:
-        """What the social rules did to it after the last cycle."""
-        return tuple(story_of(self, agent))

@@ -33,7 +33,7 @@ from ..spaces.matching import Matched
 from ..spaces.networks import Network
 from ..spaces.regular import Group, Space
 from ..spaces.roles import roles_in
-from . import compatibility, dilemma_results
+from . import compatibility, dilemma_results, stories
 
 _FIRST_MOVES = 1001  # the turn in which they are drawn
 _TURNS = {"method": 0, **{name: n for n, name in enumerate(SHARED, 1)}, "start": 1000}  # of dealing
@@ -209,6 +209,10 @@ class DilemmaWorld(World):
 
     def name_of(self, agent: int) -> str:
         return self.space.name_of(agent)
+
+    def story_of(self, agent: int) -> tuple[str, ...]:
+        """What the social rules did to it after the last cycle."""
+        return tuple(stories.story_of(self, agent))
 
     @property
     def cells(self) -> np.ndarray:

@@ -7,12 +7,13 @@ import numpy as np
 
 from ...agents.imitation import NOBODY
 from ...agents.parts import view
-from .movement import STAY, Whereabouts
-from .rewiring import Proposal
-from .selection import MUTATED, Lineage
+from ..engine.world import World
+from ..society.movement import STAY, Whereabouts
+from ..society.rewiring import Proposal
+from ..society.selection import MUTATED, Lineage
 
 
-def story_of(world: Any, index: int) -> Iterator[str]:
+def story_of(world: World, index: int) -> Iterator[str]:
     for setting, given in world.society.rules.items():
         if setting in _TELLERS and world.cycle and world.cycle % given.every == 0:
             rule, books = (view(kind, world.view, index) for kind in (type(given), given.books))
@@ -22,7 +23,7 @@ def story_of(world: Any, index: int) -> Iterator[str]:
                 yield sentence
 
 
-def _selection(world: Any, books: Lineage) -> str:
+def _selection(world: World, books: Lineage) -> str:
     method, is_new = world.labels[books.next_label], books.changed_at == world.cycle
     outcome = f"took up {method}, with fresh tables" if is_new else f"stayed with {method}"
     if books.copied == NOBODY:
@@ -31,7 +32,7 @@ def _selection(world: Any, books: Lineage) -> str:
     return f"In selection, it {how}, and {outcome}."
 
 
-def _rewiring(world: Any, books: Proposal) -> str:
+def _rewiring(world: World, books: Proposal) -> str:
     """What others did to it, and then what it did."""
     told, deeds, is_done = [], [], world.storage[Proposal.declarations["is_done"].key]
     for name, verb, past in (("dropped", "drop", "dropped"), ("joined", "link to", "linked to")):
@@ -47,24 +48,25 @@ def _rewiring(world: Any, books: Proposal) -> str:
     return " ".join(told)
 
 
-def _movement(world: Any, books: Whereabouts) -> str:
+def _movement(world: World, books: Whereabouts) -> str:
     if books.target == STAY:
         return ""
-    start, target = (divmod(cell, world.space.height) for cell in (books.came_from, books.target))
+    height = world.society.space.height
+    start, target = (divmod(cell, height) for cell in (books.came_from, books.target))
     if books.cell != books.target:
         return f"It meant to move to {target}, but another got there first."
     before = world.storage[Whereabouts.declarations["came_from"].key]
     left = np.flatnonzero(np.isin(before, world.society.near.of(books.came_from)))
     left = np.setdiff1d(left, world.partners.of(books.index))
-    return (
-        f"It moved from {start} to {target}{f', leaving {_agents(world, left)}' * bool(len(left))}."
-    )
+    leaving = f", leaving {_agents(world, left)}" if len(left) else ""
+    return f"It moved from {start} to {target}{leaving}."
 
 
-def _agents(world: Any, indices: np.ndarray) -> str:
+def _agents(world: World, indices: np.ndarray) -> str:
     names = [world.name_of(index) for index in indices[:5].tolist()]
-    more = f" and {len(indices) - 5:,} more" * (len(indices) > 5)
-    return f"agent{'s' * (len(names) > 1)} {', '.join(names)}{more}"
+    noun = "agents" if len(names) > 1 else "agent"
+    more = f" and {len(indices) - 5:,} more" if len(indices) > 5 else ""
+    return f"{noun} {', '.join(names)}{more}"
 
 
 _TELLERS: dict[str, Any] = {"selection": _selection, "rewiring": _rewiring, "movement": _movement}
