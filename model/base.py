@@ -344,8 +344,10 @@ class CycleModel(AsTable, mesa.Model):
 
     def _own_attributes(self) -> dict[str, Any]:
         """The attributes that a user's code has given this model, or changed."""
-        own = {name: v for name, v in vars(self).items() if name not in self._our_attributes}
-        return {name: v for name, v in own.items() if not (name == "running" and v is True)}
+        names = vars(self).keys() - self._our_attributes
+        if vars(self).get("running") is True:
+            names.discard("running")
+        return {name: vars(self)[name] for name in sorted(names)}
 
     @classmethod
     def blank(cls, settings: Settings) -> Self:

@@ -19,6 +19,7 @@ from .engine import playing
 from .engine.blaming import check_tables, raise_any_fault
 from .engine.interrupts import deferred_interrupt
 from .engine.loop import cycles as loop
+from .engine.loop import threads
 from .engine.mesa import overrides, scheduler
 from .measures.adding import CYCLE
 
@@ -72,10 +73,13 @@ class Clock:
             return
         model, world = self.model, self.world
         with model._timeline.playing(is_inside=True):
-            if overrides.changes_the_cycle(model) or not playing.loop_for_a_step(world):
+            if overrides.changes_the_cycle(model):
+                model._timeline.doubt()
                 self._play_by_agents(ahead=0)
-            else:
+            elif playing.loop_for_a_step(world):
                 self._play_by_loop((world.cycle + 1,), explains=True)
+            else:
+                self._play_by_agents(ahead=0)
             model.datacollector.collect(model)
         raise_any_fault(world)
         check_tables(world)
@@ -113,6 +117,7 @@ class Clock:
             raise InputError("run() cannot be called from within a step.")
         if not len(ends) or np.diff(ends, prepend=world.cycle).min() < 1:
             raise InputError(f"Rows must end at rising cycles after {world.cycle}.")
+        threads.checked_cap()
         world.follow_policy(None if until_stable is None else check_stable(until_stable))
         try:
             with model._timeline.playing():
@@ -175,6 +180,7 @@ class Clock:
         """Play for a moment, or until a user's code must run."""
         model, world = self.model, self.world
         if overrides.agents_in_python(model):
+            model._timeline.doubt()
             self._play_by_agents(ahead=int(ends[-1]) - world.cycle)
         elif is_stopping:  # One more cycle leaves the agents with something to explain.
             self._play_by_loop((world.cycle + 1,), explains=True)

@@ -21,6 +21,7 @@ from .worlds.dilemma import DilemmaWorld
 from .worlds.grid import Grid
 
 CROWD = 1000  # from this many on, Mesa agents are made when they are first used
+_MESAS_CLOCK = {"time", "_time", "steps"}  # which it sets several times in each step
 _OF_THE_MODEL = {  # interventions that take no agent, and why
     "game": "A change of game is for all",
     "links": "A change of links is for all",
@@ -123,7 +124,7 @@ class DilemmaModel(CycleModel):
         return object.__getattribute__(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if self._memory_of_game(name):
+        if name not in _MESAS_CLOCK and self._memory_of_game(name):
             self.intervene(name, value)
         else:
             super().__setattr__(name, value)

@@ -50,7 +50,7 @@ def play(
     blocks = {"rows": rows}
     if agent_rows is not None:
         scalars["watching"], blocks["agent_row"] = len(world.watched), agent_rows
-    threads = cores(1 if world.one_thread else world.blocks)
+    threads = 1 if world.blocks == 1 or world.one_thread else min(world.blocks, cores())
     world.call(kernel, cycles.play, scalars, blocks, threads)
     world.cycle = world.reached[0]
     world.make_room_or_fail()

@@ -3,25 +3,25 @@
 import sys
 from functools import lru_cache
 from itertools import chain
-from operator import attrgetter
 from types import FunctionType
 
 from ...agents import imitation, rules
 from ...agents.code.fingerprint import is_library
+from ...agents.parts.named import NamedPart
 
 _kept: dict[int, list[object]] = {}  # alive, so that no later object can have the id of one
-_code_of = attrgetter("__code__")
 
 
 class Watcher:
     """Watches the equations, and the classes and files of some built-in parts."""
 
     def __init__(self, parts: tuple[type, ...]) -> None:
-        classes = [base for part in parts for base in part.__mro__[:-1] if is_library(base)]
+        bases = (base for part in parts for base in part.__mro__ if base not in NamedPart.__mro__)
+        classes = list(filter(is_library, bases))
         modules = [sys.modules[each.__module__] for each in classes]
         self._spaces = [*map(vars, dict.fromkeys([rules, imitation, *modules, *classes]))]
         self._contents = [space.values() for space in self._spaces]
-        self._last: tuple[list[FunctionType], list[object], int] = [], [], 0
+        self._last: tuple[list[FunctionType], list[list], int] = [], [], 0
         self.patches: list[FunctionType] = []  # users' functions that stand in for ours
 
     def version(self) -> int:
@@ -32,15 +32,15 @@ class Watcher:
                 return version
         except ValueError:  # An array has been replaced, and NumPy will not call the two unequal.
             pass
-        functions = [each for each in self._members([]) if isinstance(each, FunctionType)]
+        functions = [each for each in chain(*self._contents) if isinstance(each, FunctionType)]
         self.patches = [each for each in functions if not is_library(each)]
         version = self._number()
         self._last = functions, self._members(functions), version
         return version
 
-    def _members(self, functions: list[FunctionType]) -> list[object]:
-        """With these functions' code, which a reload changes in place."""
-        return [*chain(*self._contents, map(_code_of, functions))]
+    def _members(self, functions: list[FunctionType]) -> list[list]:
+        """Each space's, and then these functions' code, which a reload changes in place."""
+        return [*map(list, self._contents), [function.__code__ for function in functions]]
 
     def _number(self) -> int:
         members = [

@@ -4,14 +4,14 @@ import copy
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 import numpy as np
 
 from ...agents.code.fingerprint import is_library
 from ...agents.parts import Table
-from ..engine.mesa.overrides import changes_the_cycle, needs_single_steps
+from ..engine.mesa.overrides import needs_single_steps
 from ..engine.snapshots import state_of
 from ..engine.state.recording import Recording
 from ..engine.state.storage import Storage
@@ -143,20 +143,22 @@ class Timeline:
 
     # Playing
 
-    @contextmanager
-    def playing(self, is_inside: bool = False) -> Iterator[None]:
+    def playing(self, is_inside: bool = False) -> AbstractContextManager[None]:
         """Around each step or run. Inside Mesa's own stepping, a model cannot be copied."""
-        if self.is_playing:
-            yield
-            return
+        return nullcontext() if self.is_playing else self._playing(is_inside)
+
+    @contextmanager
+    def _playing(self, is_inside: bool) -> Iterator[None]:
         model, world = self.model, self.model.world
         self.log_writes()
         self.check_code()
-        if self.is_certain and (not is_bare(model) or changes_the_cycle(model)):
-            self.is_certain = False  # for good, though that code may be taken away again
-        can_copy = not is_inside or self.is_certain or is_bare(model)
-        if not (self.is_replay or self.is_certain and not world.has_own_code):
-            world.keep_trail(world.cycle)
+        if self.is_certain and is_bare(model):
+            can_copy = True
+            if world.has_own_code:
+                self._keep_trail()
+        else:
+            can_copy = not is_inside or is_bare(model)
+            self.doubt()
         if can_copy and not (world.cycle and self.checkpoints):
             self.keep_first()
         self.is_playing = True
@@ -170,6 +172,15 @@ class Timeline:
             self.is_certain = False
         if can_copy:
             self.keep_if_due()
+
+    def doubt(self) -> None:
+        """Users' code is about to play. That counts for good, though it may be taken away again."""
+        self.is_certain = False
+        self._keep_trail()
+
+    def _keep_trail(self) -> None:
+        if not self.is_replay:  # A replay keeps one just where its original did.
+            self.model.world.keep_trail(self.model.cycle)
 
     def check_code(self) -> None:
         """Once an equation has been replaced, a replay may turn out otherwise."""

@@ -25,12 +25,16 @@ ARRIVED, GO = -2, -1  # the two gates of thread t are at 2 * t plus these
 _SPINS = 3000
 
 
-def cores(wanted: int = 2**30) -> int:
-    """How many of the wanted cores this process may use: those it is given, or DILEMMAS_THREADS."""
+def cores() -> int:
+    """How many cores this process may use: those it is given, or DILEMMAS_THREADS if fewer."""
+    return min(checked_cap() or _cores_given(), _cores_given())
+
+
+def checked_cap() -> int | None:
     cap = os.environ.get("DILEMMAS_THREADS", "").strip()
     if cap and not re.fullmatch("[1-9][0-9]{0,8}", cap):
         raise InputError(f"DILEMMAS_THREADS must be a whole number from 1, not {quoted(cap)}.")
-    return 1 if wanted == 1 else min(wanted, int(cap or wanted), _cores_given())
+    return int(cap) if cap else None
 
 
 @cache
