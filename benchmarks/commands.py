@@ -9,11 +9,11 @@ from pathlib import Path
 from timing import heading, row, seconds
 
 COMPILING = (  # the loops that the timed commands use
-    "reproduce self-evaluation --trials 2",
-    "run --history 5",
-    "reproduce bargaining --table-only --cycles 1000",
+    "reproduce self-evaluation --trials 25",
+    "run --history 5 --cycles 100000",
+    "reproduce bargaining --table-only --cycles 100000",
     "run --space lattice:9x9",
-    "run --space lattice:90x90 --cycles 1",
+    "run --space lattice:90x90 --cycles 100",
 )
 
 
@@ -62,6 +62,5 @@ def main():
     row("the same again, in its folder", *(again(sweep.format(25 * n)) for n in (1, 10, 100)))
     row("`--help`", command("--help"), "", "")
     with tempfile.TemporaryDirectory() as cache:
-        row("`run`, with the first compile", command("run", NUMBA_CACHE_DIR=cache), "", "")
-        other = command("run --method adaptive", NUMBA_CACHE_DIR=cache)
-        row("`run`, compiling another method", other, "", "")
+        for line in ("run", "run --cycles 100000"):
+            row(f"`{line}`, with an empty cache", command(line, NUMBA_CACHE_DIR=cache), "", "")

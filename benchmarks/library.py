@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 import networkx as nx
-from timing import heading, row, seconds, steps
+from timing import heading, row, seconds, steps, warmed
 
 from dilemmas.agents import Learner
 from dilemmas.experiments import Sweep, run_sweep
@@ -84,7 +84,7 @@ def agent_table(model):
 
 def features(folder):
     def running(build):
-        return on(lambda n: played(build(n), 1), played)
+        return on(lambda n: warmed(build(n)), played)
 
     mix = {"AR": 0.5, "adaptive": 0.2, "tit-for-tat": 0.3}
     yield (
@@ -96,7 +96,7 @@ def features(folder):
             "Read an edge list": on(edge_list, lambda data: Network.from_bytes(data, "edges.csv")),
             "Read GraphML": graph_file(nx.write_graphml),
             "Read an Excel edge list": graph_file(write_excel),
-            "`step()`": on(lattice, lambda model: steps(model, 1)),
+            "`step()`": on(lambda n: warmed(lattice(n)), lambda model: steps(model, 1)),
             "`run(100)`, von Neumann": running(lattice),
             "`run(100)`, Moore": running(lambda n: lattice(n, ",neighborhood=moore")),
             "`run(100)`, scale-free": running(lambda n: DilemmaModel(space=f"scale-free:{n}")),

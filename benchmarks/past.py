@@ -14,7 +14,7 @@ CASES = {
 
 
 def playing(settings, cycles, keeps_checkpoints):
-    model = DilemmaModel(**settings)
+    model = DilemmaModel(**settings, compiled=True)
     timeline_of(model).checkpoints.room = None if keeps_checkpoints else 0
     return seconds(lambda: model.run(cycles), 1), model
 

@@ -18,7 +18,7 @@ import numpy as np
 import pyspiel
 from open_spiel.python import rl_environment
 from open_spiel.python.algorithms.tabular_qlearner import QLearner
-from timing import heading, row, seconds, steps
+from timing import heading, row, seconds, steps, warmed
 
 from dilemmas.experiments import run_tournament
 from dilemmas.model import DilemmaModel, Game
@@ -136,6 +136,7 @@ def main():
     check_fixed_strategies()
     check_tournament()
     race_tournaments()
+    warmed(ours())
     fast = seconds(lambda: ours().run(TURNS))
     heading(f"Two Q-learners, {TURNS} turns, with set-up", "Time", "Ratio to `run()`")
     for name, took in {

@@ -18,6 +18,14 @@ def steps(model, count):
         model.step()
 
 
+def warmed(model):
+    """The model after one cycle, with its loop compiled, so that no timing includes that."""
+    model.compiled = True
+    model.run(1)
+    model.compiled = None
+    return model
+
+
 def shown(value):
     if not isinstance(value, float):
         return str(value)

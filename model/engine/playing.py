@@ -105,7 +105,6 @@ def _loop_if_sooner(world: World, ahead: int, body: Callable) -> Kernel | None:
         _refused.add((structure, world.watcher.version()))
         tell(f"This model plays in Python, which is far slower. {refusal}")
         return None
-    _work[structure] = WORTH_LOADING  # From now on, even one cycle finds the loop.
     return world.kernels[body]
 
 
@@ -114,6 +113,8 @@ def _fetch(world: World, body: Callable) -> None:
     if body is cycles.play and world.has_own_code:
         cross_check(world, kernel)
     world.kernels[body] = kernel
+    if not world.has_own_code:
+        _work[world.structure] = WORTH_LOADING  # From now on, even one cycle finds the loop.
 
 
 def _is_debugging() -> bool:
