@@ -119,7 +119,7 @@ def run_job(job: TrialJob, meter: Meter | None = None) -> JobResult:
             if with_agents:
                 finished[trial] = _play_with_agents(job, seed, meter, payoffs)
             else:
-                finished[trial] = _play(worlds.at_start(seed), job, meter)
+                finished[trial] = worlds.play(seed, meter)
         except CancelledError:
             break
         except Exception as error:  # in users' code too: the other trials go on
@@ -141,19 +141,30 @@ def _consecutive(numbers: Iterable[int]) -> list[list[int]]:
 
 
 class _Worlds:
-    """Gives each of a job's trials its world: the same one again, if it always starts alike."""
+    """Plays each of a job's trials on a world: the same one again, if it always starts alike."""
 
     def __init__(self, job: TrialJob, payoffs: Payoffs) -> None:
         self.job, self.payoffs = job, payoffs
         self.start: Start | None = None
         self.is_first = True
+        self.blank = self.rows = np.zeros((0, 0))
 
-    def at_start(self, seed: int) -> World:
+    def play(self, seed: int, meter: Meter) -> Played:
+        world = self._at_start(seed)
+        if self.job.stopping:
+            return _play_until_stable(world, self.job, self.job.stopping, meter)
+        self.rows[...] = (
+            self.blank
+        )  # Handing the loop new rows would slow a short trial.
+        return Played(world, _play_rows(world, self.rows, meter).copy())
+
+    def _at_start(self, seed: int) -> World:
         if self.start:
             return self.start.restore(seed)
         job = self.job
         world = (self._left_over(seed) if self.is_first else None) or world_of(job.settings, seed)
         world.one_thread = True
+        self.blank, self.rows = (blank_rows(job.ends, world.width) for _ in range(2))
         _note_payoffs(world, self.payoffs)
         if (len(job.seeds) > 1 or job.spare is not None) and always_starts_alike(world):
             self.start = Start(world)
@@ -183,25 +194,25 @@ def _note_payoffs(world: Any, payoffs: Payoffs) -> None:
                 payoffs[partners] = world.game.payoffs(partners)
 
 
-def _play(world: World, job: TrialJob, meter: Meter) -> Played:
-    if job.stopping is None:
-        return Played(world, _play_rows(world, job.ends, meter))
-    world.follow_policy(job.stopping.patience)
-    _play_rows(world, np.array([job.stopping.limit]), meter)
+def _play_until_stable(world: World, job: TrialJob, stopping: UntilStable, meter: Meter) -> Played:
+    world.follow_policy(stopping.patience)
+    _play_rows(world, blank_rows([stopping.limit], world.width), meter)
     stop = Stop(world.cycle, world.cycle >= world.stable_at)
-    meter.add(job.stopping.limit - stop.cycle)  # Progress counts the cycles that it was spared.
+    meter.add(stopping.limit - stop.cycle)  # Progress counts the cycles that it was spared.
     further = {**stop.columns(), **(job.examine(world) if job.examine else {})}
     world.follow_policy(MAX_CYCLES)  # never, but so that the same loop plays the window
-    return Played(world, _play_rows(world, np.array([stop.cycle + job.window]), meter), further)
+    window = blank_rows([stop.cycle + job.window], world.width)
+    return Played(world, _play_rows(world, window, meter), further)
 
 
-def _play_rows(world: World, ends: np.ndarray, meter: Meter) -> np.ndarray:
-    """Play to the last of these cycles, or until play is stable. Returns the rows' totals."""
-    rows, last = blank_rows(ends, world.width), int(ends[-1])
-    while (before := world.cycle) < last and before < world.stable_at:
+def _play_rows(world: World, rows: np.ndarray, meter: Meter) -> np.ndarray:
+    """Fill in these blank rows, or stop early if play is stable."""
+    cycle, last = world.cycle, int(rows.item(-1, CYCLE))
+    while cycle < last and cycle < world.stable_at:
         play(world, last, rows)
         raise_any_fault(world)
-        meter.add(world.cycle - before)
+        before, cycle = cycle, world.cycle
+        meter.add(cycle - before)
     check_tables(world)
     return rows
 
@@ -224,7 +235,7 @@ def _play_with_agents(job: TrialJob, seed: int, meter: Meter, payoffs: Payoffs) 
 
 
 def _batch(job: TrialJob, first: int, played: Sequence[Played]) -> Batch:
-    rows = np.stack([each.rows for each in played])
+    rows = np.array([each.rows for each in played])
     in_window = slice(None) if job.stopping else job.ends > job.ends[-1] - job.window
     totals = rows[:, in_window].sum(axis=1, keepdims=True)
     if len(job.series_ends):

@@ -32,6 +32,8 @@ def raise_any_fault(world: World) -> None:
 
 def check_tables(world: World) -> None:
     """A user's method can fill a table with NaN in ways that no single step notices."""
+    if not world.has_own_code:
+        return
     for table in _users_tables(world.roster.classes):
         values = world.storage.table(table.key) if table.by_state else world.storage[table.key]
         if not np.isfinite(values).all():
