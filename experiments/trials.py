@@ -153,9 +153,7 @@ class _Worlds:
         world = self._at_start(seed)
         if self.job.stopping:
             return _play_until_stable(world, self.job, self.job.stopping, meter)
-        self.rows[...] = (
-            self.blank
-        )  # Handing the loop new rows would slow a short trial.
+        self.rows[...] = self.blank  # Handing the loop new rows would slow a short trial.
         return Played(world, _play_rows(world, self.rows, meter).copy())
 
     def _at_start(self, seed: int) -> World:

@@ -1,5 +1,6 @@
 """The state behind a model, and the parts that play it. It plays without Mesa agents too."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from enum import Enum, auto
@@ -274,7 +275,7 @@ class World(ABC):
         if self.structure.by_method:
             self.width += len(BY_METHOD) * len(self.labels)
         links = len(self.partners.targets) + len(self.neighbors.targets)
-        self.work = int((self.size + links / 40) * max(self.actions.counts) / 2)  # of a cycle
+        self.work = math.ceil((self.size + links / 40) * max(self.actions.counts) / 2)  # a cycle's
         self.has_own_code = bool(self.structure.users_parts)
         self.watcher = watcher_of(self.structure.parts)
         self.kernels: dict[Callable, Kernel] = {}  # those that playing.py has fetched
