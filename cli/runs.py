@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ..experiments.output.saves import SavePlace
     from ..experiments.single_run import SingleRun
     from ..experiments.stopping import Stop
+    from ..model import CycleModel
     from ..model.settings import Settings
 
 _NETWORKS = ("space", "neighbors")
@@ -132,7 +133,7 @@ def _network_files(values: dict[str, Any], options: dict[str, str]) -> dict[str,
     }
 
 
-def _new_model(kind: str | None, values: dict[str, Any]) -> Any:
+def _new_model(kind: str | None, values: dict[str, Any]) -> "CycleModel":
     from ..agents.common.errors import look_up
     from ..model import MODELS
     from ..model.settings import SETTINGS
@@ -194,7 +195,10 @@ def print_networks(all_settings: Iterable["Settings"]) -> None:
         print(shown(line), flush=True)
 
 
-def print_summary(model: Any, window: int, stop: "Stop | None" = None) -> None:
+def print_summary(model: "CycleModel", window: int, stop: "Stop | None" = None) -> None:
+    from ..model import BargainingModel
+    from ..model.games.bargain import CAVEAT
+
     settings, summary = model.settings, model.summary(window)
     names = dict.fromkeys((*settings.headline, *settings.changed()))
     print("; ".join(f"{name} {settings.text(name)[:100]}" for name in names))
@@ -203,8 +207,6 @@ def print_summary(model: Any, window: int, stop: "Stop | None" = None) -> None:
         print(f"{verdict} at cycle {stop.cycle:,}. The means are of the cycles that followed.")
     last = summary.pop("cycle")
     print_table([f"cycles {last - summary.pop('span') + 1:,} to {last:,}", "mean"], summary.items())
-    if settings.kind == "bargaining":
-        from ..model.games.bargain import CAVEAT
-
+    if isinstance(model, BargainingModel):
         print(model.convention().summary())
         print(model.game.why_no_agreements or f"Note: {CAVEAT}")

@@ -12,6 +12,7 @@ from pettingzoo import ParallelEnv
 from ..agents.common.errors import InputError, action_numbers, look_up, quoted, unknown
 from ..model import MODELS
 from ..model.base import check_window
+from ..model.interface import indices_of, outline_of
 from ..model.spaces.networks import RandomSpace
 
 
@@ -39,7 +40,7 @@ class SeatsEnv(ParallelEnv):
             )
         self.model = MODELS[look_up("model", model, MODELS)](**settings)
         self.cycles = check_window(cycles)
-        self._seats = {f"seat_{i}": i for i in self.model._indices_of(seats, "seats")}
+        self._seats = {f"seat_{i}": i for i in indices_of(self.model, seats, "seats")}
         self._settings = self.model.settings
         if getattr(self._settings, "selection", None):
             raise InputError(
@@ -53,10 +54,9 @@ class SeatsEnv(ParallelEnv):
         self._seeds = random.Random(self._settings.seed)
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
-        world: Any = self.model.world
-        self.observation_spaces = {
-            n: Discrete(world.view.states[i]) for n, i in self._seats.items()
-        }
+        world = outline_of(self.model)
+        states = world.agent_values("states").tolist()
+        self.observation_spaces = {n: Discrete(states[i]) for n, i in self._seats.items()}
         self.action_names = {n: world.action_names[world.roles[i]] for n, i in self._seats.items()}
         self.action_spaces = {n: Discrete(len(names)) for n, names in self.action_names.items()}
 

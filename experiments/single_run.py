@@ -8,6 +8,7 @@ import pandas as pd
 from ..agents.common.errors import InputError
 from ..model.base import CycleModel, check_window
 from ..model.clock import clock_of, row_ends
+from ..model.interface import check_can_settle
 from .output.folders import Folder
 from .output.provenance import RECORD, write_record
 from .stopping import Stop
@@ -37,10 +38,10 @@ class SingleRun:
             raise InputError(
                 f"window is {self.window}, but there are only {model.cycle + sweep.cycles} cycles."
             )
-        self.longest = sweep.cycles + self.window * bool(self.stopping)
+        self.longest = sweep.cycles + (self.window if self.stopping else 0)
         clock_of(model).check_room(self.longest, every)
         if self.stopping:
-            model.world.roster.check_preferences()
+            check_can_settle(model)
 
     def play(self, progress: Progress) -> None:
         start = self.model.cycle

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,8 @@ from ..model.settings import Settings
 from ..model.worlds import world_of
 from .stopping import Stop, UntilStable
 
+BuiltWorlds = dict[str, World]  # by cell's key, each ready for that cell's first trial
+Examine = Callable[[World], dict[str, float]]  # gives further columns for a trial
 Payoffs = dict[int, np.ndarray]  # a game's tables, by number of partners
 
 
@@ -35,7 +37,7 @@ class TrialJob(NamedTuple):
     series_ends: np.ndarray
     world: World | None = None  # the first trial's, if it has been built
     stopping: UntilStable | None = None
-    examine: Callable[[World], dict[str, float]] | None = None  # when a trial stops
+    examine: Examine | None = None  # when a trial stops
     spare: list[Start] | None = None  # holds the last job's start, and takes this one's
 
 
@@ -185,7 +187,7 @@ def error_text(error: Exception) -> str:
     return f"{text.rstrip('.')}. {notes[-1]}" if notes else text
 
 
-def _note_payoffs(world: Any, payoffs: Payoffs) -> None:
+def _note_payoffs(world: World, payoffs: Payoffs) -> None:
     if getattr(world.game, "is_by_defectors", False):  # a matrix is part of its cell's key
         for partners in world.society.degrees_for(world.partners, world.players).tolist():
             if partners not in payoffs:

@@ -36,7 +36,7 @@ MODELS: dict[str, Callable[..., CycleModel]] = {
 
 def load(path: str | os.PathLike, methods: Iterable[Any] = ()) -> Any:
     """Read a saved model of either kind. `methods` are your own classes and rules that it uses."""
-    return saving.load(path, list(MODELS.values()), methods)
+    return saving.load(path, [DilemmaModel, BargainingModel], methods)
 
 
 __all__ = [

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable
 from copy import deepcopy
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 from pydantic.fields import FieldInfo
@@ -13,6 +13,9 @@ from ..agents.methods.base import SHARED
 from .games.game import Game
 from .settings import AGENT_CHECKS, Settings
 from .worlds.interventions import change_method
+
+if TYPE_CHECKING:
+    from .base import CycleModel
 
 S = TypeVar("S", bound=Settings)
 _FURTHER_ARGUMENTS = {
@@ -74,10 +77,10 @@ def _typed(default: Any) -> Any:
 
 
 def _fixed(name: str) -> property:
-    def read(model: Any) -> Any:
+    def read(model: "CycleModel") -> Any:
         return model.world.size if name == "size" else getattr(model.settings, name)
 
-    def refuse(model: Any, value: Any) -> None:
+    def refuse(model: "CycleModel", value: Any) -> None:
         _check_is_built(model, name)
         is_unchanged = isinstance(value, int | str) and value == read(model)
         if not (is_unchanged or _is_given(model, name, value)):
@@ -90,7 +93,7 @@ def _fixed(name: str) -> property:
     return property(read, refuse, doc=f"The setting {name}. It cannot be changed.")
 
 
-def _is_given(model: Any, name: str, value: Any) -> bool:
+def _is_given(model: "CycleModel", name: str, value: Any) -> bool:
     """Subclasses often keep their constructor's arguments as attributes, which changes nothing."""
     try:
         given = model.world.given
@@ -100,17 +103,17 @@ def _is_given(model: Any, name: str, value: Any) -> bool:
 
 
 def _of_agents(name: str) -> property:
-    def each(model: Any) -> tuple:
+    def each(model: "CycleModel") -> tuple:
         storage, labels = model.world.storage, model.world.labels
         if name == "method":
             return tuple(labels[label] for label in storage["label"].tolist())
         return tuple(storage[SHARED[name].key].tolist())
 
-    def read(model: Any) -> Any:
+    def read(model: "CycleModel") -> Any:
         values = each(model)
         return values if len(set(values)) > 1 else values[0]
 
-    def change(model: Any, value: Any) -> None:
+    def change(model: "CycleModel", value: Any) -> None:
         _check_is_built(model, name)
         if not (model.cycle or model.interventions) and _is_given(model, name, value):
             return
@@ -118,34 +121,34 @@ def _of_agents(name: str) -> property:
         if not isinstance(value, list | tuple):
             model.intervene(name, value)
             return
-        if len(value) != model.size:
-            raise InputError(f"{name} lists {len(value)} values for {model.size} agents.", name)
+        if len(value) != (size := model.world.size):
+            raise InputError(f"{name} lists {len(value)} values for {size} agents.", name)
         changes = {
             i: v for i, (v, old) in enumerate(zip(value, each(model), strict=True)) if v != old
         }
-        _rehearse(model.world, name, changes)
+        _rehearse(model, name, changes)
         for index, new in changes.items():
             model.intervene(name, new, agent=index)
 
     return property(read, change, doc=f"Every agent's {name}. Setting it is an intervention.")
 
 
-def _rehearse(world: Any, name: str, changes: dict[int, Any]) -> None:
+def _rehearse(model: "CycleModel", name: str, changes: dict[int, Any]) -> None:
     """So that one change that is refused changes nobody."""
     for new in changes.values():
         AGENT_CHECKS[name](new)
     if name == "method":
-        spare = deepcopy(world)
+        spare: Any = deepcopy(model.world)
         for index, new in changes.items():
             change_method(spare, index, new)
 
 
-def _check_is_built(model: Any, name: str) -> None:
+def _check_is_built(model: "CycleModel", name: str) -> None:
     if not model._is_built:
         raise InputError(f"{name} is a setting: pass it on, as in super().__init__({name}=...).")
 
 
-def check_not_hidden(model: Any) -> None:
+def check_not_hidden(model: "CycleModel") -> None:
     """A class attribute with a setting's name would look as if it applied."""
     for name in model._settings_type.model_fields:
         if not isinstance(getattr(type(model), name), property):

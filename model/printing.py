@@ -1,15 +1,18 @@
 """What a model and a game show of themselves."""
 
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ..agents.common.errors import InputError
 from ..agents.common.printing import as_call
 
+if TYPE_CHECKING:
+    from .base import CycleModel
 
-def model_line(model: Any) -> str:
+
+def model_line(model: "CycleModel") -> str:
     """Its cycle, its size, and the settings with which it began."""
     name = type(model).__name__
     if not model._is_built:
@@ -19,7 +22,7 @@ def model_line(model: Any) -> str:
     return f"<{as_call(name, shown)}: {model.world.size:,} agents, cycle {model.cycle:,}>"
 
 
-def latest_means(model: Any) -> pd.DataFrame | None:
+def latest_means(model: "CycleModel") -> pd.DataFrame | None:
     if not model._is_built:
         return None
     try:

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from ..model.measures import columns
 from ..model.measures.base import Measure
 from ..model.measures.built_in import of_state
-from ..model.measures.columns import Column, columns_of, names_in
+from ..model.measures.columns import Column, columns_of
 from .catalogue import loaded_measures, stages
 
-__all__ = ["Column", "column", "columns_of", "names_in"]
+__all__ = ["Column", "column", "columns_of"]
 
 
 def column(name: str, own: Iterable[type[Measure]] = ()) -> Column:

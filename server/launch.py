@@ -14,7 +14,7 @@ from typing import Any
 
 from ..agents.common.errors import InputError
 from ..model.base import CycleModel
-from ..model.engine.compiler.background import giving_way
+from ..model.interface import giving_way
 from ..model.notices import tell
 from .lessons.lesson import lessons_in
 from .rooms.addresses import Addresses, checked_url, is_free

@@ -14,7 +14,7 @@ from ...agents.common.errors import InputError, look_up, unknown
 from ...agents.common.spec import Whole, checker
 from ...agents.methods.base import SHARED
 from ...model import files, limits
-from ...model.engine.loop.threads import cores
+from ...model.interface import cores
 from ...model.settings import Seed
 from ...model.settings.mixes import methods_in
 from ..sweeps.runner import Progress

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...agents import turn
 from ...agents.common.errors import InputError
+from ...agents.learner import Learner
 from ...agents.now import FREE, Now
 from ...agents.parts import Table
 from ...agents.turn import Turn
@@ -19,6 +20,7 @@ from ...model.engine.assigning import look_back
 from ...model.engine.loop import likelihood
 from ...model.engine.playing import loop_for
 from ...model.engine.world import Compiling
+from ...model.interface import chooses_itself, mind_of, own_attributes
 from ...model.settings import RoomySettings
 from ...model.worlds.dilemma import DilemmaWorld
 from .candidates import Candidate
@@ -143,21 +145,21 @@ def _columns_of(candidate: Candidate, layout: Any) -> dict[str, int]:
 
 
 def _payoff_range(world: DilemmaWorld) -> tuple[float, float]:
-    low, high = world.storage["payoff_range"][:2].tolist()
+    low, high = world.payoff_range
     return (low, high) if low <= high else (0.0, 1.0)  # a user's game need not state one
 
 
-def _loop_for_agent(agent: Any) -> Any:
+def _loop_for_agent(agent: Learner) -> Any:
     """For a subclass of Learner, whose own attributes are its memory."""
     world = agent.model.world
 
     def copied(attributes: dict[str, Any]) -> dict[str, Any]:
         return deepcopy(attributes, {id(agent.model): agent.model})  # but not the model
 
-    at_first = copied(agent._own_attributes())
+    at_first = copied(own_attributes(agent))
 
     def begin(led: Turn) -> None:
-        for name in agent._own_attributes():
+        for name in own_attributes(agent):
             del vars(agent)[name]
         vars(agent).update(copied(at_first))
         likelihood.begin(led)
@@ -165,10 +167,9 @@ def _loop_for_agent(agent: Any) -> Any:
     def chance(led: Turn, action: int) -> float:
         world.key, world.cycle = led.world.key, led.world.cycle
         led.world.views.setdefault(Now, {})[led.index] = led.now  # its method's luck is spread too
-        chooses_itself = agent._overrides("step", "choose")
-        if not chooses_itself and likelihood.states_its_chances(type(agent._mind)):
-            return agent._mind.chance_of(led.now, action)
+        if not chooses_itself(agent) and likelihood.states_its_chances(type(mind_of(agent))):
+            return mind_of(agent).chance_of(led.now, action)
         agent.step()
-        return 1.0 * (led.choice == action)
+        return float(led.choice == action)
 
     return likelihood.loop_of(begin, likelihood.weighing(chance), lambda _: agent.end_turn())

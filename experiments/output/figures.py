@@ -10,11 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
-from ...model.engine.state.recording import merged
+from ...model import CycleModel
 from ...model.games.pricing import Benchmarks, Pricing
+from ...model.interface import merged, outline_of
 from ...model.measures.adding import CYCLE
 from ...model.measures.columns import PLAYED, SHARE, action_shares, method_shares
-from ...model.past.timeline import timeline_of
+from ...model.past.timeline import Change, timeline_of
 from ...model.plots.canvas import LAYOUT, plain, rendering
 from ...model.plots.palette import COLORS, method_color
 from ...model.plots.pictures import SIZE
@@ -64,10 +65,11 @@ def mark_benchmarks(axes: Axes, benchmarks: Benchmarks) -> None:
     axes.margins(y=0.1)
 
 
-def run_figure(model: Any) -> Figure:
+def run_figure(model: CycleModel) -> Figure:
     """A run's main measures over time, in at most 300 points."""
     rows, settings = timeline_of(model).recording.rows, [model.settings]
-    table = model.world.columns(merged(rows, (rows[:, CYCLE] - 1) * 300 // max(model.cycle, 1)))
+    points = (rows[:, CYCLE] - 1) * 300 // max(model.cycle, 1)
+    table = outline_of(model).columns(merged(rows, points))
     names, shares = main_measures(table, settings), action_shares(table)
     if names != OF_THE_PAPER:
         names = [name for name in names if name != "nr_share" or np.isfinite(table[name]).any()]
@@ -103,16 +105,17 @@ def _draw_shares(axes: Axes, table: dict[str, np.ndarray], names: list[str]) -> 
     axes.set(title=of_all if shown == names else of_some, ylim=(-0.03, 1.03))
 
 
-def _draw_measure(axes: Axes, table: dict[str, np.ndarray], name: str, model: Any) -> None:
+def _draw_measure(axes: Axes, table: dict[str, np.ndarray], name: str, model: CycleModel) -> None:
+    world = outline_of(model)
     (line,) = axes.plot(table["cycle"], table[name], color=COLORS[0], lw=1.2)
-    if name in ("cooperation", "reward") and len(model.world.labels) > 1:
+    if name in ("cooperation", "reward") and len(world.labels) > 1:
         line.set(color="black", zorder=3)
-        _draw_methods(axes, table, name, model.world.labels)
+        _draw_methods(axes, table, name, world.labels)
     axes.set_title(plain(title_of(name, [model.settings])))
     if name in ("cooperation", "nr_share", "x", "giving"):
         axes.set_ylim(-0.03, 1.03)
-    if name == "price" and isinstance(stage := model.world.stage, Pricing):
-        mark_benchmarks(axes, stage.benchmarks(model.world.players))
+    if name == "price" and isinstance(stage := world.stage, Pricing):
+        mark_benchmarks(axes, stage.benchmarks(world.players))
     if np.isnan(table[name]).all():
         axes.text(0.5, 0.5, "does not apply", ha="center", transform=axes.transAxes)
 
@@ -129,18 +132,18 @@ def _draw_methods(axes: Axes, table: dict[str, np.ndarray], name: str, labels: l
     axes.legend(axes.lines, names, fontsize=8, ncols=2, title=title, title_fontsize=8)
 
 
-def map_figure(model: Any) -> Figure:
+def map_figure(model: CycleModel) -> Figure:
     """Draw `model.plot()` on a figure that needs no window."""
     figure = Figure(figsize=SIZE, dpi=110, layout=LAYOUT)
     model.plot(ax=figure.subplots())
     return figure
 
 
-def _game_switches(model: Any) -> list[dict[str, Any]]:
+def _game_switches(model: CycleModel) -> list[Change]:
     return [change for change in model.interventions if change["what"] == "game"]
 
 
-def _run_title(model: Any) -> str:
+def _run_title(model: CycleModel) -> str:
     """Say how the run began, and on a second line what was changed on the way."""
     settings, switches = model.settings, _game_switches(model)
     start = ", ".join(f"{n} {plain(settings.text(n))}" for n in (*settings.headline, "seed"))

@@ -45,7 +45,7 @@ class Reproduction:
         base = parts["equal-histories"].sweep
         earlier = cls(folder.path, base.cycles, base.trials, base.seed)
         earlier.folder, earlier.parts = folder, parts
-        earlier._write_table1()
+        earlier.write_table1()
         earlier.draw()
 
     def table1(self, **running: Any) -> pd.DataFrame:
@@ -53,9 +53,9 @@ class Reproduction:
         every = max(1, self.base.cycles // 100)
         with self.folder:
             self._run("equal-histories", running, vary={"history": HISTORIES}, every=every)
-            return self._write_table1()
+            return self.write_table1()
 
-    def _write_table1(self) -> pd.DataFrame:
+    def write_table1(self) -> pd.DataFrame:
         ours = self.parts["equal-histories"].summary
         table = ours[["history", "s", "x", "x_sd", "s_sd"]].copy()
         for name, values in PUBLISHED.items():

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...model import DilemmaModel, Game
+from ...model.interface import outline_of
 from ...model.plots.palette import COLORS
 from ..output.folders import Folder
 from ..sweeps.plan import Sweep
@@ -99,7 +100,7 @@ def kaleidoscope(rounds: tuple[int, ...] = KALEIDOSCOPE_ROUNDS, side: int = 99) 
     def moves_in(cycle: int) -> np.ndarray:
         if cycle > model.cycle:
             model.run(cycle - model.cycle)
-        return model.world.storage["action"].reshape(side, side).copy()
+        return outline_of(model).agent_values("action").reshape(side, side).copy()
 
     for number in rounds:
         pictures.append(np.stack([moves_in(number), moves_in(number + 1)]))

@@ -7,7 +7,6 @@ from typing import Any
 from ...agents.common.errors import InputError
 from ...model.engine import playing
 from ...model.engine.world import World
-from ...model.measures.columns import names_in
 from ...model.worlds import world_of
 from ..statistics import check_distinct
 from ..trials import error_text
@@ -45,7 +44,7 @@ class Rehearsal:
             try:
                 world = world_of(sweep.played[cell.key], seed)
                 world.follow_policy(sweep.until_stable)
-                columns = self._columns | dict.fromkeys(names_in(world))
+                columns = self._columns | dict.fromkeys(world.measure_names)
                 check_distinct(columns)
             except Exception as error:  # in a user's game function too
                 errors.append(error)

@@ -12,12 +12,11 @@ from ...agents.common.errors import InputError
 from ...agents.common.printing import AsTable, as_text
 from ...model import DilemmaSettings, files
 from ...model.base import CycleModel
-from ...model.engine.state.roster import Roster
-from ...model.engine.world import World
+from ...model.interface import labels_for
 from ..output.folders import Folder
 from ..statistics import Moments, check_distinct
 from ..stopping import STOP_TITLES
-from ..trials import Batch
+from ..trials import Batch, BuiltWorlds
 from .plan import Cell, Sweep
 from .reruns import check_same, play_again
 from .store import TrialStore
@@ -30,9 +29,7 @@ Columns = dict[str, Any]
 class Results(AsTable):
     """The tables of a sweep, each made from its stored trials when it is first asked for."""
 
-    def __init__(
-        self, sweep: Sweep, store: TrialStore, worlds: dict[str, World] | None = None
-    ) -> None:
+    def __init__(self, sweep: Sweep, store: TrialStore, worlds: BuiltWorlds | None = None) -> None:
         self.sweep, self.store = sweep, store
         self.errors: dict[str, dict[int, str]] = {}  # by cell and trial
         self.worlds = worlds or {}  # built for each cell's first trial, until it is played
@@ -200,7 +197,7 @@ class Results(AsTable):
 
 def reward_columns(settings: DilemmaSettings) -> list[str]:
     """Return the name of each method's column of rewards, in the order of the mix."""
-    labels = Roster(settings.methods()).labels
+    labels = labels_for(settings)
     return [f"reward_{label}" for label in labels] if len(labels) > 1 else ["reward"]
 
 

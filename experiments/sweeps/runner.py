@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ...agents.common.errors import InputError
-from ...model.engine.interrupts import deferred_interrupt
+from ...model.interface import deferred_interrupt
 from ..output.folders import Folder
 from ..trials import JobResult
 from .on_disk import migration

@@ -13,9 +13,9 @@ from ...agents.common.spec import Spec, Whole, check_commas, checker
 from ...agents.methods.base import SHARED
 from ...model import DilemmaModel, DilemmaSettings, Game, files, limits
 from ...model.clock import Cycles
+from ...model.interface import outline_for
 from ...model.settings import Seed
 from ...model.settings.mixes import method_of, methods_in, name_of
-from ...model.worlds import world_of
 from ..sweeps.plan import MAX_TRIALS
 from ..sweeps.plan.shared_loop import SharedLoopSweep
 from ..trials import error_text
@@ -115,7 +115,7 @@ class Tournament(Spec):
     def why_not(self, method: Any) -> InputError | None:
         """Return the error that keeps this method from playing the game, or None if it can."""
         try:
-            world_of(DilemmaSettings.of({**self.shared, "method": method}), self.seed)
+            outline_for(DilemmaSettings.of({**self.shared, "method": method}), self.seed)
         except Exception as error:  # in a user's game too
             return InputError(error_text(error), getattr(error, "field", None))
         return None

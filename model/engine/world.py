@@ -205,6 +205,12 @@ class World(ABC):
         """The partners to make each agent's tables for. One that is left alone keeps its own."""
         return np.where(degrees > 0, degrees, np.maximum(self.sized_for, self.society.slots))
 
+    @property
+    def payoff_range(self) -> tuple[float, float]:
+        """The least and the most that the game says it pays."""
+        low, high = self.storage["payoff_range"][:2].tolist()
+        return low, high
+
     def first_rewards(self) -> np.ndarray:
         return hooks.first_rewards(self.stage, self.players, max(self.actions.counts))
 

@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from ..spaces.roles import ROLES
 from .base import Mean, Measure
@@ -63,18 +61,14 @@ def column(name: str, further: Iterable[type[Measure]] = ()) -> Column:
         return known[name]
     if played := re.fullmatch(f"(?:({'|'.join(ROLES)})_)?{PLAYED}(.+)", name):
         role, action = played.groups()
-        return Column(name, f"Playing {action}" + f", of {role} players" * bool(role), True)
+        whose = f", of {role} players" if role else ""
+        return Column(name, f"Playing {action}{whose}", True)
     if name.startswith(SHARE):
         return Column(name, f"Share of {name.removeprefix(SHARE)}", True)
     of_all, _, method = name.partition("_")
     if of_all in known:
         return Column(name, f"{known[of_all].title}, of {method}", known[of_all].is_share)
     return Column(name, name)
-
-
-def names_in(world: Any) -> list[str]:
-    """The columns that this world records."""
-    return list(world.measures(np.zeros((0, world.width))))
 
 
 def action_shares(available: Iterable[str]) -> list[str]:

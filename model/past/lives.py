@@ -150,6 +150,23 @@ def visits_of(model: "CycleModel", since: int) -> list[np.ndarray]:
     return look_back(model, since, counted)
 
 
+def new_trace(model: "CycleModel", cycles: int) -> Trace:
+    """Return room for that many cycles of one of this model's agents."""
+    return Trace(model.world.structure, cycles)
+
+
+def trace_into(trace: Trace, model: "CycleModel", agent: int) -> None:
+    """From the next cycle on, fill the trace from its start, and count the agent's visits."""
+    model.world.trace(agent, trace)
+
+
+def stop_tracing(model: "CycleModel", agent: int) -> np.ndarray:
+    """Stop, and return how often the agent has chosen in each state meanwhile."""
+    visits = visits_by(model.world, agent).copy()
+    model.world.trace(0, None)
+    return visits
+
+
 def visits_by(world: World, agent: int) -> np.ndarray:
     """How often the agent has chosen in each state since the world began to trace."""
     first = world.view.first_row[agent]

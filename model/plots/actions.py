@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import numpy as np
 
 from ..actions import all_names, has_c_and_d, places_among_all
+from ..interface import Outline
 from .palette import method_color
 
 FEW = 8  # up to this many have a colour that is easy to tell, and a place in the legend
@@ -19,11 +19,11 @@ _MORE_VERBS = {"punishment": {"P": ("Punish", "cooperates and punishes")}}
 _NOUNS = {"commons": "effort", "pricing": "price"}
 
 
-def names_in(world: Any) -> list[str]:
+def names_in(world: Outline) -> list[str]:
     return all_names(world.action_names)
 
 
-def places(world: Any, actions: np.ndarray, roles: np.ndarray) -> np.ndarray:
+def places(world: Outline, actions: np.ndarray, roles: np.ndarray) -> np.ndarray:
     return places_among_all(world.action_names, actions, roles)
 
 
@@ -50,15 +50,15 @@ def colours(names: Sequence[str]) -> list[str]:
     return [_COLOURS[n] if n < FEW else method_color(n) for n in range(len(names))]
 
 
-def verbs(world: Any) -> dict[str, tuple[str, str]]:
+def verbs(world: Outline) -> dict[str, tuple[str, str]]:
     return _VERBS | _MORE_VERBS.get(world.game.name, {}) if has_c_and_d(world.action_names) else {}
 
 
-def noun(world: Any) -> str:
+def noun(world: Outline) -> str:
     """What the actions are amounts of, if the names do not say."""
     return _NOUNS.get(world.game.name, "")
 
 
-def meanings(world: Any) -> dict[str, str]:
+def meanings(world: Outline) -> dict[str, str]:
     """Of the names that need one: C "cooperates"."""
     return {name: meaning for name, (_, meaning) in verbs(world).items()}

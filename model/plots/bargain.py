@@ -1,6 +1,6 @@
 """The picture of a bargain: where the pair's payoffs lie, among those that it could reach."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -11,10 +11,14 @@ from matplotlib.patches import Patch
 from ...agents.common.errors import InputError
 from ..engine.state.recording import merged
 from ..games.bargain import BargainingGame
+from ..interface import outline_of
 from ..measures.adding import CYCLE
 from ..past.timeline import timeline_of
 from .canvas import legend_beside
 from .palette import COLORS
+
+if TYPE_CHECKING:
+    from ..base import CycleModel
 
 _REACH = "#e8e8e8"
 _POINTS = 20  # of the path
@@ -37,7 +41,7 @@ class Bargain:
 
     is_blank = False
 
-    def __init__(self, model: Any, by: str | None) -> None:
+    def __init__(self, model: "CycleModel", by: str | None) -> None:
         if by is not None:
             raise InputError("A bargain has one picture, of its payoffs, so leave out `by`.", "by")
         self.model = model
@@ -56,7 +60,7 @@ class Bargain:
         return f"Mean payoffs up to cycle {cycle:,}" if cycle else "Payoffs that the pair can reach"
 
     def frame(self, ax: Axes) -> None:
-        game = self.model.game
+        game = outline_of(self.model).game
         draw_outcomes(ax, game)
         ax.plot(*np.transpose([s.payoffs for s in game.solutions if s.rule == "Nash"]), **_NASH)
         ax.margins(0.1)
@@ -72,6 +76,6 @@ class Bargain:
         if not len(rows := timeline_of(self.model).recording.rows):
             return []
         parts = merged(rows, (rows[:, CYCLE] - 1) * _POINTS // self.model.cycle)
-        columns = self.model.world.columns(parts)
+        columns = outline_of(self.model).columns(parts)
         first, second = columns["reward1"], columns["reward2"]
         return [*ax.plot(first, second, **_PATH), *ax.plot(first[-1:], second[-1:], **_LATEST)]

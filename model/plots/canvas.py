@@ -64,7 +64,7 @@ class Stretches:
         return sums / np.where(counts, counts, np.nan)
 
     def label(self, ax: Axes) -> None:
-        means = f" (means over {self.span:,})" * (self.span > 1)
+        means = f" (means over {self.span:,})" if self.span > 1 else ""
         ax.set(xlabel=f"cycle{means}", xlim=self.edges[[0, -1]])
         ax.locator_params("x", nbins=5, integer=True, min_n_ticks=1)
         ax.xaxis.set_major_formatter("{x:,.0f}")

@@ -6,9 +6,11 @@ import numpy as np
 
 from ...agents.explanation import MODE_MEANINGS
 from ...agents.learner import Learner
+from ...agents.methods.base import Method
 from ...agents.methods.self_evaluating import SelfEvaluating
 from ...agents.now import SAT_OUT
 from ...agents.parts import Memory
+from ..interface import DilemmaOutline
 from ..settings.mixes import is_own_class
 from ..spaces.roles import ROLES
 from . import actions
@@ -44,64 +46,65 @@ class Colours(NamedTuple):
     scale: list[Any] | None = None  # [title, least, most, shades], where the colours are a ramp
 
 
-def state_of(world: Any) -> Memory | None:
+def state_of(world: DilemmaOutline) -> Memory | None:
     """The first memory of the game, which is the one that the picture shows."""
     return next(iter(world.stage.declared(Memory).values()), None)
 
 
-def just_changed(world: Any) -> np.ndarray:
+def just_changed(world: DilemmaOutline) -> np.ndarray:
     """Whether the latest round of selection gave each agent another method."""
     rule = world.society.rules.get("selection")
     if not rule or world.cycle < rule.every:
         return np.zeros(world.size, bool)
-    return world.storage[rule.books.declarations["changed_at"].key] > world.cycle - rule.every
+    changed_at = world.agent_values(rule.books.declarations["changed_at"].key)
+    return changed_at > world.cycle - rule.every
 
 
-def facts_of(world: Any) -> Facts:
-    storage, state = world.storage, state_of(world)
+def facts_of(world: DilemmaOutline) -> Facts:
+    values, state = world.agent_values, state_of(world)
     return Facts(
-        modes=storage["mode"],
-        actions=actions.places(world, storage["action"], world.roles),
-        methods=storage["label"],
+        modes=values("mode"),
+        actions=actions.places(world, values("action"), world.roles),
+        methods=values("label"),
         roles=world.roles,
-        absent=storage["cause"] == SAT_OUT,
+        absent=values("cause") == SAT_OUT,
         changed=just_changed(world),
-        rewards=storage["reward"],
-        levels=storage[state.key].astype(float) if state else np.zeros(0),
+        rewards=values("reward"),
+        levels=values(state.key).astype(float) if state else np.zeros(0),
     )
 
 
-def has_modes(world: Any) -> bool:
+def has_modes(world: DilemmaOutline) -> bool:
     own = filter(is_own_class, world.roster.labelled)
     picks_its_own = any(each.pick_mode is not Learner.pick_mode for each in own)
     return picks_its_own or any(map(_has_mode, world.roster.classes))
 
 
-def all_have_modes(world: Any) -> bool:
+def all_have_modes(world: DilemmaOutline) -> bool:
     return all(map(_has_mode, world.roster.classes))
 
 
-def _has_mode(method: Any) -> bool:
+def _has_mode(method: type[Method]) -> bool:
     picks = issubclass(method, SelfEvaluating) and method.pick_mode is not SelfEvaluating.pick_mode
     return method.switches or picks
 
 
-def methods_compete(world: Any) -> bool:
+def methods_compete(world: DilemmaOutline) -> bool:
     return "selection" in world.society.rules and len(world.labels) > 1
 
 
-def method_colours(world: Any) -> list[str]:
+def method_colours(world: DilemmaOutline) -> list[str]:
     return [method_color(number) for number in range(len(world.labels))]
 
 
-def usual(world: Any) -> str:
+def usual(world: DilemmaOutline) -> str:
     """Methods that have no modes would all be grey, so their moves are shown instead."""
     if methods_compete(world):
         return "method"
     return "mode" if has_modes(world) else "action"
 
 
-def offered(world: Any) -> dict[str, str]:
+def offered(world: DilemmaOutline) -> dict[str, str]:
     """The colourings that mean something in this game, with their words."""
     found = {name: name for name in (*OF_PLAY, "method")}
     if "selection" in world.society.rules:
@@ -113,23 +116,23 @@ def offered(world: Any) -> dict[str, str]:
     return found
 
 
-def declared_range(world: Any, colouring: str) -> tuple[float, float] | None:
+def declared_range(world: DilemmaOutline, colouring: str) -> tuple[float, float] | None:
     """Of "reward" or "state", if the game gives it."""
     if colouring == "state" and (state := state_of(world)):
         low, high = (state.bounds.get(side, np.nan) for side in ("ge", "le"))
     else:
-        low, high = world.storage["payoff_range"][:2]
+        low, high = world.payoff_range
     return (float(low), float(high)) if np.isfinite([low, high]).all() else None
 
 
-def range_of(world: Any, colouring: str) -> tuple[float, float]:
+def range_of(world: DilemmaOutline, colouring: str) -> tuple[float, float]:
     state = state_of(world) if colouring == "state" else None
-    values = world.storage[state.key if state else "reward"]
+    values = world.agent_values(state.key if state else "reward")
     return declared_range(world, colouring) or (float(values.min()), float(values.max()))
 
 
 def coloured(
-    world: Any, facts: Facts, colouring: str, extremes: tuple[float, float] | None = None
+    world: DilemmaOutline, facts: Facts, colouring: str, extremes: tuple[float, float] | None = None
 ) -> Colours:
     """One who sat out has no mode, action or reward to show. `extremes` fixes a scale."""
     codes, legend, scale = _coloured(world, facts, colouring, extremes)
@@ -145,7 +148,7 @@ def coloured(
 
 
 def _coloured(
-    world: Any, facts: Facts, colouring: str, extremes: tuple[float, float] | None
+    world: DilemmaOutline, facts: Facts, colouring: str, extremes: tuple[float, float] | None
 ) -> Colours:
     if colouring == "mode":
         modes = [[mode, MODE_MEANINGS[mode], colour] for mode, colour in MODE_COLOURS.items()]
@@ -167,7 +170,7 @@ def _coloured(
     return _shaded(facts.rewards, "Reward", extremes, _REWARD_COLOURS)
 
 
-def _by_change(world: Any, facts: Facts) -> Colours:
+def _by_change(world: DilemmaOutline, facts: Facts) -> Colours:
     """Those who have kept their method are pale."""
     legend = []
     for label, colour in zip(world.labels, method_colours(world), strict=True):
@@ -176,7 +179,7 @@ def _by_change(world: Any, facts: Facts) -> Colours:
     return Colours(2 * facts.methods + facts.changed, legend)
 
 
-def _by_action(world: Any, played: np.ndarray) -> Colours:
+def _by_action(world: DilemmaOutline, played: np.ndarray) -> Colours:
     names, meanings, noun = actions.names_in(world), actions.meanings(world), actions.noun(world)
     pairs = zip(names, actions.colours(names), strict=True)
     legend = [[name, meanings.get(name, noun), colour] for name, colour in pairs]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -19,12 +19,17 @@ from .actions import ramp
 from .canvas import LAYOUT, rendering
 from .pictures import SIZE, Picture, picture_of
 
+if TYPE_CHECKING:
+    from ..base import CycleModel
+
 USUAL_FRAMES, MOST_FRAMES = 200, 10_000
 _check_cycles, _check_every = checker(Cycles, "cycles"), checker(Cycles, "every")
 _check_fps = checker(Annotated[Number, Field(ge=0.1, le=50)], "fps")  # browsers show no more
 
 
-def animate(model: Any, path: Any, cycles: Any, every: Any, by: str | None, fps: Any) -> Path:
+def animate(
+    model: "CycleModel", path: Any, cycles: Any, every: Any, by: str | None, fps: Any
+) -> Path:
     target, steps, fps = _gif_path(path), _steps(model, cycles, every), _check_fps(fps)
     picture = picture_of(model, by)
     if not model.running:
@@ -53,7 +58,7 @@ def _gif_path(path: Any) -> Path:
     return Path(path)
 
 
-def _steps(model: Any, cycles: Any, every: Any) -> list[int]:
+def _steps(model: "CycleModel", cycles: Any, every: Any) -> list[int]:
     """The cycles from each frame to the next."""
     cycles = _check_cycles(cycles)
     every = -(-cycles // USUAL_FRAMES) if every is None else _check_every(every)
@@ -65,7 +70,7 @@ def _steps(model: Any, cycles: Any, every: Any) -> list[int]:
     return np.diff(row_ends(cycles, every), prepend=0).tolist()
 
 
-def _frames(model: Any, picture: Picture, steps: list[int]) -> Iterator[Image.Image]:
+def _frames(model: "CycleModel", picture: Picture, steps: list[int]) -> Iterator[Image.Image]:
     camera = _Camera(picture)
     if not picture.is_blank:
         yield camera.shot()

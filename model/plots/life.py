@@ -9,6 +9,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from ...agents.player import Player
+from ..interface import outline_of
 from . import actions
 from .canvas import MOST_STRETCHES, Stretches, axes_for, legend_beside, plain
 from .colouring import GREY, MODE_COLOURS, SITTING_OUT
@@ -24,8 +26,8 @@ _STRETCHES_OF_MEANS = 60  # with more, noisy lines hide each other
 Entries = list[tuple[Artist, str]]
 
 
-def plot_life(agent: Any, first: int | None, last: int | None, ax: Axes | None) -> Axes:
-    world, life = agent.model.world, agent.history(first, last)
+def plot_life(agent: Player, first: int | None, last: int | None, ax: Axes | None) -> Axes:
+    world, life = outline_of(agent.model), agent.history(first, last)
     most = MOST_STRETCHES if len(life) <= MOST_STRETCHES else _STRETCHES_OF_MEANS
     stretches, ax = Stretches(life["cycle"].iloc[0], len(life), most), axes_for(ax, SIZE)
     moves = _move_colours(agent)
@@ -47,14 +49,14 @@ def plot_life(agent: Any, first: int | None, last: int | None, ax: Axes | None) 
     _make_room_above(ax, len(strips) * _STRIP)
     stretches.label(ax)
     legend_beside(ax, entries)
-    playing = f" ({plain(methods[0])})" * (len(methods) == 1)
+    playing = f" ({plain(methods[0])})" if len(methods) == 1 else ""
     ax.set_title(f"Agent {plain(world.name_of(agent.index))}{playing}")
     return ax
 
 
-def _move_colours(agent: Any) -> dict[str, str]:
+def _move_colours(agent: Player) -> dict[str, str]:
     """As in the picture of the model. A bargainer's two moves are no amounts."""
-    world = agent.model.world
+    world = outline_of(agent.model)
     if agent.model.settings.kind == "bargaining":
         return dict(zip(world.names_of_actions(agent.index), actions.colours("ab"), strict=True))
     names = actions.names_in(world)
@@ -106,8 +108,10 @@ def _draw_values(
         words = fill(f"{plain(move, 16)} in state {plain(state, 90)}", 36)
         look = {"color": colours[move], "label": words, **_STATE_LOOKS[states.index(state)]}
         entries.append((_draw_line(ax, stretches, held, **look), words))
-    some = f"\n({len(shown)} of the {len(counts):,} that it updated)" * (len(shown) < len(counts))
-    ax.set_ylabel(("Q-values" if name == "q_act" else "values") + some)
+    label = "Q-values" if name == "q_act" else "values"
+    if len(shown) < len(counts):
+        label += f"\n({len(shown)} of the {len(counts):,} that it updated)"
+    ax.set_ylabel(label)
     return entries
 
 

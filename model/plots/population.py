@@ -1,7 +1,7 @@
 """The picture of a dilemma's agents, coloured as in the app."""
 
 from copy import deepcopy
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -11,11 +11,15 @@ from matplotlib.colors import ListedColormap, Normalize, to_rgba_array
 from matplotlib.patches import Patch
 
 from ...agents.common.errors import InputError, look_up
+from ..interface import DilemmaOutline, dilemma_of
 from ..spaces.regular import Lattice
 from . import colouring
 from .canvas import legend_beside, plain
 from .colouring import GREY, OF_PLAY, SITTING_OUT, Colours
 from .shapes import Cells, Nodes
+
+if TYPE_CHECKING:
+    from ..base import CycleModel
 
 _MOST_LISTED = 24
 
@@ -23,11 +27,11 @@ _MOST_LISTED = 24
 class Population:
     """`frame` draws what stays from cycle to cycle, and `draw` what changes."""
 
-    def __init__(self, model: Any, by: str | None) -> None:
-        self.model, self.world = model, model.world
+    def __init__(self, model: "CycleModel", by: str | None) -> None:
+        self.model, self.world = model, dilemma_of(model)
         self.by = colouring.usual(self.world) if by is None else _checked(self.world, by)
-        is_lattice = isinstance(self.world.space, Lattice)
-        self.shape = Cells(self.world) if is_lattice else Nodes(self.world)
+        space = self.world.space
+        self.shape = Cells(self.world, space) if isinstance(space, Lattice) else Nodes(self.world)
         self.extremes: tuple[float, float] | None = None
         self.look()
 
@@ -54,11 +58,11 @@ class Population:
                 f"one ({error}). Give the game a payoff_range, or its memory bounds.",
                 "by",
             ) from error
-        seen = [] if self.is_blank else [colouring.range_of(other.world, self.by)]
+        seen = [] if self.is_blank else [colouring.range_of(dilemma_of(other), self.by)]
         for step in steps:
             if other.running:
                 other.run(step, step)
-                seen.append(colouring.range_of(other.world, self.by))
+                seen.append(colouring.range_of(dilemma_of(other), self.by))
         self.extremes = float(np.min(seen)), float(np.max(seen))
 
     def inks(self) -> list[str]:
@@ -67,7 +71,8 @@ class Population:
     def title(self) -> str:
         shown = colouring.offered(self.world).get(self.by, self.by).capitalize()
         when = f"at cycle {self.world.cycle:,}" if self.world.cycle else "before the first cycle"
-        return f"{plain(shown)} {when}" + f" ({self.shape.note})" * bool(self.shape.note)
+        note = f" ({self.shape.note})" if self.shape.note else ""
+        return f"{plain(shown)} {when}{note}"
 
     def frame(self, ax: Axes) -> None:
         self.shape.frame(ax)
@@ -99,7 +104,7 @@ class Population:
             bar.set_ticks(ticks, labels=[self.colours.legend[tick][0] for tick in ticks])
 
 
-def _checked(world: Any, by: str) -> str:
+def _checked(world: DilemmaOutline, by: str) -> str:
     """The game's state goes by "state", or by its own name."""
     names = {name: name for name in colouring.offered(world)}
     if state := colouring.state_of(world):
@@ -107,7 +112,7 @@ def _checked(world: Any, by: str) -> str:
     return names[look_up("colouring", by, names)]
 
 
-def _listed(world: Any, colours: Colours) -> list[tuple[str, str]]:
+def _listed(world: DilemmaOutline, colours: Colours) -> list[tuple[str, str]]:
     """The words and colour of each entry that can occur, but for the shades of a scale."""
     codes, legend, scale = colours
     if legend[-1][2] == GREY:  # nobody has played

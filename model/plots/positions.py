@@ -5,30 +5,32 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
+from ..interface import DilemmaOutline
 from ..spaces.links import Links
+from ..spaces.matching import Matched
 from .palette import GOLDEN
 
 LABELLED = 12  # up to this many agents are drawn with their mode, action and reward written out
 MOST_ON_A_CIRCLE, MOST_ON_SPRINGS = 120, 300
 
 
-def points(world: Any) -> np.ndarray:
+def points(world: DilemmaOutline) -> np.ndarray:
     """Each agent's x and y, from 0 to 1."""
     found = _positions(world)
     return (found - found.min(axis=0)) / np.maximum(np.ptp(found, axis=0), 1e-9)
 
 
-def is_on_a_circle(world: Any) -> bool:
+def is_on_a_circle(world: DilemmaOutline) -> bool:
     return _is_round(world) and world.size <= MOST_ON_A_CIRCLE and not world.society.changes_links
 
 
-def _is_round(world: Any) -> bool:
+def _is_round(world: DilemmaOutline) -> bool:
     return world.space.kind in ("group", "ring", "small-world")
 
 
-def _positions(world: Any) -> np.ndarray:
+def _positions(world: DilemmaOutline) -> np.ndarray:
     size, links, turns = world.size, world.partners, np.arange(world.size)
-    if "matching" in world.society.rules:
+    if isinstance(world.space, Matched):
         places = _places_by_group(links)
         return _circle(places, size) if size <= LABELLED else _at_tables(places, world.space.group)
     if world.society.changes_links:
@@ -36,7 +38,8 @@ def _positions(world: Any) -> np.ndarray:
     if world.space.kind == "network" and (group := _size_of_groups(links)):
         return _at_tables(_places_by_group(links), group)
     if is_on_a_circle(world):
-        zigzag = 1 - 0.16 * (turns % 2) * (size > LABELLED)  # so that short links can be seen
+        inset = 0.16 if size > LABELLED else 0  # so that short links can be seen
+        zigzag = 1 - inset * (turns % 2)
         return zigzag[:, None] * _circle(turns, size)
     if _is_round(world):  # wound up, so that neighbours stay side by side
         angles = np.sqrt(4 * np.pi * (turns + 20))
@@ -73,7 +76,7 @@ def _size_of_groups(links: Links) -> int:
     if group == links.size or links.degrees.min() < links.most:
         return 0
     tables = _places_by_group(links) // group
-    return group * bool((tables[links.sources()] == tables[links.targets]).all())
+    return group if (tables[links.sources()] == tables[links.targets]).all() else 0
 
 
 def _places_by_group(links: Links) -> np.ndarray:

@@ -1,13 +1,13 @@
 """Draws agents in given colours: as the cells of a lattice, or as the nodes of a network."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
 from scipy.spatial import KDTree
 
+from ..interface import DilemmaOutline
+from ..spaces.regular import Lattice
 from . import positions
 from .canvas import plain
 
@@ -21,9 +21,9 @@ class Cells:
 
     note = ""
 
-    def __init__(self, world: Any) -> None:
-        self.world, self.width, self.height = world, world.space.width, world.space.height
-        self.is_hexagonal = world.space.neighborhood == "hexagonal"
+    def __init__(self, world: DilemmaOutline, lattice: Lattice) -> None:
+        self.world, self.width, self.height = world, lattice.width, lattice.height
+        self.is_hexagonal = lattice.neighborhood == "hexagonal"
 
     def frame(self, ax: Axes) -> None:
         right, tip = self.width - 0.5 + self.is_hexagonal / 2, self.is_hexagonal / 6
@@ -52,7 +52,7 @@ class Cells:
 class Nodes:
     """Where the app puts them. A few have their names on them."""
 
-    def __init__(self, world: Any) -> None:
+    def __init__(self, world: DilemmaOutline) -> None:
         self.world, self.points = world, positions.points(world)
         gaps = KDTree(self.points).query(self.points, k=2)[0][:, 1]
         self.diameter = min(0.22, 0.85 * float(np.median(gaps)))

@@ -1,16 +1,19 @@
 """State that a user's code has added to a model, as it goes into a saved run and comes back."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...agents.common.errors import InputError, quoted
 from ..engine.mesa import overrides
 from .plain_data import Packer, Unpacker
 
+if TYPE_CHECKING:
+    from ..base import CycleModel
+
 # Methods that play never calls. A user's value of the same name is only in the way of that one.
 _MAY_BE_HIDDEN = ("animate", "at", "history", "plot", "policies", "policy", "what_if")
 
 
-def own_state_of(model: Any) -> dict[str, Any]:
+def own_state_of(model: "CycleModel") -> dict[str, Any]:
     """Refuses whatever could not be brought back exactly."""
     if overrides.has_events(model):
         raise InputError("Cannot save while Mesa events are scheduled: they are code.")
@@ -27,7 +30,7 @@ def own_state_of(model: Any) -> dict[str, Any]:
     }
 
 
-def _customised(model: Any) -> list[int]:
+def _customised(model: "CycleModel") -> list[int]:
     return sorted(agent.index for agent in model._members.customised)
 
 
@@ -36,7 +39,7 @@ def _attributes(owner: Any, packer: Packer) -> dict[str, Any]:
     return {name: packer.pack(v, f"{type(owner).__name__}.{name}") for name, v in attributes}
 
 
-def restore_own_state(model: Any, header: dict[str, Any]) -> None:
+def restore_own_state(model: "CycleModel", header: dict[str, Any]) -> None:
     overrides.cancel_events(model)  # the constructor's, which had fired when the run was saved
     unpacker = Unpacker(lambda index: model.players[index])
     for key, attributes in header["attributes"].items():

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from .. import files, limits
 from ..engine.snapshots import MAX_SAVED, restore, state_of
 from ..engine.state.integrity import require
 from ..engine.state.recording import AGENT_ROW, Recording
+from ..engine.world import World
 from ..games.game import Game
 from ..measures.adding import BY_METHOD, CYCLE, SPAN
 from ..past.answers import Answers
@@ -26,22 +27,26 @@ from ..settings.mixes import bare_name, name_of
 from . import migrations, own_code
 from .own_state import own_state_of, restore_own_state
 
+if TYPE_CHECKING:
+    from ..base import CycleModel
+
+M = TypeVar("M", bound="CycleModel")
 FORMAT, VERSION = "dilemmas-run", 2
 _HEADER = "header.json"
 
 
-def save(model: Any, path: str | os.PathLike) -> None:
+def save(model: "CycleModel", path: str | os.PathLike) -> None:
     with files.replacing(path) as draft, draft.open("wb") as file:
         write(model, file)
 
 
-def to_bytes(model: Any) -> bytes:
+def to_bytes(model: "CycleModel") -> bytes:
     buffer = io.BytesIO()
     write(model, buffer)
     return buffer.getvalue()
 
 
-def write(model: Any, file: BinaryIO) -> None:
+def write(model: "CycleModel", file: BinaryIO) -> None:
     state, timeline = state_of(model.world), timeline_of(model)
     recording = timeline.recording
     arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
@@ -82,7 +87,7 @@ def _as_data(value: Any) -> Any:
     return value.to_data() if isinstance(value, Game) else name_of(value)
 
 
-def load(path: str | os.PathLike, classes: Sequence[Any], methods: Iterable[Any] = ()) -> Any:
+def load(path: str | os.PathLike, classes: Sequence[type[M]], methods: Iterable[Any] = ()) -> M:
     try:
         with Path(path).open("rb") as file, files.errors_in(Path(path).name):
             return read(file, classes, methods)
@@ -90,7 +95,7 @@ def load(path: str | os.PathLike, classes: Sequence[Any], methods: Iterable[Any]
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def read(file: BinaryIO, classes: Sequence[Any], methods: Iterable[Any] = ()) -> Any:
+def read(file: BinaryIO, classes: Sequence[type[M]], methods: Iterable[Any] = ()) -> M:
     """A model of whichever of `classes` the file names."""
     try:
         with zipfile.ZipFile(file) as archive:
@@ -130,7 +135,7 @@ def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
         return np.lib.format.read_array(member, allow_pickle=False)
 
 
-def _rebuild(header: Any, arrays: Any, classes: Sequence[Any], own: dict[str, Any]) -> Any:
+def _rebuild(header: Any, arrays: Any, classes: Sequence[type[M]], own: dict[str, Any]) -> M:
     model = _blank_for(header, classes, own)
     world = model.world
     restore(world, {**header["state"], **arrays})
@@ -154,7 +159,7 @@ def _rebuild(header: Any, arrays: Any, classes: Sequence[Any], own: dict[str, An
     return model
 
 
-def _blank_for(header: Any, classes: Sequence[Any], own: dict[str, Any]) -> Any:
+def _blank_for(header: Any, classes: Sequence[type[M]], own: dict[str, Any]) -> M:
     """A new model of the saved class, with the saved settings."""
     kind = next((each for each in classes if each.__name__ == header["class"]), None)
     if kind is None:
@@ -166,7 +171,7 @@ def _blank_for(header: Any, classes: Sequence[Any], own: dict[str, Any]) -> Any:
     return kind.blank(migrations.as_first_played(settings) if header["version"] == 1 else settings)
 
 
-def _by_name(saved: np.ndarray, names: list[str], world: Any) -> np.ndarray:
+def _by_name(saved: np.ndarray, names: list[str], world: World) -> np.ndarray:
     """Rows with today's columns. A measure that came later has empty sums."""
     require(saved.ndim == 2 and saved.shape[1] == len(names), "data")
     totals, fixed = dict(zip(names, saved.T, strict=True)), len(world.storage.layout.row_names)
@@ -175,7 +180,7 @@ def _by_name(saved: np.ndarray, names: list[str], world: Any) -> np.ndarray:
     return np.column_stack([totals.get(name, np.zeros(len(saved))) for name in kept]).astype(float)
 
 
-def _recording(rows: np.ndarray, saved: np.ndarray, model: Any) -> Recording:
+def _recording(rows: np.ndarray, saved: np.ndarray, model: "CycleModel") -> Recording:
     world, agent_rows = model.world, np.zeros(len(saved), AGENT_ROW)
     for name in {*(AGENT_ROW.names or ())} & {*(saved.dtype.names or ())}:
         agent_rows[name] = saved[name]
@@ -191,7 +196,7 @@ def _recording(rows: np.ndarray, saved: np.ndarray, model: Any) -> Recording:
     return Recording(rows, agent_rows)
 
 
-def _check_finite(rows: np.ndarray, agent_rows: np.ndarray, world: Any) -> None:
+def _check_finite(rows: np.ndarray, agent_rows: np.ndarray, world: World) -> None:
     require(np.abs(rows) < 1e250, "data")
     require([not np.isinf(means).any() for means in world.measures(rows).values()], "data")
     for name in ("reward", "bonus", "evaluation"):
@@ -199,7 +204,7 @@ def _check_finite(rows: np.ndarray, agent_rows: np.ndarray, world: Any) -> None:
 
 
 def _intervention(
-    model: Any, cycle: int, what: str, value: Any, agent: Any, by: Any = None
+    model: "CycleModel", cycle: int, what: str, value: Any, agent: Any, by: Any = None
 ) -> Change:
     require(type(cycle) is int and 0 <= cycle <= model.cycle and type(what) is str, "interventions")
     agent = agent if agent is None else model._index_of(agent)

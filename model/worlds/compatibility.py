@@ -15,6 +15,7 @@ from ...agents.parts import Array, Memory, Note, Parameter, Part, Table
 from ...agents.rules import C, D
 from ..actions import all_names, has_c_and_d
 from ..engine.compiler.tallies import check_tallies
+from ..engine.world import World
 from ..games.game import Game, Names
 from ..measures.base import Measure
 from ..spaces.links import Links
@@ -47,8 +48,8 @@ def _loads_c_or_d(function: FunctionType) -> bool:
 def check_actions(parts: Iterable[Any], game: Game, names: Names, field: str) -> None:
     if has_c_and_d(names):
         return
-    for part in filter(needs_c_and_d, parts):
-        others = " The learners, and always:plays=0, play any game." * (field == "method")
+    if part := next(filter(needs_c_and_d, parts), None):
+        others = " The learners, and always:plays=0, play any game." if field == "method" else ""
         raise InputError(
             f"{part.name} needs the actions C and D, but {game.name} has "
             f"{quoted(', '.join(all_names(names)))}.{others}",
@@ -56,7 +57,7 @@ def check_actions(parts: Iterable[Any], game: Game, names: Names, field: str) ->
         )
 
 
-def check_parts(world: Any, partners: Links) -> None:
+def check_parts(world: World, partners: Links) -> None:
     game, names, society = world.game, world.action_names, world.society
     if not len(partners.targets) and not society.changes_degrees:
         raise InputError("Nobody has a partner to play with.", "space")
@@ -108,7 +109,7 @@ def _as_written(declared: Any) -> str:
     return f"{declared.role.capitalize()}({declared.start})"
 
 
-def _partner_counts(world: Any, partners: Links) -> tuple[int, int]:
+def _partner_counts(world: World, partners: Links) -> tuple[int, int]:
     """The fewest and the most that an agent who plays may ever have."""
     society, degrees = world.society, partners.degrees
     fewest = 1 if society.changes_degrees else int(degrees[degrees > 0].min())
@@ -120,7 +121,8 @@ def check_roles(
     roles: np.ndarray, partners: Links, game: Game, name_of: Callable[[int], str]
 ) -> None:
     clashes = roles[partners.sources()] == roles[partners.targets]
-    for agent in partners.sources()[clashes][:1].tolist():
+    if clashes.any():
+        agent = int(partners.sources()[clashes][0])
         raise InputError(
             f"{game.name} has two roles, and partners must differ in role. Around agent "
             f"{name_of(agent)} they cannot: its links close a loop of odd length, or join two of "

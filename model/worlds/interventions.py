@@ -183,5 +183,7 @@ def _set_links(world: World, partners: Links, field: str) -> None:
     for index in reset:
         assigning.look_back(world, index)
     if reset:
-        names = ", ".join(map(world.name_of, reset[:20])) + " and others" * (len(reset) > 20)
+        names = ", ".join(map(world.name_of, reset[:20]))
+        if len(reset) > 20:
+            names += " and others"
         warnings.warn(f"New partners have reset the tables of agents {names}.", TablesReset, 7)

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ...model.interface import DilemmaOutline
 from ...model.plots.actions import FEW, are_ordered, colours, names_in, noun, verbs
 from ...model.spaces.roles import ROLES
 
 
-def role_of(world: Any, agent: int) -> str | None:
+def role_of(world: DilemmaOutline, agent: int) -> str | None:
     return ROLES[world.roles[agent]] if len(world.action_names) > 1 else None
 
 
-def commands(world: Any, names: Sequence[str]) -> list[str]:
+def commands(world: DilemmaOutline, names: Sequence[str]) -> list[str]:
     """Return the text of each action's button: "Cooperate (C)", "Effort 1", "rock"."""
     words, prefix = verbs(world), noun(world).capitalize() if len(names) <= FEW else ""
     return [f"{words[n][0]} ({n})" if n in words else f"{prefix} {n}".strip() for n in names]
@@ -35,7 +36,7 @@ def keys(names: Sequence[str], last: int) -> tuple[dict[str, int], str]:
     return by_letter | by_digit, f"Keys {span} work too."
 
 
-def describe(world: Any) -> dict[str, Any]:
+def describe(world: DilemmaOutline) -> dict[str, Any]:
     names = names_in(world)
     return {
         "names": names,

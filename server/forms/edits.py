@@ -3,15 +3,17 @@
 The rest comes from the settings as they are now, so entries made in quick succession all count.
 """
 
-from typing import Any
+from typing import Any, TypeVar
 
 from ...agents.common.errors import InputError, quoted
 from ...model.settings import BargainingSettings, DilemmaSettings, Settings
 from . import game_form, mix, society_form
 from .fields import without_emptied
 
+S = TypeVar("S", bound=Settings)
 
-def changed(settings: Settings, changes: Any) -> Settings:
+
+def changed(settings: S, changes: Any) -> S:
     """Return the settings with a form's changes. An emptied field goes back to its default."""
     if not isinstance(changes, dict):
         raise InputError("Expected settings with their values.")

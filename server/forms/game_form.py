@@ -10,6 +10,7 @@ from ...model import Game
 from ...model.games.built_in import PAPER_GAMES
 from ...model.games.catalogue import GAMES, parameters_of
 from ...model.games.matrix import Matrix
+from ...model.interface import DilemmaOutline
 from ...model.measures.built_in import of_state
 from ...model.settings import DilemmaSettings
 from ...model.settings.mixes import values_in
@@ -128,7 +129,7 @@ def _left_behind(settings: DilemmaSettings) -> dict[str, str]:
     return {name: "" for name in given if settings.text(name) == theirs.text(name)}
 
 
-def can_follow(world: Any, name: str) -> bool:
+def can_follow(world: DilemmaOutline, name: str) -> bool:
     """Whether a run can switch to this game, which needs the same actions and state."""
     stage = catalogue.stages().get(name)
     if stage and stage.declared(Memory).keys() != world.stage.declared(Memory).keys():
@@ -143,7 +144,7 @@ def can_follow(world: Any, name: str) -> bool:
     return same_actions and of_state(game.stage) == of_state(world.stage)
 
 
-def switches(world: Any) -> list[list[str]]:
+def switches(world: DilemmaOutline) -> list[list[str]]:
     """Return [name, title, heading] for every game. The heading says what becomes of the run."""
     keeping, restarting = [], []
     for name, title, _ in choices():

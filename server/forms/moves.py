@@ -8,6 +8,7 @@ from ...agents.learner import Learner
 from ...agents.now import Now
 from ...agents.parts import Memory
 from ...model import Game
+from ...model.interface import DilemmaOutline, dilemma_of
 from ..messages import finite
 from . import actions
 
@@ -16,7 +17,7 @@ MOST_SPELT_OUT = 4  # actions of a game whose payoffs are listed
 
 def describe(agent: Learner) -> dict[str, Any]:
     """Return the buttons, keys and payoffs for someone who sits in this agent's seat."""
-    world, now = agent.model.world, agent._seen_as(Now)
+    world, now = dilemma_of(agent.model), agent.now
     names, has_played = now.action_names, agent.model.cycle > 0
     knows_partners = now.partners > 0 and not world.society.changes_degrees  # of the last cycle
     keys, key_words = actions.keys(names, int(agent.action))
@@ -35,7 +36,7 @@ def describe(agent: Learner) -> dict[str, Any]:
     }
 
 
-def _payoffs(world: Any, now: Now) -> list[tuple[str, list[float]]]:
+def _payoffs(world: DilemmaOutline, now: Now) -> list[tuple[str, list[float]]]:
     """Return what each action pays if all partners play alike, or [] if no table can show that."""
     others = world.action_names[now.role - 1]
     if (

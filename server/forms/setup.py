@@ -8,8 +8,10 @@ from ...agents.methods.base import SHARED
 from ...model import Lattice, Network
 from ...model.actions import has_c_and_d
 from ...model.games.game import Names
+from ...model.interface import DilemmaOutline
 from ...model.settings import DilemmaSettings
 from ...model.settings.mixes import is_own_class, name_of
+from ...model.spaces.regular import Space
 from .. import catalogue, words
 from . import game_form, mix, society_form
 
@@ -28,7 +30,7 @@ _DROPPED = {
 }
 
 
-def form(world: Any) -> dict[str, Any]:
+def form(world: DilemmaOutline) -> dict[str, Any]:
     """Return the values and choices of every field in the form."""
     given, space = world.given, world.space
     places = ((where, values.get("method")) for where, values in given.place.items())
@@ -75,7 +77,7 @@ def _to_suit(what: str, found: list[str]) -> str:
     return f"To suit this {what}: {', '.join(found)}." if found else ""
 
 
-def _space_words(space: Any) -> str:
+def _space_words(space: Space) -> str:
     """Describe a space that a social rule has brought with it."""
     if isinstance(space, Lattice):
         return f"a lattice of {space.width} × {space.height} with density {space.density:g}"
@@ -106,31 +108,31 @@ def _starts(names: Names) -> list[list[str]]:
     return [[str(n), " / ".join(pair)] for n, pair in enumerate(zip(*names, strict=False))]
 
 
-def _observations(world: Any) -> list[list[str]]:
+def _observations(world: DilemmaOutline) -> list[list[str]]:
     applies = {"share": has_c_and_d(world.action_names), "stock": bool(world.stage.sights)}
     choices = {"auto": f"Automatic ({world.settings.observe})", **_SEEN}
     return [[name, label] for name, label in choices.items() if applies.get(name, True)]
 
 
-def _in_use(world: Any) -> list[str]:
+def _in_use(world: DilemmaOutline) -> list[str]:
     """Return the names of the shared settings that some method in play reads."""
     if any(map(is_own_class, world.roster.labelled)):
         return list(SHARED)
     return [name for name in SHARED if not all(m.ignores(name) for m in world.roster.classes)]
 
 
-def _who(world: Any) -> str:
+def _who(world: DilemmaOutline) -> str:
     """Return a sentence on what the one method does, or how many agents have each."""
     if len(world.labels) == 1 and (summary := catalogue.summary_of(world.roster.labelled[0])):
         return f"Each {summary}."
-    labels = world.storage["label"]
+    labels = world.agent_values("label")
     if "selection" in world.society.rules:  # a count would soon be out of date
         return "Selection changes how many have each."
     counts = np.bincount(labels, minlength=len(world.labels))
     return ", ".join(f"{count:,} {name}" for count, name in zip(counts, world.labels, strict=True))
 
 
-def _space_fields(space: Any) -> dict[str, Any]:
+def _space_fields(space: Space) -> dict[str, Any]:
     if isinstance(space, Network):
         name = f"{space.name} ({space.agent_count} nodes)"
         return {"kind": "network", "name": name, "words": space.describe()}

@@ -5,6 +5,7 @@ from typing import Any
 from ...agents.common.errors import look_up
 from ...model import Lattice, Network
 from ...model.actions import has_c_and_d
+from ...model.interface import DilemmaOutline
 from ...model.settings import DilemmaSettings
 from ...model.society.catalogue import rules_for
 from ...model.worlds.compatibility import needs_c_and_d
@@ -27,11 +28,11 @@ _SPACES = {
 }
 
 
-def form(world: Any) -> list[dict[str, Any]]:
+def form(world: DilemmaOutline) -> list[dict[str, Any]]:
     return [_form_of(setting, world) for setting in LABELS]
 
 
-def _form_of(setting: str, world: Any) -> dict[str, Any]:
+def _form_of(setting: str, world: DilemmaOutline) -> dict[str, Any]:
     rule, (label, nothing) = world.society.rules.get(setting), LABELS[setting]
     able = [
         [name, name]

@@ -18,10 +18,9 @@ from ...experiments.sweeps.rehearsal import DRAWS
 from ...model import files, limits
 from ...model.actions import action_number
 from ...model.clock import Cycles
+from ...model.interface import Outline, outline_for
 from ...model.plots.colouring import COLOURINGS
 from ...model.settings import SETTINGS, Settings, observing_alike
-from ...model.worlds import world_of
-from ..columns import names_in
 from ..runs.trials import MAX_SECONDS
 from ..tab_limits import TAB_LIMITS
 
@@ -51,7 +50,7 @@ class Force(Spec):
     action: Text | Whole
     agent: Annotated[Whole, Field(ge=0)] = 0
 
-    def action_in(self, world: Any) -> int:
+    def action_in(self, world: Outline) -> int:
         with files.errors_in(f"force {quoted(self.label)}"):
             if world.settings.kind != "dilemma":
                 raise InputError("Only a lesson on the dilemma model can force a move.")
@@ -86,30 +85,30 @@ class Lesson(Spec):
         """Read a lesson's file, and refuse now whatever would fail in front of a student."""
         with files.errors_in(file_name):
             lesson = cls.of(files.toml_of(data))
-            lesson._check(lesson.preset())
+            lesson.check(lesson.preset())
             for case in lesson.cases:
                 with _errors_in(case):
-                    lesson._rehearse(case)
-            return lesson._affordable()
+                    lesson.rehearse(case)
+            return lesson.affordable()
 
-    def _check(self, settings: Settings) -> list[str]:
+    def check(self, settings: Settings) -> list[str]:
         """Return the names of what these settings measure. Raise if they cannot be played."""
-        world = world_of(settings, settings.seed or 0)
+        world = outline_for(settings, settings.seed or 0)
         if self.force:
             self.force.action_in(world)
-        return names_in(world)
+        return world.measure_names
 
-    def _rehearse(self, case: Case) -> None:
+    def rehearse(self, case: Case) -> None:
         """Build the case. Where the seed draws the links, some seeds may not suit the game."""
         settings, sweep = self.preset(case), self.sweep(case)
-        if case.measure not in (measures := self._check(settings)):
+        if case.measure not in (measures := self.check(settings)):
             raise unknown("measure", case.measure, measures)
         check_distinct(measures)
         if any(getattr(value, "needs_seed", False) for _, value in settings):
             for seed in sweep.seeds(sweep.cells[0], range(1, min(self.trials, DRAWS) + 1)):
-                world_of(settings, seed)
+                outline_for(settings, seed)
 
-    def _affordable(self) -> Self:
+    def affordable(self) -> Self:
         """Return the lesson, with fewer trials if it names no number and 100 take too long."""
         seconds = sum(self.sweep(case).work for case in self.cases) / WORK_A_SECOND
         if seconds <= MAX_SECONDS:

@@ -10,7 +10,9 @@ import numpy as np
 from ...agents.common.spec import number_text
 from ...agents.methods.pqh import PQh
 from ...agents.parts import Table
+from ...model import BargainingModel, CycleModel
 from ...model.games.bargain import CAVEAT
+from ...model.interface import can_explain
 from ..forms import game_form
 from ..messages import Request, finite, packed
 from .common import recent_cycles, tables
@@ -32,10 +34,16 @@ class BargainingPage(Seats, Downloads):
     _convention_at = 0.0  # seconds
     _playing = False
 
+    @property
+    def model(self) -> BargainingModel:
+        model = self.run.model
+        assert isinstance(model, BargainingModel)
+        return model
+
     def trained_at(self) -> int:
         return game_form.TRAINING["bargaining"]
 
-    def adopt(self, model: Any) -> None:
+    def adopt(self, model: CycleModel) -> None:
         super().adopt(model)
         model.watch("all")
 
@@ -111,7 +119,7 @@ class BargainingPage(Seats, Downloads):
     def _player(self) -> dict[str, Any]:
         player = self.model.players[self.selected]
         return {
-            "why": player.explain().sentences() if player._can_explain else None,
+            "why": player.explain().sentences() if can_explain(player) else None,
             "values": player.values(player.state),
             "expects": [player.prediction(player.state, own) for own in (0, 1)],
             "forced": player.forced,

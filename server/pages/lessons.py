@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 from ...agents.common.errors import InputError
 from ...agents.common.spec import Spec, Whole
 from ...model import files
+from ...model.interface import outline_of
 from ..columns import column
 from ..jobs import Status
 from ..lessons import claims
@@ -127,7 +128,7 @@ class LessonsPage(Page):
         if not (force := self.current and self.current.force):
             return
         page, rows = self.session.page("dilemma"), []
-        world, agent = page.model.world, force.agent
+        world, agent = outline_of(page.model), force.agent
         action = force.action_in(world)
         shown = [agent, *world.partners.of(agent)[:PARTNERS].tolist()]
         self.session.jobs.stop(page)

@@ -5,12 +5,13 @@ for every cycle, a table comes from playing it again, in the same way as the Pyt
 """
 
 from collections.abc import Generator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from ...agents.common.errors import unknown
-from ...model import files
+from ...model import CycleModel, files
+from ...model.interface import dilemma_of
 from ...model.past.timeline import is_bare, timeline_of
 from ...model.saves import saving
 from ..jobs import Status
@@ -36,16 +37,16 @@ def csv_file(name: str, table: pd.DataFrame, notice: str | None = None) -> File:
     return File(name, files.csv_bytes(table), notice)
 
 
-def stem_of(model: Any) -> str:
+def stem_of(model: CycleModel) -> str:
     return f"{model.settings.kind}-seed-{model.settings.seed}-cycle-{model.cycle}"
 
 
-def agent_cycles(model: Any) -> int:
+def agent_cycles(model: CycleModel) -> int:
     """How many of the latest cycles the agents' table covers."""
     return min(model.cycle, AGENT_CYCLES, max(1, AGENT_ROWS // len(model.players)))
 
 
-def agents_file_name(model: Any, stem: str) -> str:
+def agents_file_name(model: CycleModel, stem: str) -> str:
     return f"{stem}-agents-last-{agent_cycles(model)}-cycles.csv"
 
 
@@ -55,10 +56,8 @@ def as_it_is(run: Run, kind: str) -> File:
     if kind == "recorded":
         return csv_file(f"{stem}-recorded.csv", _model_table(model))
     if kind in ("png", "svg"):
-        from ...experiments.output.figures import (
-            figure_bytes,
-            run_figure,
-        )  # matplotlib is slow to import
+        # matplotlib is slow to import.
+        from ...experiments.output.figures import figure_bytes, run_figure
 
         return File(f"{stem}.{kind}", figure_bytes(run_figure(model), kind))
     if kind == "run":
@@ -76,13 +75,13 @@ def model_file(run: Run, stem: str) -> Generator[Status, None, File]:
     return csv_file(f"{stem}-recorded.csv", _model_table(run.model), _UNREPEATABLE)
 
 
-def uses_own_code(model: Any) -> bool:
+def uses_own_code(model: CycleModel) -> bool:
     """From the start, or in a method that an agent was given on the way."""
-    methods = model.world.roster.labelled if model.settings.kind == "dilemma" else ()
+    methods = dilemma_of(model).roster.labelled if model.settings.kind == "dilemma" else ()
     return bool(model.settings.own_code()) or not all(isinstance(each, str) for each in methods)
 
 
-def _has_every_cycle(model: Any) -> bool:
+def _has_every_cycle(model: CycleModel) -> bool:
     """If so, playing it again would give the same rows. With users' code it may not."""
     is_ours = is_bare(model) and not uses_own_code(model)
     return is_ours and len(timeline_of(model).recording.rows) == model.cycle
@@ -96,9 +95,9 @@ def agents_file(run: Run, stem: str) -> Generator[Status, None, File]:
     return csv_file(f"{stem}-recorded-agents.csv", _agent_table(run.model), _UNREPEATABLE)
 
 
-def _model_table(model: Any) -> pd.DataFrame:
+def _model_table(model: CycleModel) -> pd.DataFrame:
     return model.datacollector.get_model_vars_dataframe()
 
 
-def _agent_table(model: Any) -> pd.DataFrame:
+def _agent_table(model: CycleModel) -> pd.DataFrame:
     return model.datacollector.get_agent_vars_dataframe().reset_index().drop(columns="Step")

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...agents.luck import MAX_CYCLES
 from ...model import CycleModel
-from ...model.engine.state.recording import merged
+from ...model.interface import merged
 from ...model.past.replay import Replay, check_cycle
 from ...model.past.timeline import Change, timeline_of
 from ...model.past.what_if import Futures

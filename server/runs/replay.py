@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from ...model import Collector, CycleModel
+from ...model.interface import outline_of
 from ...model.past.replay import NoPast, Replay
 from ...model.past.rewinding import rewind
 from ...model.past.timeline import timeline_of
@@ -60,7 +61,7 @@ class Pace:
     def fitting(self, models: Sequence[CycleModel]) -> int:
         """How many cycles the next slice may play."""
         for model in filter(compiling.is_slow, models):
-            self.cycles = min(self.cycles, 1 + IN_PYTHON // model.world.size)
+            self.cycles = min(self.cycles, 1 + IN_PYTHON // outline_of(model).size)
         return max(1, self.cycles // self.every) * self.every
 
 

@@ -14,12 +14,12 @@ import numpy as np
 from ...agents.person import Person
 from ...model import Collector, CycleModel, TablesReset
 from ...model.clock import clock_of
-from ...model.engine.state.recording import Recording, merged
+from ...model.interface import merged, outline_of, use_one_thread
 from ...model.measures.adding import CYCLE
 from ...model.past.checkpoints import Checkpoint
 from ...model.past.replay import Replay, check_cycle, surely_repeats
 from ...model.past.rewinding import rewind, rewound, start_for
-from ...model.past.timeline import Change, Timeline, is_bare, timeline_of
+from ...model.past.timeline import Change, Recording, Timeline, is_bare, timeline_of
 from ..jobs import Status, finished
 from .replay import Pace, Spare, confirming, replayed
 
@@ -36,18 +36,18 @@ class Run:
         self._still_inherited = len(self.inherited)  # A change here gives up the later ones.
         self.opened = self.furthest = model.cycle
         self.thinned = False
-        self._take(model)
+        self.take(model)
         self.timeline.opened = model.cycle
         if rewindable:
             self.timeline.keep()
 
-    def _take(self, model: CycleModel) -> None:
-        """A new model, or the same one after a rewind."""
+    def take(self, model: CycleModel) -> None:
+        """Make ready to play a new model, or the same one after a rewind."""
         self.model = model
-        model.world.one_thread = True  # The other cores have other tabs, or the browser.
+        use_one_thread(model)  # The other cores have other tabs, or the browser.
         if getattr(model.datacollector, "reads_the_model", True):
             model.datacollector = Collector(model)  # Users' reporters would grow without bound.
-        room = max(CHECKPOINT_MEMORY, FEWEST_CHECKPOINTS * model.world.memory)
+        room = max(CHECKPOINT_MEMORY, FEWEST_CHECKPOINTS * outline_of(model).memory)
         self.timeline.checkpoints.room = room if self.rewindable else 0
         self.timeline.checkpoints.recent = RECENT
         self.recalled: dict[int, np.ndarray] = {}  # agents' rows from before they were watched
@@ -103,7 +103,7 @@ class Run:
                 yield from self._go_back_with_a_check(start, target)
                 return
             rewind(self.model, start)
-            self._take(self.model)
+            self.take(self.model)
         self.timeline.make_due_changes()
         title = f"Going to cycle {target:,}"
         yield from self.pace.play(title, [self.model], target, lambda c: self._play_to(c, target))
@@ -111,7 +111,7 @@ class Run:
     def _go_back_with_a_check(self, start: Checkpoint, target: int) -> Iterator[Status]:
         """On a separate model, which takes this one's place only if its past is the true one."""
         trial, replay = copy.copy(self), Replay(self.model, start.cycle)
-        trial._take(rewound(self.model, start))
+        trial.take(rewound(self.model, start))
         if not start.takes_memory:
             trial.timeline.keep()
         yield from trial.go_to(target)
@@ -148,15 +148,15 @@ class Run:
         start = start_for(self.model, self.first)
         if start.state and is_bare(self.model):
             rewind(self.model, start)
-            self._take(self.model)
+            self.take(self.model)
         else:
-            self._take(rewound(self.model, start))
+            self.take(rewound(self.model, start))
         self.timeline.follow(self.inherited, made=len(_from_outside(self.timeline.log)))
         self._still_inherited, self.furthest = len(self.inherited), self.first
 
     def watch(self, agents: Sequence[int]) -> None:
         """Record these agents from now on."""
-        if sorted(agents) != self.model.world.watched.tolist():
+        if sorted(agents) != outline_of(self.model).watched.tolist():
             self.model.watch(agents)
             self.recalled = {a: rows for a, rows in self.recalled.items() if a in agents}
 
@@ -164,7 +164,7 @@ class Run:
         """Fill `recalled` with these agents' rows after that cycle, if the run repeats."""
         model, again = self.model, None
         start = self.timeline.checkpoints.before(since)
-        if surely_repeats(model, start) and model.world.memory <= CHECKPOINT_MEMORY:
+        if surely_repeats(model, start) and outline_of(model).memory <= CHECKPOINT_MEMORY:
             self.spare = self.spare or Spare(model, since)
             again = self.spare.played(agents)
         else:

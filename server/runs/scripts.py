@@ -5,7 +5,7 @@ from typing import Any
 
 from ...agents.methods.base import Method
 from ...experiments import Sweep, Tournament
-from ...model import Game
+from ...model import CycleModel, Game
 from ...model.past.timeline import Change
 from ...model.settings.mixes import mix_data
 from . import exports
@@ -84,7 +84,7 @@ if __name__ == "__main__":
 """
 
 
-def run_lines(model: Any, prefix: str = "") -> str:
+def run_lines(model: CycleModel, prefix: str = "") -> str:
     """Repeats one run, and writes its two tables."""
     kind, stem = type(model), prefix + exports.stem_of(model)
     settings = model.settings.to_data(changed_only=True)

@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from ...agents.common.errors import InputError, quoted
+from ...model import CycleModel
 
 Panel = Callable[[Any, Any], object]
 
@@ -41,7 +42,7 @@ class Panels:
         self._drawn_for: Any = None
         self._due = 0.0
 
-    def pictures(self, model: Any, scene: int, hurried: bool) -> list[dict[str, Any]] | None:
+    def pictures(self, model: CycleModel, scene: int, hurried: bool) -> list[dict[str, Any]] | None:
         """Return a picture for each panel, or None if the browser should keep those that it has.
 
         While frames are `hurried`, as in play, the panels are drawn only now and then.
@@ -58,7 +59,7 @@ class Panels:
         return self._pictures
 
 
-def _picture(function: Panel, model: Any) -> dict[str, Any]:
+def _picture(function: Panel, model: CycleModel) -> dict[str, Any]:
     """Draw one panel, and return its PNG or its fault, under its axes' title or its own name."""
     from matplotlib.figure import Figure  # which is slow to import
 

@@ -12,7 +12,8 @@ from contextlib import suppress
 from typing import Any
 
 from ...agents.common.errors import InputError, quoted
-from ...model import MODELS, limits
+from ...model import BargainingModel, CycleModel, DilemmaModel, limits
+from ...model.interface import outline_of
 from ...model.saves import saving
 from ..forms import links
 from ..jobs import Jobs, Status
@@ -48,7 +49,7 @@ _KEEP_THE_JOB = ("look", "select", "colour", "chart", "rows", "download", "part"
 class Session:
     def __init__(
         self,
-        model: Any = None,
+        model: CycleModel | None = None,
         lessons: Sequence[Lesson] = (),
         panels: Sequence[Panel] = (),
         addresses: Callable[[], list[str]] = list,
@@ -67,7 +68,8 @@ class Session:
         self.own_code = model.settings.own_code() if model else []  # which text may name
         if model is not None:  # whoever serves a large model means it
             memory, agents, advice = TAB_LIMITS
-            memory, agents = max(memory, 2 * model.world.memory), max(agents, model.world.size)
+            world = outline_of(model)
+            memory, agents = max(memory, 2 * world.memory), max(agents, world.size)
             self.limits = limits.Limits(memory, agents, advice)
             self.open(copy.deepcopy(model), origin="served")
 
@@ -78,7 +80,7 @@ class Session:
             self._pages[name] = PAGES[name](self)
         return self._pages[name]
 
-    def open(self, model: Any, **origin: str) -> None:
+    def open(self, model: CycleModel, **origin: str) -> None:
         """Show this model on its page. `origin` goes into the page's recipe."""
         self.page_name = model.settings.kind
         self.page().adopt(model)
@@ -88,8 +90,8 @@ class Session:
         roomy = self.limits._replace(memory=max(self.limits.memory, MAX_UPLOAD))
         with file_in(request) as file:
             with limits.limited_to(roomy):
-                model = saving.read(file, list(MODELS.values()), self.own_code)
-            limits.check_memory(model.world.memory, "Its model", "It was not opened.")
+                model = saving.read(file, [DilemmaModel, BargainingModel], self.own_code)
+            limits.check_memory(outline_of(model).memory, "Its model", "It was not opened.")
         self.open(model, origin="file", file=request.file)
 
     def tell(self, **extras: Any) -> None:
@@ -111,7 +113,7 @@ class Session:
         """Return roughly how many bytes this tab holds."""
         pages = self._pages.values()
         files = sum(len(getattr(page, "origin", {}).get("file", "")) for page in pages)
-        others = sum(model.world.memory for page in pages for model in page.other_models())
+        others = sum(outline_of(model).memory for page in pages for model in page.other_models())
         return files + others + sum(_memory_of(run) for page in pages for run in page.open_runs())
 
     def copy(self) -> "Session | None":
@@ -119,11 +121,13 @@ class Session:
         if self.awaits_recipe or self._is_rebuilding():
             return None
         try:
-            replaced = {id(self.jobs): None, id(self._sent): recipes.SentRecipe()}  # not copied
+            # The copy gets these in place of ours.
+            replaced: dict[int, Any] = {id(self.jobs): None, id(self._sent): recipes.SentRecipe()}
+            replaced[id(self._extras)] = {}
             twin = copy.deepcopy(self, replaced)
         except (TypeError, copy.Error):
             return None
-        twin.jobs, twin._extras = Jobs(twin.say), {}
+        twin.jobs = Jobs(twin.say)
         if self.jobs.running:
             twin.say("The long work that was under way does not go on in this copy of the tab.")
         return twin
@@ -249,4 +253,4 @@ class Session:
 def _memory_of(run: Run) -> float:
     recording = run.timeline.recording
     recorded = recording.rows.nbytes + recording.agent_rows.nbytes
-    return recorded + run.model.world.memory * (1 + len(run.checkpoints))
+    return recorded + outline_of(run.model).memory * (1 + len(run.checkpoints))

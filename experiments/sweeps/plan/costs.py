@@ -3,7 +3,7 @@
 import math
 
 from ....model import limits
-from ....model.engine.state.sizes import Size
+from ....model.interface import Size
 
 WORK_A_SECOND = 25_000_000  # on one core; work is in agent-cycles of a small group
 _SLOWNESS_OF_PYTHON = 300  # where agents of the user's own class take their turns

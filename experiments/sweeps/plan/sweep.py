@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -14,13 +14,12 @@ from ....agents.common.errors import InputError, look_up, quoted
 from ....agents.common.spec import Spec, Whole
 from ....model import MODELS, Game, Measure, files, limits
 from ....model.clock import Cycles, check_cycles, row_ends
-from ....model.engine.state.sizes import Size
-from ....model.engine.world import World
+from ....model.interface import Size, cost_of
 from ....model.settings import Seed, observing_alike
 from ....model.settings.mixes import bare_name
-from ....model.worlds import WORLDS
 from ...output.headlines import own_titles, state_titles
 from ...stopping import STOP_TITLES, UntilStable
+from ...trials import Examine
 from . import costs
 from .axes import respelt
 from .cells import Cell, Combinations
@@ -138,7 +137,7 @@ class Sweep(Spec):
         return self.cycles + self.measured if self.until_stable else self.cycles
 
     @property
-    def examine(self) -> Callable[[World], dict[str, float]] | None:
+    def examine(self) -> Examine | None:
         """A function that gives further columns when a trial stops. A subclass may have one."""
         return None
 
@@ -232,8 +231,7 @@ class Sweep(Spec):
     @cached_property
     def sizes(self) -> dict[str, Size]:
         """What each cell's model costs, by key."""
-        estimate = WORLDS[self.model].estimate
-        return {cell.key: estimate(cell.settings) for cell in self.cells}
+        return {cell.key: cost_of(cell.settings) for cell in self.cells}
 
     @property
     def memory(self) -> float:

@@ -1,11 +1,14 @@
 """A model's players: made in time for any use, and kept whichever way is used to take one out."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import mesa
 
 from ....agents.common.errors import InputError
 from ....agents.player import CANNOT_LEAVE, Player
+
+if TYPE_CHECKING:
+    from ...base import CycleModel
 
 AgentSet: Any = type(mesa.Model(rng=0).agents)  # its class differs between Mesa's versions
 
@@ -64,7 +67,7 @@ def with_players(name: str) -> property:
     """One of Mesa's properties of a model, which first sees to it that the players are there."""
     usual = getattr(mesa.Model, name)
 
-    def read(model: mesa.Model) -> Any:
+    def read(model: "CycleModel") -> Any:
         model._make_any_awaited()
         return usual.fget(model)
 

@@ -53,7 +53,7 @@ def check_reporters(reporters: Any) -> dict[str, Any]:
     return {name: each for name, each in (reporters or {}).items() if name not in KEYS}
 
 
-def model_report(reporter: Any, model: Any) -> Any:
+def model_report(reporter: Any, model: mesa.Model) -> Any:
     if isinstance(reporter, str):
         _check_attribute(reporter, [model], "the model")
         return _copy(getattr(model, reporter), model)
@@ -63,7 +63,7 @@ def model_report(reporter: Any, model: Any) -> Any:
     return _copy(reporter(model) if takes_model else reporter(), model)
 
 
-def agent_reports(reporter: Any, agents: Sequence[Any], model: Any) -> list[Any]:
+def agent_reports(reporter: Any, agents: Sequence[Any], model: mesa.Model) -> list[Any]:
     """Copies, as values may go on changing. An attribute that only some agents have is None."""
     if isinstance(reporter, str):
         if agents and not any(hasattr(agent, reporter) for agent in agents):
@@ -75,7 +75,7 @@ def agent_reports(reporter: Any, agents: Sequence[Any], model: Any) -> list[Any]
     return [_copy(value, model) for value in values]
 
 
-def _copy(value: Any, model: Any) -> Any:
+def _copy(value: Any, model: mesa.Model) -> Any:
     """Agents stay themselves, and no copy takes the whole model along."""
     if type(value) in (list, tuple, set, frozenset):
         return type(value)(_copy(each, model) for each in value)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ....model import CycleModel
 from ...jobs import Status
 from ...runs.run import Run
 
@@ -29,7 +30,7 @@ class Page:
         held = [v.values() if isinstance(v, dict) else [v] for v in vars(self).values()]
         return [each for values in held for each in values if isinstance(each, Run)]
 
-    def other_models(self) -> list[Any]:
+    def other_models(self) -> list[CycleModel]:
         """Return the models that this page holds outside its runs."""
         return []
 

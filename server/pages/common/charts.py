@@ -8,13 +8,13 @@ from pydantic import Field
 
 from ....agents.common.errors import InputError, look_up
 from ....agents.common.spec import checker
-from ....model.engine.state.recording import merged
+from ....model import CycleModel, DilemmaModel
 from ....model.games.pricing import Pricing
+from ....model.interface import Outline, dilemma_of, merged, outline_of
 from ....model.measures.adding import CYCLE
 from ....model.measures.built_in import EVERYWHERE, of_state
 from ....model.past.timeline import timeline_of
 from ....model.plots import colouring
-from ....model.worlds.dilemma import DilemmaWorld
 from ... import columns
 from ...columns import Column
 from ...messages import Request, packed
@@ -32,18 +32,18 @@ class Charted(Page):
     charted: tuple[str, ...] = ("",) * len(USUAL)  # "" until the user chooses
 
     def chart_choices(self) -> dict[str, Column]:
-        worlds = (run.model.world for run in self.open_runs())
+        worlds = (outline_of(run.model) for run in self.open_runs())
         return {
             name: columns.column(name, world.all_measures)
             for world in worlds
-            for name in columns.names_in(world)
+            for name in world.measure_names
         }
 
     def recorded_charts(self) -> set[str]:
-        return {name for run in self.open_runs() for name in columns.names_in(run.model.world)}
+        return {name for run in self.open_runs() for name in outline_of(run.model).measure_names}
 
     def usual_charts(self) -> tuple[str, ...]:
-        return usual_charts(self.open_runs()[0].model.world)
+        return usual_charts(self.open_runs()[0].model)
 
     def shown_charts(self) -> list[str]:
         known, usual = self.recorded_charts(), self.usual_charts()
@@ -51,7 +51,7 @@ class Charted(Page):
 
     def chart_scene(self) -> dict[str, Any]:
         choices = self.chart_choices()
-        first, *others = (benchmarks(run.model.world) for run in self.open_runs())
+        first, *others = (benchmarks(outline_of(run.model)) for run in self.open_runs())
         guides = first if all(each == first for each in others) else {}
         return {
             "charted": [
@@ -76,18 +76,19 @@ class Charted(Page):
         self.charted = tuple(names)
 
 
-def usual_charts(world: Any) -> tuple[str, ...]:
+def usual_charts(model: CycleModel) -> tuple[str, ...]:
     """Return the columns to chart at first. A game with no cooperation shows what says most."""
-    if not isinstance(world, DilemmaWorld) or world.actions.are_c_and_d:
+    if not isinstance(model, DilemmaModel) or outline_of(model).actions.are_c_and_d:
         return USUAL
-    known, states = columns.names_in(world), (each.name for each in of_state(world.stage))
+    world = dilemma_of(model)
+    known, states = world.measure_names, (each.name for each in of_state(world.stage))
     played = f"played_{world.action_names[0][0]}"
     telling = [n for n in ("price", "profit_gain", "giving", *states, played) if n in known]
     last = "nr_share" if colouring.has_modes(world) or len(telling) < 2 else telling[1]
     return "reward", telling[0], last
 
 
-def benchmarks(world: Any) -> dict[str, list[tuple[str, float]]]:
+def benchmarks(world: Outline) -> dict[str, list[tuple[str, float]]]:
     """Return by column the named levels that its chart is read against."""
     if not isinstance(world.stage, Pricing):
         return {}
@@ -100,10 +101,10 @@ def benchmarks(world: Any) -> dict[str, list[tuple[str, float]]]:
     return {name: [("Nash", low), ("Monopoly", high)] for name, (low, high) in levels.items()}
 
 
-def chart_data(model: Any, names: Iterable[str], start: int = 0) -> dict[str, str]:
+def chart_data(model: CycleModel, names: Iterable[str], start: int = 0) -> dict[str, str]:
     """Return the series of these columns and the usual ones, for the cycles after `start`."""
     rows = timeline_of(model).recording.rows
     rows = rows[np.searchsorted(rows[:, CYCLE], start, "right") :]
-    found = model.world.columns(merged(rows, buckets(rows, CHART_POINTS, start)))
-    wanted = ("cycle", *names, *usual_charts(model.world))
+    found = outline_of(model).columns(merged(rows, buckets(rows, CHART_POINTS, start)))
+    wanted = ("cycle", *names, *usual_charts(model))
     return {name: packed(found[name]) for name in wanted if name in found}

@@ -16,7 +16,7 @@ class Downloads(PlayingPage):
     def do_download(self, request: Request) -> Iterator[Status] | None:
         if request.name != "link":
             return hand_over(self.session, self.run, request.name)
-        link = links.fragment_of(self.model.world.given)
+        link = links.fragment_of(self.given)
         self.session.tell(link=link, addresses=self.session.addresses())
         return None
 

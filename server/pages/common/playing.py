@@ -10,8 +10,9 @@ from pydantic import Field
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Number, Spec
 from ....agents.luck import MAX_CYCLES
-from ....model import MODELS
+from ....model import MODELS, CycleModel
 from ....model.clock import check_cycles
+from ....model.interface import index_of, mind_of, outline_of
 from ....model.past.timeline import Change
 from ....model.settings import Settings
 from ...forms import links
@@ -26,7 +27,7 @@ from .base import Page
 Cycle = Annotated[int, Field(ge=0, le=MAX_CYCLES)]
 
 
-class _Seat(Spec):
+class SeatRecipe(Spec):
     agent: int
     cycle: Annotated[int, Field(ge=0)]
     moves: Annotated[int, Field(ge=0)]
@@ -67,15 +68,21 @@ class PlayingPage(Page):
         return self._run
 
     @property
-    def model(self) -> Any:
+    def model(self) -> CycleModel:
         return self.run.model
 
-    def adopt(self, model: Any) -> None:
+    @property
+    def given(self) -> Settings:
+        """The settings with which the run began, before any automatic choice."""
+        return outline_of(self.model).given
+
+    def adopt(self, model: CycleModel) -> None:
         """Put this model in the place of the page's run."""
-        same_size = self._run is not None and self._run.model.world.size == model.world.size
+        world = outline_of(model)
+        same_size = self._run is not None and outline_of(self._run.model).size == world.size
         self.session.jobs.stop(self)
         self._run, self.seat, self.turned = Run(model), None, {}
-        self.origin = {"origin": "settings", "settings": _as_data(model.world.given)}
+        self.origin = {"origin": "settings", "settings": _as_data(world.given)}
         self.selected = self.selected if same_size else 0
         self.session.new_scene()
 
@@ -105,8 +112,8 @@ class PlayingPage(Page):
         ]
         yield from self.run.resume(changes, known.cycle, known.furthest)
         if known.seat:
-            seat = _Seat.of(known.seat)
-            self.seat = {**dict(seat), "agent": self.model._index_of(seat.agent)}
+            seat = SeatRecipe.of(known.seat)
+            self.seat = {**dict(seat), "agent": index_of(self.model, seat.agent)}
 
     def _begin_again(self, known: RunRecipe) -> None:
         """Go back to the model with which the recipe's run began.
@@ -118,7 +125,7 @@ class PlayingPage(Page):
         if known.origin == "file":
             self.session.open_file(Request(do="load", name="The saved run", file=known.file))
         elif known.origin == "settings":
-            given = self.model.world.given
+            given = self.given
             same = _as_data(given)  # where a user's own code has only its name
             kept = {k: getattr(given, k) for k, v in same.items() if known.settings.get(k) == v}
             self.restart(type(given).of(known.settings | kept))
@@ -127,7 +134,7 @@ class PlayingPage(Page):
 
     def scene(self) -> dict[str, Any]:
         try:
-            return {"link": links.fragment_of(self.model.world.given)}
+            return {"link": links.fragment_of(self.given)}
         except InputError:
             return {"link": ""}
 
@@ -138,12 +145,12 @@ class PlayingPage(Page):
         return {**clock, **view, "loops": [compiling.progress(run.model)]}
 
     def do_set(self, request: Request) -> None:
-        self.restart(changed(self.model.world.given, request.value))
+        self.restart(changed(self.given, request.value))
 
     def do_reset(self, request: Request) -> None:
         self.seat = None
         if self.run.opened:
-            self.restart(self.model.world.given)
+            self.restart(self.given)
         else:
             self.run.reset()
             self.session.new_scene()
@@ -176,12 +183,12 @@ class PlayingPage(Page):
                 self.session.new_scene()
 
     def do_select(self, request: Request) -> None:
-        self.selected, self.turned = self.model._index_of(request.value), {}
+        self.selected, self.turned = index_of(self.model, request.value), {}
 
     def do_rows(self, request: Request) -> None:
         """Turn a table to a row; or, with no value, let it follow the agent's state."""
         self.turned.pop(request.name, None)
-        mind = self.model.players[self.selected]._mind
+        mind = mind_of(self.model.players[self.selected])
         if request.value is not None and hasattr(mind, request.name):
             self.turned[request.name] = check_cycles(request.value)
 

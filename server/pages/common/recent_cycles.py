@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ....agents.now import SAT_OUT
+from ....model.interface import dilemma_of, outline_of
 from ....model.plots import actions, colouring
 from ...runs.run import RECENT, Run
 
@@ -14,8 +15,8 @@ _UNKNOWN, _ABSENT = -1, -2
 
 def recent_past(run: Run, agents: Sequence[int]) -> tuple[int, dict[int, np.ndarray]]:
     """Return the first of the recent cycles, and each of these agents' rows from then on."""
-    model, first = run.model, max(1, run.cycle - RECENT + 1)
-    recorded = run.timeline.recording.agent_rows[-RECENT * max(len(model.world.watched), 100) :]
+    watched, first = outline_of(run.model).watched, max(1, run.cycle - RECENT + 1)
+    recorded = run.timeline.recording.agent_rows[-RECENT * max(len(watched), 100) :]
     recorded = recorded[recorded["cycle"] >= first]
     since = max(first - 1, run.timeline.opened)
     own = {agent: recorded[recorded["agent"] == agent] for agent in agents}
@@ -50,7 +51,7 @@ def describe(run: Run, agents: Sequence[int], selected: int) -> dict[str, Any]:
     """Return these agents' recent cycles and the selected one's history, for the Watch page."""
     first, past = recent_past(run, agents)
     players, own = run.model.players, past[selected]
-    world, played = run.model.world, own[own["cause"] != SAT_OUT]
+    world, played = dilemma_of(run.model), own[own["cause"] != SAT_OUT]
     has_changed = any(len(np.unique(rows["label"])) > 1 for rows in past.values())
     shows_methods = has_changed or colouring.methods_compete(world)
     return {
@@ -87,7 +88,7 @@ def _methods(rows: np.ndarray, first: int) -> list[int]:
 
 def _codes(run: Run, rows: np.ndarray, first: int) -> list[int]:
     """Return for each cycle 3 * action + mode, or else _UNKNOWN or _ABSENT."""
-    world, codes = run.model.world, np.full(RECENT, _UNKNOWN)
+    world, codes = outline_of(run.model), np.full(RECENT, _UNKNOWN)
     played = actions.places(world, rows["action"], world.roles[rows["agent"]])
     codes[rows["cycle"] - first] = 3 * played.astype(int) + rows["mode"]
     codes[rows["cycle"][rows["cause"] == SAT_OUT] - first] = _ABSENT

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ....agents.common.errors import InputError
+from ....model.interface import dilemma_of
 from ...jobs import Status
 from ...messages import Request
 from .playing import PlayingPage
@@ -50,7 +51,7 @@ class Seats(PlayingPage, ABC):
         before = self._opponents()
         self.run.play(1)
         # Groups are dealt before a cycle is played, but links and cells change after it.
-        are_dealt = "matching" in self.model.world.society.rules
+        are_dealt = self.kind == "dilemma" and "matching" in dilemma_of(self.model).society.rules
         self._add_to_score(self.seat, self._opponents() if are_dealt else before)
 
     def _add_to_score(self, seat: dict[str, Any], others: list[Any]) -> None:

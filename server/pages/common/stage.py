@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from ....agents.common.errors import look_up
-from ....model import Lattice, Network
+from ....agents.learner import Learner
+from ....model import CycleModel, Lattice, Network
+from ....model.interface import DilemmaOutline, dilemma_of
 from ....model.plots import actions, colouring, positions
 from ....model.plots.colouring import COLOURINGS, GREY, Facts
 from ....model.plots.positions import LABELLED
@@ -25,7 +27,7 @@ class Coloured(Page):
         self.colour = look_up("colouring", request.name, COLOURINGS)
 
 
-def layout(world: Any) -> dict[str, Any]:
+def layout(world: DilemmaOutline) -> dict[str, Any]:
     """Return the shape of the space, and where each agent lies in it."""
     space, size = world.space, world.size
     common = {"size": size, "moves": world.society.changes_links, **_places(world)}
@@ -44,16 +46,22 @@ def layout(world: Any) -> dict[str, Any]:
     }
 
 
-def _places(world: Any) -> dict[str, str]:
+def _places(world: DilemmaOutline) -> dict[str, str]:
     """Return each agent's point or cell. On a full lattice, its index is its cell."""
     if not isinstance(world.space, Lattice):
         return {"points": packed(positions.points(world), "<f4")}
     return {"cells": packed(world.cells, "<u4") if world.space.density < 1 else ""}
 
 
-def links(world: Any) -> dict[str, str]:
+def links(world: DilemmaOutline) -> dict[str, str]:
     drawn = not isinstance(world.space, Lattice) and len(world.partners.targets) <= 2 * MAX_EDGES
     return {"edges": packed(world.partners.edges() if drawn else [], "<u4")}
+
+
+def drawing(model: CycleModel) -> dict[str, Any]:
+    """Return its layout and its links together."""
+    world = dilemma_of(model)
+    return layout(world) | links(world)
 
 
 def distinct(facts: Facts) -> tuple[Facts, np.ndarray]:
@@ -76,13 +84,16 @@ def distinct(facts: Facts) -> tuple[Facts, np.ndarray]:
     return Facts(*(column[examples] if len(column) else column for column in facts)), rows
 
 
-def picture(model: Any, wanted: str, marks: colouring.Colours | None = None) -> dict[str, Any]:
+def picture(
+    model: CycleModel, wanted: str, marks: colouring.Colours | None = None
+) -> dict[str, Any]:
     """Return a table of exact facts with a code in the legend, and each agent's row in it.
 
     The legend has [short label, meaning, colour] for each code. `marks`, with a code for each
     agent, take the place of the `wanted` colouring.
     """
-    world, offered = model.world, colouring.offered(model.world)
+    world = dilemma_of(model)
+    offered = colouring.offered(world)
     shown = wanted if wanted in offered else colouring.usual(world)
     facts = colouring.facts_of(world)
     facts, rows = (facts, np.arange(world.size)) if marks else distinct(facts)
@@ -118,7 +129,7 @@ def picture(model: Any, wanted: str, marks: colouring.Colours | None = None) -> 
     }
 
 
-def _labelled(agent: Any) -> dict[str, Any]:
+def _labelled(agent: Learner) -> dict[str, Any]:
     return {
         "name": agent.name,
         "method": agent.method,

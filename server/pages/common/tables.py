@@ -6,13 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from ....agents.bargainer import Bargainer
+from ....agents.learner import Learner
 from ....agents.parts import MAX_ACTIONS, Table
+from ....model.interface import mind_of, outline_of
 from ...messages import finite
 
+Agent = Learner | Bargainer
 ROWS_SHOWN, MOST_COLUMNS = 16, 4
 
 
-def grids(agent: Any, tables: Sequence[Table], turned: Mapping[str, int]) -> list[dict[str, Any]]:
+def grids(agent: Agent, tables: Sequence[Table], turned: Mapping[str, int]) -> list[dict[str, Any]]:
     """Return a grid for each of the tables. Those of one shape share a grid, as far as they fit."""
     beside: list[list[Table]] = []
     for table in tables:
@@ -23,9 +27,9 @@ def grids(agent: Any, tables: Sequence[Table], turned: Mapping[str, int]) -> lis
     return [grid(agent, each, turned.get(each[0].name)) for each in beside]
 
 
-def grid(agent: Any, tables: Sequence[Table], wanted: int | None) -> dict[str, Any]:
+def grid(agent: Agent, tables: Sequence[Table], wanted: int | None) -> dict[str, Any]:
     """Return the page of these tables that holds the `wanted` row, or else the agent's state."""
-    arrays = [getattr(agent._mind, table.name) for table in tables]
+    arrays = [getattr(mind_of(agent), table.name) for table in tables]
     sides = _row_sides(agent, tables[0])
     shape, state = arrays[0].shape[: len(sides)], agent.state if tables[0].by_state else None
     if wanted is None:
@@ -59,24 +63,24 @@ def _page_length(shape: Sequence[int]) -> int:
     return together * max(1, ROWS_SHOWN // together) if together <= MAX_ACTIONS else ROWS_SHOWN
 
 
-def _column_shape(agent: Any, table: Table) -> tuple[int, ...]:
+def _column_shape(agent: Agent, table: Table) -> tuple[int, ...]:
     """Return the sizes of as many of the table's last sides as fit across a grid."""
-    shape = getattr(agent._mind, table.name).shape[table.by_state :]
+    shape = getattr(mind_of(agent), table.name).shape[table.by_state :]
     while prod(shape) > MOST_COLUMNS:
         shape = shape[1:]
     return shape
 
 
-def _row_sides(agent: Any, table: Table) -> tuple[str | int, ...]:
+def _row_sides(agent: Agent, table: Table) -> tuple[str | int, ...]:
     return table.sides[: len(table.sides) - len(_column_shape(agent, table))]
 
 
-def _fit_together(agent: Any, tables: Sequence[Table]) -> bool:
+def _fit_together(agent: Agent, tables: Sequence[Table]) -> bool:
     width = len(tables) * prod(_column_shape(agent, tables[0]))
     return width <= MOST_COLUMNS and len({table.sides for table in tables}) == 1
 
 
-def _group(agent: Any, table: Table) -> dict[str, Any]:
+def _group(agent: Agent, table: Table) -> dict[str, Any]:
     first, places = len(_row_sides(agent, table)), np.ndindex(_column_shape(agent, table))
     return {
         "table": table.name,
@@ -85,15 +89,15 @@ def _group(agent: Any, table: Table) -> dict[str, Any]:
     }
 
 
-def _name(agent: Any, table: Table, at: Sequence[int], first: int = 0) -> str:
+def _name(agent: Agent, table: Table, at: Sequence[int], first: int = 0) -> str:
     """Return the name of the place `at`, whose indices run along the sides from `first` on."""
     return ", ".join(_label(agent, table, side, index) for side, index in enumerate(at, first))
 
 
-def _label(agent: Any, table: Table, side: int, index: int) -> str:
+def _label(agent: Agent, table: Table, side: int, index: int) -> str:
     if table.sides[side] == "state":
         return agent.state_name(index)
     if table.sides[side] != "action":
         return str(index)
-    world, is_partners = agent.model.world, "action" in table.sides[:side]
+    world, is_partners = outline_of(agent.model), "action" in table.sides[:side]
     return world.action_names[int(world.roles[agent.index]) - is_partners][index]

@@ -10,12 +10,13 @@ from ....agents.common.errors import InputError, look_up, quoted
 from ....agents.common.spec import Spec
 from ....model import DilemmaModel, DilemmaSettings
 from ....model.clock import Cycles, check_cycles
+from ....model.interface import DilemmaOutline, dilemma_of, note_as_given
 from ....model.measures.built_in import Modes
 from ....model.measures.columns import method_shares
 from ....model.plots import colouring
 from ....model.settings import Seed, observing_alike
 from ... import catalogue, words
-from ...columns import Column, names_in
+from ...columns import Column
 from ...forms import game_form, setup
 from ...forms.edits import changed
 from ...jobs import Status
@@ -111,29 +112,26 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
     def do_same(self, request: Request) -> None:
         self._start(dict.fromkeys(SIDES, self._settings()["A"]))
 
-    def _settings(self) -> dict[str, Any]:
-        return {side: run.model.world.given for side, run in self.runs.items()}
+    def _settings(self) -> dict[str, DilemmaSettings]:
+        return {side: dilemma_of(run.model).given for side, run in self.runs.items()}
 
     def _start(self, settings: dict[str, Any]) -> None:
         alike = observing_alike([settings[side] for side in SIDES])
         models = {side: DilemmaModel(s, watch=[]) for side, s in zip(SIDES, alike, strict=True)}
         for side, model in models.items():
-            model.world.given = settings[side]  # so that `observe` stays open in its form
+            note_as_given(model, settings[side])  # so that `observe` stays open in its form
         was_usual = not self.runs or self.colour == self._usual_colouring()
         self.runs = {side: Run(model, rewindable=False) for side, model in models.items()}
         if was_usual or (self.colour == "mode" and not self._has_modes()):
             self.colour = self._usual_colouring()
-        self.layouts = {
-            side: stage.layout(model.world) | stage.links(model.world)
-            for side, model in models.items()
-        }
+        self.layouts = {side: stage.drawing(model) for side, model in models.items()}
         own_code = not all(map(catalogue.text_can_carry, alike))
         self._sides = None if own_code else [settings[s].to_data(changed_only=True) for s in SIDES]
         self.repeats, self.charts = None, "run"
         self.session.new_scene()
 
-    def _worlds(self) -> list[Any]:
-        return [run.model.world for run in self.runs.values()]
+    def _worlds(self) -> list[DilemmaOutline]:
+        return [dilemma_of(run.model) for run in self.runs.values()]
 
     def _usual_colouring(self) -> str:
         return min(map(colouring.usual, self._worlds()), key=_MOST_TELLING.index)
@@ -154,9 +152,10 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
 
     def usual_charts(self) -> tuple[str, ...]:
         """Return the charts that say most about each side's game, taken from the two in turn."""
-        in_turn = chain(*zip(*map(usual_charts, self._worlds()), strict=True))
+        by_side = [usual_charts(run.model) for run in self.runs.values()]
+        in_turn = chain(*zip(*by_side, strict=True))
         known = self.recorded_charts()
-        rest = [*chain(*map(names_in, self._worlds()))]
+        rest = [name for world in self._worlds() for name in world.measure_names]
         names = dict.fromkeys(chain(in_turn, ["sitting_out"], method_shares(rest), rest))
         return tuple(name for name in names if name in known)[: len(USUAL)]
 
@@ -164,10 +163,10 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
         sides = [
             {
                 "name": side,
-                "game": game_form.words(run.model.game)["title"],
+                "game": game_form.words(dilemma_of(run.model).game)["title"],
                 "methods": words.of_mix(run.model.settings.method),
                 "rules": self._own_rules(side),
-                "setup": setup.form(run.model.world),
+                "setup": setup.form(dilemma_of(run.model)),
                 "layout": self.layouts[side],
             }
             for side, run in self.runs.items()

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ....experiments import Results, Sweep
-from ...columns import names_in
+from ....model import CycleModel
+from ....model.interface import outline_of
 from ...jobs import Status
 from ...messages import finite, packed
 from ...runs import exports, scripts
@@ -22,7 +23,7 @@ class Repeats(NamedTuple):
     python_lines: str
 
 
-def repeated(models: Mapping[str, Any], cycles: int) -> Generator[Status, None, Repeats]:
+def repeated(models: Mapping[str, CycleModel], cycles: int) -> Generator[Status, None, Repeats]:
     """Play each side's settings from many seeds, as a long job. The models share a seed."""
     sweeps = {side: _sweep_of(model.settings, cycles) for side, model in models.items()}
     finished = yield from trials_of([*sweeps.values()], f"Repeating each {TRIALS} times")
@@ -43,9 +44,9 @@ def _sweep_of(settings: Any, cycles: int) -> Sweep:
     return Sweep(trials=TRIALS, cycles=cycles, every=every, seed=settings.seed, settings=fixed)
 
 
-def _series(results: Results, model: Any) -> dict[str, Any]:
+def _series(results: Results, model: CycleModel) -> dict[str, Any]:
     """Return for each measure its mean over time, the band of 8 trials in 10, and its last mean."""
-    names = names_in(model.world)
+    names = outline_of(model).measure_names
     by_cycle = results.series.groupby("cycle")[names]
     lines = {"y": by_cycle.mean(), "low": by_cycle.quantile(0.1), "high": by_cycle.quantile(0.9)}
     summary = results.summary.iloc[0]

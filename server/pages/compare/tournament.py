@@ -11,6 +11,7 @@ from ....agents.common.spec import Spec, Whole, number_text
 from ....experiments import Standings, Tournament
 from ....experiments.tournaments.plan import entrant_of
 from ....model import Game
+from ....model.interface import dilemma_of
 from ....model.settings.mixes import methods_in, own_by_name
 from ... import catalogue
 from ...forms import game_form
@@ -141,7 +142,8 @@ class RoundRobin(Page):
         if not (self.played and isinstance(request.value, list) and len(request.value) == 2):
             raise InputError("Play a tournament, and then choose a pair.")
         own, other = map(str, request.value)
-        watch, settings = self.session.page("dilemma"), self.played.match(own, other).world.given
+        watch = self.session.page("dilemma")
+        settings = dilemma_of(self.played.match(own, other)).given
         watch.restart(settings)
         watch.selected = settings.method.index(self.played.entrants.get(own, settings.method[0]))
         self.session.page_name = "dilemma"

@@ -8,7 +8,9 @@ from pydantic import Field
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
 from ....agents.now import SAT_OUT
+from ....model import CycleModel
 from ....model.clock import check_cycles
+from ....model.interface import dilemma_of, index_of, outline_of
 from ....model.plots.colouring import GREY, Colours
 from ...forms import game_form
 from ...jobs import Steps
@@ -51,9 +53,10 @@ class WhatIfPage(stage.Coloured):
         """Fork the run on a Watch page at the question's cycle. That run stays as it is."""
         question, recipe = Question.of(asked), watch.recipe()
         root, later = yield from root_of(watch.run, question.cycle)
-        what, value = game_form.as_intervention(root.game, question.what, question.value)
+        game = dilemma_of(root).game
+        what, value = game_form.as_intervention(game, question.what, question.value)
         if what == "force" and value == "":  # the next after the one that it played
-            now = root.players[root._index_of(question.agent)].now
+            now = root.players[index_of(root, question.agent)].now
             value = (now.action + 1) % now.actions
         fork = Fork(root, later, (what, value, question.agent))
         self.session.jobs.stop(self)
@@ -70,15 +73,14 @@ class WhatIfPage(stage.Coloured):
         assert self.fork
         return self.fork
 
-    def _models(self) -> list[Any]:
+    def _models(self) -> list[CycleModel]:
         return self._fork.models
 
-    def other_models(self) -> list[Any]:
+    def other_models(self) -> list[CycleModel]:
         return [self.fork.root, *self._models()] if self.fork else []
 
     def _draw(self) -> None:
-        worlds = [model.world for model in self._models()]
-        self.layouts = [stage.layout(world) | stage.links(world) for world in worlds]
+        self.layouts = [stage.drawing(model) for model in self._models()]
         self._changes = len(self._fork.models[0].interventions)
         self.session.new_scene()
 
@@ -131,7 +133,7 @@ class WhatIfPage(stage.Coloured):
 
     def frame(self) -> dict[str, Any]:
         fork, models = self._fork, self._models()
-        actual, changed = (model.world.storage for model in models)
+        actual, changed = models
         is_affected = fork.futures.first > 0
         differs = is_affected & (_moves(actual) != _moves(changed))
         marks = Colours(is_affected.astype(int) + differs, MARKS)
@@ -147,8 +149,10 @@ class WhatIfPage(stage.Coloured):
         }
 
 
-def _moves(storage: Any) -> np.ndarray:
-    return np.where(storage["cause"] == SAT_OUT, -1, storage["action"].astype(int))
+def _moves(model: CycleModel) -> np.ndarray:
+    """Return each agent's last action, or -1 if it sat out."""
+    values = outline_of(model).agent_values
+    return np.where(values("cause") == SAT_OUT, -1, values("action").astype(int))
 
 
 def _outcome(fork: Fork) -> dict[str, Any]:

@@ -92,13 +92,13 @@ class Draft:
         """Return the game as CSV if that is read back as the same game, and otherwise as TOML."""
         game, table = self.game(), csv_file("game.csv", self._table())
         with suppress(InputError):
-            if Draft(Game.from_bytes(table.data, table.name))._content() == self._content():
+            if Draft(Game.from_bytes(table.data, table.name)).content() == self.content():
                 return table
         fields: Any = game.to_data()
         lines = (f"{key} = {json.dumps(fields[key], ensure_ascii=False)}\n" for key in fields)
         return File("game.toml", "".join(lines).encode())
 
-    def _content(self) -> Any:
+    def content(self) -> Any:
         return self.names, self.options, self.payoffs.tolist()
 
     def _table(self) -> pd.DataFrame:

@@ -198,7 +198,7 @@ class GamesPage(Page):
         else:
             changes = {"game": self.game, "space": Group(size=self.players), "size": ""}
             changes |= {"place": "", "neighbors": "", "observe": ""}
-        page.restart(changed(page.model.world.given, changes))
+        page.restart(changed(page.given, changes))
         self.session.page_name = "dilemma"
 
 

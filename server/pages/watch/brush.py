@@ -1,8 +1,7 @@
 """Painting a method onto a lattice."""
 
-from typing import Any
-
 from ....model import Lattice
+from ....model.interface import DilemmaOutline
 from ....model.plots.palette import method_color
 from ....model.settings.mixes import bare_name, is_own_class, name_of
 from ... import catalogue
@@ -19,7 +18,7 @@ class Brushes(PlayingPage, Coloured):
         self.session.new_scene()
 
 
-def paints(world: Any) -> list[tuple[str, str]]:
+def paints(world: DilemmaOutline) -> list[tuple[str, str]]:
     """Return each method on the palette with its colour. Those in the run come first."""
     if not isinstance(world.space, Lattice):
         return []

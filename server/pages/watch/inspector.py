@@ -3,11 +3,23 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from ....agents.common.errors import InputError, quoted
 from ....agents.common.spec import check_commas
 from ....agents.learner import Learner
-from ....agents.now import Now
-from ....agents.parts import Memory, Parameter, Table
+from ....agents.parts import Memory, Parameter, Part, Table
+from ....model import CycleModel
+from ....model.interface import (
+    DilemmaOutline,
+    can_explain,
+    dilemma_of,
+    mind_of,
+    next_chances,
+    outline_of,
+    own_hooks,
+    patch_of,
+)
 from ... import catalogue
 from ...forms import actions
 from ...messages import finite, packed
@@ -17,12 +29,13 @@ NAMES_SHOWN = 24
 
 
 def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
-    world, mind, own, forced = agent.model.world, agent._mind, agent._overrides(), agent.forced
-    chances = None if own & {"step", "choose"} else mind.chances(agent._seen_as(Now))
-    why = _why(agent) if agent._can_explain else None
+    world, mind, forced = dilemma_of(agent.model), mind_of(agent), agent.forced
+    chances, has_own_hooks = next_chances(agent), bool(own_hooks(agent))
+    why = _why(agent) if can_explain(agent) else None
+    neighbors_follow = world.society.changes_links and world.neighbors is world.partners
     added = mind.own_parameters()
     shared = {name: each for name, each in mind.declared(Parameter).items() if name not in added}
-    names, game = agent.now.action_names, agent._seen_as(type(world.stage))
+    names, game = agent.now.action_names, patch_of(agent)
     return {
         "name": agent.name,
         "role": actions.role_of(world, agent.index),
@@ -30,7 +43,7 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
         "patch": _fields(game, game.declared(Memory), digits=3),
         "method": agent.method,
         "plays": mind.name,
-        "switches": (mind.switches or bool(own)) and (not why or why["uses_tables"]),
+        "switches": (mind.switches or has_own_hooks) and (not why or why["uses_tables"]),
         "chances": [*map(finite, chances)] if chances else None,
         "played": agent.action.name if agent.model.cycle and not agent.sat_out else None,
         "forced": None if forced is None else names[forced],
@@ -43,12 +56,12 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
         "neighbors": _listed(world, world.neighbors.of(agent.index)),
         "links_change": world.society.changes_degrees,
         "can_set_partners": not world.society.slots,
-        "can_set_neighbors": not world.structure.neighbors_follow,
+        "can_set_neighbors": not neighbors_follow,
         "why": why,
     }
 
 
-def _state_words(world: Any) -> str:
+def _state_words(world: DilemmaOutline) -> str:
     observe, cycles = world.settings.observe, world.settings.memory
     if not cycles:
         return "It remembers no cycle, so it has one state."
@@ -64,15 +77,15 @@ def _state_words(world: Any) -> str:
     return f"A state is the last {when}: {seen[observe]}."
 
 
-def _fields(mind: Any, declared: Mapping[str, Any], digits: int = 6) -> list[dict[str, Any]]:
-    values = ((each, getattr(mind, name)) for name, each in declared.items())
+def _fields(part: Part, declared: Mapping[str, Any], digits: int = 6) -> list[dict[str, Any]]:
+    values = ((each, getattr(part, name)) for name, each in declared.items())
     return [
         catalogue.field(each, f"{v:.{digits}g}" if each.kind is float else v) for each, v in values
     ]
 
 
-def _listed(world: Any, agents: Any) -> dict[str, Any]:
-    named = [[index, world.space.name_of(index)] for index in agents[:NAMES_SHOWN].tolist()]
+def _listed(world: DilemmaOutline, agents: np.ndarray) -> dict[str, Any]:
+    named = [[index, world.name_of(index)] for index in agents[:NAMES_SHOWN].tolist()]
     return {"count": len(agents), "named": named, "all": packed(agents, "<u4")}
 
 
@@ -94,9 +107,10 @@ def _why(agent: Learner) -> dict[str, Any]:
     }
 
 
-def agents_named(model: Any, text: str, field: str) -> list[int]:
+def agents_named(model: CycleModel, text: str, field: str) -> list[int]:
     """Return the indices of the agents whose names the text lists, with commas between them."""
-    index = {model.world.space.name_of(i): i for i in range(model.world.size)}
+    world = outline_of(model)
+    index = {world.name_of(i): i for i in range(world.size)}
     if len(index) >= 1000:
         check_commas(text)
     names = [name.strip() for name in text.split(",") if name.strip()]

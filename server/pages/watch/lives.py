@@ -10,7 +10,8 @@ from pydantic import Field
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
 from ....model import CycleModel
-from ....model.past.lives import visits_by
+from ....model.interface import outline_of
+from ....model.past.lives import stop_tracing
 from ....model.past.policies import Policy, policy_of
 from ....model.past.replay import NoPast, Replay, check_cycle
 from ....model.past.timeline import Change, timeline_of
@@ -38,7 +39,7 @@ class Wanted(Spec):
 class Life:
     """One agent's whole run, as it was played again for the Life tab."""
 
-    model: Any  # a separate one, so that the picture can be zoomed after the run has gone back
+    model: CycleModel  # a separate one, which can be zoomed into after the run has gone back
     changes: list[Change]  # the run's changes when it was drawn
     whole: Stretch
     visits: dict[int, int]  # by state, most visited first
@@ -71,11 +72,11 @@ class Lives(PlayingPage):
     life: Life | None = None
     no_life: str | None = None  # why the past cannot be played again
 
-    def adopt(self, model: Any) -> None:
+    def adopt(self, model: CycleModel) -> None:
         self.life = self.no_life = None
         super().adopt(model)
 
-    def other_models(self) -> list[Any]:
+    def other_models(self) -> list[CycleModel]:
         return [self.life.model] if self.life else []
 
     def do_reset(self, request: Request) -> None:
@@ -103,17 +104,17 @@ class Lives(PlayingPage):
         return {**super().frame(), "life_is_changed": is_changed}
 
 
-def _life_of(model: Any, agent: int, changes: list[Change]) -> Generator[Status, None, Life]:
+def _life_of(model: CycleModel, agent: int, changes: list[Change]) -> Generator[Status, None, Life]:
     """Play the model's past again as a long job, and return this agent's life."""
     last = check_cycle(model, model.cycle, 1)
-    first, states = timeline_of(model).first + 1, int(model.world.view.states[agent])
-    is_small = states * len(model.world.names_of_actions(agent)) <= VALUES_READ
+    first, world = timeline_of(model).first + 1, outline_of(model)
+    states = int(world.agent_values("states")[agent])
+    is_small = states * len(world.names_of_actions(agent)) <= VALUES_READ
 
     def lived(replay: Replay) -> Generator[Status, None, tuple[Stretch, np.ndarray, CycleModel]]:
         whole = Stretch(model, agent, first, last, range(states if is_small else 0))
         yield from whole.fill(replay)
-        visits = visits_by(replay.model.world, agent).copy()
-        replay.model.world.trace(0, None)
+        visits = stop_tracing(replay.model, agent)
         replay.confirm()  # against the present, which it has reached
         return whole, visits, replay.detached()
 
@@ -136,7 +137,7 @@ def _zoom(life: Life, wanted: Wanted) -> Steps:
 
 
 def _described(life: Life) -> dict[str, Any]:
-    world, agent = life.model.world, life.whole.agent
+    world, agent = outline_of(life.model), life.whole.agent
     names, has_modes = world.names_of_actions(agent), bool(life.whole.modes[1:].any())
     known = actions.names_in(world)
     colours = dict(zip(known, actions.colours(known), strict=True))

@@ -7,8 +7,9 @@ import numpy as np
 
 from ....agents.common.errors import InputError
 from ....agents.parts import Parameter
-from ....model import Lattice
+from ....model import CycleModel, DilemmaSettings, Lattice
 from ....model.base import DEFAULT_WATCHED
+from ....model.interface import dilemma_of
 from ....model.plots import colouring
 from ... import catalogue
 from ...forms import actions, game_form, moves, setup
@@ -32,22 +33,23 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
     kind = "dilemma"
 
     def trained_at(self) -> int:
-        return game_form.training(self.model.game)
+        return game_form.training(self.outline.game)
 
-    def adopt(self, model: Any) -> None:
-        usual = colouring.usual(self._run.model.world) if self._run else self.colour
+    def adopt(self, model: CycleModel) -> None:
+        usual = colouring.usual(dilemma_of(self._run.model)) if self._run else self.colour
         super().adopt(model)
+        world = dilemma_of(model)
         if self.colour == usual:
-            self.colour = colouring.usual(model.world)
-        space = model.world.space
+            self.colour = colouring.usual(world)
+        space = world.space
         if isinstance(space, Lattice) and self.selected == 0:  # a corner is hard to see
-            x, y = np.divmod(model.world.cells, space.height)
+            x, y = np.divmod(world.cells, space.height)
             self.selected = int(np.hypot(x - space.width // 2, y - space.height // 2).argmin())
-        self._layout = stage.layout(model.world)
+        self._layout = stage.layout(world)
         self._watch_shown_agents()
 
     def scene(self) -> dict[str, Any]:
-        world = self.model.world
+        world = self.outline
         drawing = {**self._layout, **stage.links(world)}
         return {
             **super().scene(),
@@ -65,9 +67,9 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
             "game_fields": game_form.fields(world.game, Parameter),
         }
 
-    def shown_settings(self) -> Any:
+    def shown_settings(self) -> DilemmaSettings:
         """Return the settings for the form: the run's first ones, with the game now in play."""
-        given, game = self.model.world.given, self.model.game
+        given, game = self.outline.given, self.outline.game
         if str(game) == str(given.game):
             return given
         resized = game.players != given.game.players and not given.space
@@ -92,7 +94,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         That is everyone if they are few. Otherwise it is the selected agent, with its partners if
         those do not change.
         """
-        world = self.model.world
+        world = self.outline
         if world.size <= AGENTS_SHOWN:
             return list(range(world.size))
         if world.society.changes_links:
@@ -122,7 +124,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
     def _restart_with(self, changes: Any) -> None:
         before = self.shown_settings()
         self.restart(changed(before, changes))
-        self.session.say(setup.notice(changes, before, self.model.world.given))
+        self.session.say(setup.notice(changes, before, self.outline.given))
 
     def _restart_with_game(self, changes: dict[str, Any]) -> str:
         """Restart with another game, and return a sentence on what else had to change.
@@ -130,14 +132,14 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         Agents see less if more actions make their tables too large.
         """
         before = self.shown_settings()
-        settings: Any = changed(before, changes)
+        settings = changed(before, changes)
         try:
             self.restart(settings)
         except InputError as error:
             if error.field != "observe" or settings.observe:
                 raise
             self.restart(settings.replace(observe="majority"))
-        return setup.also_changed(before, self.model.world.given)
+        return setup.also_changed(before, self.outline.given)
 
     def do_intervene(self, request: Request) -> None:
         try:
@@ -146,7 +148,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
             raise InputError(str(error), f"now-{request.name}") from None
 
     def _intervene(self, request: Request) -> None:
-        name, value, world = request.name, request.value, self.model.world
+        name, value, world = request.name, request.value, self.outline
         if name in ("neighbors", "partners"):
             value = inspector.agents_named(self.model, str(value), name)
         is_listed_game = name == "game" and value in [*game_form.known()]

@@ -4,11 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ....agents.common.errors import InputError
+from ....model import CycleModel
+from ....model.interface import DilemmaOutline, dilemma_of
+from ....model.measures.base import Measure
 from ....model.measures.built_in import Modes
 from ....model.plots import actions, colouring
 from ....model.spaces.roles import ROLES
 from ... import catalogue
-from ...columns import Column, columns_of, names_in
+from ...columns import Column, columns_of
 from ...jobs import Status
 from ...messages import Request
 from ..common.charts import Charted, chart_data
@@ -20,7 +23,11 @@ ALL_PLAYED, BY_ROLE, SHARES = "each action", "each role", "each method"  # chart
 class RunCharts(PlayingPage, Charted):
     _lines_for: Any = None
 
-    def adopt(self, model: Any) -> None:
+    @property
+    def outline(self) -> DilemmaOutline:
+        return dilemma_of(self.model)
+
+    def adopt(self, model: CycleModel) -> None:
         self._lines_for = None
         super().adopt(model)
 
@@ -34,27 +41,27 @@ class RunCharts(PlayingPage, Charted):
 
     def chart_choices(self) -> dict[str, Column]:
         loaded = (each for measure in catalogue.loaded_measures() for each in columns_of(measure))
-        several = (column for column, _ in _together(self.model.world).values())
+        several = (column for column, _ in _together(self.outline).values())
         return super().chart_choices() | {each.name: each for each in (*several, *loaded)}
 
     def recorded_charts(self) -> set[str]:
-        return super().recorded_charts() | _together(self.model.world).keys()
+        return super().recorded_charts() | _together(self.outline).keys()
 
     def usual_charts(self) -> tuple[str, ...]:
         """Return the usual charts, with a line for each action, role or method where that fits."""
-        several, usual = _together(self.model.world), super().usual_charts()
+        several, usual = _together(self.outline), super().usual_charts()
         wider = {n: ALL_PLAYED for n in usual if n.startswith("played_")}
         wider["reward"] = BY_ROLE
         shown = [wider[n] if wider.get(n) in several else n for n in usual]
         if SHARES in several:
             shown[-1] = SHARES
-        elif "nr_share" in shown and not colouring.has_modes(self.model.world):
-            shown[shown.index("nr_share")] = _in_place_of_modes(self.model.world, shown)
+        elif "nr_share" in shown and not colouring.has_modes(self.outline):
+            shown[shown.index("nr_share")] = _in_place_of_modes(self.outline, shown)
         return tuple(shown)
 
     def chart_scene(self) -> dict[str, Any]:
-        scene, several = super().chart_scene(), _together(self.model.world)
-        world = self.model.world
+        scene, several = super().chart_scene(), _together(self.outline)
+        world = self.outline
         for chart in scene["charted"]:
             name = chart["name"]
             lines = several[name][1] if name in several else {name: ""}
@@ -75,7 +82,7 @@ class RunCharts(PlayingPage, Charted):
 
     def _charted_columns(self) -> set[str]:
         """Return the columns in the shown charts. Every frame needs them, so they are cached."""
-        world = self.model.world
+        world = self.outline
         if self._lines_for != (key := (self.charted, tuple(world.labels), world.measuring)):
             shown = self.chart_scene()["charted"]
             self._lines, self._lines_for = {n for c in shown for n, _ in c["lines"]}, key
@@ -87,9 +94,9 @@ class RunCharts(PlayingPage, Charted):
                 self._add_measure(measure)
         super().do_chart(request)
 
-    def _add_measure(self, measure: Any) -> None:
+    def _add_measure(self, measure: type[Measure]) -> None:
         """Play the same run again, with its changes, and this time record the measure too."""
-        run, seat, given = self.run, self.seat, self.model.world.given
+        run, seat, given = self.run, self.seat, self.outline.given
         if run.opened or run.inherited:
             raise InputError(
                 f"This run was opened without the measure {measure.name}. Change a setting to "
@@ -101,9 +108,9 @@ class RunCharts(PlayingPage, Charted):
         self.session.jobs.start(self, "chart", self._go(run.cycle))
 
 
-def _together(world: Any) -> dict[str, tuple[Column, dict[str, str]]]:
+def _together(world: DilemmaOutline) -> dict[str, tuple[Column, dict[str, str]]]:
     """Return by name each chart of several columns: its heading, and each column's label."""
-    known, names, found = names_in(world), actions.names_in(world), {}
+    known, names, found = world.measure_names, actions.names_in(world), {}
     played = {f"played_{name}": name for name in names}
     enough = names[:1] if len(names) == 2 else names  # the other share is the rest
     by_role = {f"{role}_played_{name}": f"{role}: {name}" for role in ROLES for name in enough}
@@ -119,15 +126,15 @@ def _together(world: Any) -> dict[str, tuple[Column, dict[str, str]]]:
     return found
 
 
-def _in_place_of_modes(world: Any, shown: Sequence[str]) -> str:
+def _in_place_of_modes(world: DilemmaOutline, shown: Sequence[str]) -> str:
     """Return a column to chart where no method has a mode, so that "In NR" would be empty."""
-    known = names_in(world)
+    known = world.measure_names
     of_modes = ("cycle", *Modes.titles, "mode_clustering")
     others = (n for n in ("sitting_out", *known) if n in known and n not in (*shown, *of_modes))
     return next(others, "nr_share")
 
 
-def _colours(world: Any, labels: Iterable[str]) -> list[str | None]:
+def _colours(world: DilemmaOutline, labels: Iterable[str]) -> list[str | None]:
     """Return the stage's colours for these actions, or [] if they form a scale, which is pale."""
     names = actions.names_in(world)
     known = dict(zip(names, actions.colours(names), strict=True))

@@ -8,8 +8,8 @@ import numpy as np
 from ....agents.common.errors import InputError
 from ....experiments.trials import TrialJob, run_job
 from ....model import DilemmaSettings
+from ....model.interface import code_of, outline_for
 from ....model.settings import RoomySettings
-from ....model.worlds import world_of
 from ... import words
 from ..game.seating import as_in_its_paper
 from ..game.table import training_for
@@ -26,7 +26,8 @@ def bands(setup: dict[str, Any]) -> list[dict[str, Any]]:
     for method in dict.fromkeys([*setup["methods"], *USUAL]):
         with suppress(InputError):
             settings = as_in_its_paper(given.replace(method=method))
-            able[method] = settings, world_of(settings, 0).roster.played[0]
+            outline_for(settings, 0)  # This raises if the method cannot play the game.
+            able[method] = settings, code_of(settings.method)
     room = tuple(dict.fromkeys(played for _, played in able.values()))
     ends = np.arange(1, setup["rounds"] + 1)
     found = []

@@ -7,6 +7,7 @@ import numpy as np
 from ....agents.common.errors import InputError
 from ....agents.parts import Memory
 from ....model import Game
+from ....model.interface import Outline
 from ....model.plots import actions
 from ...forms import game_form
 from ...forms.moves import paid_against
@@ -16,7 +17,7 @@ MOST_CASES = 5  # numbers of cooperating partners that are spelt out
 ABSENCE = "If time runs out, your last move is repeated. In your first round, one is drawn."
 
 
-def labels(world: Any) -> list[list[str]]:
+def labels(world: Outline) -> list[list[str]]:
     """Return for each role what its buttons say."""
     verbs, noun = actions.verbs(world), actions.noun(world).capitalize()
     return [

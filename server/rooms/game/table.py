@@ -8,8 +8,8 @@ from ....agents.parts import Memory
 from ....agents.person import Person
 from ....experiments.sweeps.plan import WORK_A_SECOND
 from ....model import DilemmaModel, DilemmaSettings, limits
+from ....model.interface import cost_of, dilemma_of, outline_for, outline_of, use_one_thread
 from ....model.settings.mixes import name_of
-from ....model.worlds.dilemma import DilemmaWorld
 from ...forms import game_form
 from . import rules
 from .plan import GamePlan
@@ -27,11 +27,11 @@ class GameTable:
             self.model = model = DilemmaModel(DilemmaSettings.of(setup["settings"]), watch=[])
         self.players: list[int | None] = [None] * len(self.methods)
         if setup["training"]:
-            model.world.one_thread = True
+            use_one_thread(model)
             model.run(setup["training"])
-            for name in model.world.stage.declared(Memory):  # the class gets a full commons
-                model.intervene(name, getattr(model.world.stage, name))
-        model.watch("all" if model.world.size <= 100 else [])
+            for name in model.game.stage.declared(Memory):  # the class gets a full commons
+                model.intervene(name, getattr(model.game.stage, name))
+        model.watch("all" if outline_of(model).size <= 100 else [])
 
     def play(self, players: list[int | None], moves: dict[int, int]) -> dict[str, Any]:
         """Play one round with these people in the seats, and return all that happened in it."""
@@ -40,13 +40,13 @@ class GameTable:
         for place, action in sorted(moves.items()):
             model.intervene("force", action, place)
         model.step()
-        storage, partners = model.world.storage, model.world.partners
-        found = {name: storage[name[:-1]].tolist() for name in ("actions", "rewards", "modes")}
-        found["state"] = {
-            m.title: storage[m.key].tolist() for m in model.world.stage.declared(Memory).values()
-        }
-        if "matching" in model.world.society.rules:
-            found["links"] = [partners.of(seat).tolist() for seat in range(len(players))]
+        world = dilemma_of(model)
+        keys = ("action", "reward", "mode")
+        found = {f"{key}s": world.agent_values(key).tolist() for key in keys}
+        state = world.stage.declared(Memory).values()
+        found["state"] = {each.title: world.agent_values(each.key).tolist() for each in state}
+        if "matching" in world.society.rules:
+            found["links"] = [world.partners.of(seat).tolist() for seat in range(len(players))]
         return {"players": list(players), "moved": sorted(moves), **found}
 
     def _seat(self, players: list[int | None]) -> None:
@@ -82,7 +82,7 @@ def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dic
         settings, seats, rounds = seat(
             plan, len(people), 1 if is_rehearsal else secrets.randbits(52)
         )
-        world = DilemmaWorld(settings)
+        world = outline_for(settings, settings.seed or 0)
     game, size, links = world.game, world.size, world.partners
     roles, degrees = world.roles.tolist(), links.degrees.tolist()
     if not all(degrees):
@@ -105,7 +105,7 @@ def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dic
         "links": [links.of(place).tolist() for place in range(size)],
         "actions": world.action_names,
         "buttons": buttons,
-        "columns": getattr(world.space, "height", 0),
+        "columns": getattr(settings.actual_space(), "height", 0),
         "words": rules.in_words(plan, game),
         "payoffs": {
             f"{role} {count}": rules.payoffs(game, buttons, role, count)
@@ -117,5 +117,5 @@ def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dic
 
 def training_for(settings: DilemmaSettings) -> int:
     """Return the game's usual cycles of training, or as many as fit in a few seconds."""
-    work = DilemmaWorld.estimate(settings).cycle_work
+    work = cost_of(settings).cycle_work
     return int(min(game_form.training(settings.game), TRAINING_SECONDS * WORK_A_SECOND / work))

@@ -95,7 +95,7 @@ def test_a_method_that_cannot_be_compiled_says_why_and_still_plays(tab):
 
 
 def test_every_method_can_be_shown(loaded, monkeypatch):
-    monkeypatch.setattr(compiling, "_ask", lambda model: NotImplemented)  # so all play in Python
+    monkeypatch.setattr(compiling, "ask_for_loop", lambda model: NotImplemented)  # all in Python
     session = Session()
     ask(session, "set", value={"size": 2})
     for name in (*METHODS, "Sulky", "envious"):
