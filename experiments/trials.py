@@ -41,7 +41,7 @@ class TrialJob(NamedTuple):
     spare: list[Start] | None = None  # holds the last job's start, and takes this one's
 
 
-class Played(NamedTuple):
+class PlayedTrial(NamedTuple):
     world: World
     rows: np.ndarray  # of totals, one for each of the job's ends, or just the window's
     further: Mapping[str, float] = {}  # columns that are not means over cycles
@@ -112,7 +112,7 @@ class Meter:
 
 def run_job(job: TrialJob, meter: Meter | None = None) -> JobResult:
     meter = meter or Meter()
-    finished: dict[int, Played] = {}
+    finished: dict[int, PlayedTrial] = {}
     errors: dict[int, str] = {}
     payoffs: Payoffs = {}
     with_agents, worlds = job.settings.has_own_agents(), _Worlds(job, payoffs)
@@ -151,12 +151,12 @@ class _Worlds:
         self.is_first = True
         self.blank = self.rows = np.zeros((0, 0))
 
-    def play(self, seed: int, meter: Meter) -> Played:
+    def play(self, seed: int, meter: Meter) -> PlayedTrial:
         world = self._at_start(seed)
         if self.job.stopping:
             return _play_until_stable(world, self.job, self.job.stopping, meter)
         self.rows[...] = self.blank  # Handing the loop new rows would slow a short trial.
-        return Played(world, _play_rows(world, self.rows, meter).copy())
+        return PlayedTrial(world, _play_rows(world, self.rows, meter).copy())
 
     def _at_start(self, seed: int) -> World:
         if self.start:
@@ -194,7 +194,9 @@ def _note_payoffs(world: World, payoffs: Payoffs) -> None:
                 payoffs[partners] = world.game.payoffs(partners)
 
 
-def _play_until_stable(world: World, job: TrialJob, stopping: UntilStable, meter: Meter) -> Played:
+def _play_until_stable(
+    world: World, job: TrialJob, stopping: UntilStable, meter: Meter
+) -> PlayedTrial:
     world.follow_policy(stopping.patience)
     _play_rows(world, blank_rows([stopping.limit], world.width), meter)
     stop = Stop(world.cycle, world.cycle >= world.stable_at)
@@ -202,7 +204,7 @@ def _play_until_stable(world: World, job: TrialJob, stopping: UntilStable, meter
     further = {**stop.columns(), **(job.examine(world) if job.examine else {})}
     world.follow_policy(MAX_CYCLES)  # never, but so that the same loop plays the window
     window = blank_rows([stop.cycle + job.window], world.width)
-    return Played(world, _play_rows(world, window, meter), further)
+    return PlayedTrial(world, _play_rows(world, window, meter), further)
 
 
 def _play_rows(world: World, rows: np.ndarray, meter: Meter) -> np.ndarray:
@@ -217,7 +219,7 @@ def _play_rows(world: World, rows: np.ndarray, meter: Meter) -> np.ndarray:
     return rows
 
 
-def _play_with_agents(job: TrialJob, seed: int, meter: Meter, payoffs: Payoffs) -> Played:
+def _play_with_agents(job: TrialJob, seed: int, meter: Meter, payoffs: Payoffs) -> PlayedTrial:
     model, before = MODELS[job.settings.kind](job.settings, rng=seed, watch=[]), meter.cycles
     _note_payoffs(model.world, payoffs)
 
@@ -227,14 +229,14 @@ def _play_with_agents(job: TrialJob, seed: int, meter: Meter, payoffs: Payoffs) 
     if job.stopping is None:
         clock_of(model).run_through(job.ends, follow)
         rows = timeline_of(model).recording.rows
-        return Played(model.world, merged(rows, job.ends.searchsorted(rows[:, CYCLE])))
+        return PlayedTrial(model.world, merged(rows, job.ends.searchsorted(rows[:, CYCLE])))
     stop = job.stopping.play(model, int(job.ends[-1]), follow)
     meter.add(job.stopping.limit - stop.cycle)
     rows = timeline_of(model).recording.rows
-    return Played(model.world, merged(rows, rows[:, CYCLE] > stop.cycle)[-1:], stop.columns())
+    return PlayedTrial(model.world, merged(rows, rows[:, CYCLE] > stop.cycle)[-1:], stop.columns())
 
 
-def _batch(job: TrialJob, first: int, played: Sequence[Played]) -> Batch:
+def _batch(job: TrialJob, first: int, played: Sequence[PlayedTrial]) -> Batch:
     rows = np.array([each.rows for each in played])
     in_window = slice(None) if job.stopping else job.ends > job.ends[-1] - job.window
     totals = rows[:, in_window].sum(axis=1, keepdims=True)

@@ -50,7 +50,7 @@ def _of_each_player(parameter: Parameter) -> PlainValidator:
     return PlainValidator(lambda value: tuple(map(parameter.check, _both(value))))
 
 
-class _Bargain(Settings):
+class _BargainingBase(Settings):
     history: Annotated[tuple[History, History], BeforeValidator(_both)] = setting(
         (3, 3), "* the number of joint moves in a state"
     )
@@ -70,7 +70,7 @@ _parameters: Any = {
     )
     for name, each in PQh.own_parameters().items()
 }
-_WithPlayers: Any = create_model("_WithPlayers", __base__=_Bargain, **_parameters)
+_WithPlayers: Any = create_model("_WithPlayers", __base__=_BargainingBase, **_parameters)
 
 
 class BargainingSettings(_WithPlayers):

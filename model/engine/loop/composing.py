@@ -185,11 +185,11 @@ def _keepers(game: type[StageGame]) -> list[Step]:
 
 
 def _keeper(key: str, kept_key: str) -> Step:
-    class Pair(Part):
+    class KeptState(Part):
         present, kept = Field[Any](key), Field[Any](kept_key, writable=True)
 
     def keep(agent: Turn) -> None:
-        pair = view(Pair, agent.world, agent.index)
+        pair = view(KeptState, agent.world, agent.index)
         pair.kept = pair.present
 
     return keep
