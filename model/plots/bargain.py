@@ -9,11 +9,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from ...agents.common.errors import InputError
-from ..engine.state.recording import merged
 from ..games.bargain import BargainingGame
-from ..interface import outline_of
+from ..interface import merged, outline_of
 from ..measures.adding import CYCLE
-from ..past.timeline import timeline_of
 from .canvas import legend_beside
 from .palette import COLORS
 
@@ -73,7 +71,8 @@ class Bargain:
         legend_beside(ax, entries)
 
     def draw(self, ax: Axes) -> list[Artist]:
-        if not len(rows := timeline_of(self.model).recording.rows):
+        rows = self.model._timeline.recording.rows  # past/ imports plots/, so not `timeline_of`
+        if not len(rows):
             return []
         parts = merged(rows, (rows[:, CYCLE] - 1) * _POINTS // self.model.cycle)
         columns = outline_of(self.model).columns(parts)
