@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
 import numpy as np
@@ -14,7 +14,8 @@ from .declarations import Array, Field
 Columns: TypeAlias = Any  # the world as parts see it: `world.reward[i]`, `world.cycle`
 P = TypeVar("P", bound="Part")
 F = TypeVar("F", bound=Callable)
-PLACES = ("choose", "be paid", "learn", "measure")  # the phases before which a part may bring one
+# The phases before which a part may bring one. What comes before "all" opens the agents' turns.
+PLACES = ("all", "choose", "be paid", "learn", "measure")
 
 
 def phase(*, before: str) -> Callable[[F], F]:
@@ -22,13 +23,12 @@ def phase(*, before: str) -> Callable[[F], F]:
 
     All agents finish it before the phase that is named begins.
     """
-    place = look_up("phase", before, PLACES)
+    return partial(placed, look_up("phase", before, PLACES[1:]))
 
-    def mark(function: F) -> F:
-        vars(function)["comes_before"] = place
-        return function
 
-    return mark
+def placed(before: str, function: F) -> F:
+    vars(function)["comes_before"] = before
+    return function
 
 
 class _PartType(type):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..common.errors import InputError, quoted
 from .declarations import Declared, Field, Memory
-from .part import Part, phase, view
+from .part import Part, placed, view
 
 
 class Published(Declared[Any]):
@@ -19,8 +19,8 @@ class Public:
         mood = Memory(0.0)
         mood_of = Public("mood")  # self.mood_of(now.partner(0))
 
-    It gives the value that the memory had when the cycle began, so the order of the agents' turns
-    cannot matter. For an agent whose method makes no such memory public, it gives 0.
+    It gives the value that the memory had when this cycle's turns began, so their order cannot
+    matter. For an agent whose method makes no such memory public, it gives 0.
     """
 
     def __init__(self, memory: str) -> None:
@@ -41,7 +41,6 @@ class Public:
         class Pair(Part):
             own, shown = Field[Any](own_key), Field[Any](published.key, writable=True)
 
-        @phase(before="choose")
         def publish(self: Part, now: Part) -> None:
             pair = view(Pair, self.world, self.index)
             pair.shown = pair.own
@@ -51,7 +50,7 @@ class Public:
                 raise IndexError("There is no agent with that index")
             return view(Pair, self.world, agent).shown
 
-        setattr(part, f"publish {memory.name}", publish)
+        setattr(part, f"publish {memory.name}", placed("all", publish))
         setattr(part, name, read)
 
     if TYPE_CHECKING:
