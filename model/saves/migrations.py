@@ -22,6 +22,9 @@ def upgraded(
         arrays = upgrade(header, arrays)
         arrays["met"] = arrays["partner_counts"].astype(np.uint32)
     arrays.setdefault("next_state", arrays["state"])  # Between cycles, the two are the same.
+    of_model = header["attributes"].get("model", {})
+    if "compiled" in of_model:  # A user's own, from before models had one.
+        of_model["own_compiled"] = of_model.pop("compiled")
     return header, arrays
 
 
