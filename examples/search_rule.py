@@ -12,12 +12,7 @@ import sys
 import numpy as np
 from scipy.optimize import differential_evolution
 
-from dilemmas.experiments.reproductions.scoreboard import (
-    PARTS,
-    ScoreboardSize,
-    adaptive_with,
-    score,
-)
+from dilemmas.experiments.reproductions.scoreboard import PARTS, Size, adaptive_with, score
 
 make_rule = adaptive_with  # any function from constants to a method or a rule
 BOUNDS = {
@@ -28,11 +23,7 @@ BOUNDS = {
 }
 SEED = 1  # the scoreboard uses another, so that it tests on new trials and new games
 QUICK = "--quick" in sys.argv
-SIZE = (
-    ScoreboardSize(trials=10, games=5, side=4)
-    if QUICK
-    else ScoreboardSize(trials=200, games=100, side=20)
-)
+SIZE = Size(trials=10, games=5, side=4) if QUICK else Size(trials=200, games=100, side=20)
 
 
 def scores(method):

@@ -21,7 +21,7 @@ from .engine.loop.threads import cores as cores
 from .engine.state.layout import Actions
 from .engine.state.recording import merged as merged
 from .engine.state.roster import Roster
-from .engine.state.sizes import Size as Size
+from .engine.state.sizes import Cost as Cost
 from .engine.world import Compiling
 from .games.game import Game, Names
 from .games.stage import StageGame
@@ -143,7 +143,7 @@ def outline_for(settings: Settings, seed: int) -> Outline:
     return world_of(settings, seed)
 
 
-def cost_of(settings: Settings) -> Size:
+def cost_of(settings: Settings) -> Cost:
     """Return the memory and work that a model would need, or refuse if that is too much."""
     return WORLDS[settings.kind].estimate(settings)
 

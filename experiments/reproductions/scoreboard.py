@@ -35,13 +35,13 @@ TABLE, _TRIALS = "scoreboard.csv", "adaptive-trials"
 _BUILT_IN = (*PAPER_METHODS, "adaptive", "always-D", "tit-for-tat")  # these share their loops
 
 
-class ScoreboardSize(NamedTuple):
+class Size(NamedTuple):
     trials: int = 1000  # of each small game
     games: int = 200  # random ones, five trials each
     side: int = 50  # of the lattice
 
 
-FULL = ScoreboardSize()
+FULL = Size()
 
 
 def adaptive_with(*in_order: float, **constants: float) -> Method:
@@ -73,7 +73,7 @@ class _Test(NamedTuple):
     window: int = 5
 
 
-def _tests(method: Any, size: ScoreboardSize) -> dict[str, list[_Test]]:
+def _tests(method: Any, size: Size) -> dict[str, list[_Test]]:
     """Return the tests of each of PARTS. Stored trials go by their test's place in this order."""
     many, few = size.trials, max(2, size.trials // 5)
     lattice = {"space": f"lattice:{size.side}x{size.side}"}
@@ -109,7 +109,7 @@ def _tests(method: Any, size: ScoreboardSize) -> dict[str, list[_Test]]:
 
 def score(
     method: Any,
-    size: ScoreboardSize = FULL,
+    size: Size = FULL,
     seed: int = SEED,
     parts: Sequence[str] = PARTS,
     settings: Mapping[str, Any] | None = None,
@@ -183,24 +183,24 @@ def reproduce(
     size, seed = _size(checked.trials), checked.seed
     with Folder(out, ours_if=[_TRIALS, TABLE]) as folder:
 
-        def write(size: ScoreboardSize, parts: Sequence[str], place: Folder) -> pd.DataFrame:
+        def write(size: Size, parts: Sequence[str], place: Folder) -> pd.DataFrame:
             table = _score_all(size, seed, parts, folder.path / _TRIALS, progress, running)
             place.write_csv(table.reset_index(), TABLE)
             return table
 
         if earlier := _earlier_size(folder, size, seed):  # whose trials are among ours
-            recorded = ("seed", *ScoreboardSize._fields)
+            recorded = ("seed", *Size._fields)
             migration.adopt_scoreboard(folder, recorded, PARTS, partial(write, earlier))
         (folder.path / _TRIALS).mkdir(exist_ok=True)
         write_record(folder, {"seed": seed, **size._asdict()})
         return write(size, PARTS, folder)
 
 
-def _size(trials: int) -> ScoreboardSize:
-    return ScoreboardSize(trials, min(FULL.games, trials))
+def _size(trials: int) -> Size:
+    return Size(trials, min(FULL.games, trials))
 
 
-def _earlier_size(folder: Folder, size: ScoreboardSize, seed: int) -> ScoreboardSize | None:
+def _earlier_size(folder: Folder, size: Size, seed: int) -> Size | None:
     """Return the size of the folder's scoreboard, if any. Refuse one that is not extended."""
     record = read_record(folder.path)
     trials = record.get("trials")
@@ -215,7 +215,7 @@ def _earlier_size(folder: Folder, size: ScoreboardSize, seed: int) -> Scoreboard
 
 
 def _score_all(
-    size: ScoreboardSize,
+    size: Size,
     seed: int,
     parts: Sequence[str],
     keep_in: Path,

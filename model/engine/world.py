@@ -97,7 +97,7 @@ class World(ABC):
 
     @classmethod
     @abstractmethod
-    def estimate(cls, settings: Any) -> sizes.Size:
+    def estimate(cls, settings: Any) -> sizes.Cost:
         """Return what these settings need, or refuse them if that is too much."""
 
     @abstractmethod

@@ -9,7 +9,7 @@ from ...agents.now import EXPLORED
 from ...agents.parts import Parameter, Table
 from .. import limits
 from ..engine.state.integrity import require
-from ..engine.state.sizes import Size
+from ..engine.state.sizes import Cost
 from ..engine.world import World
 from ..games.bargain import BargainingGame
 from ..games.paying import tabled
@@ -43,11 +43,11 @@ class BargainingWorld(World):
         self.storage["state"][:] = self.storage["next_state"][:] = all_a
 
     @classmethod
-    def estimate(cls, settings: BargainingSettings) -> Size:
+    def estimate(cls, settings: BargainingSettings) -> Cost:
         memory = 64 * sum(4**history for history in settings.history)
         what = f"Tables for a history of {max(settings.history)}"
         limits.check_memory(memory, what, "Use a shorter history.", "history")
-        return Size(memory, 1, 1000 + memory / 100)
+        return Cost(memory, 1, 1000 + memory / 100)
 
     def check_fits(self, partners: Links, neighbors: Links, tables: float) -> float:
         return self.estimate(self.settings).memory

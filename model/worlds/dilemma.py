@@ -161,7 +161,7 @@ class DilemmaWorld(World):
         return _is_dealt(self.given) or _starts_by_luck(self.given, self.observation)
 
     @classmethod
-    def estimate(cls, settings: DilemmaSettings) -> sizes.Size:
+    def estimate(cls, settings: DilemmaSettings) -> sizes.Cost:
         space = settings.actual_space()
         observation = OBSERVATIONS[settings.observe or settings.coarse_observation()]
         agents, degree = space.agent_count, space.mean_degree
@@ -176,7 +176,7 @@ class DilemmaWorld(World):
         start = drawing if is_rebuilt else 500 + memory / 500
         is_greedy = all(str(each).startswith("epsilon-greedy") for each in settings.methods())
         weighed = 2 if is_greedy else actions  # they compare a whole row at once
-        return sizes.Size(memory, (agents + links / 40) * weighed / 2, start)
+        return sizes.Cost(memory, (agents + links / 40) * weighed / 2, start)
 
     def check_fits(self, partners: Links, neighbors: Links, tables: float) -> float:
         links = len(partners.targets) + (neighbors is not partners) * len(neighbors.targets)

@@ -44,14 +44,14 @@ def test_the_literal_discount_does_not_give_table_1():
 
 
 def test_adaptive_meets_its_targets():
-    size, parts = scoreboard.ScoreboardSize(trials=400, games=100, side=20), scoreboard.PARTS
+    size, parts = scoreboard.Size(trials=400, games=100, side=20), scoreboard.PARTS
     ours, ar = scoreboard.score("adaptive", size), scoreboard.score("AR", size, parts=parts[2:4])
     assert all(scoreboard.targets_met(ours.score, ar.score).values())
 
 
 def test_adaptive_starts_slowly():
     size, tests = (
-        scoreboard.ScoreboardSize(trials=200),
+        scoreboard.Size(trials=200),
         "reward over all {} cycles prisoners-dilemma",
     )
     ours, ar = (scoreboard.score(m, size, parts=["whole run"]) for m in ("adaptive", "AR"))
@@ -60,7 +60,7 @@ def test_adaptive_starts_slowly():
 
 
 def test_the_scoreboard_gives_the_numbers_of_a_plain_sweep():
-    method, size = "adaptive:patience=50", scoreboard.ScoreboardSize(trials=5)
+    method, size = "adaptive:patience=50", scoreboard.Size(trials=5)
     mix = {"method": [method, *["always-D"] * 3]}
     plain = run_sweep(Sweep(trials=5, seed=scoreboard.SEED, window=5, settings=mix)).summary
     scored = scoreboard.score(method, size, parts=["defectors"])
@@ -71,7 +71,7 @@ def test_the_scoreboard_gives_the_numbers_of_a_plain_sweep():
 def test_the_scoreboard_quietly_continues_the_trials_of_a_plain_sweep(tmp_path):
     kept = Sweep(trials=2, seed=1, window=5, settings={"method": ["always-D"] * 4})
     run_sweep(kept, tmp_path / "test-1", tables=False)
-    size = scoreboard.ScoreboardSize(trials=3)
+    size = scoreboard.Size(trials=3)
     scored = scoreboard.score("always-D", size, 1, parts=["defectors"], keep_in=tmp_path)
     assert scored.score.item() == -2
 

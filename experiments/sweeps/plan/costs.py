@@ -3,7 +3,7 @@
 import math
 
 from ....model import limits
-from ....model.interface import Size
+from ....model.interface import Cost
 
 WORK_A_SECOND = 25_000_000  # on one core; work is in agent-cycles of a small group
 _SLOWNESS_OF_PYTHON = 300  # where agents of the user's own class take their turns
@@ -11,7 +11,7 @@ _WORK_A_ROW = 100
 _BYTES_A_ROW = 250  # of results, on disk
 
 
-def work_of_trial(size: Size, cycles: int, rows: int, has_own_agents: bool) -> float:
+def work_of_trial(size: Cost, cycles: int, rows: int, has_own_agents: bool) -> float:
     slowness = _SLOWNESS_OF_PYTHON if has_own_agents else 1
     return size.start_work + size.cycle_work * cycles * slowness + _WORK_A_ROW * rows
 

@@ -14,7 +14,7 @@ from ....agents.common.errors import InputError, look_up, quoted
 from ....agents.common.spec import Spec, Whole
 from ....model import MODELS, Game, Measure, files, limits
 from ....model.clock import Cycles, check_cycles, row_ends
-from ....model.interface import Size, cost_of
+from ....model.interface import Cost, cost_of
 from ....model.settings import Seed, observing_alike
 from ....model.settings.mixes import bare_name
 from ...output.headlines import own_titles, state_titles
@@ -229,7 +229,7 @@ class Sweep(Spec):
         return cuts[cuts > 0]
 
     @cached_property
-    def sizes(self) -> dict[str, Size]:
+    def sizes(self) -> dict[str, Cost]:
         """What each cell's model costs, by key."""
         return {cell.key: cost_of(cell.settings) for cell in self.cells}
 

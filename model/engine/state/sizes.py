@@ -17,7 +17,7 @@ from ...spaces.regular import Group, Space
 _BYTES_AN_AGENT = 900  # its records, and its Mesa agent
 
 
-class Size(NamedTuple):
+class Cost(NamedTuple):
     """What a model costs. Work is in agent-cycles of a small group."""
 
     memory: float
