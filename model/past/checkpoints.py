@@ -1,5 +1,6 @@
 """The states from which a run can be played again, and when another is worth keeping."""
 
+import copy
 import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -66,6 +67,11 @@ class Checkpoints:
     def until(self, cycle: int, applied: int) -> "Checkpoints":
         """Those up to that point. A checkpoint never changes, so they are shared."""
         return Checkpoints(*(c for c in self._kept if c.cycle <= cycle and c.applied <= applied))
+
+    def copy(self) -> "Checkpoints":
+        other = copy.copy(self)
+        other._kept = list(self._kept)
+        return other
 
     def add(self, checkpoint: Checkpoint) -> None:
         self._kept.append(checkpoint)

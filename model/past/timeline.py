@@ -232,7 +232,7 @@ class Timeline:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Timeline":
         other = memo[id(self)] = object.__new__(Timeline)
         vars(other).update(copy.deepcopy(self.__getstate__() | {"checkpoints": None}, memo))
-        other.checkpoints, other._code = Checkpoints(*self.checkpoints), self._code
+        other.checkpoints, other._code = self.checkpoints.copy(), self._code
         return other
 
 
