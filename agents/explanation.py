@@ -88,7 +88,7 @@ def leading(values: Any, most: int = 4) -> list[int]:
 def valued(names: Sequence[str], values: Any) -> str:
     """'C at 2 and D at 3'."""
     *first, last = (f"{names[action]} at {values[action]:.4g}" for action in leading(values))
-    others = ", and the others no higher" * (len(first) + 1 < len(names))
+    others = ", and the others no higher" if len(first) + 1 < len(names) else ""
     return f"{', '.join(first)} and {last}{others}"
 
 

@@ -117,5 +117,5 @@ def comparison(me: Imitator, now: Now, temperature: float) -> str:
     chance = me.chance
     if chance == BY_FERMI:
         chance = softmax([me.own_fitness, me.their_fitness], temperature)[1]
-    odds = f", so the chance was {chance:.1%}" * (me.chance < 1)
+    odds = f", so the chance was {chance:.1%}" if me.chance < 1 else ""
     return f"{text}{me.their_fitness:.4g}{odds}."

@@ -55,8 +55,8 @@ class Learner(Player):
         ours = (name for name, member in vars(Learner).items() if isinstance(member, property))
         names = [*ours, "reward", "state"]
         found = {n: getattr(cls, n) for n in names if getattr(cls, n) is not getattr(Learner, n)}
-        for name in found.keys() - {"method", *SHARED}:
-            raise InputError(f"{cls.__name__} cannot redefine {name}: the model keeps it.")
+        if taken := found.keys() - {"method", *SHARED}:
+            raise InputError(f"{cls.__name__} cannot redefine {min(taken)}: the model keeps it.")
         return found
 
     def __init_subclass__(cls, **options: Any) -> None:

@@ -28,7 +28,7 @@ class Player(mesa.Agent):
     """An agent whose state lives in its model's world, at `index`."""
 
     _originals: ClassVar[dict[str, Any]] = {}  # the hooks that compiled code stands in for
-    model: Any
+    model: Any  # a CycleModel, which this package comes before
 
     def __init__(self, model: Any, index: int | None = None) -> None:
         if not index == len(model.players) < model.world.size:

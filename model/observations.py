@@ -73,7 +73,7 @@ class Joint(Observation):
         for _ in range(scene.partners):
             seen, action = divmod(seen, len(scene.other))
             others.append(scene.other[action])
-        between = "," * any(len(name) > 1 for name in scene.other)
+        between = "," if any(len(name) > 1 for name in scene.other) else ""
         return f"{scene.own[seen]}|{between.join(reversed(others))}"
 
     @staticmethod

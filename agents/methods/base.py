@@ -80,28 +80,26 @@ class Method(NamedPart):
         """Why it did what it did in its last cycle. By default: its memory and its notes."""
         names = [name for name in self.declared(Memory, Note) if not hasattr(Method, name)]
         values = ", ".join(f"{name} {getattr(self, name):.4g}" for name in names)
-        mode = MODE_NAMES[now.mode]
-        return " ".join(
-            [
-                f"Its method: {self.summary}." if self.summary else "Its own rule chose.",
-                *[f"It is in {mode}."] * bool(mode),
-                *[f"It now has {values}."] * bool(values),
-            ]
-        )
+        sentences = [f"Its method: {self.summary}." if self.summary else "Its own rule chose."]
+        if mode := MODE_NAMES[now.mode]:
+            sentences.append(f"It is in {mode}.")
+        if values:
+            sentences.append(f"It now has {values}.")
+        return " ".join(sentences)
 
     def __new__(cls, **parameters: Any) -> "Method":
-        for name in sorted(filter(cls.ignores, parameters)):
+        if unused := sorted(filter(cls.ignores, parameters)):
             own = ", ".join(cls.own_parameters())
             hint = f" Its own parameters are {own}." if own else ""
-            raise InputError(f"{cls.name} makes no use of {name}.{hint}", "method")
+            raise InputError(f"{cls.name} makes no use of {unused[0]}.{hint}", "method")
         return super().__new__(cls)
 
     @classmethod
     def prepare(
         cls, name: str, members: dict[str, Any], inherited: dict[str, Any]
     ) -> dict[str, Any]:
-        for taken in _RESERVED & members.keys():
-            raise InputError(f"{name} cannot redefine {taken}: the engine keeps it.")
+        if taken := _RESERVED & members.keys():
+            raise InputError(f"{name} cannot redefine {min(taken)}: the engine keeps it.")
         shared = (k for k in SHARED if isinstance(members.get(k), Parameter))  # keep their ranges
         return super().prepare(name, members | {k: members[k].start for k in shared}, inherited)
 

@@ -156,8 +156,11 @@ class AutoSelect(SelfEvaluating):
         return rules.auto_select(self.condition1, self.condition2)
 
     def why(self, now: Now) -> str:
-        held = ["no action here looks worth taking"] * self.condition1
-        held += ["it got less than it had learnt to expect"] * self.condition2
+        held = []
+        if self.condition1:
+            held.append("no action here looks worth taking")
+        if self.condition2:
+            held.append("it got less than it had learnt to expect")
         return " and ".join(held).capitalize() or "It sees no sign of a dilemma"
 
     def questions(self, now: Now) -> tuple[Condition, ...]:

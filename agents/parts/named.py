@@ -25,8 +25,8 @@ class NamedPart(Part):
     def __init__(self, **parameters: Any) -> None:
         """The part with some parameters changed, to give to a model."""
         declared = self.settable()
-        for name in parameters.keys() - declared.keys():
-            raise unknown(f"parameter of {self.name}", name, declared)
+        if others := parameters.keys() - declared.keys():
+            raise unknown(f"parameter of {self.name}", min(others), declared)
         given = {name: declared[name].check(parameters[name]) for name in sorted(parameters)}
         implied, self.typed = self.implied(given), given
         usual = {k: each.start for k, each in self.own_parameters().items() if k not in implied}
@@ -61,13 +61,14 @@ class NamedPart(Part):
     ) -> dict[str, Any]:
         if "__init__" in members:
             raise InputError(f"{name} needs no __init__: declare a Parameter or a Memory.")
-        for taken in {"world", "index", "given", "declarations"} & members.keys():
-            raise InputError(f"{name} cannot redefine {taken}: the engine keeps it.")
+        if taken := {"world", "index", "given", "declarations"} & members.keys():
+            raise InputError(f"{name} cannot redefine {min(taken)}: the engine keeps it.")
         made: dict[str, Any] = {"name": name, "is_named": "name" in members}
         if line := (members.get("__doc__") or "").strip().partition("\n")[0].rstrip("."):
             made["summary"] = line[:1].lower() + line[1:]
         members = made | {key: _redeclared(v, inherited.get(key)) for key, v in members.items()}
-        return _owned(members, members.get("owner", cls.owner))
+        owner = members.get("owner", cls.owner)
+        return _owned(members, owner) if owner else members
 
     def __str__(self) -> str:
         return write_shorthand(self.name, [], getattr(self, "given", {}))
@@ -84,7 +85,8 @@ class NamedPart(Part):
 
 
 def _owned(members: dict[str, Any], owner: str) -> dict[str, Any]:
-    for key, member in members.items() if owner else ():
+    """The members of a game or a rule, whose keys say whose they are."""
+    for key, member in members.items():
         if isinstance(member, Array | Note):
             raise InputError(f"{members['name']}.{key}: only a method has tables and notes.")
         if isinstance(member, Declared):

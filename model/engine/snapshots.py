@@ -65,9 +65,10 @@ def restore(world: World, state: State) -> None:
             _fill(world, key, values)
         elif key.startswith(_OF_PARTS) and key not in storage.layout.declared:
             raise _no_longer_declared(key)
-    for parameter in SHARED.values() if world.structure.is_built_in else ():
-        for extreme in (storage[parameter.key].min(), storage[parameter.key].max()):
-            parameter.check(extreme)
+    if world.structure.is_built_in:  # Users' code may write any value.
+        for parameter in SHARED.values():
+            parameter.check(storage[parameter.key].min())
+            parameter.check(storage[parameter.key].max())
     world.check_restored()
     if world.society.rules:
         world.society.check_restored(storage, world.partners, len(world.labels))

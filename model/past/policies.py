@@ -13,6 +13,7 @@ from ...agents.methods import METHODS
 from ...agents.methods.base import Method
 from ...agents.methods.fixed import Fixed
 from ...agents.now import Now, Upcoming
+from ...agents.player import Player
 from ...agents.rules import D
 from .lives import visits_of
 from .replay import NoPast, check_cycle
@@ -40,7 +41,9 @@ class Policy:
         """In words, for the states that matter."""
         rows = self.table[self.table["matters"]]
         lines = [_in_words(state, row) for state, row in rows[:_MOST_IN_WORDS].iterrows()]
-        return lines + [f"And {len(rows) - len(lines):,} more states."] * (len(rows) > len(lines))
+        if len(rows) > len(lines):
+            lines.append(f"And {len(rows) - len(lines):,} more states.")
+        return lines
 
     def __str__(self) -> str:
         return "\n".join([f"Agent {self.agent} ({self.method})", self.verdict, *self.rule()])
@@ -50,8 +53,11 @@ class Policy:
 
 
 def _in_words(state: Any, row: Any) -> str:
-    details = [f"{row['visits']:,.0f} visit{'s' * (row['visits'] != 1)}"] * (row["visits"] > 0)
-    details += [f"{row['chance']:.1%} sure"] * pd.notna(row["chance"])
+    details = []
+    if row["visits"] > 0:
+        details.append("1 visit" if row["visits"] == 1 else f"{row['visits']:,.0f} visits")
+    if pd.notna(row["chance"]):
+        details.append(f"{row['chance']:.1%} sure")
     deed = "has no preference" if pd.isna(row["action"]) else f"plays {row['action']}"
     return f"In {state} it {deed}" + (f" ({', '.join(details)})." if details else ".")
 
@@ -65,7 +71,7 @@ def visits_in(model: "CycleModel", since: Any = None) -> list[np.ndarray] | None
         return None
 
 
-def policy_of(agent: Any, visits: np.ndarray | None) -> Policy:
+def policy_of(agent: Player, visits: np.ndarray | None) -> Policy:
     name, verdict, rows = _judged(agent, visits)
     world, mind, now = agent.model.world, agent._mind, agent._seen_as(Now)
     names, described = world.names_of_actions(agent.index), []
@@ -96,7 +102,7 @@ class Row(NamedTuple):
     matters: bool
 
 
-def _judged(agent: Any, visits: np.ndarray | None) -> tuple[str | None, str, list[Row]]:
+def _judged(agent: Player, visits: np.ndarray | None) -> tuple[str | None, str, list[Row]]:
     mind = agent._mind
     if agent._overrides("step", "choose"):
         return None, "Its own code chooses, so it has no greedy rule to read.", []
@@ -109,11 +115,12 @@ def _judged(agent: Any, visits: np.ndarray | None) -> tuple[str | None, str, lis
         return None, "It follows its partners, and has no rule by state.", []
     rows = _rows(agent, visits)
     name, verdict = _verdict(agent, rows, visits is not None and bool(visits.any()))
-    is_unknown = visits is None and agent.model.cycle > 0
-    return name, verdict + " Its visits to them are not known." * is_unknown, rows
+    if visits is None and agent.model.cycle > 0:
+        verdict += " Its visits to them are not known."
+    return name, verdict, rows
 
 
-def _rows(agent: Any, visits: np.ndarray | None) -> list[Row]:
+def _rows(agent: Player, visits: np.ndarray | None) -> list[Row]:
     """Without visits to go by, all states matter in which it has a preference."""
     mind, now, rows = agent._mind, agent._seen_as(Now), []
     if visits is None or not visits.any():
@@ -132,7 +139,7 @@ def _rows(agent: Any, visits: np.ndarray | None) -> list[Row]:
     return rows
 
 
-def _verdict(agent: Any, rows: list[Row], has_visits: bool) -> tuple[str | None, str]:
+def _verdict(agent: Player, rows: list[Row], has_visits: bool) -> tuple[str | None, str]:
     """A strategy must fit all states that matter. The others decide between those that do."""
     where = "the states that matter" if has_visits else "the states in which it has a preference"
     if not any(row.matters for row in rows):
@@ -152,7 +159,7 @@ def _verdict(agent: Any, rows: list[Row], has_visits: bool) -> tuple[str | None,
     return fitting[0], f"In {where}, it follows {fitting[0]}."
 
 
-def _answers(agent: Any, state: int) -> dict[str, int]:
+def _answers(agent: Player, state: int) -> dict[str, int]:
     """What each known strategy would play there."""
     world, index = agent.model.world, agent.index
     names = world.names_of_actions(index)

@@ -63,10 +63,11 @@ class WhatIf:
         else:
             latest, count = self.spread.index[self.spread["differing"] > 0][-1], len(self.affected)
             reach = float(self.affected["distance"].max())
+            links = "link" if reach == 1 else "links"
             lines += [
                 f"The futures part in cycle {self.parted_at:,}. By cycle {last:,}, {count:,} of "
                 f"{len(self.agents):,} agents have moved differently"
-                + (f", up to {reach:.0f} link{'s' * (reach != 1)} away." if reach > 0 else "."),
+                + (f", up to {reach:.0f} {links} away." if reach > 0 else "."),
                 "They still differ."
                 if latest == last
                 else f"The last move to differ is in cycle {latest:,}.",

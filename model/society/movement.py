@@ -77,4 +77,4 @@ class WalkAway(Movement):
             return ""
         why = f"{defectors} of its {partners} partners had defected" if partners else "It was alone"
         is_stuck = view(Whereabouts, self.world, self.index).target == STAY
-        return f"{why}{', but no cell was free' * is_stuck}."
+        return f"{why}, but no cell was free." if is_stuck else f"{why}."

@@ -18,18 +18,6 @@ USE_THE_ENGINE = {  # They play worlds with no model around them, or compile a l
     "experiments/sweeps/rehearsal.py",
     "experiments/sweeps/workers.py",
 }
-TYPED = (
-    *OUTER,
-    "model/attributes.py",
-    "model/engine/mesa/reporters.py",
-    "model/interface.py",
-    "model/measures",
-    "model/plots",
-    "model/printing.py",
-    "model/saves",
-    "model/society",
-    "model/worlds",
-)
 
 
 def files_in(*places):
@@ -79,7 +67,7 @@ def test_only_the_listed_experiments_reach_the_engine():
 
 
 def test_models_and_worlds_have_types():
-    assert offences(is_untyped_model, *TYPED) == []
+    assert offences(is_untyped_model, "model", *OUTER) == []
 
 
 def test_no_two_classes_share_a_name():

@@ -1,7 +1,7 @@
 """The models' DataCollector."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import mesa
 import numpy as np
@@ -12,6 +12,9 @@ from ....agents.player import Player
 from ...measures.adding import CYCLE
 from ..state.recording import Recording
 from .reporters import Columns, Reports, agent_reports, check_reporters, model_report
+
+if TYPE_CHECKING:
+    from ...base import CycleModel
 
 # Before 3.4.1, batch_run takes a row's position for its step.
 _BATCH_RUN_KNOWS_STEPS = hasattr(mesa.DataCollector(), "_collection_steps")
@@ -27,7 +30,7 @@ class Collector(mesa.DataCollector):
 
     def __init__(
         self,
-        model: Any,
+        model: "CycleModel",
         model_reporters: Any = None,
         agent_reporters: Any = None,
         tables: Any = None,
@@ -57,7 +60,7 @@ class Collector(mesa.DataCollector):
     def reads_the_model(self) -> bool:
         return bool(self.model_reporters or self.agent_reporters or self.agenttype_reporters)
 
-    def collect(self, model: Any) -> None:
+    def collect(self, model: "CycleModel") -> None:
         """Call your reporters. If one fails, no part of the row is kept."""
         if not self.reads_the_model:
             return
@@ -178,7 +181,7 @@ class Collector(mesa.DataCollector):
         if not isinstance(getattr(Collector, name, None), property):
             super().__setattr__(name, value)
 
-    def until(self, model: Any) -> "Collector":
+    def until(self, model: "CycleModel") -> "Collector":
         """For this model as it once was: the same reporters, and what they had said by then."""
         tables = {name: list(columns) for name, columns in self.tables.items()}
         other = Collector(

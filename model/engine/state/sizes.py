@@ -86,7 +86,7 @@ def remedy_for(observation: type[Observation], memory: int, actions: int) -> tup
     if actions > 2 and observation in (Joint, Count):
         return "observe", "Use observe='majority', or fewer actions or partners."
     advice = "Observe a count (observe='count'), or give agents fewer partners."
-    return "observe" * (observation is Joint), advice
+    return ("observe" if observation is Joint else ""), advice
 
 
 def links_in(space: Space, seed: int, field: str) -> Links:
