@@ -6,8 +6,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from cases import CASES
 from helpers import ROOT, agent_rows, memory_of, model_rows, ran, stepped
-from test_schedulers import CASES, Contrary, Envious, averaging
+from own_agents import Contrary, Envious, averaging
 
 from dilemmas import Method
 from dilemmas.agents import Learner

@@ -9,6 +9,8 @@ from urllib.parse import urlsplit
 import pytest
 from browser import SERVE, running
 from helpers import memory_of, ran
+from own_agents import Moody
+from screens import assert_shows
 from sessions import (
     ask,
     downloaded,
@@ -17,8 +19,6 @@ from sessions import (
     restarted,
     upload,
 )
-from test_app import assert_shows
-from test_sessions import Moody
 
 from dilemmas.model import DilemmaModel
 from dilemmas.server.sessions import tabs

@@ -8,9 +8,9 @@ from concurrent.futures import wait
 import pandas as pd
 import pytest
 from helpers import memory_of, ran
+from own_agents import Moody
 from sessions import ask, downloaded, model_in, refusal, reopened
 
-from dilemmas.agents import Learner
 from dilemmas.model import BargainingModel, DilemmaModel, Game
 from dilemmas.model.engine.compiler import background
 from dilemmas.model.past import checkpoints
@@ -18,14 +18,6 @@ from dilemmas.server.forms import links
 from dilemmas.server.runs import run
 from dilemmas.server.sessions.session import Session
 from dilemmas.server.transport.screening import is_expected, is_our_page
-
-
-class Moody(Learner):
-    calls = 0
-
-    def choose(self):
-        self.calls += 1
-        return self.calls % 7 == 0 or super().choose()
 
 
 @pytest.mark.parametrize("method", ["AR", Moody])

@@ -1,11 +1,10 @@
 """The app goes back on the model's own checkpoints, and only to a past that happened."""
 
-from pathlib import Path
-
 import pytest
-from helpers import memory_of, ran
+from helpers import ROOT, memory_of, ran
+from own_agents import Fickle
+from screens import codes_of
 from sessions import ask, last_answer, model_in, restarted, upload
-from test_truth import Fickle, codes_of
 
 from dilemmas.model import BargainingModel, DilemmaModel
 from dilemmas.model.past import checkpoints
@@ -65,9 +64,7 @@ def test_a_file_whose_log_lacks_a_change_is_not_given_another_past():
 
 
 def test_a_format_1_file_says_why_it_goes_no_further_back():
-    session, answer = opened(
-        (Path(__file__).parents[1] / "fixtures/dilemma-v1.dilemmas").read_bytes()
-    )
+    session, answer = opened((ROOT / "tests/fixtures/dilemma-v1.dilemmas").read_bytes())
     assert "no whole log" in answer["notice"] and answer["frame"]["first"] == 100
     assert "format 1" in last_answer(session, "go", value=99)["error"]["text"]
     saved = memory_of(model_in(session))

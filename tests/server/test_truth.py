@@ -1,9 +1,7 @@
 """What the app shows and hands over is what the model did."""
 
-import base64
 import io
 import json
-import random
 import runpy
 import shlex
 from pathlib import Path
@@ -11,7 +9,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import agent_rows, ran
-from sessions import ask, model_in
+from own_agents import Fickle
+from screens import codes_of
+from sessions import ask, downloaded, model_in
 
 from dilemmas.agents import Learner
 from dilemmas.model import BargainingModel, DilemmaModel, Game, InputError
@@ -20,11 +20,6 @@ from dilemmas.server.runs import run
 from dilemmas.server.sessions.session import Session
 
 CHICKEN = [6, 6, 2, 7, 7, 2, 0, 0]
-
-
-def downloaded(session, name):
-    file = ask(session, "download", name)["download"]
-    return file["name"], base64.b64decode(file["data"])
 
 
 @pytest.fixture
@@ -43,12 +38,6 @@ def written_by(tmp_path, monkeypatch):
 def assert_lines_write_the_downloads(session, written_by):
     files = dict(downloaded(session, name) for name in ("csv", "agents"))
     assert written_by(ask(session, "download", "python")["code"]) == files
-
-
-def codes_of(model, agent):
-    rows = agent_rows(model).xs(agent + 1, level="AgentID").tail(60)
-    modes = rows["mode"].astype(object).map({"DR": 1, "NR": 2}).fillna(0)
-    return (modes + 3 * rows["action"]).astype(int).tolist()
 
 
 def test_any_agents_past_appears_across_interventions_and_rewinds(monkeypatch):
@@ -85,14 +74,6 @@ def test_an_opened_run_says_what_cannot_be_known():
     timeline = ask(session, "select", value=3)["frame"]["timeline"]
     assert "opened at cycle 1,000" in timeline["unknown"]
     assert -1 not in timeline["lines"][0]["codes"][-10:]
-
-
-class Fickle(Learner):
-    """It does more than answer, so its answers alone do not give its past."""
-
-    def choose(self):
-        self.alpha = random.random()
-        return random.getrandbits(1)
 
 
 def test_a_run_that_does_not_repeat_is_not_given_another_past():

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
-from dilemmas.model import BargainingModel
+from dilemmas.model import BargainingModel, DilemmaModel
 
 ROOT = Path(__file__).parents[2]
 
@@ -36,6 +36,13 @@ def ran(model, cycles, every=None):
     """By the compiled loop, however few the cycles."""
     with choosing(model, compiled=True):
         model.run(cycles, every)
+    return model
+
+
+def in_python(cycles, **settings):
+    """A dilemma with seed 1 after these cycles. It goes on in Python, too."""
+    model = DilemmaModel(rng=1, compiled=False, **settings)
+    model.run(cycles, every=1)
     return model
 
 

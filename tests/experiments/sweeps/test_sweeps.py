@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from helpers import ROOT, model_rows, ran
+from own_agents import Contrary, averaging
 from scipy import stats
-from test_schedulers import Contrary, averaging
 
 from dilemmas.agents import Learner
 from dilemmas.experiments import Sweep, TrialsFailed, run_sweep

@@ -15,48 +15,14 @@ import mesa
 import numpy as np
 import pandas as pd
 import pytest
+from cases import CASES
 from helpers import ROOT, agent_rows, memory_of, model_rows, ran, stepped, tables_of
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dilemmas.agents import METHODS, Bargainer, InputError, Learner, rules
+from dilemmas.agents import Bargainer, InputError, Learner, rules
 from dilemmas.model import BargainingModel, Collector, DilemmaModel, Lattice
 from dilemmas.model.engine import playing
-
-
-class Envious(Learner):
-    alpha = 0.25
-
-    def evaluate(self):
-        return self.reward - max(other.evaluation for other in self.neighbors) / 10
-
-
-class Contrary(Learner):
-    def choose(self):
-        return 1 - super().choose() if self.luck() < 0.5 else 0
-
-
-def averaging(now):
-    now.memory1 += 0.1 * (now.reward - now.memory1)
-    return now.memory1 + now.neighbor_reward
-
-
-IN_GROUPS = [name for name, method in METHODS.items() if not method.for_pairs]
-CASES = {
-    "AR": lambda: DilemmaModel(noise=0.05, rng=1),
-    "all": lambda: DilemmaModel(method=IN_GROUPS, observe="count", noise=0.05, rng=1),
-    "moore": lambda: DilemmaModel(space="lattice:4x5,neighborhood=moore", neighbors=2, rng=2),
-    "mixed": lambda: DilemmaModel(
-        space="scale-free:30",
-        method={"AR": 0.4, "adaptive": 0.3, "grim": 0.3},
-        alpha={0.1: 0.5, 0.9: 0.5},
-        temperature_decay=0.97,
-        rng=3,
-    ),
-    "subclasses": lambda: DilemmaModel(method=["AR", Envious, "NR", Contrary, Envious], rng=4),
-    "rule": lambda: DilemmaModel(method=["AR", averaging, averaging], rng=5),
-    "bargaining": lambda: BargainingModel(history=(2, 0), exploration=0.2, rng=6),
-}
 
 
 @pytest.mark.parametrize("case", CASES)

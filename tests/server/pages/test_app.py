@@ -11,6 +11,7 @@ import pytest
 from browser import running
 from helpers import ROOT, ran
 from PIL import Image
+from screens import assert_shows
 
 from dilemmas.model import BargainingModel, DilemmaModel
 
@@ -19,13 +20,6 @@ NR, DR = (0, 114, 178), (230, 159, 0)
 
 def pixels(tab, selector):
     return Image.open(io.BytesIO(tab.page.locator(selector).screenshot())).convert("RGB")
-
-
-def assert_shows(tab, model):
-    assert tab.cycle == model.cycle
-    assert tab.texts(".disc b") == [agent.mode for agent in model.players]
-    deeds = [f"{a.action.name} got {a.reward:g}".replace("-", "−") for a in model.players]
-    assert tab.texts(".deed") == deeds
 
 
 def test_play_pause_step_and_reset(tab, open_tab):

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from helpers import tables_of
+from screens import FAULTS, middle_of
 from sessions import ask, restarted, unpacked
-from test_screens import FAULTS, middle_of
 
 from dilemmas.agents import Learner
 from dilemmas.model import DilemmaModel

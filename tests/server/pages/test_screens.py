@@ -5,45 +5,19 @@ import re
 import numpy as np
 import pytest
 from helpers import ran
+from screens import FAULTS, middle_of
 
 from dilemmas.model import DilemmaModel
 from dilemmas.server.pages.common import stage
 
 SCREENS = [(390, 720), (768, 1024), (1280, 600), (1920, 1080), (1366, 768)]
 LATTICE = "#model=dilemma&seed=4&space=lattice:50x50"
-# What runs off the screen or out of its card, is squeezed thin, or has shrunk to nothing.
-FAULTS = """async () => {
-    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
-    const all = selector => [...document.querySelectorAll(`.dl :is(${selector})`)]
-        .filter(each => each.checkVisibility());
-    const box = each => each.getBoundingClientRect();
-    const sticksOut = each => {
-        const holder = each.closest('.menu, dialog') ? null : each.parentNode.closest('.card');
-        const {left, right} = holder ? box(holder) : {left: 0, right: innerWidth};
-        return box(each).left < left - 1 || box(each).right > right + 1;
-    };
-    const shorter = (selector, least) =>
-        all(selector).filter(each => Math.min(box(each).width, box(each).height) < least);
-    return [
-        ...all('.card, .menu, dialog, button, select, input, table, .key').filter(sticksOut),
-        ...all('header .menu, dialog').filter(each => box(each).bottom > innerHeight),
-        ...all('main, .sidebar .scroll').filter(each => each.scrollWidth > each.clientWidth),
-        ...all('.lesson, .inspector, .sidebar').filter(each => box(each).width < 220),
-        ...shorter('.disc, .area', 36),
-        ...shorter('.stage canvas, .plane svg', 140),
-    ].map(each => each.outerHTML.slice(0, 80));
-}"""
 
 
 def assert_fits(tab):
     for width, height in SCREENS:
         tab.page.set_viewport_size({"width": width, "height": height})
         assert tab.page.evaluate(FAULTS) == [], (width, height)
-
-
-def middle_of(tab, selector):
-    box = tab.page.locator(selector).first.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def agent_at(tab, x, y):

@@ -3,37 +3,11 @@
 import json
 
 from helpers import ran
-from sessions import (
-    ask,
-)
+from screens import play, press, shown, sit
+from sessions import ask
 
 from dilemmas.model import DilemmaModel
 from dilemmas.server.sessions.session import Session
-
-
-def sit(tab, against="Against the learners"):
-    tab.click("Take this seat")
-    tab.click(against)
-
-
-def play(model, agent, moves):
-    """The agent's reward for each of these moves."""
-    rewards = []
-    for move in moves:
-        model.players[agent].force(move)
-        model.step()
-        rewards.append(model.players[agent].reward)
-    return rewards
-
-
-def shown(number):
-    return f"{number:.3g}".replace("-", "−")
-
-
-def press(tab, *keys):
-    for key in keys:
-        tab.page.keyboard.press(key)
-        tab.settle()
 
 
 def test_the_score_adds_up_and_survives_a_look_at_the_past(tab):

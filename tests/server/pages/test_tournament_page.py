@@ -5,8 +5,8 @@ import io
 import pandas as pd
 import pytest
 from helpers import by_cycle, stepped
+from own_parts import Sulky
 from sessions import ask, downloaded, model_in, refusal, restarted
-from test_tournaments import Sulky
 
 from dilemmas import DilemmaModel, Tournament, run_tournament
 from dilemmas.experiments.sweeps.plan.shared_loop import SharedLoopSweep
@@ -66,10 +66,10 @@ def test_the_form_follows_the_game_and_refuses_by_cause(session):
 
 
 def test_a_served_models_own_method_can_enter():
-    session = Session(DilemmaModel(method=Sulky(sulk=2)))
+    session = Session(DilemmaModel(method=Sulky(length=2)))
     assert "Sulky" in ask(session, "page", "compare")["scene"]["tournament"]["form"]["offered"]
-    form = ask(session, "entry", "methods", "Sulky, Sulky:sulk=1")["scene"]["tournament"]["form"]
-    assert form["entrants"] == ["Sulky", "Sulky:sulk=1"]
+    form = ask(session, "entry", "methods", "Sulky, Sulky:length=1")["scene"]["tournament"]["form"]
+    assert form["entrants"] == ["Sulky", "Sulky:length=1"]
 
 
 def test_on_a_phone_it_survives_a_reload_and_a_click_watches_the_pair(tab):

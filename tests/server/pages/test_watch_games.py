@@ -1,9 +1,9 @@
 """The Watch page with games that are not of C and D, checked against models played here."""
 
 import pytest
-from helpers import memory_of, ran
+from helpers import in_python, memory_of, ran
+from screens import play, press, shown, sit
 from sessions import ask, model_in, reopened, restarted, unpacked
-from test_seat import play, press, shown, sit
 
 from dilemmas.agents import Parameter
 from dilemmas.model import DilemmaModel, Game
@@ -19,12 +19,6 @@ UNEVEN = {"actions": ["up", "down"], "column_actions": ["left", "middle", "right
 @pytest.fixture
 def session(uncompiled):
     return Session()
-
-
-def stepped(cycles, **settings):
-    model = DilemmaModel(rng=1, **settings)
-    model.compiled = False
-    return ran(model, cycles, every=1)
 
 
 def pick(session, game):
@@ -53,7 +47,7 @@ def test_a_space_without_two_sides_is_refused_and_nothing_is_lost(session):
     ask(session, "go", value=7)
     answer = session.answer({"do": "set", "value": {"game.pick": "matching-pennies"}})
     assert "odd length" in answer["error"]["text"]
-    assert memory_of(model_in(session)) == memory_of(stepped(7, space="ring:5"))
+    assert memory_of(model_in(session)) == memory_of(in_python(7, space="ring:5"))
 
 
 def test_agents_see_less_where_more_actions_would_not_fit(session):
@@ -64,7 +58,9 @@ def test_agents_see_less_where_more_actions_would_not_fit(session):
 
 def test_that_coarser_view_compiles():
     settings = {"game": "rock-paper-scissors", "space": "lattice:4x4", "observe": "majority"}
-    assert memory_of(ran(DilemmaModel(rng=1, **settings), 50)) == memory_of(stepped(50, **settings))
+    assert memory_of(ran(DilemmaModel(rng=1, **settings), 50)) == memory_of(
+        in_python(50, **settings)
+    )
 
 
 def test_a_switch_of_game_carries_on_if_it_can_and_says_so_if_not(session):
@@ -75,7 +71,7 @@ def test_a_switch_of_game_carries_on_if_it_can_and_says_so_if_not(session):
     ask(session, "go", value=40)
     ask(session, "go", value=10)
     ask(session, "go", value=30)
-    model = stepped(20, game="commons:growth=0.25")
+    model = in_python(20, game="commons:growth=0.25")
     model.game = "commons:growth=0.25,damage=0.1"
     rebuilt, opened = restarted(session), reopened(session)
     model.run(10)
@@ -87,7 +83,7 @@ def test_a_switch_of_game_carries_on_if_it_can_and_says_so_if_not(session):
 def test_patches_and_the_past_of_any_agent_are_the_models(session):
     ask(session, "set", value={"game": "commons", "space": "lattice:11x11"})
     ask(session, "go", value=6)
-    model = stepped(6, game="commons", space="lattice:11x11", watch="all")
+    model = in_python(6, game="commons", space="lattice:11x11", watch="all")
     picture = ask(session, "colour", "state")["frame"]["stage"]
     stocks = [agent._seen_as(type(model.game.stage)).stock for agent in model.players]
     assert unpacked(picture["table"]["levels"], "<f4").tolist() == pytest.approx(stocks)
@@ -134,7 +130,7 @@ def test_pricing_brings_its_learners_benchmarks_and_keys(tab):
     tab.choose("Game", "pricing")
     assert "2 agents, they learn by epsilon-greedy (fading of that" in tab.text(".toast")
     tab.go(30)
-    model = stepped(30, game="pricing", **CALVANO)
+    model = in_python(30, game="pricing", **CALVANO)
     assert tab.texts(".disc b") == [agent.action.name for agent in model.players]
     assert tab.text("[aria-label='Mean price'] .names-of-lines") == "Nash 1.47 Monopoly 1.92"
     assert "ooperat" not in tab.text(".dl main")
@@ -158,7 +154,7 @@ def test_three_named_actions_can_be_forced_and_played_by_key(tab):
     tab.click("Change")
     tab.click("Force scissors")
     tab.click("Step")
-    model = stepped(0, game="rock-paper-scissors:win=3")
+    model = in_python(0, game="rock-paper-scissors:win=3")
     (reward,) = play(model, 0, ["scissors"])
     assert tab.text(".deed") == f"scissors got {shown(reward)}"
     tab.choose("Colour by", "action")

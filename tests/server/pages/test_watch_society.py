@@ -3,8 +3,8 @@
 import networkx as nx
 import numpy as np
 import pytest
+from helpers import in_python
 from sessions import ask, model_in, reopened, restarted, unpacked, upload
-from test_watch_games import stepped
 
 from dilemmas.agents import Method, Parameter
 from dilemmas.model import DilemmaModel, load
@@ -103,7 +103,7 @@ def test_plain_learners_show_their_moves_and_no_chart_of_modes(app):
 
 def test_the_picture_and_the_timeline_say_who_changed_and_who_sat_out(app):
     ask(app, "set", value=MOVING)
-    model, past = stepped(0, **MOVING), []
+    model, past = in_python(0, **MOVING), []
     for _ in range(9):
         methods = [agent.method for agent in model.players]
         model.step()
@@ -137,7 +137,7 @@ def test_going_back_rebuilding_and_opening_are_exact(app, settings):
     ask(app, "go", value=6)
     ask(app, "paint", "grim", [1, 2, 3, 7])
     late = seen(ask(app, "go", value=12))
-    model = stepped(6, **settings)
+    model = in_python(6, **settings)
     for index in (1, 2, 3, 7):
         model.players[index].method = "grim"
     model.run(6)
@@ -182,7 +182,7 @@ def test_a_served_models_own_method_can_be_painted():
 def test_a_seats_score_counts_only_the_games_played(app, settings):
     ask(app, "set", value=settings)
     ask(app, "seat", "present")
-    model, you, games = stepped(0, **settings), app.page().seat["agent"], []
+    model, you, games = in_python(0, **settings), app.page().seat["agent"], []
     agent = model.players[you]
     for _ in range(40):
         seat, before = ask(app, "move", value=1)["frame"]["seat"], list(agent.partners)
@@ -196,7 +196,7 @@ def test_a_seats_score_counts_only_the_games_played(app, settings):
 
 
 def test_partners_are_drawn_side_by_side_and_loners_crush_nobody():
-    model = stepped(3, **MATCHING)
+    model = in_python(3, **MATCHING)
     points = positions.points(model.world)
     gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.eye(15)
     assert all(gaps[a].argmin() == b for a, b in model.links)
@@ -222,7 +222,7 @@ def saved_from(tab, folder):
 
 
 def test_agents_glide_to_their_cells_and_are_found_there(open_tab):
-    tab, model = open_tab(LINK), stepped(5, **MOVING)
+    tab, model = open_tab(LINK), in_python(5, **MOVING)
     tab.settle()
     tab.page.emulate_media(reduced_motion="reduce")
     tab.page.evaluate(NOTE_GLIDES)
@@ -254,7 +254,7 @@ def test_agents_glide_to_their_cells_and_are_found_there(open_tab):
 
 
 def test_a_stroke_paints_the_agents_under_it(open_tab, tmp_path):
-    tab, cells = open_tab(LINK), stepped(0, **MOVING).world.cells
+    tab, cells = open_tab(LINK), in_python(0, **MOVING).world.cells
     tab.settle()
     tab.choose("Paint a method", "always-D")
     tab.page.mouse.move(*centre_of(tab, 3))
