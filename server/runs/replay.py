@@ -41,6 +41,8 @@ class Pace:
     ) -> Steps:
         """A job that plays to the target, which may be a stop on the `whole` way."""
         start, end = whole or (models[0].cycle, target)
+        if models[0].cycle == start:
+            self._pauses = Pauses()  # The time since an earlier job is no reason to pause.
         while (now := models[0].cycle) < target:
             yield from self._pauses.if_due(title, (now - start) / (end - start))
             for model in models:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 import tracemalloc
 from concurrent.futures import wait
 
@@ -156,6 +157,12 @@ def test_a_second_press_is_not_told_as_a_stop():
     assert "busy" in session.answer({"do": "repeat"})
     assert "notice" not in session.answer({"do": "repeat"})
     assert "Stopped before the end" in session.answer({"do": "stop"})["notice"]
+
+
+def test_two_steps_after_a_rest_are_both_played(monkeypatch):
+    session, now = Session(), time.perf_counter()
+    monkeypatch.setattr(time, "perf_counter", lambda: now + 60)
+    assert [session.answer({"do": "step"})["frame"]["cycle"] for _ in range(2)] == [1, 2]
 
 
 def test_a_download_lets_long_work_go_on():
