@@ -160,8 +160,9 @@ def test_a_second_press_is_not_told_as_a_stop():
 
 
 def test_two_steps_after_a_rest_are_both_played(monkeypatch):
-    session, now = Session(), time.perf_counter()
-    monkeypatch.setattr(time, "perf_counter", lambda: now + 60)
+    ask(session := Session(), "look")
+    a_minute_later = time.perf_counter() + 60
+    monkeypatch.setattr(time, "perf_counter", lambda: a_minute_later)
     assert [session.answer({"do": "step"})["frame"]["cycle"] for _ in range(2)] == [1, 2]
 
 
