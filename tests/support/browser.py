@@ -8,7 +8,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+NAMES = "chromium-headless-shell", "chromium", "chromium-browser"  # the first opens tabs soonest
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 SERVE = (sys.executable, "-m", "dilemmas.cli", "serve", "--no-open")
 
 
