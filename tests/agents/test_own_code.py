@@ -156,7 +156,7 @@ def test_an_error_in_a_subclass_keeps_the_cycles_before_it():
 
     model = DilemmaModel(method=Fragile)
     with pytest.raises(ZeroDivisionError, match="Cycle 150 was cut short"):
-        model.run(300, every=100)
+        ran(model, 300, every=100)
     assert model_rows(model)[["cycle", "span"]].values.tolist() == [[100, 100], [149, 49]]
 
 
@@ -165,7 +165,7 @@ def test_reporters_copy_tables_and_survive_an_error():
     reporters = {"inverse": lambda m: 1 / (m.cycle - 3)}
     model.datacollector = Collector(model, reporters, {"q": "q_act"})
     with pytest.raises(ZeroDivisionError):
-        model.run(5, every=1)
+        ran(model, 5, every=1)
     assert list(model_rows(ran(model, 1)).inverse.isna()) == [False, False, True, False]
     first, *_, last = by_cycle(model, "q")[:, 0]
     assert (first != last).any()

@@ -95,7 +95,7 @@ def test_explanation_gives_the_numbers_that_were_used():
     model = ran(DilemmaModel(rng=4), 40)
     agent = model.players[2]
     state, act, recog = agent.state, agent.q_act.copy(), agent.q_recog.copy()
-    model.run(1)
+    ran(model, 1)
     why, action = agent.explain(), agent.action
     assert why.probabilities["D"] == pytest.approx(np.exp(act[state, 1]) / np.exp(act[state]).sum())
     assert why.conditions[0].margin == -act[state].max()

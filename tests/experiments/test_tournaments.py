@@ -31,6 +31,7 @@ SMALL = {"cycles": 20, "repetitions": 4, "noise": 0.1}
 
 
 @pytest.mark.parametrize("n", [2, 200])
+@pytest.mark.usefixtures("compiled")
 def test_fixed_strategies_score_as_worked_out_by_hand(n):
     standings = run_tournament(FIXED, cycles=[2, 200], repetitions=3)
     totals = np.full((5, 5), 3.0 * n)

@@ -238,16 +238,17 @@ def covering():
         yield names
 
 
+@pytest.mark.usefixtures("compiled")
 def test_pairs_when_compiled():
-    def compiled(model, cycles):
+    def by_loop(model, cycles):
         return ran(model, cycles, every=1)
 
     crowded = ("commons", "new stock", "strangers", "fermi", "memory 2", "noise")
     for names in covering() if IS_THOROUGH else [crowded]:
         print(names)
-        begun = (case := case_of(names)).begun(compiled)
+        begun = (case := case_of(names)).begun(by_loop)
         for model in (reopened(begun), begun):
-            assert bits_of(compiled(model, END - BEFORE)) == case.bits
+            assert bits_of(by_loop(model, END - BEFORE)) == case.bits
         check_at(case)
         check_back(case)
 
@@ -259,6 +260,7 @@ SEEING = [{"memory": 2}, {"memory": 0}, {"observe": "majority"}, {"observe": "co
 @pytest.mark.parametrize(
     ("game", "settings"), [*product(GAMES, SEEING)] if IS_THOROUGH else [("commons", SEEING[0])]
 )
+@pytest.mark.usefixtures("compiled")
 def test_a_tournaments_match_is_the_same_when_stepped(game, settings):
     fields = {"game": game, "cycles": END, "repetitions": 1, "noise": 0.2, "settings": settings}
     tournament = Tournament(methods=["AR", "ewa"], **fields)

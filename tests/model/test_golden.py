@@ -5,6 +5,7 @@ import json
 import pytest
 from golden import FILE, RUNS
 
+pytestmark = pytest.mark.usefixtures("compiled")  # as they were made
 GOLDEN = json.loads(FILE.read_text())
 
 

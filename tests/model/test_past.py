@@ -65,6 +65,7 @@ def test_any_past_cycle_is_as_it_was(either_way):
     assert model.cycle == 45 and model.at(0).cycle == 0
 
 
+@pytest.mark.usefixtures("compiled")
 def test_writes_into_tables_are_logged_once_and_saved(tmp_path):
     model = ran(DilemmaModel(rng=1), 10)
     model.players[2].q_act[1, D] = 7
@@ -78,6 +79,7 @@ def test_writes_into_tables_are_logged_once_and_saved(tmp_path):
         assert memory_of(other.at(15)) == memory_of(model.at(15))
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_past_has_its_rows_and_its_reporters():
     model = DilemmaModel(rng=1)
     model.datacollector = Collector(model, model_reporters={"best": lambda m: m.players[0].reward})
@@ -87,6 +89,7 @@ def test_a_past_has_its_rows_and_its_reporters():
     assert past.summary() == pytest.approx(ran(DilemmaModel(rng=1), 25).summary())
 
 
+@pytest.mark.usefixtures("compiled")
 def test_checkpoints_are_few_and_change_no_result(monkeypatch):
     monkeypatch.setattr(checkpoints, "PLAY_A_CHECKPOINT", 0)
     model = DilemmaModel(rng=1)
@@ -253,6 +256,7 @@ def test_cycles_that_there_are_not():
 # Histories
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_history_is_every_cycles_explanation_for_an_agent_that_nobody_watched():
     model = ran(DilemmaModel(noise=0.1, watch=[], rng=1), 300)
     history = model.players[2].history(101, 250)
@@ -370,6 +374,7 @@ def test_in_another_future_a_models_own_code_acts_on_what_happens_there():
     assert model.what_if(3, "force", "C", agent=0).changed.summary()["cooperation"] == 1
 
 
+@pytest.mark.usefixtures("compiled")
 def test_both_futures_are_the_runs_that_they_claim_to_be():
     def run(alpha_at_20, cycles):
         model = ran(DilemmaModel(rng=1), 19)

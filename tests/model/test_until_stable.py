@@ -25,7 +25,7 @@ SWEEP = Sweep(trials=6, cycles=260, until_stable=40, window=30, settings=PRICING
 
 def watched_by_hand(seed):
     """Cycle by cycle, comparing every state's best action with what it was."""
-    model, quiet = DilemmaModel(**PRICING, rng=seed), 0
+    model, quiet = DilemmaModel(**PRICING, rng=seed, compiled=False), 0
     best = [agent.q_act.argmax(axis=1) for agent in model.players]
     while quiet < SWEEP.until_stable and model.cycle < SWEEP.cycles:
         model.step()
@@ -38,6 +38,7 @@ def watched_by_hand(seed):
     return stop, quiet == SWEEP.until_stable, pytest.approx(np.mean(rewards))
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_trial_stops_when_stable_or_at_its_limit_and_is_measured_afterwards():
     rows = run_sweep(SWEEP).trials
     assert set(rows["stable"]) == {0, 1}
@@ -45,6 +46,7 @@ def test_a_trial_stops_when_stable_or_at_its_limit_and_is_measured_afterwards():
         assert (row.stopped_at, row.stable, row.reward) == watched_by_hand(row.seed)
 
 
+@pytest.mark.usefixtures("compiled")
 def test_slices_and_batches_change_nothing(monkeypatch):
     usual = run_sweep(SWEEP).trials
     monkeypatch.setattr(playing, "pace", lambda *_: 7)
@@ -52,6 +54,7 @@ def test_slices_and_batches_change_nothing(monkeypatch):
     pd.testing.assert_frame_equal(run_sweep(SWEEP, workers=2).trials, usual, check_exact=True)
 
 
+@pytest.mark.usefixtures("compiled")
 def test_a_subclass_stops_where_the_method_does():
     class Same(Learner):
         def learn(self):
@@ -59,8 +62,7 @@ def test_a_subclass_stops_where_the_method_does():
 
     sweep = Sweep(trials=2, cycles=300, until_stable=20, settings={"method": Same})
     for row in run_sweep(sweep).trials.itertuples():
-        model = DilemmaModel(rng=row.seed)
-        model.compiled = False
+        model = DilemmaModel(rng=row.seed, compiled=False)
         assert (model.run(300, until_stable=20), model.cycle) == (row.stable, row.stopped_at)
         model.run(20)
         assert model.summary(20)["reward"] == pytest.approx(row.reward)

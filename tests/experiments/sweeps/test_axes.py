@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import stepped
 
 from dilemmas.agents import Memory, Method, Parameter
 from dilemmas.experiments import Notice, Sweep, rerun, run_sweep
@@ -48,12 +49,10 @@ def scaled(factor):
 
 
 def by_hand(seed, **settings):
-    model = DilemmaModel(rng=seed, **settings)
-    for _ in range(40):
-        model.step()
-    return model.summary()["reward"]
+    return stepped(DilemmaModel(rng=seed, **settings), 40).summary()["reward"]
 
 
+@pytest.mark.usefixtures("compiled")
 def test_axes_equal_the_same_cells_written_by_hand():
     vary = {"method.aspiration": np.array([0.5, -1, 2]), "game.factor": [1.6, 3]}
     results = run_sweep(Sweep(**SHORT, settings=GOODS, vary=vary))
@@ -161,6 +160,7 @@ def test_points_are_crossed_with_vary():
     assert Sweep.of(sweep.to_data()).rows == sweep.rows
 
 
+@pytest.mark.usefixtures("compiled")
 def test_many_points_share_one_loop():
     rows, before = np.random.default_rng(1).uniform(0, 3, (300, 2)), len(kernels._kernels)
     summary = run_sweep(Sweep(trials=1, cycles=5, settings=GOODS, points=(NAMES, rows))).summary

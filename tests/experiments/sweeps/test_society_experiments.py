@@ -35,7 +35,7 @@ def next_lattice(defects):
 
 def test_the_lattice_follows_plain_numpy_cycle_for_cycle():
     settings = imitation.STUDIES["lattice"].fields["settings"] | imitation.nowak_may(30)
-    model, lattices = DilemmaModel(**settings, rng=1), []
+    model, lattices = DilemmaModel(**settings, rng=1, compiled=True), []
     for _ in range(60):
         model.run(1)
         lattices.append(np.reshape([agent.action for agent in model.players], (30, 30)))

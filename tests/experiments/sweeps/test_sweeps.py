@@ -33,6 +33,7 @@ LONG = 'trials = 4000\ncycles = 3000\n[vary]\nmethod = ["NM", "AR"]'
         {"model": "bargaining", "vary": {"history": [0, [1, 2]]}},
     ],
 )
+@pytest.mark.usefixtures("compiled")
 def test_each_trial_equals_the_model_with_its_seed(sweep):
     results = run_sweep(Sweep(trials=3, cycles=250, every=100, window=70, **sweep))
     assert len(results.trials) == 3 * len(results.sweep.cells)
@@ -45,6 +46,7 @@ def test_each_trial_equals_the_model_with_its_seed(sweep):
         pd.testing.assert_frame_equal(series[again.columns].reset_index(drop=True), again)
 
 
+@pytest.mark.usefixtures("compiled")
 def test_rows_do_not_depend_on_workers_or_on_other_rows():
     rows = run_sweep(SMALL, workers=1).trials
     larger = SMALL.replace(trials=9, settings={"alpha": 0.5}, vary={"method": ["DR", "ar", "NM"]})

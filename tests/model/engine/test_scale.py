@@ -92,6 +92,7 @@ def test_building_a_group_stays_within_its_estimate():
         ({"method": {"AR": 0.5, "AR:gamma=0.9": 0.5}}, 23),
     ],
 )
+@pytest.mark.usefixtures("compiled")
 def test_settings_that_share_a_world_give_the_same_numbers(settings, worlds, monkeypatch):
     def played():
         vary = {"alpha": [0.1, 0.9], "gamma": [0.2, 0.5, 0.8], "noise": [0.0, 0.1]}

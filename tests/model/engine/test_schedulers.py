@@ -48,7 +48,7 @@ def test_any_cutting_up_gives_the_same_run(case, pieces):
     cut = CASES[case]()
     cut.watch([])
     for cycles in pieces:
-        cut.run(cycles, every=7) if cycles else cut.step()
+        ran(cut, cycles, every=7) if cycles else stepped(cut, 1)
     assert memory_of(cut) == memory_of(ran(CASES[case](), cut.cycle))
 
 
@@ -133,7 +133,7 @@ def test_own_reporters_see_each_row():
     model.datacollector = Collector(
         model, {"top": lambda m: m.players[0].q_act.max()}, {"s": "state"}
     )
-    model.run(90, every=30)
+    ran(model, 90, every=30)
     assert model_rows(model).top.iloc[-2] == ran(DilemmaModel(rng=1), 70).players[0].q_act.max()
     assert list(agent_rows(model).s[-4:]) == [agent.state for agent in model.players]
     model.datacollector = mesa.DataCollector({"cycle": "cycle"})

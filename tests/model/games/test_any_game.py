@@ -430,6 +430,7 @@ class OwnLearning(Learner):
         lambda: BargainingModel(history=1, rng=1),
     ],
 )
+@pytest.mark.usefixtures("compiled")
 def test_a_run_stops_in_the_first_cycle_at_which_it_has_been_stable_for_long_enough(build):
     by_hand, last_change = build(), 0
     while by_hand.cycle < last_change + 60:

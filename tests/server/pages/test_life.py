@@ -23,7 +23,7 @@ def test_buckets_hold_what_stepping_shows(monkeypatch):
     session = played(480)
     ask(session, "select", value=1)
     shown = ask(session, "life")["scene"]["life"]
-    model, in_nr, values = DilemmaModel(rng=1), [], []
+    model, in_nr, values = DilemmaModel(rng=1, compiled=False), [], []
     for _ in range(480):
         model.step()
         in_nr.append(model.players[1].mode == "NR")
