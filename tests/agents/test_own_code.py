@@ -99,7 +99,7 @@ def test_a_frozen_learner_is_recorded_and_saved(tmp_path):
         def learn(self):
             pass
 
-    ran(DilemmaModel(method=[Frozen, "always-C"]), 3).save(tmp_path / "run")
+    stepped(DilemmaModel(method=[Frozen, "always-C"]), 3).save(tmp_path / "run")
     rows = agent_rows(load(tmp_path / "run", [Frozen])).xs(1, level="AgentID")
     assert rows[["cycle", "action", "reward"]].values.tolist() == [[n, 1, 4] for n in (1, 2, 3)]
 
@@ -173,9 +173,9 @@ def test_reporters_copy_tables_and_survive_an_error():
 
 
 def test_a_later_method_leaves_the_first_ones_history_whole():
-    model = ran(DilemmaModel(method="always-C"), 90)
+    model = stepped(DilemmaModel(method="always-C"), 90)
     model.players[0].method = "always-D"
-    assert ran(model, 10).summary()["reward_always-C"] == 2 * 360 / 390
+    assert stepped(model, 10).summary()["reward_always-C"] == 2 * 360 / 390
 
 
 def test_what_would_not_load_is_not_saved(tmp_path):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from helpers import by_cycle, model_rows, ran
+from helpers import by_cycle, model_rows, ran, stepped
 from hypothesis import given
 from hypothesis import strategies as st
 from plain_mesa import PlainDilemma
@@ -60,8 +60,8 @@ def test_softmax_never_overflows(q, temperature, draw):
 @pytest.mark.parametrize("side", [0, 4])
 @pytest.mark.parametrize("method", ["NM", "NR", "DR", "AA", "AR", "RR"])
 def test_learning_equals_plain_mesa_given_the_same_actions(method, side):
-    space = Lattice(side, side) if side else None
-    ours = ran(DilemmaModel(method=method, space=space, rng=3), 200, every=1)
+    ours = DilemmaModel(method=method, space=Lattice(side, side) if side else None, rng=3)
+    stepped(ours, 200) if side else ran(ours, 200, every=1)  # each lattice would need a loop
     plain = PlainDilemma(side=side, method=method)
     for actions, modes in zip(by_cycle(ours, "action"), by_cycle(ours, "mode"), strict=True):
         for agent, action in zip(plain.agents, actions, strict=True):

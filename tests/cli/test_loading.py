@@ -61,6 +61,7 @@ def test_methods_lists_what_is_declared(cli):
         assert word in output
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_run_is_played_saved_and_continued(cli, monkeypatch):
     line = "run --method timed:after=4 --measures defection --cycles 10 --window 10 --save a"
     assert cli(*line.split(), *LOAD, "--out", "out")[0] == 0
@@ -84,6 +85,7 @@ def test_memory_and_start_are_options(cli):
     assert load("a").settings == model.settings
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_sweep_is_run_rerun_and_continued_after_a_comment(cli):
     line = "sweep --set method=Timed --vary method.after=2,5 --measures defection --out out"
     command = (*line.split(), "--set=cycles=10", "--set=window=10", "--set=trials=2", *LOAD)

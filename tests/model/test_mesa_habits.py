@@ -180,7 +180,9 @@ def test_a_released_run_with_such_a_share_opens():
 )
 def test_released_links_give_the_runs_that_they_gave(link, reward):
     settings = links.settings_in(link)
-    means = ran((BargainingModel if "bargain" in link else DilemmaModel)(settings), 300).summary()
+    means = stepped(
+        (BargainingModel if "bargain" in link else DilemmaModel)(settings), 300
+    ).summary()
     assert means.get("reward", means.get("reward1")) == reward
     assert links.settings_in(links.fragment_of(settings)) == settings
 

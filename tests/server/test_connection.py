@@ -116,6 +116,7 @@ def test_long_work_goes_on_on_other_pages_and_says_when_it_stops(tab):
 
 
 @pytest.mark.parametrize("origin", ["file", "served", "served and changed"])
+@pytest.mark.usefixtures("uncompiled")
 def test_recipes_cover_files_served_models_and_seats(origin):
     served = None if origin == "file" else ran(DilemmaModel(method=[Moody, "AR"], rng=2), 10)
     session = Session(served)

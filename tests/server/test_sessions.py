@@ -22,6 +22,7 @@ from dilemmas.server.transport.screening import is_expected, is_our_page
 
 
 @pytest.mark.parametrize("method", ["AR", Moody])
+@pytest.mark.usefixtures("uncompiled")
 def test_going_back_is_exact_across_interventions(method, monkeypatch):
     monkeypatch.setattr(checkpoints, "PLAY_A_CHECKPOINT", 0)
     monkeypatch.setattr(checkpoints, "MOST", 4)

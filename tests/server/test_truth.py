@@ -76,6 +76,7 @@ def test_an_opened_run_says_what_cannot_be_known():
     assert -1 not in timeline["lines"][0]["codes"][-10:]
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_run_that_does_not_repeat_is_not_given_another_past():
     session = Session(DilemmaModel(space="ring:110", method=Fickle, rng=1))
     ask(session, "go", value=5)
@@ -90,6 +91,7 @@ class Faulty(Learner):
         return 1 // (self.model.cycle != 5)
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_fault_in_a_replay_leaves_the_page_working():
     session = Session(DilemmaModel(method=Faulty, rng=1))
     answer = session.answer({"do": "go", "value": 9})

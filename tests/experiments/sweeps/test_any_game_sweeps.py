@@ -77,6 +77,7 @@ def test_matrices_in_a_sweep_file(cli):
     assert rows["game.R"].tolist() == rows["reward"].tolist() == [2, 4]
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_cells_keep_their_own_columns(tmp_path, recwarn):
     games, settings = ["commons", "prisoners-dilemma"], {"method": "always:plays=1"}
     sweep = Sweep(trials=2, every=1000, settings=settings, vary={"game": games})
@@ -91,6 +92,7 @@ def test_cells_keep_their_own_columns(tmp_path, recwarn):
     assert len(figure.legends[0].texts) == 2
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_users_game_is_listed_swept_and_checked(cli, well):
     assert "It pays what is left." in cli("games", *well)[1]
     assert "Well" not in cli("methods", *well)[1]

@@ -69,6 +69,7 @@ def test_axes_equal_the_same_cells_written_by_hand():
     assert figures["heatmap.png"].axes[0].get_ylim() == (-1.75, 2.75)
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_users_whole_parameter_gives_the_closed_form(tmp_path):
     sweep = Sweep(**SHORT, settings={"method": Timed}, vary={"method.after": [0, 3.0, "10"]})
     summary = run_sweep(sweep, tmp_path, figures=False).summary
@@ -252,6 +253,7 @@ def test_a_folder_follows_an_added_or_edited_measure(tmp_path):
         run(trials=5)
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_an_edit_that_no_replayed_trial_shows_is_noticed(tmp_path):
     def sweep(value):
         class Rare(Mean):

@@ -116,6 +116,7 @@ def test_a_change_that_shows_in_one_trial_of_one_cell_is_found(out):
     run(sweep, out)
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_code_that_is_rewritten_to_the_same_effect_continues(out):
     run(Sweep(trials=2, cycles=50, settings={"method": lambda now: 2 * now.reward}), out)
     sweep = Sweep(trials=3, cycles=50, settings={"method": lambda now: now.reward + now.reward})
@@ -240,6 +241,7 @@ def test_a_released_folder_that_is_refused_or_rerun_stays_as_it_was(out):
     assert contents(out) == before
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_released_folder_with_own_code(out):
     released("own-code", out)
     sweep = Sweep(trials=4, cycles=100, vary={"method": ["AR", golden.envious, golden.Conformist]})

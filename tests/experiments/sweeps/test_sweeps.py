@@ -92,6 +92,7 @@ def test_a_folder_is_extended_but_never_mixed(tmp_path):
     assert set(before.splitlines()) < set((tmp_path / "a/results.csv").read_text().splitlines())
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_an_edited_rule_does_not_reuse_old_trials(tmp_path):
     def sweep(factor):
         return Sweep(trials=2, cycles=10, settings={"method": lambda now: factor * now.reward})

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import by_cycle, ran, stepped
+from helpers import by_cycle, stepped
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -122,4 +122,4 @@ def test_a_function_is_asked_for_each_degree():
     model = DilemmaModel(
         game=lambda action, d, k: 100 * k + d, space="scale-free:20", method="always-D"
     )
-    assert all(agent.reward == 101 * len(agent.partners) for agent in ran(model, 1).players)
+    assert all(agent.reward == 101 * len(agent.partners) for agent in stepped(model, 1).players)

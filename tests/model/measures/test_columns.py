@@ -67,6 +67,7 @@ def test_a_name_that_a_summary_needs_is_refused_before_any_trial(plan, clash, tm
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_compare_shows_no_interval_that_is_another_actions_mean():
     session = Session(DilemmaModel(game=game_of("a", "a_low"), method="NM", rng=1))
     session.answer({"do": "page", "name": "compare"})

@@ -94,6 +94,7 @@ def test_a_method_that_cannot_be_compiled_says_why_and_still_plays(tab):
     assert "cannot be compiled" in tab.text(".toast.bad")
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_every_method_can_be_shown(loaded, monkeypatch):
     monkeypatch.setattr(compiling, "ask_for_loop", lambda model: NotImplemented)  # all in Python
     session = Session()
@@ -126,6 +127,7 @@ def test_play_goes_on_while_a_new_loop_compiles(monkeypatch):
     assert memory_of(model_in(session)) == memory_of(plain)
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_edits_of_memory_survive_going_back_saving_scripts_and_a_new_server(loaded):
     session = Session()
     for do, name, value in (

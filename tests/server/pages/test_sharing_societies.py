@@ -19,6 +19,7 @@ from dilemmas.model.loaded import LOADED
 from dilemmas.server.forms import links
 from dilemmas.server.sessions.session import Session
 
+pytestmark = pytest.mark.usefixtures("uncompiled")
 OWN = """
 from dilemmas.model.society.rewiring import Rewiring
 from dilemmas.agents import Method, Parameter
