@@ -18,6 +18,7 @@ from dilemmas.model.engine.compiler import background
 from dilemmas.model.engine.loop.threads import cores
 from dilemmas.model.engine.world import Compiling
 from dilemmas.model.loaded import LOADED
+from dilemmas.server import jobs
 
 sys.path.append(str(ROOT / "benchmarks"))  # the plain Mesa models are our independent baseline
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -98,6 +99,12 @@ def uncompiled(monkeypatch):
 
 
 # The app, and the browser
+
+
+@pytest.fixture
+def unhurried(monkeypatch):
+    """A job pauses only to wait for a loop, however slow the machine."""
+    monkeypatch.setattr(jobs, "SLICE", 1000)
 
 
 @pytest.fixture(scope="session")

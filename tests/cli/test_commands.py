@@ -3,8 +3,8 @@
 import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
+from subprocess import PIPE
 
 import pandas as pd
 import pytest
@@ -66,14 +66,22 @@ def test_commands_say_what_they_read_of_a_network(cli):
     assert cli("sweep", "s.toml", "--dry-run")[1].count("3 agents and 3 links") == 1
 
 
+ENDLESS = """
+import sys
+from dilemmas.cli import main
+from dilemmas.experiments.single_run import SingleRun
+
+SingleRun.play = lambda *_: print("playing", flush=True) or sys.stdin.read()
+main()
+"""
+
+
 @pytest.mark.parametrize("option", ["--out", "--save"])
 def test_one_place_takes_one_run_and_a_crash_frees_it(option, cli, tmp_path):
-    endless = [sys.executable, "-m", "dilemmas.cli", "run", "--cycles", "1e11", option, "place"]
-    with subprocess.Popen(endless, cwd=tmp_path) as first:
+    endless = [sys.executable, "-c", ENDLESS, "run", option, "place"]
+    with subprocess.Popen(endless, cwd=tmp_path, stdin=PIPE, stdout=PIPE, text=True) as first:
         try:
-            while first.poll() is None and not list(tmp_path.rglob(".*.lock")):
-                time.sleep(0.05)
-            time.sleep(0.3)
+            assert "playing\n" in first.stdout
             status, output, errors = cli("run", option, "place")
         finally:
             first.kill()

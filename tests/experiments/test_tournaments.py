@@ -12,6 +12,7 @@ from scipy.stats import t as student
 
 from dilemmas import InputError, Memory, Method, Parameter, Tournament, rerun, run_tournament
 from dilemmas.experiments.sweeps import workers
+from dilemmas.experiments.sweeps.store import TrialStore
 from dilemmas.experiments.tournaments.replicator import replicate
 from dilemmas.model.engine.compiler import kernels
 from dilemmas.model.settings.mixes import methods_in
@@ -159,10 +160,14 @@ def files_in(folder):
 
 
 def test_a_folder_resumes_extends_and_refuses(cli, monkeypatch):
-    def stop_halfway(done, total):
-        if done > total / 2:
+    stored, add = [], TrialStore.add
+
+    def stop_halfway(*_):
+        if len(stored) > 7:  # of 15 pairs. Progress would count jobs that are still running.
             raise KeyboardInterrupt
 
+    monkeypatch.setattr(TrialStore, "add", lambda *batch: stored.append(add(*batch)))
+    monkeypatch.setattr(workers, "_JOBS_A_BUNDLE", 1)  # or all pairs would be stored at once
     with pytest.raises(KeyboardInterrupt):
         run_tournament(NAMES[:5], **SMALL, out="out", workers=1, progress=stop_halfway)
     played, run_job = [], workers.run_job
@@ -171,7 +176,7 @@ def test_a_folder_resumes_extends_and_refuses(cli, monkeypatch):
     )
     monkeypatch.setattr("dilemmas.experiments.sweeps.on_disk.checks.SECONDS", 0)
     run_tournament(NAMES[:5], **SMALL, out="out", figures=False)
-    assert 15 <= len(played) <= 60 - 3 * 7  # one trial of each stored pair is played as a check
+    assert 15 < len(played) <= 60 - 3 * 8  # one trial of each stored pair is played as a check
     options = {"methods": ",".join(NAMES[::-1]), "cycles": "5,20", "repetitions": 6, "noise": 0.1}
 
     def command(**changes):

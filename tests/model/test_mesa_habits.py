@@ -3,12 +3,11 @@
 import copy
 import json
 import pickle
-import threading
 
 import mesa
 import numpy as np
 import pytest
-from helpers import ROOT, agent_rows, by_cycle, memory_of, model_rows, ran, stepped
+from helpers import ROOT, agent_rows, by_cycle, memory_of, model_rows, once_it_plays, ran, stepped
 
 from dilemmas.agents import Bargainer, Learner
 from dilemmas.model import BargainingModel, DilemmaModel, InputError, load
@@ -143,7 +142,7 @@ def test_running_false_ends_a_run():
 
 def test_running_false_from_another_thread_leaves_a_whole_model():
     model = ran(DilemmaModel(rng=1, watch=[]), 1)
-    threading.Timer(0.1, setattr, [model, "running", False]).start()
+    once_it_plays(model, lambda: setattr(model, "running", False))
     model.run(10**11)
     assert memory_of(model) == memory_of(ran(DilemmaModel(rng=1), model.cycle))
 
@@ -180,9 +179,8 @@ def test_a_released_run_with_such_a_share_opens():
 )
 def test_released_links_give_the_runs_that_they_gave(link, reward):
     settings = links.settings_in(link)
-    means = stepped(
-        (BargainingModel if "bargain" in link else DilemmaModel)(settings), 300
-    ).summary()
+    kind = BargainingModel if "bargain" in link else DilemmaModel
+    means = stepped(kind(settings), 300).summary()
     assert means.get("reward", means.get("reward1")) == reward
     assert links.settings_in(links.fragment_of(settings)) == settings
 

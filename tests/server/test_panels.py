@@ -28,6 +28,7 @@ serve(DilemmaModel(rng=1), open_browser=False, panels=[rewards, goes_wrong])
 """
 
 
+@pytest.mark.usefixtures("unhurried")
 def test_a_panel_is_drawn_when_paused_and_seldom_during_play(monkeypatch):
     monkeypatch.setattr(panels, "SECONDS_APART", 1000)
     drawn = []

@@ -1,5 +1,6 @@
 """A tab's state on the server, without a browser."""
 
+import gc
 import io
 import json
 import time
@@ -16,7 +17,7 @@ from dilemmas.model import BargainingModel, DilemmaModel, Game
 from dilemmas.model.engine.compiler import background
 from dilemmas.model.past import checkpoints
 from dilemmas.server.forms import links
-from dilemmas.server.runs import run
+from dilemmas.server.runs import replay, run
 from dilemmas.server.sessions.session import Session
 from dilemmas.server.transport.screening import is_expected, is_our_page
 
@@ -84,6 +85,8 @@ def test_a_link_restores_the_settings(model):
 def test_memory_stays_bounded_and_the_history_whole(monkeypatch):
     monkeypatch.setattr(run, "MAX_AGENT_ROWS", 1000)
     monkeypatch.setattr(run, "MAX_ROWS", 256)
+    monkeypatch.setattr(checkpoints, "PLAY_A_CHECKPOINT", 0)
+    monkeypatch.setattr(replay.Pace, "fitting", lambda *_: 10_000)  # however slow the machine
     session, sizes = Session(), []
     ask(session, "step")
     wait([*background.asked.values()])  # earlier tests' loops too, as compiling takes memory
@@ -91,6 +94,7 @@ def test_memory_stays_bounded_and_the_history_whole(monkeypatch):
     for _ in range(2):
         for _ in range(100):
             ask(session, "play", value=10**9)
+        gc.collect()
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert sizes[1] < sizes[0] + 400_000

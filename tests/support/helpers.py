@@ -1,3 +1,5 @@
+import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -53,6 +55,18 @@ def choosing(model, compiled):
         yield
     finally:
         model.compiled = before
+
+
+def once_it_plays(model, action):
+    """Call `action` from another thread, as soon as the model has got beyond its present cycle."""
+    start = model.cycle
+
+    def watch():
+        while model.cycle == start:
+            time.sleep(0.01)
+        action()
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def model_rows(model):

@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import threading
 import weakref
 
 import mesa
@@ -16,7 +15,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from cases import CASES
-from helpers import ROOT, agent_rows, memory_of, model_rows, ran, stepped, tables_of
+from helpers import ROOT, agent_rows, memory_of, model_rows, once_it_plays, ran, stepped, tables_of
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -143,7 +142,7 @@ def test_own_reporters_see_each_row():
 @pytest.mark.parametrize("make", [DilemmaModel, BargainingModel, CASES["subclasses"]])
 def test_ctrl_c_leaves_a_model_that_continues_exactly(make):
     model = ran(make(), 1)
-    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    once_it_plays(model, lambda: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         model.run(10**11)
     assert model_rows(model).span.sum() == model.cycle > 1

@@ -19,7 +19,6 @@ from dilemmas.model import DilemmaModel
 from dilemmas.model.engine.compiler import kernels
 from dilemmas.model.loaded import LOADED
 from dilemmas.model.plots.palette import method_color
-from dilemmas.server.runs import compiling
 from dilemmas.server.sessions.session import Session
 
 
@@ -95,8 +94,7 @@ def test_a_method_that_cannot_be_compiled_says_why_and_still_plays(tab):
 
 
 @pytest.mark.usefixtures("uncompiled")
-def test_every_method_can_be_shown(loaded, monkeypatch):
-    monkeypatch.setattr(compiling, "ask_for_loop", lambda model: NotImplemented)  # all in Python
+def test_every_method_can_be_shown(loaded):
     session = Session()
     ask(session, "set", value={"size": 2})
     for name in (*METHODS, "Sulky", "envious"):
@@ -109,6 +107,7 @@ def test_a_hundred_methods_have_a_hundred_colours():
     assert len({*map(method_color, range(100))}) == 100
 
 
+@pytest.mark.usefixtures("unhurried")
 def test_play_goes_on_while_a_new_loop_compiles(monkeypatch):
     class Fresh(own_parts.Sulky):
         pass

@@ -124,10 +124,11 @@ def test_the_clock_closes_a_round_unless_it_is_paused_or_nobody_is_there(new):
     new.start(seconds=1, rounds=9)
     new.do("pause")
     assert "paused" in ann.until(is_paused=True).send("move", choice=C).refusal()
+    paused_in = ann.view["round"]
     time.sleep(1.3)
-    assert new.view()["round"] == 1
+    assert new.view()["round"] == paused_in
     new.do("pause", on=False)
-    assert ann.until(round=2).view["last"]["was_absent"]
+    assert ann.until(round=paused_in + 1).view["last"]["was_absent"]
     ann.socket.close()
     waiting = eventually(lambda: not (view := new.view())["clock"]["runs"] and view)
     time.sleep(1.3)
