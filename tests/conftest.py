@@ -35,7 +35,7 @@ def pytest_xdist_auto_num_workers(config):
     is_one_file = len(files) == 1 and files.pop().endswith(".py")
     if is_one_file or config.getoption("capture") == "no":
         return 0
-    return min(cores() + 1, 8)  # One more, since the browser tests often wait.
+    return min(cores() + 1, 4)  # One more, as browser tests often wait. Each takes up to 2 GB.
 
 
 def pytest_collection_finish():

@@ -122,6 +122,7 @@ def test_the_readme_lists_every_page():
 
 
 @pytest.mark.parametrize("recipe", ["method", "measure", "parameter"])
+@pytest.mark.usefixtures("uncompiled")
 def test_a_recipe_is_a_whole_program(recipe, tmp_path):
     text = (ROOT / "docs/extending.md").read_text("utf-8")
     code = re.search(rf"^## Add a {recipe}$.*?^```python\n(.*?)^```", text, re.M | re.S)[1]

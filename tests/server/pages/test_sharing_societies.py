@@ -19,7 +19,6 @@ from dilemmas.model.loaded import LOADED
 from dilemmas.server.forms import links
 from dilemmas.server.sessions.session import Session
 
-pytestmark = pytest.mark.usefixtures("uncompiled")
 OWN = """
 from dilemmas.model.society.rewiring import Rewiring
 from dilemmas.agents import Method, Parameter
@@ -66,7 +65,7 @@ def opened(name):
 
 
 @pytest.fixture(params=SOCIETIES)
-def session(request, loaded):
+def session(request, loaded, uncompiled):
     """A tab that was opened from a link, and changed on the way."""
     session = opened(request.param)
     ask(session, "go", value=15)
@@ -98,6 +97,7 @@ def test_the_python_lines_write_the_downloaded_tables(session, tmp_path):
     assert all((tmp_path / name).read_bytes() == data for name, data in files)
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_the_python_lines_know_of_a_users_method_that_was_only_painted():
     session = opened("moving")
     ask(session, "go", value=3)
@@ -121,12 +121,14 @@ def test_a_society_outlives_the_server(session):
         assert state_of(model_in(tab)) == state_of(model_in(session))
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_the_figure_has_the_methods_shares():
     session = opened("moving")
     ask(session, "go", value=20)
     assert "Share of each method" in downloaded(session, "svg")[1].decode()
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_link_names_the_rule_that_a_server_lacks():
     link = links.fragment_of(model_in(opened("own")).world.given)
     del LOADED["Fickle"]
@@ -138,6 +140,7 @@ def compared(session):
     return [run.model for run in session.page("compare").runs.values()]
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_compare_sets_a_society_against_one_without_its_rule():
     session = opened("own")
     ask(session, "page", "compare")
@@ -150,6 +153,7 @@ def test_compare_sets_a_society_against_one_without_its_rule():
     assert [*map(state_of, compared(restarted(session)))] == [*map(state_of, (rewired, fixed))]
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_compare_leaves_the_colouring_by_mode_when_no_side_has_modes():
     session = Session()
     assert ask(session, "page", "compare")["frame"]["colour"] == "mode"

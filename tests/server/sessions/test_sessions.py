@@ -9,7 +9,7 @@ from concurrent.futures import wait
 
 import pandas as pd
 import pytest
-from helpers import memory_of, ran
+from helpers import memory_of, ran, stepped
 from own_agents import Moody
 from sessions import ask, downloaded, model_in, refusal, reopened
 
@@ -50,6 +50,7 @@ def test_going_back_is_exact_across_interventions(method, monkeypatch):
     assert model_in(session).game.name == "prisoners-dilemma"
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_the_python_lines_and_the_saved_file_repeat_the_run():
     session = Session(DilemmaModel(game=Game.from_table([3, 0], [5, 1], 'it\'s "x"\n'), rng=3))
     ask(session, "go", value=70)
@@ -63,7 +64,7 @@ def test_the_python_lines_and_the_saved_file_repeat_the_run():
     assert memory_of(names["model"]) == memory_of(model_in(session))
     other = reopened(session)
     ask(other, "go", value=250)
-    assert memory_of(model_in(other)) == memory_of(ran(names["model"], 50))
+    assert memory_of(model_in(other)) == memory_of(stepped(names["model"], 50))
 
 
 @pytest.mark.parametrize(

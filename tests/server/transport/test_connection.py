@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from browser import SERVE, running
-from helpers import memory_of, ran
+from helpers import memory_of, ran, stepped
 from own_agents import Moody
 from screens import assert_shows
 from sessions import (
@@ -117,10 +117,10 @@ def test_long_work_goes_on_on_other_pages_and_says_when_it_stops(tab):
 @pytest.mark.parametrize("origin", ["file", "served", "served and changed"])
 @pytest.mark.usefixtures("uncompiled")
 def test_recipes_cover_files_served_models_and_seats(origin):
-    served = None if origin == "file" else ran(DilemmaModel(method=[Moody, "AR"], rng=2), 10)
+    served = None if origin == "file" else stepped(DilemmaModel(method=[Moody, "AR"], rng=2), 10)
     session = Session(served)
     if origin == "file":
-        session = reopened(Session(ran(DilemmaModel(size=3, rng=2), 10)))
+        session = reopened(Session(stepped(DilemmaModel(size=3, rng=2), 10)))
     if origin == "served and changed":
         ask(session, "set", value={"alpha": "0.2"})
     ask(session, "go", value=30)
