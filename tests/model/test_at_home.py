@@ -6,10 +6,8 @@ import re
 import subprocess
 import sys
 
-import ipyvuetify
 import mesa
 import pytest
-import solara
 from helpers import ROOT
 
 import dilemmas
@@ -63,17 +61,6 @@ def test_only_a_given_default_replaces_a_value_in_settings():
     settings = DilemmaModel(alpha=0.1, gamma=0.2).settings
     model = DilemmaModel(settings, alpha=0.5)
     assert (model.alpha, model.gamma) == (0.5, 0.2)
-
-
-def test_batch_run_keeps_seeds_that_are_given_as_a_parameter():
-    class Seeded(DilemmaModel):
-        def step(self):
-            seeds.append(self.settings.seed)
-            super().step()
-
-    seeds = []
-    mesa.batch_run(Seeded, {"seed": [5, 6]}, max_steps=1, display_progress=False)
-    assert set(seeds) == {5, 6}
 
 
 def test_models_and_agents_print_before_and_after_a_cycle():
@@ -161,23 +148,6 @@ def test_a_users_class_wins_over_another_name_for_ours(tmp_path):
     with pytest.raises(InputError, match="a method of your own, 'Pavlov'"):
         load(path)
     assert type(load(path, [Pavlov]).players[2]._mind) is Pavlov
-
-
-def test_the_manuals_mesa_page_runs_and_its_app_steps_and_resets():
-    """Here, since this file runs on both versions of Mesa."""
-    names = {}
-    section = (ROOT / "docs/inspecting.md").read_text("utf-8").partition("## With Mesa")[2]
-    for code in re.findall(r"^```python\n(.*?)^```", section, re.M | re.S):
-        exec(code, names)
-    assert {(row["method"], row["seed"]) for row in names["rows"]} == {
-        (method, seed) for method in ("NM", "AR") for seed in range(3)
-    }
-    _, page = solara.render(solara.AppLayout(children=[names["page"]]), handle_error=False)
-    for button, cycle in (("Step", 1), ("Reset", 0)):
-        page.find(ipyvuetify.Btn, children=[button]).widget.click()
-        shown = str([each.children for each in page.find(ipyvuetify.Html).widgets])
-        assert re.search(rf"'(Step|Time): {cycle}\b", shown), button
-    page.close()
 
 
 FOR_SUBCLASSES = {"blank", "play_cycle", "collect_payoff", "end_turn"}

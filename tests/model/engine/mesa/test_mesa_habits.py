@@ -3,10 +3,13 @@
 import copy
 import json
 import pickle
+import re
 
+import ipyvuetify
 import mesa
 import numpy as np
 import pytest
+import solara
 from helpers import ROOT, agent_rows, by_cycle, memory_of, model_rows, once_it_plays, ran, stepped
 
 from dilemmas.agents import Bargainer, Learner
@@ -286,3 +289,30 @@ def test_a_scenario_gives_the_seed():
     from mesa.experimental.scenarios import Scenario
 
     assert DilemmaModel(scenario=Scenario(rng=5)).seed == 5
+
+
+def test_batch_run_keeps_seeds_that_are_given_as_a_parameter():
+    class Seeded(DilemmaModel):
+        def step(self):
+            seeds.append(self.settings.seed)
+            super().step()
+
+    seeds = []
+    mesa.batch_run(Seeded, {"seed": [5, 6]}, max_steps=1, display_progress=False)
+    assert set(seeds) == {5, 6}
+
+
+def test_the_manuals_mesa_page_runs_and_its_app_steps_and_resets():
+    names = {}
+    section = (ROOT / "docs/inspecting.md").read_text("utf-8").partition("## With Mesa")[2]
+    for code in re.findall(r"^```python\n(.*?)^```", section, re.M | re.S):
+        exec(code, names)
+    assert {(row["method"], row["seed"]) for row in names["rows"]} == {
+        (method, seed) for method in ("NM", "AR") for seed in range(3)
+    }
+    _, page = solara.render(solara.AppLayout(children=[names["page"]]), handle_error=False)
+    for button, cycle in (("Step", 1), ("Reset", 0)):
+        page.find(ipyvuetify.Btn, children=[button]).widget.click()
+        shown = str([each.children for each in page.find(ipyvuetify.Html).widgets])
+        assert re.search(rf"'(Step|Time): {cycle}\b", shown), button
+    page.close()
