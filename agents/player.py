@@ -12,7 +12,8 @@ from .common.errors import InputError, action_numbers, quoted
 from .luck import OWN_USE, draw
 from .methods.base import Method
 from .now import CHOSEN, FREE, Now
-from .parts import Part, view
+from .parts import Array, Field, Part, Public, view
+from .parts.part import is_phase
 from .turn import Turn
 
 if TYPE_CHECKING:
@@ -40,6 +41,15 @@ class Player(mesa.Agent):
         self.index = len(model.players)
         if len(self.__dict__) > len(_OUR_ATTRIBUTES):  # a subclass's, set before this was called
             model._members.note_attribute(self, bool(self._overrides()))
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name, member in vars(cls).items():
+            if isinstance(member, Field | Array | Public) or is_phase(member):
+                raise InputError(
+                    f"{cls.__name__}.{name} would have no effect: declarations and phases belong "
+                    "to a Method. A Mesa agent can keep plain attributes."
+                )
 
     def __setattr__(self, name: str, value: Any) -> None:
         mine = self.__dict__

@@ -1,4 +1,8 @@
-"""One agent's turn: choose, be paid, learn. Both `step()` and `run()` call these functions."""
+"""One agent's turn: choose, be paid, learn. Both `step()` and `run()` call these functions.
+
+Calls such as `world.ask(agent)` lead to the agent's own method: model/engine/loop/composing.py
+makes them for each world. Those named `trace_...` do nothing unless a history is being taken.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -143,7 +147,8 @@ def observe(agent: Turn, actions: Sequence[int]) -> None:
     if agent.world.is_stacked:
         sights, states = agent.sights, agent.states
         seen += agent.state * sights
-        seen = seen % states if sights & sights - 1 else seen & states - 1  # division is slow
+        is_power_of_two = (sights & (sights - 1)) == 0  # Then a mask spares a slow division.
+        seen = seen & (states - 1) if is_power_of_two else seen % states
     agent.next_state = seen
 
 
@@ -182,7 +187,8 @@ def move_on(agent: Turn) -> None:
     if agent.world.cycle > agent.world.trail_from[0]:
         leave_trail(agent)
     agent.state = agent.next_state
-    if agent.world.keeps_notes + agent.is_watched >= OF_ALL:
+    wanted = agent.world.keeps_notes
+    if wanted == OF_ALL or (wanted == OF_WATCHED and agent.is_watched):
         keep_notes(agent.world, agent.index)
 
 

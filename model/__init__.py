@@ -14,8 +14,8 @@ from .games.bargain import BargainingGame
 from .games.game import Game
 from .games.stage import StageGame
 from .measures.base import Maximum, Mean, Measure, Minimum, Sum, Sums
+from .past.errors import NoPast
 from .past.policies import Policy
-from .past.replay import NoPast
 from .past.what_if import WhatIf
 from .saves import saving
 from .settings import BargainingSettings, DilemmaSettings

@@ -59,11 +59,11 @@ AFTER_TURNS = (
 
 def turns_with(parts: Iterable[type[Part]]) -> tuple[Phase, ...]:
     """TURNS, and among them the phases that these parts bring with `@phase(before=...)`."""
-    brought = [(part, function) for part in parts for function in part.brought_phases()]
+    brought = [(part, *each) for part in parts for each in part.brought_phases()]
     turns = []
     for place in PLACES:
-        for part, function in brought:
-            if function.comes_before == place:
+        for part, before, function in brought:
+            if before == place:
                 turns.append(Phase(function.__name__, function, part=part))
         turns += [each for each in TURNS if each.name == place]
     return tuple(turns)

@@ -33,13 +33,17 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> InputError:
 def look_up(kind: str, name: object, known: Iterable[str]) -> str:
     """The entry of `known` that `name` spells, in any letter case, or is another name for."""
     options = list(known)
-    wanted = str(name).strip().lower().replace("_", "-").replace(" ", "-")
+    wanted = _plain(str(name).strip())
     for option in options:
-        if option.lower().replace("_", "-") == wanted:
+        if _plain(option) == wanted:
             return option
     if kind in SAME and len(meant := ours_for(name, SAME[kind], options)) == 1:
         return meant[0]
     raise unknown(kind, name, options)
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", "-").replace(" ", "-")
 
 
 def action_numbers(count: int) -> str:

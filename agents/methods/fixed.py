@@ -20,7 +20,7 @@ class Fixed(Method):
     needs_c_and_d = True
 
     def greedy(self, now: Now, state: int) -> int:
-        return 0  # whatever it remembers, its strategy never changes
+        return 0  # Having one tells `until_stable` that it can play. Its strategy never changes.
 
     def explain(self, now: Now) -> str | Account:
         return f"It has no mode: it never learns. It {self.summary}."

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeAlias, TypeVar
 import numpy as np
 
 from ..code.fingerprint import count_as_users
-from ..common.errors import look_up
+from ..common.errors import InputError, look_up
 from .declarations import Array, Field
 
 Columns: TypeAlias = Any  # the world as parts see it: `world.reward[i]`, `world.cycle`
@@ -18,17 +18,23 @@ F = TypeVar("F", bound=Callable)
 PLACES = ("all", "choose", "be paid", "learn", "measure")
 
 
-def phase(*, before: str) -> Callable[[F], F]:
+def phase(before: str) -> Callable[[F], F]:
     """Make a function `(self, now)` of a part into a phase of every cycle.
 
     All agents finish it before the phase that is named begins.
     """
+    if callable(before):
+        raise InputError('Say where the phase goes, as in @phase(before="learn").')
     return partial(placed, look_up("phase", before, PLACES[1:]))
 
 
 def placed(before: str, function: F) -> F:
     vars(function)["comes_before"] = before
     return function
+
+
+def is_phase(member: object) -> bool:
+    return hasattr(member, "comes_before")
 
 
 class _PartType(type):
@@ -68,11 +74,11 @@ class Part(metaclass=_PartType):
         return {name: each for name, each in cls.declarations.items() if isinstance(each, kinds)}
 
     @classmethod
-    def brought_phases(cls) -> list[Any]:
-        """Its functions that `phase` has marked, those of its bases first."""
-        names = dict.fromkeys(name for base in reversed(cls.__mro__) for name in vars(base))
-        members = (getattr(cls, name, None) for name in names)
-        return [each for each in members if hasattr(each, "comes_before")]
+    def brought_phases(cls) -> list[tuple[str, Callable]]:
+        """Each phase's place and function, those of its bases first. Overrides keep the place."""
+        members = (each for base in reversed(cls.__mro__) for each in vars(base).items())
+        places = {name: each.comes_before for name, each in members if is_phase(each)}
+        return [(place, getattr(cls, name)) for name, place in places.items()]
 
 
 def view(kind: type[P], world: Columns, index: int) -> P:

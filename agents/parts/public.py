@@ -1,5 +1,6 @@
 """A memory that other agents can read."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..common.errors import InputError, quoted
@@ -24,11 +25,13 @@ class Public:
     """
 
     def __init__(self, memory: str) -> None:
+        if not isinstance(memory, str):
+            raise InputError('Give Public the name of a Memory in quotes, as in Public("mood").')
         self.memory = memory
 
     def add_to(self, part: type[Part], name: str) -> None:
         """Give the part a column for the copy, a phase that fills it, and a function to read it."""
-        memory = part.declarations.get(self.memory) if isinstance(self.memory, str) else None
+        memory = part.declarations.get(self.memory)
         if not isinstance(memory, Memory):
             raise InputError(
                 f'{part.__name__}.{name} needs the name of a Memory, as in Public("mood"), and '
@@ -56,3 +59,17 @@ class Public:
     if TYPE_CHECKING:
 
         def __call__(self, agent: int) -> Any: ...
+
+
+def check_published_alike(methods: Iterable[type[Part]]) -> None:
+    """Each type of number has a column of its own, so a near miss would read 0."""
+    first: dict[str, tuple[type[Part], Published]] = {}
+    for method in methods:
+        for each in method.declared(Published).values():
+            other, theirs = first.setdefault(each.name, (method, each))
+            if theirs.key != each.key:
+                raise InputError(
+                    f"{other.__name__} and {method.__name__} both make {each.name} public, but as "
+                    "different types. Start both at a real number, such as 0.0, or rename one.",
+                    "method",
+                )

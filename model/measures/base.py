@@ -11,6 +11,7 @@ import numpy as np
 from ...agents.common.errors import InputError, quoted
 from ...agents.now import Now
 from ...agents.parts import Array, Declared, Part, Public
+from ...agents.parts.part import is_phase
 
 Results: TypeAlias = dict[str, np.ndarray]  # by column, with one value for each row
 MAX_SUMS = 1000
@@ -139,7 +140,7 @@ class Measure(Part):
         cls, name: str, members: dict[str, Any], inherited: dict[str, Any]
     ) -> dict[str, Any]:
         for key, member in members.items():
-            if isinstance(member, Public) or hasattr(member, "comes_before"):
+            if isinstance(member, Public) or is_phase(member):
                 raise InputError(
                     f"{name}.{key}: a measure only adds up what has happened. Put a phase, or "
                     "what is public, in a method, a game or a social rule."

@@ -14,6 +14,7 @@ from ...agents.rules import MODE_NAMES
 from ...agents.turn import Turn
 from ..engine.state.integrity import require
 from ..engine.world import World
+from .errors import CutShort, NoPast
 
 # What hooks decide, as attributes of a Turn. Saved runs name each by its place here.
 FIELDS = {
@@ -25,6 +26,7 @@ FIELDS = {
     "bonus": float,
 }
 _PLACES = {name: place for place, name in enumerate(FIELDS)}
+_FAILED = len(FIELDS)  # in place of a field, where the hook raised an error
 WIDTH = 4  # An answer is a cycle, an agent, the place of a field, and its value.
 MOST = 500_000  # which take 16 MB. Code that has been asked so often can be asked again.
 
@@ -33,7 +35,9 @@ class Answers:
     def __init__(self, numbers: array | None = None) -> None:
         self._numbers = numbers or array("d")  # one answer after another, in order of time
         self.is_full = False
-        self.source: Answers | None = None  # in a replay: those to give in place of asking
+        # In a replay: the original's. They are given in place of asking, unless it `asks_again`.
+        self.source: Answers | None = None
+        self.asks_again = True
         self._latest: tuple[int, dict[tuple[float, float], float]] = 0, {}
 
     def __len__(self) -> int:
@@ -41,18 +45,40 @@ class Answers:
 
     def consult(self, agent: Turn, fields: tuple[str, ...], hook: Callable[[], None]) -> None:
         """Let the hook set these fields of the agent, unless it is known what it set them to."""
-        cycle, index = agent.world.cycle, agent.index
-        known = self.source._in_cycle(cycle) if self.source else {}
-        if (index, _PLACES[fields[0]]) in known:
-            for name in fields:
-                setattr(agent, name, FIELDS[name](known[index, _PLACES[name]]))
+        try:
+            self._settle(agent, fields, hook)
+        except BaseException:
+            self._add(agent, _FAILED, 0)
+            raise
+        for name in fields:
+            self._add(agent, _PLACES[name], getattr(agent, name))
+
+    def _settle(self, agent: Turn, fields: tuple[str, ...], hook: Callable[[], None]) -> None:
+        known = self.source._in_cycle(agent.world.cycle) if self.source else {}
+        if (agent.index, _PLACES[fields[0]]) in known:
+            given = {name: FIELDS[name](known[agent.index, _PLACES[name]]) for name in fields}
+            if self.asks_again:
+                hook()
+                _check_same(agent, given)
+            for name, value in given.items():
+                setattr(agent, name, value)
+        elif (agent.index, _FAILED) in known:
+            raise CutShort(
+                f"An error cut cycle {agent.world.cycle:,} short. It cannot be repeated."
+            )
         else:
             hook()
+
+    def _add(self, agent: Turn, place: int, value: float) -> None:
         if len(self) >= MOST:
             self._numbers, self.is_full = array("d"), True
         if not self.is_full:
-            for name in fields:
-                self._numbers.extend((cycle, index, _PLACES[name], getattr(agent, name)))
+            self._numbers.extend((agent.world.cycle, agent.index, place, value))
+
+    def cut_cycles(self) -> np.ndarray:
+        """The cycles that an error in a hook has cut short."""
+        cycles, _, places, _ = self.as_array().T
+        return cycles[places == _FAILED].astype(int)
 
     def until(self, cycle: int) -> "Answers":
         """A copy that ends with that cycle."""
@@ -86,3 +112,12 @@ class Answers:
     def _end_of(self, cycle: int) -> int:
         starts = range(0, len(self._numbers), WIDTH)
         return WIDTH * bisect_right(starts, float(cycle), key=lambda start: self._numbers[start])
+
+
+def _check_same(agent: Turn, given: dict[str, float]) -> None:
+    """Stop at the first difference, so that a service is not asked for a whole run in vain."""
+    if any(getattr(agent, name) != value for name, value in given.items()):
+        raise NoPast(
+            f"Played again, this run turns out otherwise: agent {agent.world.name_of(agent.index)} "
+            f"gives another answer in cycle {agent.world.cycle:,}. So that past cannot be shown."
+        )

@@ -35,7 +35,9 @@ def history_of(model: "CycleModel", agent: int, first: Any, last: Any) -> pd.Dat
         replay.confirm()
         return trace
 
-    return as_table(model.world, agent, first, look_back(model, first - 1, traced))
+    table = as_table(model.world, agent, first, look_back(model, first - 1, traced))
+    cut = timeline_of(model).answers.cut_cycles()
+    return table[~table["cycle"].isin(cut)].reset_index(drop=True) if len(cut) else table
 
 
 def explanation_of(model: "CycleModel", agent: int, cycle: Any) -> Any:

@@ -15,8 +15,9 @@ from ...agents.methods.fixed import Fixed
 from ...agents.now import Now, Upcoming
 from ...agents.player import Player
 from ...agents.rules import D
+from .errors import NoPast
 from .lives import visits_of
-from .replay import NoPast, check_cycle
+from .replay import check_cycle
 from .timeline import timeline_of
 
 if TYPE_CHECKING:

@@ -13,6 +13,7 @@ from ..engine.mesa.collector import Collector
 from ..engine.snapshots import difference, state_of
 from ..measures.adding import CYCLE
 from .checkpoints import Checkpoint
+from .errors import CutShort, NoPast
 from .timeline import Change, is_bare, timeline_of, without_past
 
 if TYPE_CHECKING:
@@ -20,10 +21,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _whole = checker(Whole, "cycle")
-
-
-class NoPast(InputError):
-    """That part of a run cannot be played again exactly."""
 
 
 def check_cycle(model: "CycleModel", cycle: Any, earliest: int = 0) -> int:
@@ -59,8 +56,9 @@ class Replay:
             raise NoPast("This model cannot be copied, so its past cannot be played again.")
         self.original, self.start = original, past.checkpoints.before(since)
         self.model = model_of(self.start, original)
-        timeline_of(self.model).follow(past.log, made=self.start.applied)
-        timeline_of(self.model).answers.source = past.answers if from_answers else None
+        timeline = timeline_of(self.model)
+        timeline.follow(past.log, made=self.start.applied)
+        timeline.answers.source, timeline.answers.asks_again = past.answers, not from_answers
 
     def play_to(self, cycle: int, every: int | None = None) -> None:
         """Also makes the changes that followed that cycle."""
@@ -73,11 +71,21 @@ class Replay:
             while model.cycle < cycle:
                 timeline.make_due_changes()
                 left, model.running = timeline.next_stop(cycle) - model.cycle, True
-                model.run(left, every or left)
+                self._run(left, every or left)
             if and_changes and model.cycle == cycle:
                 timeline.make_due_changes()
+        except NoPast:
+            raise
         except Exception as error:
             raise NoPast(f"{self.title} fails when it is played again: {error}") from error
+
+    def _run(self, cycles: int, every: int) -> None:
+        """Where an error in a hook cut a cycle short, the user went on from there. So does this."""
+        try:
+            self.model.run(cycles, every)
+        except CutShort:
+            if timeline_of(self.model).answers.asks_again:  # The hook may have done more by then.
+                raise
 
     @property
     def is_certain(self) -> bool:

@@ -75,7 +75,7 @@ class Timeline:
         self.checkpoints = original.checkpoints.until(cycle, applied)
         self.first, self.opened = original.first, original.opened
         self.is_certain, self._code = original.is_certain, original._code
-        self.is_replay, self.shadow = False, Shadow()
+        self.is_replay, self.shadow, self.answers.source = False, Shadow(), None
         self.follow([])
 
     def drop_rows(self) -> None:
@@ -252,6 +252,7 @@ def without_past(model: "CycleModel", copied: dict[int, Any] | None = None) -> "
     other = copy.deepcopy(model, copied)
     other._timeline.checkpoints = Checkpoints(START)
     other._timeline.checkpoints.room, other._timeline.is_replay = 0, True
-    other._timeline.answers.source = timeline.answers.source
+    answers = other._timeline.answers
+    answers.source, answers.asks_again = timeline.answers.source, timeline.answers.asks_again
     other._clock.leave_run()
     return other

@@ -98,6 +98,7 @@ class Futures:
         other = self.replays[1]
         self.shared = len(timeline_of(other.model).log)  # changes
         self.distances = _distances(other.model.world.partners, self.agent)
+        timeline_of(other.model).answers.source = None  # In this future they may well differ.
         other.title = "With that change, the run"
         other.model.intervene(what, _by_index(model, what, value), self.agent)
         self.change = _described(other.model, self.cycle, what, self.agent)

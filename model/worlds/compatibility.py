@@ -12,6 +12,7 @@ from ...agents.code.loads import attributes_asked
 from ...agents.common.errors import InputError, quoted
 from ...agents.learner import Action
 from ...agents.parts import Array, Memory, Note, Parameter, Part, Table
+from ...agents.parts.public import check_published_alike
 from ...agents.rules import C, D
 from ..actions import all_names, has_c_and_d
 from ..engine.compiler.tallies import check_tallies
@@ -59,6 +60,7 @@ def check_actions(parts: Iterable[Any], game: Game, names: Names, field: str) ->
 
 def check_parts(world: World, partners: Links) -> None:
     game, names, society = world.game, world.action_names, world.society
+    check_published_alike(world.roster.classes)
     if not len(partners.targets) and not society.changes_degrees:
         raise InputError("Nobody has a partner to play with.", "space")
     fewest, most = _partner_counts(world, partners)

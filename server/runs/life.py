@@ -10,6 +10,7 @@ from ...model import CycleModel
 from ...model.interface import mind_of, outline_of
 from ...model.past.lives import Trace, new_trace, trace_into
 from ...model.past.replay import Replay
+from ...model.past.timeline import timeline_of
 from ..jobs import Steps
 from .replay import Pace, going_to, without_rows
 
@@ -37,6 +38,7 @@ class Stretch:
         pace, whole, play_to = Pace(), (now, self.last), without_rows(replay)
         trace = new_trace(model, min(TRACED_AT_ONCE, self.last - now))
         used = room = trace.cycles
+        cut = timeline_of(replay.original).answers.cut_cycles()
         for bucket, end in enumerate(self.ends.tolist()):
             while now < end:
                 if used == room:
@@ -44,11 +46,12 @@ class Stretch:
                     used = 0
                 cycles = min(end - now, room - used)
                 yield from pace.play(title, [model], now + cycles, play_to, whole)
-                self._count(bucket, trace, slice(used, used + cycles))
+                is_whole = ~np.isin(np.arange(now, now + cycles) + 1, cut)
+                self._count(bucket, trace, used + np.flatnonzero(is_whole))
                 now, used = now + cycles, used + cycles
             self._read_values(bucket, model)
 
-    def _count(self, bucket: int, trace: Trace, cycles: slice) -> None:
+    def _count(self, bucket: int, trace: Trace, cycles: np.ndarray) -> None:
         played = trace["cause"][cycles] != SAT_OUT
         for counts, name in ((self.modes, "mode"), (self.moves, "action")):
             counts[:, bucket] += np.bincount(trace[name][cycles][played], minlength=len(counts))

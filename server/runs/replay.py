@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from ...model import Collector, CycleModel
 from ...model.interface import outline_of
-from ...model.past.replay import NoPast, Replay
+from ...model.past.errors import NoPast
+from ...model.past.replay import Replay
 from ...model.past.rewinding import rewind
 from ...model.past.timeline import timeline_of
 from ..jobs import SLICE, Pauses, Status, Steps, finished

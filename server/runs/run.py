@@ -114,9 +114,11 @@ class Run:
         trial.take(rewound(self.model, start))
         if not start.takes_memory:
             trial.timeline.keep()
+        trial.timeline.answers.source = self.timeline.answers  # A new answer ends it at once.
         yield from trial.go_to(target)
         replay.model = trial.model
         yield from confirming(replay)
+        trial.timeline.answers.source = None
         vars(self).update(vars(trial))
 
     def intervene(self, what: str, value: Any, agent: int | None) -> str | None:

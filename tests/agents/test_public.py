@@ -95,6 +95,10 @@ def test_phases_come_where_they_say():
             self.entries = 10 * self.entries + 2
             return 1
 
+        @phase(before="be paid")
+        def waiting(self, now):
+            self.entries = 10 * self.entries + 9 * (now.action == 0)
+
         @phase(before="learn")
         def paid(self, now):
             self.entries = 10 * self.entries + (3 if now.action == 1 else 0)
@@ -103,10 +107,49 @@ def test_phases_come_where_they_say():
             self.entries = 10 * self.entries + 4
 
     model = stepped(DilemmaModel(method=[Diary, "AR"]), 1)
-    assert model.players[0].entries == 12345 and by_cycle(model, "action")[0, 0] == 1
+    assert model.players[0].entries == 129345 and by_cycle(model, "action")[0, 0] == 1
+
+
+def test_an_override_of_a_phase_is_one_too():
+    class Counting(Averaging):
+        calls = Memory(0)
+
+        @phase(before="learn")
+        def count(self, now):
+            self.calls += 1
+
+    class Doubling(Counting):
+        def count(self, now):
+            self.calls += 2
+
+    assert stepped(DilemmaModel(method=Doubling), 3).players[0].calls == 6
+
+
+def test_one_name_cannot_be_public_as_two_types():
+    class Whole(Method):
+        opinion = Memory(0)
+        opinion_of = Public("opinion")
+
+        def choose(self, now):
+            return 0
+
+    with pytest.raises(InputError, match="both make opinion public"):
+        DilemmaModel(method=[Averaging, Whole])
+
+
+@pytest.mark.parametrize("member", [Memory(0), Public("x"), phase(before="learn")(lambda: 0)])
+def test_a_mesa_agent_cannot_declare(member):
+    with pytest.raises(InputError, match="Mine.x would have no effect"):
+        type("Mine", (Learner,), {"x": member})
 
 
 def test_mistakes_are_named():
+    with pytest.raises(InputError, match="Say where"):
+        phase(lambda self, now: None)
+
+    with pytest.raises(InputError, match="in quotes"):
+        Public(Memory(0))
+
     with pytest.raises(InputError, match="has none called 'mood'"):
 
         class Blank(Method):

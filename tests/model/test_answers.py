@@ -4,6 +4,7 @@ import io
 import random
 import threading
 import zipfile
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import pytest
 from helpers import by_cycle, stepped
 from sessions import ask
 
-from dilemmas import Bargainer, BargainingModel, DilemmaModel, InputError, Learner
+from dilemmas import Bargainer, BargainingModel, DilemmaModel, InputError, Learner, NoPast
 from dilemmas.model.past import answers, checkpoints
 from dilemmas.model.saves import saving
 from dilemmas.server.sessions.session import Session
@@ -76,6 +77,42 @@ def test_a_history_from_answers_has_the_modes_and_evaluations_that_were_seen():
     history = model.players[0].history()
     for column in ("mode", "lambda", "evaluation"):
         assert history[column].tolist() == by_cycle(model, column)[:, 0].tolist()
+
+
+class Flaky(Learner):
+    def choose(self):
+        if (self.model.cycle, self.index) == (5, 0):
+            raise TimeoutError
+        return int(service() < 0.5)
+
+    def evaluate(self):
+        if self.model.cycle == 8:
+            raise TimeoutError
+        return service()
+
+
+@pytest.mark.parametrize("play", [DilemmaModel.step, lambda model: model.run(1)])
+def test_a_service_that_fails_costs_only_that_cycle(play):
+    model, seen = among_learners(Flaky), {}
+    for cycle in range(1, 13):
+        with suppress(TimeoutError):
+            play(model)
+            seen[cycle] = model.players[1].explain()
+    BILL.clear()
+    history = model.players[1].history().set_index("cycle")
+    assert history["played"].to_dict() == {cycle: why.action for cycle, why in seen.items()}
+    assert len(seen) == 10 and all(model.players[1].explain(n) == seen[n] for n in seen)
+    assert not BILL
+
+
+@pytest.mark.parametrize("look", [lambda m: m.at(20), lambda m: m.what_if(20, "alpha", 0.1)])
+def test_asking_again_stops_at_the_first_new_answer(look, monkeypatch):
+    monkeypatch.setattr(checkpoints, "PLAY_A_CHECKPOINT", 10**9)
+    model = stepped(among_learners(Judging), 30)
+    BILL.clear()
+    with pytest.raises(NoPast, match="agent 1 gives another answer in cycle 1"):
+        look(model)
+    assert len(BILL) == 2
 
 
 def test_answers_are_saved():

@@ -11,9 +11,10 @@ from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
 from ....model import CycleModel
 from ....model.interface import outline_of
+from ....model.past.errors import NoPast
 from ....model.past.lives import stop_tracing
 from ....model.past.policies import Policy, policy_of
-from ....model.past.replay import NoPast, Replay, check_cycle
+from ....model.past.replay import Replay, check_cycle
 from ....model.past.timeline import Change, timeline_of
 from ....model.plots import actions, colouring
 from ....model.plots.palette import COLORS
