@@ -119,15 +119,28 @@ class Learner(Player):
         else:
             super()._teach()
         if self._overrides("pick_mode", "evaluate"):
-            self._consult(self._judge, "mode", "conditions", "evaluation", "bonus")
+            self._judge()
             if learns:
                 self._learner.update(self._seen_as(Now), self._mind.evaluation)
 
     def _judge(self) -> None:
         """Ask the hooks for the mode and the evaluation."""
+        if self._overrides("pick_mode"):
+            self._consult(self._take_mode, "mode", "conditions")
+        else:
+            self._take_mode()
+        # Behind the hook may stand a method's own `evaluate`, whose notes no answer would hold.
+        if self._overrides("evaluate") and type(self._learner).evaluate is SelfEvaluating.evaluate:
+            self._consult(self._take_evaluation, "evaluation", "bonus")
+        else:
+            self._take_evaluation()
+
+    def _take_mode(self) -> None:
         self._mind.mode = self._checked_mode(self.pick_mode())
         if self.mode is None:
             self._mind.conditions = 0
+
+    def _take_evaluation(self) -> None:
         evaluation = self._checked_evaluation(self.evaluate())
         if evaluation != self.reward + self._mind.bonus:
             self._mind.bonus = evaluation - self.reward

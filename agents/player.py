@@ -40,7 +40,7 @@ class Player(mesa.Agent):
         super().__init__(model)
         self.index = len(model.players)
         if len(self.__dict__) > len(_OUR_ATTRIBUTES):  # a subclass's, set before this was called
-            model._members.note_attribute(self, bool(self._overrides()))
+            model._our_members.note_attribute(self, bool(self._overrides()))
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -56,8 +56,10 @@ class Player(mesa.Agent):
         if name == "index" and name in mine:
             raise InputError("`index` is an agent's place in its model. Choose another name.")
         object.__setattr__(self, name, value)
-        if name not in _OUR_ATTRIBUTES and name in mine and "model" in mine:
-            self.model._members.note_attribute(self, name in self._originals)
+        if name == "__class__" and "model" in mine:  # It may bring hooks of its own.
+            self.model._our_members.note_attribute(self, is_hook=True)
+        elif name not in _OUR_ATTRIBUTES and name in mine and "model" in mine:
+            self.model._our_members.note_attribute(self, name in self._originals)
 
     def __repr__(self) -> str:
         name = type(self).__name__
@@ -114,7 +116,7 @@ class Player(mesa.Agent):
 
     def _consult(self, hook: Callable[[], None], *fields: str) -> None:
         """Let a user's code set these fields of its Turn, and keep them for `history()`."""
-        self.model._timeline.answers.consult(self._seen_as(Turn), fields, hook)
+        self.model._our_timeline.consult(self._seen_as(Turn), fields, hook)
 
     def choose(self) -> int:
         """An action's number, by the agent's method."""
@@ -174,7 +176,7 @@ class Player(mesa.Agent):
     @property
     def _can_explain(self) -> bool:
         """False before the first cycle, and after one that ended in an error and was not noted."""
-        last_whole_cycle = self.model.cycle - self.model._clock.is_mid_cycle
+        last_whole_cycle = self.model.cycle - self.model._our_clock.is_mid_cycle
         return self._seen_as(Turn).noted_cycle >= max(1, last_whole_cycle)
 
     def _last_turn(self) -> Turn:
@@ -210,7 +212,7 @@ class Player(mesa.Agent):
 
     def _table(self, kind: type[Part], name: str) -> np.ndarray:
         """For a user, who may write into it."""
-        return self.model._timeline.hand_out(self.index, getattr(self._seen_as(kind), name))
+        return self.model._our_timeline.hand_out(self.index, getattr(self._seen_as(kind), name))
 
     def remove(self) -> None:
         raise InputError(CANNOT_LEAVE)

@@ -17,13 +17,14 @@ from ..agents.common.spec import checker
 from ..agents.methods.base import SHARED
 from ..agents.player import Player
 from .attributes import check_not_hidden
-from .clock import Clock, Cycles
+from .clock import Clock
 from .engine.interrupts import deferred_interrupt
 from .engine.mesa.collector import Collector
 from .engine.mesa.membership import AgentSet, KeepsPlayers, Members, with_players
 from .engine.mesa.scheduler import play_turn
 from .engine.state.recording import merged
 from .engine.world import Compiling, World
+from .limits import Cycles
 from .measures.adding import CYCLE
 from .past.lives import explanation_of, history_of
 from .past.policies import Policy, policies_of, policy_of, visits_in
@@ -47,7 +48,8 @@ _MESA_IDS = getattr(mesa.Agent, "_ids", None)  # Mesa 3.3's counters, which keep
 class CycleModel(AsTable, mesa.Model):
     """Its `world` holds the state, and its agents are views of that.
 
-    Other names start with an underscore, so that none is in the way of a user's subclass.
+    Other names start with an underscore, and common ones with `_our_`, so that none is in the way
+    of a user's subclass.
     """
 
     _settings_type: ClassVar[type[Settings]]
@@ -57,15 +59,16 @@ class CycleModel(AsTable, mesa.Model):
     def __init__(self, world: World, watch: Any, compiled: bool | None, scenario: Any) -> None:
         check_not_hidden(self)
         theirs = set(vars(self))
-        self._members = Members()
+        self._our_members = Members()
         super().__init__(rng=world.settings.seed)
         if scenario is not None:
             self.scenario = scenario
         self.world = world
-        self._clock, self._timeline = Clock(self), Timeline(self)
+        self._our_timeline = Timeline(self)
+        self._our_clock = Clock(self, self._our_timeline)
         self._grid: Any = None
         self.datacollector = Collector(self)
-        self._is_built = self._members.are_awaited = True
+        self._is_built = self._our_members.are_awaited = True
         self._our_attributes = {*vars(self), "_our_attributes", "players"} - theirs - {"running"}
         self.compiled = compiled
         if not self._can_wait_for_players():
@@ -102,7 +105,7 @@ class CycleModel(AsTable, mesa.Model):
 
     def step(self) -> None:
         """Play one cycle, and record it."""
-        self._clock.step()
+        self._our_clock.step()
 
     def run(
         self, cycles: int, every: int | None = None, until_stable: int | None = None
@@ -113,7 +116,7 @@ class CycleModel(AsTable, mesa.Model):
         a cycle. With `until_stable`, it stops once no agent's greedy action has changed for that
         many cycles, and returns whether it did.
         """
-        return self._clock.run(cycles, every, until_stable)
+        return self._our_clock.run(cycles, every, until_stable)
 
     def play_cycle(self) -> None:
         """The agents' turns in Python: all choose, then all are paid, then all learn.
@@ -141,7 +144,7 @@ class CycleModel(AsTable, mesa.Model):
 
     def _wrapped_step(self, *args: Any, **options: Any) -> None:
         """What Mesa calls in place of `step`, a subclass's included."""
-        with self._timeline.playing():
+        with self._our_timeline.playing():
             super()._wrapped_step(*args, **options)
 
     def _follow_links(self) -> None:
@@ -170,27 +173,27 @@ class CycleModel(AsTable, mesa.Model):
         """Fill `self.players`."""
 
     def _make_players(self) -> None:
-        self.players, self._members.are_awaited = [], False
+        self.players, self._our_members.are_awaited = [], False
         self._create_agents()
         for agents in (self.agents, *self.agents_by_type.values()):
             agents.__class__ = KeepsPlayers
 
     def _make_any_awaited(self) -> None:
-        if self._is_built and self._members.are_awaited:
+        if self._is_built and self._our_members.are_awaited:
             _ = self.players
 
     @property
     def _playing(self) -> Any:
         """The players as an AgentSet, in order of index."""
-        if self._members.in_order is None:
-            self._members.in_order = AgentSet(self.players, self.random)
-        return self._members.in_order
+        if self._our_members.in_order is None:
+            self._our_members.in_order = AgentSet(self.players, self.random)
+        return self._our_members.in_order
 
     def register_agent(self, agent: Any) -> None:
         self._make_any_awaited()  # The players come first, and so have the first ids.
         if _MESA_IDS is not None:
             _MESA_IDS.pop(self, None)
-            agent.unique_id = self._members.last_id = self._members.last_id + 1
+            agent.unique_id = self._our_members.last_id = self._our_members.last_id + 1
         super().register_agent(agent)
 
     def deregister_agent(self, agent: Any) -> None:
@@ -231,7 +234,7 @@ class CycleModel(AsTable, mesa.Model):
 
     def summary(self, window: int | None = None) -> dict[str, float]:
         """Means over the last `window` cycles, widened to whole rows; by default over all."""
-        rows = self._timeline.recording.rows
+        rows = self._our_timeline.recording.rows
         if window is not None:
             rows = rows[rows[:, CYCLE] > self.cycle - check_window(window)]
         if not len(rows):
@@ -306,19 +309,20 @@ class CycleModel(AsTable, mesa.Model):
     @property
     def interventions(self) -> list[Change]:
         """Each change that was made between cycles, writes into tables included."""
-        self._timeline.log_writes()
-        return self._timeline.log.copy()
+        self._our_timeline.log_writes()
+        return self._our_timeline.log.copy()
 
     def intervene(self, what: str, value: Any, agent: Any = None) -> None:
         """Change something before the next cycle, and add it to `interventions`."""
         if not isinstance(what, str):
             raise InputError(f"Say by its name what to change, not {quoted(what)}.")
-        if what in ("partners", "links") and self._clock.after_cycle is not None:  # in mid-cycle
+        waiting = self._our_clock.after_cycle
+        if what in ("partners", "links") and waiting is not None:
             others = self._indices_of(value, what) if what == "partners" else copy(value)
-            self._clock.after_cycle.append(lambda: self.intervene(what, others, agent))
+            waiting.append(lambda: self.intervene(what, others, agent))  # until this cycle ends
             return
         index = None if agent is None else self._index_of(agent)
-        timeline, storage = self._timeline, self.world.storage
+        timeline, storage = self._our_timeline, self.world.storage
         if what not in _LEAVE_TABLES_ALONE:
             timeline.log_writes(index)
         logged = self._change(what, value, index)
@@ -339,7 +343,7 @@ class CycleModel(AsTable, mesa.Model):
         return [name for name in super().__dir__() if name != "world"]
 
     def __getstate__(self) -> dict[str, Any]:
-        self._timeline.log_writes()
+        self._our_timeline.log_writes()
         return {**vars(self), "_grid": None}
 
     def _own_attributes(self) -> dict[str, Any]:

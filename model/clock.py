@@ -6,29 +6,27 @@ One Mesa step is one recorded row, which covers one cycle or many.
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import mesa
 import numpy as np
-from pydantic import Field
 
 from ..agents.common.errors import InputError
-from ..agents.common.spec import Whole, checker
-from ..agents.luck import MAX_CYCLES
+from ..agents.common.spec import checker
 from .engine import playing
 from .engine.blaming import check_tables, raise_any_fault
 from .engine.interrupts import deferred_interrupt
 from .engine.loop import cycles as loop
 from .engine.loop import threads
 from .engine.mesa import overrides, scheduler
+from .limits import Cycles, check_cycles
 from .measures.adding import CYCLE
+from .past.timeline import Timeline
 
 if TYPE_CHECKING:
     from .base import CycleModel
 
 Progress = Callable[[int], None]  # is told the cycle, now and then
-Cycles = Annotated[Whole, Field(ge=1, le=MAX_CYCLES)]
-check_cycles = checker(Annotated[Whole, Field(ge=0, le=MAX_CYCLES)], "cycles")
 _check_every = checker(Cycles, "every")
 check_stable = checker(Cycles, "until_stable")
 DEFAULT_ROWS = 100
@@ -47,7 +45,7 @@ def every_until_stable(cycles: int, patience: int) -> int:
 
 
 def clock_of(model: "CycleModel") -> "Clock":
-    return model._clock
+    return model._our_clock
 
 
 class Stopped(InputError):
@@ -55,8 +53,8 @@ class Stopped(InputError):
 
 
 class Clock:
-    def __init__(self, model: "CycleModel") -> None:
-        self.model, self.world = model, model.world
+    def __init__(self, model: "CycleModel", timeline: Timeline) -> None:
+        self.model, self.world, self.timeline = model, model.world, timeline
         self.after_cycle: list[Callable[[], None]] | None = None  # a list while agents take turns
         self._has_notes = True  # whether every agent can explain the latest cycle
         self._row_is_open = False  # whether the last row is yet to reach its end
@@ -72,9 +70,11 @@ class Clock:
         if self._is_catching_up:
             return
         model, world = self.model, self.world
-        with model._timeline.playing(is_inside=True):
+        with self.timeline.playing(is_inside=True):
+            if not self.timeline.is_certain:  # A user's `step` may just have patched our code.
+                self.timeline.check_code()
             if overrides.changes_the_cycle(model):
-                model._timeline.doubt()
+                self.timeline.doubt()
                 self._play_by_agents(ahead=0)
             elif playing.loop_for_a_step(world):
                 self._play_by_loop((world.cycle + 1,), explains=True)
@@ -103,7 +103,7 @@ class Clock:
         """Refuse a run whose rows would not fit in memory."""
         check_cycles(self.world.cycle + cycles)
         rows = DEFAULT_ROWS if every is None else -(-cycles // _check_every(every))
-        self.model._timeline.recording.check_room(rows, self.world.width, len(self.world.watched))
+        self.timeline.recording.check_room(rows, self.world.width, len(self.world.watched))
 
     def run_through(
         self, ends: np.ndarray, progress: Progress | None = None, until_stable: int | None = None
@@ -112,7 +112,7 @@ class Clock:
 
         It stops early, and returns True, once no greedy action has changed for `until_stable`.
         """
-        model, world = self.model, self.world
+        world = self.world
         if self._is_stepping or self.is_mid_cycle:
             raise InputError("run() cannot be called from within a step.")
         if not len(ends) or np.diff(ends, prepend=world.cycle).min() < 1:
@@ -120,7 +120,7 @@ class Clock:
         threads.checked_cap()
         world.follow_policy(None if until_stable is None else check_stable(until_stable))
         try:
-            with model._timeline.playing():
+            with self.timeline.playing():
                 self._run(ends, progress or _ignore)
             return self._is_stable
         finally:
@@ -143,7 +143,7 @@ class Clock:
 
     def _run(self, ends: np.ndarray, progress: Progress) -> None:
         model, world, last = self.model, self.world, int(ends[-1])
-        model._members.overriding = None  # Their classes may have been changed since the last run.
+        model._our_members.overriding = None  # Their classes may have changed since the last run.
         if not overrides.needs_single_steps(model):
             # Any compiling is done here, where Ctrl-C still acts at once.
             playing.loop_for(world, last - world.cycle, self.loop_body())
@@ -173,14 +173,14 @@ class Clock:
             self._row_is_open = not done or ends[done - 1] < world.cycle
             ends = ends[done:]
             raise_any_fault(world)
-            model._timeline.keep_if_due()
+            self.timeline.keep_if_due()
             progress(world.cycle)
 
     def _play_a_slice(self, ends: np.ndarray, is_stopping: bool) -> None:
         """Play for a moment, or until a user's code must run."""
         model, world = self.model, self.world
         if overrides.agents_in_python(model):
-            model._timeline.doubt()
+            self.timeline.doubt()
             self._play_by_agents(ahead=int(ends[-1]) - world.cycle)
         elif is_stopping:  # One more cycle leaves the agents with something to explain.
             self._play_by_loop((world.cycle + 1,), explains=True)
@@ -198,7 +198,7 @@ class Clock:
         try:
             for _ in range(count):
                 model.step()
-                model._timeline.keep_if_due()
+                self.timeline.keep_if_due()
                 if pressed or not model.running or self._is_stable:
                     break
                 progress(self.world.cycle)
@@ -222,7 +222,7 @@ class Clock:
         if world.cycle < ends[last]:
             rows[last, CYCLE] = world.cycle
             if not self._has_notes:
-                self.model._timeline.recording.drop_last_agent_rows()
+                self.timeline.recording.drop_last_agent_rows()
         self._has_notes |= world.fault is not None  # No further cycle is played for their sake.
 
     def _play_by_agents(self, ahead: int) -> None:
@@ -252,13 +252,13 @@ class Clock:
     # Rows
 
     def _open_rows(self, ends: Any) -> tuple[np.ndarray, np.ndarray]:
-        recording, world = self.model._timeline.recording, self.world
+        recording, world = self.timeline.recording, self.world
         if recording.width != world.width:  # Each new method brings columns of its own.
             recording.replace_rows(world.widened(recording.rows))
         return recording.open(ends, len(world.watched), self._row_is_open)
 
     def _close_rows(self, count: int) -> None:
-        self.model._timeline.recording.close(count, len(self.world.watched))
+        self.timeline.recording.close(count, len(self.world.watched))
         self.model._follow_links()
 
     def _end_rows(self, count: int) -> None:

@@ -4,10 +4,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from ..agents.common.errors import InputError
-from ..agents.luck import MAX_AGENTS
+from ..agents.common.spec import Whole, checker
+from ..agents.luck import MAX_AGENTS, MAX_CYCLES
 
 GB = 2**30
 MEMORY_VARIABLE = "DILEMMAS_MEMORY_GB"
@@ -64,3 +67,7 @@ def check_agents(count: int, field: str) -> None:
     limit = current().agents
     if not 2 <= count <= limit:
         raise InputError(f"A model needs from 2 to {limit:,} agents, not {count:,}.", field)
+
+
+Cycles = Annotated[Whole, Field(ge=1, le=MAX_CYCLES)]
+check_cycles = checker(Annotated[Whole, Field(ge=0, le=MAX_CYCLES)], "cycles")

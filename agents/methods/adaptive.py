@@ -83,7 +83,7 @@ class Adaptive(SelfEvaluating):
             f"Against the range that it has seen, {self.noted_lowest:.3g} to "
             f"{self.noted_highest:.3g}, that scores {self.value1:.3g}, where 0 is the top."
         )
-        if abs(self.evaluation - self.value1) < 0.05:
+        if abs(self.evaluation - self.value1) < 0.05 or self.value1 == self.value2:
             return text
         share = (self.evaluation - self.value2) / (self.value1 - self.value2)
         return f"{text} It expected {self.value2:.3g}, and takes {share:.1%} of the fall to heart."

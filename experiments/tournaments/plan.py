@@ -12,8 +12,8 @@ from ...agents.common.errors import InputError, look_up, quoted, unknown
 from ...agents.common.spec import Spec, Whole, check_commas, checker
 from ...agents.methods.base import SHARED
 from ...model import DilemmaModel, DilemmaSettings, Game, files, limits
-from ...model.clock import Cycles
 from ...model.interface import outline_for
+from ...model.limits import Cycles
 from ...model.settings import Seed
 from ...model.settings.mixes import method_of, methods_in, name_of
 from ..sweeps.plan import MAX_TRIALS

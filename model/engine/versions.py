@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import chain
 from types import FunctionType
 
-from ...agents import imitation, rules
+from ...agents import imitation, rules, turn
 from ...agents.code.fingerprint import is_library
 from ...agents.parts.named import NamedPart
 
@@ -13,13 +13,13 @@ _kept: dict[int, list[object]] = {}  # alive, so that no later object can have t
 
 
 class Watcher:
-    """Watches the equations, and the classes and files of some built-in parts."""
+    """Watches the equations, an agent's turn, and the classes and files of some built-in parts."""
 
     def __init__(self, parts: tuple[type, ...]) -> None:
         bases = (base for part in parts for base in part.__mro__ if base not in NamedPart.__mro__)
         classes = list(filter(is_library, bases))
         modules = [sys.modules[each.__module__] for each in classes]
-        self._spaces = [*map(vars, dict.fromkeys([rules, imitation, *modules, *classes]))]
+        self._spaces = [*map(vars, dict.fromkeys([rules, imitation, turn, *modules, *classes]))]
         self._contents = [space.values() for space in self._spaces]
         self._last: tuple[list[FunctionType], list[list], int] = [], [], 0
         self.patches: list[FunctionType] = []  # users' functions that stand in for ours

@@ -34,7 +34,7 @@ MOST = 500_000  # which take 16 MB. Code that has been asked so often can be ask
 class Answers:
     def __init__(self, numbers: array | None = None) -> None:
         self._numbers = numbers or array("d")  # one answer after another, in order of time
-        self.is_full = False
+        self.are_given_up = False
         # In a replay: the original's. They are given in place of asking, unless it `asks_again`.
         self.source: Answers | None = None
         self.asks_again = True
@@ -71,9 +71,13 @@ class Answers:
 
     def _add(self, agent: Turn, place: int, value: float) -> None:
         if len(self) >= MOST:
-            self._numbers, self.is_full = array("d"), True
-        if not self.is_full:
+            self.give_up()
+        if not self.are_given_up:
             self._numbers.extend((agent.world.cycle, agent.index, place, value))
+
+    def give_up(self) -> None:
+        """Keep none, now or later. Replays then ask the hooks again."""
+        self._numbers, self.are_given_up = array("d"), True
 
     def cut_cycles(self) -> np.ndarray:
         """The cycles that an error in a hook has cut short."""
@@ -83,7 +87,7 @@ class Answers:
     def until(self, cycle: int) -> "Answers":
         """A copy that ends with that cycle."""
         other = Answers(self._numbers[: self._end_of(cycle)])
-        other.is_full = self.is_full
+        other.are_given_up = self.are_given_up
         return other
 
     def as_array(self) -> np.ndarray:

@@ -3,7 +3,7 @@
 import copy
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from ...agents.code.fingerprint import is_library
 from ...agents.parts import Table
+from ...agents.turn import Turn
 from ..engine.mesa.overrides import needs_single_steps
 from ..engine.snapshots import state_of
 from ..engine.state.recording import Recording
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 BY_ITSELF = "its own code"  # in the log, for a change that a step or an agent made
 COPIED_AT_ONCE = 1000  # agents, for a model that settings alone cannot build again
+_COMPARED_CELLS = 10_000  # A write into a larger table is noticed only by how the run goes on.
 _SECONDS_AN_AGENT = 1e-4  # to copy a Mesa agent
 
 
@@ -40,7 +42,7 @@ class Change(TypedDict):
 
 
 def timeline_of(model: "CycleModel") -> "Timeline":
-    return model._timeline
+    return model._our_timeline
 
 
 class Timeline:
@@ -62,6 +64,7 @@ class Timeline:
         self.is_playing = self.is_replay = False
         self._script: list[Change] = []  # Those from `_place` on lie ahead.
         self._place = 0
+        self._lent: list[tuple[np.ndarray, bytes]] | None = None  # tables, while a hook answers
         self._code: tuple[Watcher, int] | None = None  # of the parts in play, with their version
 
     def opened_at(self, cycle: int, has_log: bool) -> None:
@@ -88,6 +91,8 @@ class Timeline:
         if not self.is_playing:
             return self.shadow.hand_out(self.model.world.storage, agent, table)
         self.is_certain = False  # as for a reporter, which a replay does not call
+        if self._lent is not None and table.size <= _COMPARED_CELLS:
+            self._lent.append((table, table.tobytes()))
         return table
 
     def log_writes(self, agent: int | None = None, storage: Storage | None = None) -> None:
@@ -99,6 +104,20 @@ class Timeline:
             if agent is None:
                 self.shadow.forget_the_unheld()
             self.shadow.remember(storage, agent)
+
+    # Users' agents
+
+    def consult(self, agent: Turn, fields: tuple[str, ...], hook: Callable[[], None]) -> None:
+        """See `Answers.consult`. No answer can stand in for a hook that also changes the model."""
+        logged = len(self.log)
+        lent: list[tuple[np.ndarray, bytes]] = []
+        self._lent = lent
+        try:
+            self.answers.consult(agent, fields, hook)
+        finally:
+            self._lent = None
+            if len(self.log) > logged or any(now.tobytes() != before for now, before in lent):
+                self.answers.give_up()
 
     # Changes that lie ahead
 
@@ -238,8 +257,8 @@ class Timeline:
 
 def is_bare(model: "CycleModel") -> bool:
     """Whether its world holds all its state."""
-    has_others = not model._members.are_awaited and len(model.agents) != model.world.size
-    has_more = model._members.customised or model._own_attributes() or has_others
+    has_others = not model._our_members.are_awaited and len(model.agents) != model.world.size
+    has_more = model._our_members.customised or model._own_attributes() or has_others
     return is_library(type(model)) and not has_more and not needs_single_steps(model)
 
 
@@ -250,9 +269,9 @@ def without_past(model: "CycleModel", copied: dict[int, Any] | None = None) -> "
     copied[id(timeline.recording)] = Recording.blank(model.world.width)
     copied[id(timeline.answers)] = Answers()
     other = copy.deepcopy(model, copied)
-    other._timeline.checkpoints = Checkpoints(START)
-    other._timeline.checkpoints.room, other._timeline.is_replay = 0, True
-    answers = other._timeline.answers
+    other._our_timeline.checkpoints = Checkpoints(START)
+    other._our_timeline.checkpoints.room, other._our_timeline.is_replay = 0, True
+    answers = other._our_timeline.answers
     answers.source, answers.asks_again = timeline.answers.source, timeline.answers.asks_again
-    other._clock.leave_run()
+    other._our_clock.leave_run()
     return other

@@ -11,8 +11,8 @@ from scipy.sparse.csgraph import shortest_path
 from ...agents.common.errors import InputError
 from ...agents.now import SAT_OUT
 from .. import limits
-from ..clock import check_cycles
 from ..engine.state.recording import Recording
+from ..limits import check_cycles
 from ..settings.mixes import name_of
 from ..spaces.links import Links
 from .replay import Replay, check_cycle
@@ -94,6 +94,7 @@ class Futures:
             cycles * _BYTES_A_CYCLE, f"Comparing {cycles:,} cycles", remedy, "until"
         )
         self.agent = None if agent is None else model._index_of(agent)
+        self.checked_at: int | None = min(self.until, model.cycle)  # against what happened
         self.original, self.replays = model, [self._replay(model) for _ in range(2)]
         other = self.replays[1]
         self.shared = len(timeline_of(other.model).log)  # changes
@@ -123,7 +124,7 @@ class Futures:
         if start < self.original.cycle < stop:
             stop = self.original.cycle
         actual, changed = (_rows_of(replay, stop) for replay in self.replays)
-        if start < stop == min(self.until, self.original.cycle):
+        if start < stop == self.checked_at:
             self.replays[0].check()
         differs = _moves(actual) != _moves(changed)
         is_new = differs.any(axis=0) & (self.first == 0)

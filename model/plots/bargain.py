@@ -71,7 +71,7 @@ class Bargain:
         legend_beside(ax, entries)
 
     def draw(self, ax: Axes) -> list[Artist]:
-        rows = self.model._timeline.recording.rows  # past/ imports plots/, so not `timeline_of`
+        rows = self.model._our_timeline.recording.rows  # past/ imports plots/, so not `timeline_of`
         if not len(rows):
             return []
         parts = merged(rows, (rows[:, CYCLE] - 1) * _POINTS // self.model.cycle)

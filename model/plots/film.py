@@ -14,7 +14,8 @@ from pydantic import Field
 from ...agents.common.errors import InputError, quoted
 from ...agents.common.spec import Number, checker
 from .. import files
-from ..clock import Cycles, clock_of, row_ends
+from ..clock import clock_of, row_ends
+from ..limits import Cycles
 from .actions import ramp
 from .canvas import LAYOUT, rendering
 from .pictures import SIZE, Picture, picture_of

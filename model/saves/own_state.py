@@ -17,7 +17,7 @@ def own_state_of(model: "CycleModel") -> dict[str, Any]:
     """Refuses whatever could not be brought back exactly."""
     if overrides.has_events(model):
         raise InputError("Cannot save while Mesa events are scheduled: they are code.")
-    players = () if model._members.are_awaited else model.players
+    players = () if model._our_members.are_awaited else model.players
     if players and len(model.agents) != len(players):
         raise InputError("Cannot save agents that were added beside the model's players.")
     if not hasattr(model.datacollector, "own_columns"):
@@ -31,7 +31,7 @@ def own_state_of(model: "CycleModel") -> dict[str, Any]:
 
 
 def _customised(model: "CycleModel") -> list[int]:
-    return sorted(agent.index for agent in model._members.customised)
+    return sorted(agent.index for agent in model._our_members.customised)
 
 
 def _attributes(owner: Any, packer: Packer) -> dict[str, Any]:

@@ -17,8 +17,8 @@ from ...experiments.sweeps.plan import WORK_A_SECOND
 from ...experiments.sweeps.rehearsal import DRAWS
 from ...model import files, limits
 from ...model.actions import action_number
-from ...model.clock import Cycles
 from ...model.interface import Outline, outline_for
+from ...model.limits import Cycles
 from ...model.plots.colouring import COLOURINGS
 from ...model.settings import SETTINGS, Settings, observing_alike
 from ..runs.trials import MAX_SECONDS

@@ -43,6 +43,7 @@ class Fork:
         cycle = self.root.cycle
         self.futures = Futures(self.root, cycle, what, copy.copy(value), agent, cycle)
         self.futures.until = MAX_CYCLES  # its rows are taken as they come, so they do not pile up
+        self.futures.checked_at = None  # `root_of` has checked, and the root lacks later changes.
         for model in self.models:
             timeline_of(model).follow(self.root.interventions + self.later, self.futures.shared)
         # Sums over spans: the last cycle, cycles, moves that differ, and each future's reward.

@@ -138,11 +138,11 @@ class Run:
 
     def resume(self, changes: Sequence[Change], cycle: int, furthest: int) -> Iterator[Status]:
         """Bring a newly opened run to where another was."""
-        self.furthest = max(furthest, self.cycle)
         if changes:
             yield from self.go_to(min(self.cycle, changes[0]["cycle"]))
             self._still_inherited = len(_from_outside(self.timeline.log))
             self.timeline.follow(changes)
+        self.furthest = max(furthest, self.cycle)
         yield from self.go_to(cycle)
 
     def reset(self) -> None:

@@ -13,8 +13,9 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 from ....agents.common.errors import InputError, look_up, quoted
 from ....agents.common.spec import Spec, Whole
 from ....model import MODELS, Game, Measure, files, limits
-from ....model.clock import Cycles, check_cycles, row_ends
+from ....model.clock import row_ends
 from ....model.interface import Cost, cost_of
+from ....model.limits import Cycles, check_cycles
 from ....model.settings import Seed, observing_alike
 from ....model.settings.mixes import bare_name
 from ...output.headlines import own_titles, state_titles

@@ -36,7 +36,7 @@ class Collector(mesa.DataCollector):
         tables: Any = None,
         agenttype_reporters: Any = None,
     ) -> None:
-        if not hasattr(model, "_timeline"):
+        if not hasattr(model, "_our_timeline"):
             raise InputError("Give the model first: Collector(model, model_reporters=...).")
         super().__init__(tables=tables)
         self.model = model
@@ -54,7 +54,7 @@ class Collector(mesa.DataCollector):
 
     @property
     def _recording(self) -> Recording:
-        return self.model._timeline.recording
+        return self.model._our_timeline.recording
 
     @property
     def reads_the_model(self) -> bool:

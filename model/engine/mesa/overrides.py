@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 def agents_in_python(model: "CycleModel") -> dict[int, set[str]]:
     """The agents that the loop cannot stand in for, by rising index, with what each overrides."""
-    members = model._members
+    members = model._our_members
     if members.overriding is None:
         suspects = set(members.with_own_hooks)
         for kind in _changed_classes(model):
@@ -25,12 +25,12 @@ def changes_the_cycle(model: "CycleModel") -> bool:
     """Whether any agent's turn, or the order of the turns, is a user's. Every step asks."""
     if getattr(model.play_cycle, "__func__", None) is not model._originals["play_cycle"]:
         return True
-    own_hooks = (agent._overrides() for agent in model._members.with_own_hooks)
+    own_hooks = (agent._overrides() for agent in model._our_members.with_own_hooks)
     return bool(_changed_classes(model)) or any(own_hooks)
 
 
 def _changed_classes(model: "CycleModel") -> list[type[Player]]:
-    kinds = [Learner] if model._members.are_awaited else model.agents_by_type
+    kinds = [Learner] if model._our_members.are_awaited else model.agents_by_type
     return [kind for kind in kinds if issubclass(kind, Player) and kind._has_own_hooks()]
 
 

@@ -11,8 +11,8 @@ from ....agents.common.errors import InputError
 from ....agents.common.spec import Number, Spec
 from ....agents.luck import MAX_CYCLES
 from ....model import MODELS, CycleModel
-from ....model.clock import check_cycles
 from ....model.interface import index_of, mind_of, outline_of
+from ....model.limits import check_cycles
 from ....model.past.timeline import Change
 from ....model.settings import Settings
 from ...forms import links

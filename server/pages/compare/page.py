@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, Field
 from ....agents.common.errors import InputError, look_up, quoted
 from ....agents.common.spec import Spec
 from ....model import DilemmaModel, DilemmaSettings
-from ....model.clock import Cycles, check_cycles
 from ....model.interface import DilemmaOutline, dilemma_of, note_as_given
+from ....model.limits import Cycles, check_cycles
 from ....model.measures.built_in import Modes
 from ....model.measures.columns import method_shares
 from ....model.plots import colouring

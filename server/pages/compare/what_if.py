@@ -9,8 +9,8 @@ from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
 from ....agents.now import SAT_OUT
 from ....model import CycleModel
-from ....model.clock import check_cycles
 from ....model.interface import dilemma_of, index_of, outline_of
+from ....model.limits import check_cycles
 from ....model.plots.colouring import GREY, Colours
 from ...forms import game_form
 from ...jobs import Steps

@@ -2,12 +2,14 @@
 
 import sys
 from collections import Counter
+from unittest import mock
 
 import pytest
 from helpers import memory_of, ran, stepped
 
 from dilemmas import DilemmaModel, InputError, Learner, Method, Notice
-from dilemmas.agents import rules
+from dilemmas.agents import rules, turn
+from dilemmas.agents.methods.self_evaluating import SelfEvaluating
 from dilemmas.model.engine import playing
 from dilemmas.model.engine.compiler.machine import Machine
 
@@ -93,6 +95,28 @@ class ChattyAgent(Learner):
 def test_a_step_runs_users_code_in_python(method, loop_calls, capsys):
     DilemmaModel(method=method).step()
     assert capsys.readouterr().out == "choosing\n" * 4 and not loop_calls
+
+
+@pytest.mark.usefixtures("with_a_loop")
+def test_a_step_notices_an_agent_whose_class_has_changed(capsys):
+    model = DilemmaModel()
+    model.players[2].__class__ = ChattyAgent
+    model.step()
+    assert capsys.readouterr().out == "choosing\n"
+
+
+@pytest.mark.usefixtures("with_a_loop")
+@pytest.mark.parametrize(("owner", "name"), [(SelfEvaluating, "learn"), (turn, "commit")])
+def test_a_step_notices_a_patch_that_lasts_only_for_it(owner, name):
+    calls = []
+
+    class Patching(DilemmaModel):
+        def step(self):
+            with mock.patch.object(owner, name, lambda *_: calls.append(1)):
+                super().step()
+
+    Patching().step()
+    assert len(calls) == 4
 
 
 def with_a_print(reward, bonus):

@@ -54,6 +54,21 @@ def test_a_change_before_the_opening_drops_the_files_later_ones_and_is_rebuilt()
         assert [entry["cycle"] for entry in model_in(each).interventions] == [0, 100, 150]
 
 
+def test_a_change_in_a_files_past_ends_its_future_after_a_restart_too():
+    session, _ = opened(saving.to_bytes(played(300)))
+    ask(session, "go", value=10)
+    ask(session, "intervene", "alpha", 0.3)
+    assert ask(restarted(session), "look")["frame"]["furthest"] == 10
+
+
+def test_what_if_forks_an_opened_run_at_the_cycle_of_a_change():
+    model = played(40, {20: ("force", "D", 1)})
+    session, _ = opened(saving.to_bytes(model))
+    ask(session, "what_if", value={"cycle": 20, "what": "force", "value": "C", "agent": 0})
+    ask(session, "go", value=40)
+    assert memory_of(session.page().fork.models[0]) == memory_of(model)
+
+
 def test_a_file_whose_log_lacks_a_change_is_not_given_another_past():
     model = played(300)
     del timeline_of(model).log[1]

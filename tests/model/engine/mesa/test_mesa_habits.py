@@ -316,3 +316,12 @@ def test_the_manuals_mesa_page_runs_and_its_app_steps_and_resets():
         shown = str([each.children for each in page.find(ipyvuetify.Html).widgets])
         assert re.search(rf"'(Step|Time): {cycle}\b", shown), button
     page.close()
+
+
+def test_a_subclass_may_use_the_obvious_private_names():
+    class Mine(DilemmaModel):
+        def __init__(self):
+            super().__init__(rng=1)
+            self._clock = self._timeline = self._members = self._log = self._past = 0
+
+    assert memory_of(stepped(Mine(), 3)) == memory_of(stepped(DilemmaModel(rng=1), 3))

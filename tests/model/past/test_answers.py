@@ -115,6 +115,38 @@ def test_asking_again_stops_at_the_first_new_answer(look, monkeypatch):
     assert len(BILL) == 2
 
 
+class Meddling(Learner):
+    """Neither deed leaves a mark on any move, or on the end of the run."""
+
+    def choose(self):
+        if self.model.cycle == 5:
+            self.model.players[1].force("D")
+        return 1
+
+
+class Scribbling(Learner):
+    method, alpha = "NM", 1.0
+
+    def choose(self):
+        if self.model.cycle == 5:
+            self.q_recog[self.state, 1] += 100
+        return 1
+
+
+class Envying(Learner):
+    method = "adaptive"
+
+    def evaluate(self):
+        return super().evaluate() - 1
+
+
+@pytest.mark.parametrize("kind", [Meddling, Scribbling, Envying])
+def test_a_hook_that_does_more_than_answer_is_called_again(kind):
+    model = DilemmaModel(method=[kind, "always-D"], gamma=0, rng=1, compiled=False)
+    seen = [[agent.explain() for agent in stepped(model, 1).players] for _ in range(12)]
+    assert [[agent.explain(n) for agent in model.players] for n in range(1, 13)] == seen
+
+
 def test_answers_are_saved():
     model = stepped(among_learners(Asking), 20)
     loaded = saving.read(io.BytesIO(saving.to_bytes(model)), [DilemmaModel], [Asking])
