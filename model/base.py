@@ -65,7 +65,7 @@ class CycleModel(AsTable, mesa.Model):
             self.scenario = scenario
         self.world = world
         self._our_timeline = Timeline(self)
-        self._our_clock = Clock(self, self._our_timeline)
+        self._our_clock = Clock(self)
         self._grid: Any = None
         self.datacollector = Collector(self)
         self._is_built = self._our_members.are_awaited = True

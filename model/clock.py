@@ -21,7 +21,6 @@ from .engine.loop import threads
 from .engine.mesa import overrides, scheduler
 from .limits import Cycles, check_cycles
 from .measures.adding import CYCLE
-from .past.timeline import Timeline
 
 if TYPE_CHECKING:
     from .base import CycleModel
@@ -53,8 +52,8 @@ class Stopped(InputError):
 
 
 class Clock:
-    def __init__(self, model: "CycleModel", timeline: Timeline) -> None:
-        self.model, self.world, self.timeline = model, model.world, timeline
+    def __init__(self, model: "CycleModel") -> None:
+        self.model, self.world, self.timeline = model, model.world, model._our_timeline
         self.after_cycle: list[Callable[[], None]] | None = None  # a list while agents take turns
         self._has_notes = True  # whether every agent can explain the latest cycle
         self._row_is_open = False  # whether the last row is yet to reach its end

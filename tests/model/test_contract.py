@@ -203,6 +203,7 @@ def test_at(case):
 
 
 @every_case
+@pytest.mark.usefixtures("compiled")
 def test_a_trial_inherits_nothing_from_the_one_before(case):
     kind = "bargaining" if case == "bargaining" else "dilemma"
     sweep = Sweep(model=kind, settings=CASES[case], trials=3, cycles=END, window=END)

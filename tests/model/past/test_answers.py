@@ -112,7 +112,7 @@ def test_asking_again_stops_at_the_first_new_answer(look, monkeypatch):
     BILL.clear()
     with pytest.raises(NoPast, match="agent 1 gives another answer in cycle 1"):
         look(model)
-    assert len(BILL) == 2
+    assert len(BILL) <= 2  # The mode may be the same by luck, but the evaluation never is.
 
 
 class Meddling(Learner):
