@@ -26,6 +26,7 @@ from .plan import WORK_A_SECOND, Cell, Sweep
 Wanted = list[tuple[Cell, Sequence[int]]]  # trials to play
 Steps = Generator[tuple[float, float], None, None]  # work done, and in all
 _check_workers = checker(Annotated[Whole, Field(ge=1, le=1024)], "workers")
+_SHORT_TRIAL = 2000  # agent-cycles
 _JOBS_A_BUNDLE, _WORK_A_BUNDLE = 50, WORK_A_SECOND / 50
 
 
@@ -56,7 +57,7 @@ def pool_for(
     check_choice(workers, scheduler)
     if scheduler is None:
         fit = int(limits.current().memory // sweep.memory)
-        threads = min(cores() if workers is None else _check_workers(workers), fit)
+        threads = min(_useful_threads(sweep) if workers is None else _check_workers(workers), fit)
         with ThreadPoolExecutor(threads) as executor:
             yield Pool(executor, lambda: threads, False, worlds)
         return
@@ -78,6 +79,12 @@ def pool_for(
 
     with client:
         yield Pool(client.get_executor(pure=False), slots, True, {})
+
+
+def _useful_threads(sweep: Sweep) -> int:
+    """Very short trials are mostly Python, at which threads only hinder each other."""
+    available, work = cores(), sweep.longest * max(cost.cycle_work for cost in sweep.sizes.values())
+    return 1 if work < _SHORT_TRIAL and not sweep.own_code else available
 
 
 def work_of(sweep: Sweep, wanted: Wanted) -> float:
