@@ -1,6 +1,7 @@
 """The states from which a run can be played again, and when another is worth keeping."""
 
 import copy
+import math
 import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -45,12 +46,13 @@ START = Checkpoint(0, 0)
 
 
 class Checkpoints:
-    """In order of time. They cost a fortieth of the time of play at most, and a bounded room."""
+    """In order of time. They take a bounded room, and by default a fortieth of the time of play."""
 
     def __init__(self, *kept: Checkpoint) -> None:
         self._kept = list(kept)
         self.room: float | None = None  # in bytes, if not the usual. With 0, none is ever due.
         self.recent = 0  # cycles that must always be quick to play again
+        self.longest_gap = math.inf  # in seconds of play, whatever a checkpoint costs
         self.size = 0  # of the last copy of a whole model, in bytes
         self._played, self._cost, self._since = 0.0, 0.0, 0.0  # in seconds
 
@@ -84,7 +86,8 @@ class Checkpoints:
         now = time.perf_counter()
         self._played, self._since = self._played + now - self._since, now
         cost = self._cost or 3e-4 + memory / _BYTES_A_SECOND + extra_seconds
-        return self._played >= PLAY_A_CHECKPOINT * cost and self._fitting(memory) > 0
+        gap = min(PLAY_A_CHECKPOINT * cost, self.longest_gap)
+        return self._played >= gap and self._fitting(memory) > 0
 
     def make_room(self, memory: float, now: int, needed: list[int]) -> None:
         """After one was due: drop the most crowded, so that they lie closer near the present.

@@ -27,6 +27,7 @@ RECENT = 60  # cycles that are always recorded one by one, for the page's strip 
 MAX_ROWS, MAX_AGENT_ROWS = 4096, 20_000
 CHART_POINTS = 160
 CHECKPOINT_MEMORY, FEWEST_CHECKPOINTS = 96 * 2**20, 3
+LONGEST_GAP = 0.3  # seconds of play between checkpoints, which a step back may have to replay
 
 
 class Run:
@@ -50,6 +51,7 @@ class Run:
         room = max(CHECKPOINT_MEMORY, FEWEST_CHECKPOINTS * outline_of(model).memory)
         self.timeline.checkpoints.room = room if self.rewindable else 0
         self.timeline.checkpoints.recent = RECENT
+        self.timeline.checkpoints.longest_gap = LONGEST_GAP
         self.recalled: dict[int, np.ndarray] = {}  # agents' rows from before they were watched
         self.spare: Spare | None = None  # at the start of the recent cycles, while time stands
 
