@@ -14,7 +14,7 @@ from .. import limits
 from ..engine.loop.tracing import Trace, count_reals
 from ..engine.world import World
 from ..measures.built_in import condition_columns
-from .replay import Replay, check_cycle, look_back
+from .replay import Replay, check_cycle, find_in_past
 from .timeline import timeline_of
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def history_of(model: "CycleModel", agent: int, first: Any, last: Any) -> pd.Dat
         replay.confirm()
         return trace
 
-    table = as_table(model.world, agent, first, look_back(model, first - 1, traced))
+    table = as_table(model.world, agent, first, find_in_past(model, first - 1, traced))
     cut = timeline_of(model).answers.cut_cycles()
     return table[~table["cycle"].isin(cut)].reset_index(drop=True) if len(cut) else table
 
@@ -50,7 +50,7 @@ def explanation_of(model: "CycleModel", agent: int, cycle: Any) -> Any:
         replay.confirm()
         return explanation
 
-    return look_back(model, cycle - 1, explained)
+    return find_in_past(model, cycle - 1, explained)
 
 
 def blank_trace(world: World, cycles: int) -> Trace:
@@ -149,7 +149,7 @@ def visits_of(model: "CycleModel", since: int) -> list[np.ndarray]:
         replay.confirm()
         return visits
 
-    return look_back(model, since, counted)
+    return find_in_past(model, since, counted)
 
 
 def new_trace(model: "CycleModel", cycles: int) -> Trace:

@@ -1,8 +1,8 @@
 """Plays a stretch of a run again, on a separate model."""
 
 import copy
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...agents.code.fingerprint import is_library
@@ -62,18 +62,24 @@ class Replay:
 
     def play_to(self, cycle: int, every: int | None = None) -> None:
         """Also makes the changes that followed that cycle."""
-        self.play_just_to(cycle, every, and_changes=True)
+        self.play_just_to(cycle, every)
+        if self.model.cycle == cycle:
+            with self._failing_as_no_past():
+                timeline_of(self.model).make_due_changes()
 
-    def play_just_to(self, cycle: int, every: int | None = None, and_changes: bool = False) -> None:
+    def play_just_to(self, cycle: int, every: int | None = None) -> None:
         """Without the changes that followed that cycle."""
         model, timeline = self.model, timeline_of(self.model)
-        try:
+        with self._failing_as_no_past():
             while model.cycle < cycle:
                 timeline.make_due_changes()
                 left, model.running = timeline.next_stop(cycle) - model.cycle, True
                 self._run(left, every or left)
-            if and_changes and model.cycle == cycle:
-                timeline.make_due_changes()
+
+    @contextmanager
+    def _failing_as_no_past(self) -> Iterator[None]:
+        try:
+            yield
         except NoPast:
             raise
         except Exception as error:
@@ -145,7 +151,7 @@ class Replay:
         return self.model
 
 
-def look_back(original: "CycleModel", since: int, look: Callable[[Replay], T]) -> T:
+def find_in_past(original: "CycleModel", since: int, look: Callable[[Replay], T]) -> T:
     """Return what `look` finds in a replay, which it must confirm.
 
     Users' agents are asked again only if their answers alone do not lead to what happened.

@@ -135,13 +135,16 @@ class Timeline:
 
     def next_stop(self, cycle: int) -> int:
         """That cycle, or an earlier one after which a change is to be made."""
-        upcoming = self._script[self._place : self._place + 1]
-        return min([cycle, *(change["cycle"] for change in upcoming)])
+        if self._place < len(self._script):
+            return min(cycle, self._script[self._place]["cycle"])
+        return cycle
 
     def make_due_changes(self) -> None:
         """Make those that follow the present cycle. A model's own code will repeat its own."""
-        while self.next_stop(self.model.cycle + 1) <= self.model.cycle:
+        while self._place < len(self._script):
             change = self._script[self._place]
+            if change["cycle"] > self.model.cycle:
+                return
             self._place += 1
             if change.get("by") != BY_ITSELF:
                 self._make(change)
@@ -171,13 +174,12 @@ class Timeline:
         model, world = self.model, self.model.world
         self.log_writes()
         self.check_code()
-        if self.is_certain and is_bare(model):
-            can_copy = True
-            if world.has_own_code:
-                self._keep_trail()
-        else:
-            can_copy = not is_inside or is_bare(model)
+        has_no_more_state = is_bare(model)
+        can_copy = has_no_more_state or not is_inside
+        if not (self.is_certain and has_no_more_state):
             self.doubt()
+        elif world.has_own_code:
+            self._keep_trail()
         if can_copy and not (world.cycle and self.checkpoints):
             self.keep_first()
         self.is_playing = True
@@ -269,9 +271,10 @@ def without_past(model: "CycleModel", copied: dict[int, Any] | None = None) -> "
     copied[id(timeline.recording)] = Recording.blank(model.world.width)
     copied[id(timeline.answers)] = Answers()
     other = copy.deepcopy(model, copied)
-    other._our_timeline.checkpoints = Checkpoints(START)
-    other._our_timeline.checkpoints.room, other._our_timeline.is_replay = 0, True
-    answers = other._our_timeline.answers
-    answers.source, answers.asks_again = timeline.answers.source, timeline.answers.asks_again
+    its = timeline_of(other)
+    its.checkpoints, its.is_replay = Checkpoints(START), True
+    its.checkpoints.room = 0
+    its.answers.source = timeline.answers.source
+    its.answers.asks_again = timeline.answers.asks_again
     other._our_clock.leave_run()
     return other

@@ -98,10 +98,10 @@ def confirming(replay: Replay) -> Steps:
         spare.compare_with(known)
 
 
-def looking_back(
+def finding_in_past(
     model: CycleModel, since: int, look: Callable[[Replay], Generator[Status, None, T]]
 ) -> Generator[Status, None, T]:
-    """`look_back`, where the look is a long job."""
+    """`find_in_past`, where the look is a long job."""
     if timeline_of(model).answers:
         with suppress(NoPast):
             return (yield from look(Replay(model, since, from_answers=True)))
@@ -129,7 +129,7 @@ def replayed(
         return replay.model
 
     try:
-        return (yield from looking_back(model, since, played))
+        return (yield from finding_in_past(model, since, played))
     except NoPast:
         return None
     except Exception:

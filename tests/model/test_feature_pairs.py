@@ -30,7 +30,7 @@ from dilemmas.server.rooms.game.play import Play
 from dilemmas.server.runs.run import Run
 
 IS_THOROUGH = bool(os.environ.get("ALL_PAIRS"))
-OF_LAYOUT = ("sized_for", "society.books.memory.filled.int")  # which a restored run lays out anew
+OF_LAYOUT = ("sized_for",)  # which a restored run lays out anew
 BEFORE, END = 4, 9  # cycles: up to the interventions, and in all
 
 

@@ -65,6 +65,7 @@ def acquire(lock: int, waits: int) -> int:
 
 
 def release(lock: int) -> None:
+    """Like `acquire`, this has only a compiled form, which compiler/intrinsics.py names."""
     raise NotImplementedError
 
 

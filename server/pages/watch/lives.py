@@ -21,7 +21,7 @@ from ....model.plots.palette import COLORS
 from ...jobs import Status, Steps
 from ...messages import Request, packed
 from ...runs.life import Stretch
-from ...runs.replay import confirming, looking_back
+from ...runs.replay import confirming, finding_in_past
 from ..common.playing import PlayingPage
 
 STATES_OFFERED = 300  # the most visited
@@ -66,7 +66,7 @@ class Life:
             yield from confirming(replay)
             return stretch
 
-        return looking_back(self.model, first - 1, filled)
+        return finding_in_past(self.model, first - 1, filled)
 
 
 class Lives(PlayingPage):
@@ -119,7 +119,7 @@ def _life_of(model: CycleModel, agent: int, changes: list[Change]) -> Generator[
         replay.confirm()  # against the present, which it has reached
         return whole, visits, replay.detached()
 
-    whole, visits, ended = yield from looking_back(model, first - 1, lived)
+    whole, visits, ended = yield from finding_in_past(model, first - 1, lived)
     order = np.argsort(-visits, kind="stable")[: min(STATES_OFFERED, np.count_nonzero(visits))]
     policy = policy_of(ended.players[agent], visits)
     life = Life(ended, changes, whole, {int(s): int(visits[s]) for s in order}, policy)
