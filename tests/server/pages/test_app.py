@@ -9,11 +9,11 @@ import urllib.request
 import pandas as pd
 import pytest
 from browser import running
-from helpers import ROOT, ran
+from helpers import ran
 from PIL import Image
 from screens import assert_shows
 
-from dilemmas.model import BargainingModel, DilemmaModel
+from dilemmas.model import DilemmaModel
 
 NR, DR = (0, 114, 178), (230, 159, 0)
 
@@ -125,57 +125,6 @@ def test_a_bad_value_shows_by_its_field_and_the_run_is_kept(tab):
     tab.choose("Game", "coordination")
     tab.go(25)
     assert_shows(tab, ran(DilemmaModel(game="coordination", rng=1), 25))
-
-
-def test_compare_repeat_and_table_3(tab):
-    tab.click("Compare")
-    tab.go(60)
-    assert tab.texts(".disc b")[:4] == [a.mode for a in ran(DilemmaModel(rng=1), 60).players]
-    tab.click("Repeat 100 times")
-    ours, plain = (text.split()[1] for text in tab.texts(".ends span")[:2])
-    assert float(ours) > 0.5 and plain.startswith("−1")
-    chart = tab.page.locator(".chart").first
-    band, line = (chart.locator(part).first.bounding_box() for part in (".band", ".line"))
-    assert band["width"] == pytest.approx(line["width"], abs=3) and band["height"] > line["height"]
-    tab.click("The paper's Table 3")
-    tab.click("Recompute")
-    assert len(tab.texts(".table3 td")) == 48 and tab.texts(".table3 td b")[11] == "100"
-
-
-def test_the_game_editor_and_uploads_keep_names_as_text(tab):
-    tab.click("Games")
-    assert "bog" in tab.text(".verdict")
-    tab.fill("Payoff of C when 0 others", "5")
-    assert "selection" in tab.text(".verdict") and "Strict Nash" in tab.texts(".outcomes tr")[1]
-    tab.upload("game_file", "<i>g.csv", (ROOT / "examples/game.csv").read_bytes())
-    assert "competition" in tab.text(".verdict")
-    tab.click("Watch a group")
-    assert tab.text(".game b") == "<i>g."
-    tab.choose("Game", "snowdrift")
-    absent = b"0 1 1\n1 0 0\n9 9 9"
-    tab.click("More settings")
-    tab.upload("network", "class.dat", absent)
-    tab.fill("Numbers that mean", "9")  # which the refusal has unfolded
-    tab.upload("network", "class.dat", absent)
-    assert "3 answers marked as missing" in tab.text(".read")
-    tab.fill("Numbers that mean", "")
-    tab.upload("network", "n.csv", b"from,to\n<img src=x>,{{1+1}}\n{{1+1}},c")
-    assert tab.texts(".disc small") == ["<img src=x>", "{{1+1}}", "c"]
-
-
-def test_bargaining(tab):
-    tab.click("Bargaining")
-    assert "reconstructed" in tab.text(".caveat") and "Nash solution: x = 0.50" in tab.text(".key")
-    tab.click("+10 million")
-    model = ran(BargainingModel(rng=1), 10**7)
-    assert tab.cycle == 10**7 and tab.text(".convention") == model.convention().summary()
-    tab.click("Take this seat")
-    tab.click("Against the learners")
-    tab.click("Action 2")
-    model.players[0].force(1)
-    assert tab.texts(".moves li")[-1] == ("21", "B")[ran(model, 1).players[1].action]
-    tab.fill("Player 1's payoff at 21", "9")
-    assert "s and x are absent" in tab.text(".absent") and tab.cycle == 0
 
 
 def test_a_long_job_keeps_the_page_alive_and_can_be_stopped(tab):

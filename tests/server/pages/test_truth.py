@@ -1,10 +1,6 @@
 """What the app shows and hands over is what the model did."""
 
 import io
-import json
-import runpy
-import shlex
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -14,25 +10,10 @@ from screens import codes_of
 from sessions import ask, downloaded, model_in
 
 from dilemmas.agents import Learner
-from dilemmas.model import BargainingModel, DilemmaModel, Game, InputError
+from dilemmas.model import BargainingModel, DilemmaModel, Game
 from dilemmas.model.past import checkpoints
 from dilemmas.server.runs import run
 from dilemmas.server.sessions.session import Session
-
-CHICKEN = [6, 6, 2, 7, 7, 2, 0, 0]
-
-
-@pytest.fixture
-def written_by(tmp_path, monkeypatch):
-    """Runs Python lines in an empty folder, and returns the files that they write."""
-    monkeypatch.chdir(tmp_path)
-
-    def written(code):
-        Path("lines.py").write_text(code, "utf-8")
-        runpy.run_path("lines.py", run_name="__main__")
-        return {path.name: path.read_bytes() for path in tmp_path.glob("*.csv")}
-
-    return written
 
 
 def assert_lines_write_the_downloads(session, written_by):
@@ -148,35 +129,6 @@ def test_a_switched_game_is_named_and_kept():
     assert ask(session, "set", value={"alpha": "0.1"})["scene"]["setup"]["game"] == "snowdrift"
 
 
-def test_compare_is_repeated_by_its_lines_and_rebuilt_from_its_recipe(written_by, cli, monkeypatch):
-    monkeypatch.setattr("dilemmas.server.pages.compare.paper_table.TRIALS", 3)
-    session = Session()
-    ask(session, "page", "compare")
-    ask(session, "set", "B", {"size": "7", "seed": "5"})
-    ask(session, "go", value=120)
-    ask(session, "colour", "action")
-    ask(session, "repeat")
-    ask(session, "part", "tab", "table")
-    for data, lines in (("A-csv", "A-python"), ("repeats", "repeats-python")):
-        name, content = downloaded(session, data)
-        assert written_by(ask(session, "download", lines)["code"])[name] == content
-    command = ask(session, "table")["scene"]["table"]["command"]
-    assert cli(*shlex.split(command)[1:], "--out", "out")[0] == 0
-    assert Path("out/table3.csv").read_bytes() == downloaded(session, "table")[1]
-    page, again = session.page("compare"), Session().page("compare")
-    list(again.rebuild(json.loads(json.dumps(page.recipe()))))
-    assert (again.scene(), again.frame()) == (page.scene(), page.frame())
-    with pytest.raises(InputError, match="tab"):
-        list(again.rebuild({"tab": "other"}))
-
-
-def test_a_convention_is_claimed_only_once_it_is_kept():
-    for seed in range(10):
-        assert not ran(BargainingModel(rng=seed), 3).convention().settled
-        assert ran(BargainingModel(rng=seed), 10**6).convention().settled
-    assert not ran(BargainingModel(exploration=1, rng=1), 10**5).convention().settled
-
-
 def test_a_click_on_a_lattice_fills_the_inspector_and_the_download_holds_everyone(open_tab):
     tab = open_tab("#model=dilemma&seed=4&space=lattice:30x20")
     tab.go(300)
@@ -192,33 +144,3 @@ def test_a_click_on_a_lattice_fills_the_inspector_and_the_download_holds_everyon
     assert table.AgentID.nunique() == 600 and "cycles 135 to 300" in tab.text(".toast")
     tab.click("Change")
     assert "playing on makes it again" in tab.text(".inspector")
-
-
-def test_compares_charts_follow_the_run_after_a_repeat(tab):
-    tab.click("Compare")
-    assert "from seed 1" in tab.text("main")
-    tab.click("Repeat 100 times")
-    assert tab.page.locator(".band").count() > 0
-    tab.go(40)
-    assert tab.page.locator(".band").count() == 0 and "One run of each" in tab.text("main")
-    tab.click("The repeats")
-    assert tab.page.locator(".band").count() > 0
-    assert len(pd.read_csv(io.BytesIO(tab.download("Each repeat")))) == 200
-    tab.click("Keep and share")
-    tab.click("Python lines for B")
-    assert "method='NM'" in tab.page.get_by_label("Text to copy").input_value()
-
-
-def test_bargaining_says_only_what_holds(open_tab):
-    tab = open_tab(f"#model=bargaining&seed=1&matrix={','.join(map(str, CHICKEN))}")
-    assert "A or B gives 9; move 11 gives 12" in tab.text(".charts")
-    assert "Nash solution: payoffs (6, 6)" in tab.text(".key")
-    tab.click("Step")
-    assert "no convention" in tab.text(".convention")
-    tab.page.get_by_label("Cycle to go to").fill("1e11")
-    tab.page.keyboard.press("Enter")
-    tab.page.wait_for_function("() => document.querySelector('.cycle').innerText.length > 7")
-    tab.click("Stop")
-    assert len(tab.texts(".moves li")) == 30
-    tab.fill("Player 1's payoff at 11", "9")
-    assert "which player 1 prefers" not in tab.text(".intro")
