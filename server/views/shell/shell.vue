@@ -69,12 +69,12 @@
   </div>
 </template>
 <script>
+import {apart, number, percent, whole} from '../../shared_js/numbers.js';
+
 const QUIET = ['look', 'play', 'select', 'colour', 'chart', 'rows', 'download', 'part']; // these do not pause
 // These would run the old value of a field whose new one was refused.
 const RUNS = 'play step go switch seat move repeat check force use same tournament'.split(' ');
-const NOISE = 1e-12; // what is smaller is a rounding error
 const MOST_CYCLES = 1e9; // in one request
-const GROUPED = new Intl.NumberFormat('en');
 
 function bytesOf(base64) {
   const text = atob(base64),
@@ -306,18 +306,10 @@ module.exports = {
     lineOf(charts, name) {
       return {x: this.unpack(charts.cycle), y: this.unpack(charts[name])};
     },
-    whole: value => GROUPED.format(value),
-    percent: value => `${Math.round(100 * value)}%`,
-    number(value) {
-      if (value === null || Number.isNaN(value)) return '–';
-      const size = Math.abs(value);
-      if (size < NOISE) return '0';
-      if (size >= 1e5 || size < 1e-3) return value.toExponential(1).replace('-', '−');
-      return String(size >= 100 ? Math.round(value) : Number(value.toPrecision(3))).replace(
-        '-',
-        '−',
-      );
-    },
+    whole,
+    percent: value => percent(value),
+    number: value => number(value),
+    apart: (values, areShares) => apart(values, areShares ? percent : number),
     inkOn(colour) {
       const [r, g, b] = [1, 3, 5].map(at => parseInt(colour.substr(at, 2), 16));
       return 0.3 * r + 0.59 * g + 0.11 * b > 135 ? '#16202c' : '#ffffff';
