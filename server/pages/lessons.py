@@ -134,7 +134,7 @@ class LessonsPage(Page):
         self.session.jobs.stop(page)
         for step in range(-BEFORE, AFTER + 1):
             if step == 0:
-                page.run.intervene("force", action, agent)
+                page.intervene("force", action, agent)
             yield from page.do_step(Request(do="step"))
             rows.append([page.run.cycle, *(page.model.players[i].action.name for i in shown)])
         self.reply = {"agents": [*map(world.name_of, shown)], "rows": rows, "forced": BEFORE}

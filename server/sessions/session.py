@@ -19,13 +19,7 @@ from ..forms import links
 from ..jobs import Jobs, Status
 from ..lessons.lesson import Lesson
 from ..messages import Request, file_in
-from ..pages.bargaining import BargainingPage
-from ..pages.common.base import Page
-from ..pages.compare.page import ComparePage
-from ..pages.compare.what_if import WhatIfPage
-from ..pages.games.page import GamesPage
-from ..pages.lessons import LessonsPage
-from ..pages.watch.page import WatchPage
+from ..pages.index import PAGES
 from ..runs.run import Run
 from ..tab_limits import TAB_LIMITS
 from . import recipes, typed
@@ -35,14 +29,6 @@ MAX_UPLOAD = 64 * 2**20  # a saved run: the largest model of a tab, and what it 
 MAX_FILE = 2**20  # any other upload
 MAX_REQUEST = 100_000
 
-PAGES: dict[str, type[Page]] = {
-    "dilemma": WatchPage,
-    "bargaining": BargainingPage,
-    "compare": ComparePage,
-    "games": GamesPage,
-    "lessons": LessonsPage,
-    "whatif": WhatIfPage,  # last, so that it is rebuilt while Watch still has the served model
-}
 _KEEP_THE_JOB = ("look", "select", "colour", "chart", "rows", "download", "part")
 
 

@@ -193,9 +193,14 @@ class PlayingPage(Page):
             self.turned[request.name] = check_cycles(request.value)
 
     def do_intervene(self, request: Request) -> None:
-        agent = None if request.name == "game" else self.selected
-        self.session.say(self.run.intervene(request.name, request.value, agent))
+        self.intervene(
+            request.name, request.value, None if request.name == "game" else self.selected
+        )
         self.session.new_scene()
+
+    def intervene(self, what: str, value: Any, agent: int | None) -> None:
+        """Change the run from the present cycle on."""
+        self.session.say(self.run.intervene(what, value, agent))
 
 
 def _as_data(settings: Settings) -> dict[str, Any]:

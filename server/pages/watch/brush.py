@@ -13,7 +13,7 @@ from ..common.stage import Coloured
 class Brushes(PlayingPage, Coloured):
     def do_paint(self, request: Request) -> None:
         """Give a method to the agents under one stroke, as one intervention."""
-        self.run.intervene("paint", {"method": request.name, "agents": request.value}, None)
+        self.intervene("paint", {"method": request.name, "agents": request.value}, None)
         self.colour = "change" if self.colour == "change" else "method"
         self.session.new_scene()
 

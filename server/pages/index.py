@@ -1,0 +1,18 @@
+"""Every page of the app, by name."""
+
+from .bargaining import BargainingPage
+from .common.base import Page
+from .compare.page import ComparePage
+from .compare.what_if import WhatIfPage
+from .games.page import GamesPage
+from .lessons import LessonsPage
+from .watch.page import WatchPage
+
+PAGES: dict[str, type[Page]] = {
+    "dilemma": WatchPage,
+    "bargaining": BargainingPage,
+    "compare": ComparePage,
+    "games": GamesPage,
+    "lessons": LessonsPage,
+    "whatif": WhatIfPage,  # last, so that it is rebuilt while Watch still has the served model
+}
