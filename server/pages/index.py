@@ -3,6 +3,8 @@
 from .bargaining import BargainingPage
 from .common.base import Page
 from .compare.page import ComparePage
+from .compare.table3 import Table3Page
+from .compare.tournament import TournamentPage
 from .compare.what_if import WhatIfPage
 from .games.page import GamesPage
 from .lessons import LessonsPage
@@ -12,6 +14,8 @@ PAGES: dict[str, type[Page]] = {
     "dilemma": WatchPage,
     "bargaining": BargainingPage,
     "compare": ComparePage,
+    "tournament": TournamentPage,
+    "table3": Table3Page,
     "games": GamesPage,
     "lessons": LessonsPage,
     "whatif": WhatIfPage,  # last, so that it is rebuilt while Watch still has the served model

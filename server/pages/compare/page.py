@@ -1,10 +1,10 @@
-"""The Compare page: two settings from one seed. Its other tabs have files of their own."""
+"""The Compare page: two settings from one seed."""
 
 from collections.abc import Iterator
 from itertools import chain
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
 from ....agents.common.errors import InputError, look_up, quoted
 from ....agents.common.spec import Spec
@@ -14,7 +14,7 @@ from ....model.limits import Cycles, check_cycles
 from ....model.measures.built_in import Modes
 from ....model.measures.columns import method_shares
 from ....model.plots import colouring
-from ....model.settings import Seed, observing_alike
+from ....model.settings import observing_alike
 from ... import catalogue, words
 from ...columns import Column
 from ...forms import game_form, setup
@@ -25,39 +25,30 @@ from ...runs import compiling
 from ...runs.run import Run
 from ..common import downloads, stage
 from ..common.charts import USUAL, Charted, chart_data, usual_charts
-from . import tournament
-from .paper_table import PaperTable
 from .repeats import Repeats, repeated
-from .tournament import TournamentRecipe
+from .tabs import tabs_scene
 
 SIDES = ("A", "B")
 FEWEST_REPEATED = 3000  # cycles
 ALIKE = {"played_C": "cooperation"}  # one chart, where only one side has more than C and D
 _MOST_TELLING = ("method", "mode", "action")  # of the two sides' usual colourings
-TABS = ("settings", "tournament", "table")
 
 
 class CompareRecipe(Spec):
     sides: Annotated[list[dict[str, Any]], Field(min_length=2, max_length=2)] | None = None
     cycle: Any = 0
     colour: str = "mode"
-    tab: str = "settings"
     charted: Any = None
     charts: Literal["run", "repeats"] = "run"
     repeated_cycles: Cycles | None = None
-    table_seed: Seed | None = None
-    round_robin: Annotated[TournamentRecipe, BeforeValidator(TournamentRecipe.of)] = (
-        TournamentRecipe()
-    )
 
 
-class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
+class ComparePage(stage.Coloured, Charted):
     def __init__(self, session: Any) -> None:
         super().__init__(session)
         self.runs: dict[str, Run] = {}
         self.layouts: dict[str, Any] = {}
         self.repeats: Repeats | None = None
-        self.tab = "settings"
         self.charts = "run"  # or "repeats", until the cycle moves on
         self._sides: list[dict[str, Any]] | None = None  # the settings as plain data
 
@@ -72,16 +63,12 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
             "cycle": self.runs["A"].cycle if self._sides else 0,
             "colour": self.colour,
             "charted": self.charted,
-            "tab": self.tab,
             "charts": self.charts,
             "repeated_cycles": self.repeats and self._sides and self.repeats.sizes["cycles"],
-            "table_seed": self.table["seed"] if self.table else None,
-            "round_robin": self.tournament_recipe(),
         }
 
     def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
         wanted = CompareRecipe.of(recipe)
-        self.tab = look_up("tab", wanted.tab, TABS)
         self.restore_charts(wanted.charted)
         if wanted.sides:
             settings = [DilemmaSettings.of(side).seeded() for side in wanted.sides]
@@ -92,17 +79,10 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
         if wanted.repeated_cycles:
             yield from self._repeat(wanted.repeated_cycles)
             self.charts = wanted.charts
-        if wanted.table_seed is not None:
-            yield from self.tabulate(wanted.table_seed)
-        yield from self.rebuild_tournament(wanted.round_robin)
 
     def do_part(self, request: Request) -> None:
-        """Turn to a tab, a tournament's length, or the charts of this run or the repeats."""
-        if request.name == "tab":
-            self.tab = look_up("tab", request.value, TABS)
-        elif request.name == "length":
-            self.turn_to_length(request.value)
-        elif self.repeats:
+        """Turn the charts to this run or to the repeats."""
+        if self.repeats:
             self.charts = look_up("charts", request.value, ("run", "repeats"))
 
     def do_copy(self, request: Request) -> None:
@@ -177,9 +157,7 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
             "seed": seed,
             "training": max(game_form.training(world.game) for world in self._worlds()),
             "repeats": self.repeats and self._charted_repeats(self.repeats),
-            "table": self.table,
-            "tournament": self.tournament_scene(),
-            "has_what_if": bool(self.session.page("whatif").fork),
+            **tabs_scene(self.session),
             **self.chart_scene(),
         }
 
@@ -207,9 +185,7 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
             "cycle": self.runs["A"].cycle,
             "sides": sides,
             "colour": self.colour if self._is_offered(self.colour) else self._usual_colouring(),
-            "tab": self.tab,
             "charts": self.charts,
-            "length": self.place,
             "loops": [compiling.progress(run.model) for run in self.runs.values()],
         }
 
@@ -259,18 +235,14 @@ class ComparePage(stage.Coloured, Charted, tournament.RoundRobin, PaperTable):
             self.session.new_scene()
 
     def do_download(self, request: Request) -> Iterator[Status] | None:
-        """Send what the name asks for, such as "A-csv", "repeats-python" or "tournament-pairs"."""
+        """Send what the name asks for, such as "A-csv" or "repeats-python"."""
         what, _, kind = request.name.partition("-")
         if what in self.runs:
             return downloads.hand_over(self.session, self.runs[what], kind, f"{what}-")
-        if what == "tournament":
-            self.hand_over_tournament(kind)
-        elif self.repeats and request.name == "repeats-python":
+        if self.repeats and request.name == "repeats-python":
             self.session.tell(code=self.repeats.python_lines)
         elif self.repeats and request.name == "repeats":
             downloads.send(self.session, self.repeats.file)
-        elif self.table_file and request.name == "table":
-            downloads.send(self.session, self.table_file)
         else:
             raise InputError(f"There is no {quoted(request.name)} to download.")
         return None

@@ -1,7 +1,6 @@
-"""The Compare page's round robin: its form, its long job and its results."""
+"""The page of a round robin: its form, its long job and its results."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -22,6 +21,7 @@ from ...runs import exports, scripts
 from ...runs.trials import trials_of
 from ..common import downloads
 from ..common.base import Page
+from .tabs import tabs_scene
 
 MAX_METHODS, MAX_LENGTHS = 24, 4  # which a page can show
 _TYPED = ("methods", "lengths", "repetitions", "noise", "seed", "count_self_play")
@@ -35,7 +35,7 @@ class TournamentRecipe(Spec):
     place: Annotated[Whole, Field(ge=0, lt=MAX_LENGTHS)] = 0
 
 
-class RoundRobin(Page):
+class TournamentPage(Page):
     """The form holds the next tournament. The results stay those of the last one played."""
 
     def __init__(self, session: Any) -> None:
@@ -45,7 +45,7 @@ class RoundRobin(Page):
         self.place = 0  # of the length that is shown
         self._standings: list[dict[str, Any]] = []  # for each length
         self._tables: dict[str, exports.File] = {}
-        self._plans: dict[str, Any] = {}  # `planned` and `played`, as plain data
+        self._plans: dict[str, Any] = {"form": None, "played": None}  # as plain data
 
     # The form
 
@@ -132,7 +132,9 @@ class RoundRobin(Page):
         self.played, self._plans["played"], self.place = plan, _as_data(plan), 0
         self.session.new_scene()
 
-    def turn_to_length(self, place: Any) -> None:
+    def do_part(self, request: Request) -> None:
+        """Turn to the results for one length of match."""
+        place = request.value
         if type(place) is not int or not 0 <= place < len(self._standings):
             raise InputError("The tournament has no such length of match.")
         self.place = place
@@ -152,7 +154,8 @@ class RoundRobin(Page):
             f"The match ended at cycle {self.played.cycles[self.place]:,}."
         )
 
-    def hand_over_tournament(self, what: str) -> None:
+    def do_download(self, request: Request) -> None:
+        what = request.name
         if not self.played:
             raise InputError("Play a tournament first.")
         if look_up("download", what, (*_TABLES, "python")) == "python":
@@ -160,23 +163,31 @@ class RoundRobin(Page):
         else:
             downloads.send(self.session, self._tables[what])
 
-    def tournament_scene(self) -> dict[str, Any]:
-        words = self.played and self.played.describe()
-        is_stale = bool(self.played) and self.played != self.planned
-        return {"form": self._form(), "words": words, "stale": is_stale, "by": self._standings}
+    def scene(self) -> dict[str, Any]:
+        return {
+            **tabs_scene(self.session),
+            "form": self._form(),
+            "words": self.played and self.played.describe(),
+            "stale": bool(self.played) and self.played != self.planned,
+            "by": self._standings,
+        }
 
-    # After a restart of the server
+    def frame(self) -> dict[str, Any]:
+        return {"place": self.place}
 
-    def tournament_recipe(self) -> dict[str, Any]:
+    # The recipe
+
+    def recipe(self) -> dict[str, Any]:
         return {**self._plans, "place": self.place}
 
-    def rebuild_tournament(self, wanted: TournamentRecipe) -> Iterator[Status]:
-        if wanted.form:
-            self._plan(self._tournament_of(wanted.form))
-        if wanted.played:
-            yield from self._play_tournament(self._tournament_of(wanted.played))
-            with suppress(InputError):
-                self.turn_to_length(wanted.place)
+    def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
+        wanted = TournamentRecipe.of(recipe)
+        self.planned, self._plans["form"] = self._tournament_of(wanted.form or {}), wanted.form
+        if not wanted.played:
+            self.played, self._plans["played"], self._standings, self._tables = None, None, [], {}
+        elif (played := self._tournament_of(wanted.played)) != self.played:
+            yield from self._play_tournament(played)
+        self.place = wanted.place if wanted.place < len(self._standings) else 0
 
 
 def _check_count(values: Any, most: int, what: str) -> None:

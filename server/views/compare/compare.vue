@@ -1,22 +1,14 @@
 <template>
   <main class="stack">
     <div class="row wrap">
-      <dl-comparing :tab="frame.tab" :has-what-if="scene.has_what_if"></dl-comparing>
+      <dl-comparing></dl-comparing>
       <span class="grow"></span>
-      <template v-if="frame.tab === 'settings'">
-        <button @click="app.send('same')">Make B the same as A</button>
-        <dl-colouring :picture="colouring"></dl-colouring>
-        <button @click="app.send('copy')">Start from the Watch page's settings</button>
-        <dl-share :offered="downloads" :code="app.code" @close="app.code = null"></dl-share>
-      </template>
+      <button @click="app.send('same')">Make B the same as A</button>
+      <dl-colouring :picture="colouring"></dl-colouring>
+      <button @click="app.send('copy')">Start from the Watch page's settings</button>
+      <dl-share :offered="downloads" :code="app.code" @close="app.code = null"></dl-share>
     </div>
-    <dl-table3 v-if="frame.tab === 'table'" :table="scene.table"></dl-table3>
-    <dl-tournament
-      v-else-if="frame.tab === 'tournament'"
-      :tournament="scene.tournament"
-      :place="frame.length"
-    ></dl-tournament>
-    <div v-else class="columns even">
+    <div class="columns even">
       <aside
         v-for="(side, i) in scene.sides"
         :key="side.name"

@@ -1,24 +1,22 @@
-<!-- The tabs of the Compare page. What if is among them, though it is a page of its own. -->
+<!-- The tabs of Compare, each of which is a page of its own. -->
 <template>
-  <dl-tabs :value="titles[tab]" :names="Object.values(titles)" @input="turn"></dl-tabs>
+  <dl-tabs :value="titles[app.scene.page]" :names="Object.values(titles)" @input="turn"></dl-tabs>
 </template>
 <script>
-const TITLES = {settings: 'Two settings', tournament: 'Tournament', table: "The paper's Table 3"};
+const TITLES = {compare: 'Two settings', tournament: 'Tournament', table3: "The paper's Table 3"};
 
 module.exports = {
-  props: ['tab', 'hasWhatIf'],
   inject: ['app'],
   computed: {
     titles() {
-      return this.hasWhatIf ? {...TITLES, whatif: 'What if'} : TITLES;
+      const {page, has_what_if} = this.app.scene;
+      return has_what_if || page === 'whatif' ? {...TITLES, whatif: 'What if'} : TITLES;
     },
   },
   methods: {
     turn(title) {
-      const value = Object.keys(TITLES).find(key => TITLES[key] === title);
-      if (!value) return this.app.send('page', {name: 'whatif'});
-      if (this.tab === 'whatif') this.app.send('page', {name: 'compare'});
-      this.app.send('part', {name: 'tab', value});
+      const name = Object.keys(this.titles).find(page => this.titles[page] === title);
+      this.app.send('page', {name});
     },
   },
 };

@@ -8,9 +8,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import ran
-from sessions import ask, downloaded
+from sessions import ask, downloaded, restarted
 
-from dilemmas.model import DilemmaModel, InputError
+from dilemmas.model import DilemmaModel
 from dilemmas.server.sessions.session import Session
 
 
@@ -29,26 +29,33 @@ def test_compare_repeat_and_table_3(tab):
     assert len(tab.texts(".table3 td")) == 48 and tab.texts(".table3 td b")[11] == "100"
 
 
-def test_compare_is_repeated_by_its_lines_and_rebuilt_from_its_recipe(written_by, cli, monkeypatch):
-    monkeypatch.setattr("dilemmas.server.pages.compare.paper_table.TRIALS", 3)
+def test_compare_is_repeated_by_its_lines_and_rebuilt_from_its_recipe(written_by):
     session = Session()
     ask(session, "page", "compare")
     ask(session, "set", "B", {"size": "7", "seed": "5"})
     ask(session, "go", value=120)
     ask(session, "colour", "action")
     ask(session, "repeat")
-    ask(session, "part", "tab", "table")
     for data, lines in (("A-csv", "A-python"), ("repeats", "repeats-python")):
         name, content = downloaded(session, data)
         assert written_by(ask(session, "download", lines)["code"])[name] == content
-    command = ask(session, "table")["scene"]["table"]["command"]
-    assert cli(*shlex.split(command)[1:], "--out", "out")[0] == 0
-    assert Path("out/table3.csv").read_bytes() == downloaded(session, "table")[1]
     page, again = session.page("compare"), Session().page("compare")
     list(again.rebuild(json.loads(json.dumps(page.recipe()))))
     assert (again.scene(), again.frame()) == (page.scene(), page.frame())
-    with pytest.raises(InputError, match="tab"):
-        list(again.rebuild({"tab": "other"}))
+
+
+def test_table_3_is_written_by_its_command_and_goes_on_beside_the_other_tabs(cli, monkeypatch):
+    monkeypatch.setattr("dilemmas.server.pages.compare.table3.TRIALS", 3)
+    session = Session()
+    ask(session, "page", "table3")
+    answer = session.answer({"do": "table"})
+    assert "busy" in answer and "cycle" not in answer["frame"]  # without which Space plays nothing
+    session.answer({"do": "page", "name": "compare"})
+    ask(session, "step")
+    table = ask(session, "page", "table3")["scene"]["table"]
+    assert cli(*shlex.split(table["command"])[1:], "--out", "out")[0] == 0
+    assert Path("out/table3.csv").read_bytes() == downloaded(session, "table")[1]
+    assert ask(restarted(session), "look")["scene"]["table"] == table
 
 
 def test_compares_charts_follow_the_run_after_a_repeat(tab):

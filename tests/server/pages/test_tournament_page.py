@@ -18,7 +18,7 @@ METHODS = "grim, AR:alpha=0.1,gamma=0.9, always-D"
 @pytest.fixture
 def session():
     session = Session()
-    ask(session, "page", "compare")
+    ask(session, "page", "tournament")
     typed = {"methods": METHODS, "lengths": "10,40", "repetitions": "5", "noise": "0,1"}
     for name, text in typed.items():
         ask(session, "entry", name, text)
@@ -26,24 +26,24 @@ def session():
 
 
 def test_it_gives_pythons_results_and_outlives_the_server(session, monkeypatch):
-    shown = ask(session, "tournament")["scene"]["tournament"]
+    shown = ask(session, "tournament")["scene"]
     usual, plain = Tournament().usual_methods, Tournament.sweep  # whose loop is there already
     monkeypatch.setattr(
         Tournament, "sweep", lambda *a: SharedLoopSweep.with_room_for(plain(*a), usual)
     )
     expected = run_tournament(METHODS, cycles=[10, 40], repetitions=5, noise=0.1)
-    _, table = downloaded(session, "tournament-ranking")
+    _, table = downloaded(session, "ranking")
     pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(table)), expected.ranking)
     assert shown["by"][1]["pairs"][0][2][0] == pytest.approx(expected.matrix(40).iloc[0, 2])
     names = {"__name__": "lines"}
-    exec(ask(session, "download", "tournament-python")["code"], names)
+    exec(ask(session, "download", "python")["code"], names)
     assert names["TOURNAMENT"] == expected.tournament
 
     ask(session, "part", "length", 1)
     rebuilt = ask(restarted(session), "look")
-    assert rebuilt["scene"]["tournament"] == shown and rebuilt["frame"]["length"] == 1
+    assert rebuilt["scene"]["by"] == shown["by"] and rebuilt["frame"]["place"] == 1
 
-    assert ask(session, "entry", "seed", "2")["scene"]["tournament"]["stale"]
+    assert ask(session, "entry", "seed", "2")["scene"]["stale"]
     assert ask(session, "pair", value=["grim", "always-D"])["frame"]["selected"] == 1
     match = expected.matches.query("cycles == 40 and first == 'always-D' and second == 'grim'")
     rewards = by_cycle(stepped(model_in(session), 40), "reward")
@@ -52,7 +52,7 @@ def test_it_gives_pythons_results_and_outlives_the_server(session, monkeypatch):
 
 def test_the_form_follows_the_game_and_refuses_by_cause(session):
     answer = ask(session, "arena", "rock-paper-scissors")
-    form = answer["scene"]["tournament"]["form"]
+    form = answer["scene"]["form"]
     assert "grim" in answer["notice"] and "grim" not in form["offered"] + form["entrants"]
     for do, name, value, cause in [
         ("entry", "methods", "AR, grim", "grim cannot take part"),
@@ -67,8 +67,8 @@ def test_the_form_follows_the_game_and_refuses_by_cause(session):
 
 def test_a_served_models_own_method_can_enter():
     session = Session(DilemmaModel(method=Sulky(length=2)))
-    assert "Sulky" in ask(session, "page", "compare")["scene"]["tournament"]["form"]["offered"]
-    form = ask(session, "entry", "methods", "Sulky, Sulky:length=1")["scene"]["tournament"]["form"]
+    assert "Sulky" in ask(session, "page", "tournament")["scene"]["form"]["offered"]
+    form = ask(session, "entry", "methods", "Sulky, Sulky:length=1")["scene"]["form"]
     assert form["entrants"] == ["Sulky", "Sulky:length=1"]
 
 

@@ -1,0 +1,65 @@
+"""The page that recomputes the paper's Table 3."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ....agents.common.errors import InputError
+from ....agents.common.spec import Spec
+from ....experiments.reproductions import self_evaluation
+from ....model.games.built_in import PAPER_GAMES
+from ....model.settings import Seed
+from ...forms.game_form import title_of
+from ...jobs import Status
+from ...messages import Request
+from ...runs import exports
+from ...runs.trials import trials_of
+from ..common import downloads
+from ..common.base import Page
+from .tabs import tabs_scene
+
+TRIALS = 200
+
+
+class Table3Recipe(Spec):
+    seed: Seed | None = None  # None until a table has been computed
+
+
+class Table3Page(Page):
+    seed: int | None = None
+    table: dict[str, Any] | None = None
+    file: exports.File | None = None
+
+    def recipe(self) -> dict[str, Any]:
+        return {"seed": self.seed}
+
+    def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
+        seed = Table3Recipe.of(recipe).seed
+        if seed is None:
+            self.seed = self.table = self.file = None
+        elif seed != self.seed:
+            yield from self._compute(seed)
+
+    def scene(self) -> dict[str, Any]:
+        return {**tabs_scene(self.session), "table": self.table}
+
+    def do_table(self, request: Request) -> Iterator[Status]:
+        return self._compute(1 + (self.seed or 0))
+
+    def _compute(self, seed: int) -> Iterator[Status]:
+        sweep = self_evaluation.paper_sweep(TRIALS, seed)
+        (results,) = yield from trials_of([sweep], "Recomputing Table 3")
+        table = self_evaluation.table3(results)
+        self.seed, self.file = seed, exports.csv_file(f"table3-seed-{seed}.csv", table)
+        self.table = {
+            "trials": TRIALS,
+            "seed": seed,
+            "command": f"dilemmas reproduce self-evaluation --trials {TRIALS} --seed {seed}",
+            "rows": table.to_dict("records"),
+            "games": [[name, title_of(name)] for name in PAPER_GAMES],
+        }
+        self.session.new_scene()
+
+    def do_download(self, request: Request) -> None:
+        if not self.file:
+            raise InputError("Recompute the table first.")
+        downloads.send(self.session, self.file)
