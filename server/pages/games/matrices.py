@@ -57,7 +57,7 @@ class Draft:
         """Give a player one more action, which pays nothing to either."""
         names = self._names_with(side, 0)
         if len(names) == MAX_ACTIONS:
-            raise InputError(f"A player has up to {MAX_ACTIONS} actions.", "game")
+            raise InputError(f"A player has up to {MAX_ACTIONS} moves.", "game")
         taken = {name.lower() for name in names}
         candidates = (f"action {number}" for number in count(len(names) + 1))
         names.append(next(name for name in candidates if name not in taken))
@@ -67,7 +67,7 @@ class Draft:
     def remove(self, side: Side, action: int) -> None:
         names = self._names_with(side, action)
         if len(names) == 2:
-            raise InputError("A player needs at least two actions.", "game")
+            raise InputError("A player needs at least two moves.", "game")
         del names[action]
         for axis in self._axes(side):
             self.payoffs = np.delete(self.payoffs, action, axis)
@@ -85,7 +85,7 @@ class Draft:
         """Return a player's list of actions, after checking that it has this one."""
         names = self.names[side if self.has_roles else 0]
         if not 0 <= action < len(names):
-            raise InputError("The matrix no longer has that action.", "game")
+            raise InputError("The matrix no longer has that move.", "game")
         return names
 
     def file(self) -> File:

@@ -10,12 +10,14 @@ from pydantic import Field
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec, Whole, checker, number_text
 from ....agents.parts import Memory
-from ....model import Game, Group
+from ....model import DilemmaSettings, Game
 from ....model.games.analysis import CLASS_MEANINGS
 from ....model.games.catalogue import GAMES
 from ....model.games.game import StagedGame
 from ....model.games.matrix import best_replies
 from ....model.games.payoffs import Payoff
+from ....model.settings.mixes import bare_name
+from ... import catalogue
 from ...forms.edits import changed
 from ...forms.game_form import title_of
 from ...jobs import Status
@@ -23,6 +25,7 @@ from ...messages import Request, decoded
 from ..common.base import Page
 from ..common.downloads import send
 from .matrices import Draft, Side
+from .watching import new_group
 
 MAX_PLAYERS = 9
 _payoff = checker(Payoff, "payoffs")
@@ -91,11 +94,15 @@ class GamesPage(Page):
 
     def scene(self) -> dict[str, Any]:
         is_listed = self.game.is_named and self.game.name in GAMES
+        method = self._new_group().method
         return {
             "games": _choices(),
             "name": self.game.name,
             "known": is_listed,
             "idea": GAMES[self.game.name].__doc__ if is_listed else "A game of your own.",
+            "players": self.players,
+            "learners": {"name": bare_name(method), "summary": catalogue.summary_of(method)},
+            "classes": CLASS_MEANINGS,
             **(self._matrix_scene() if self._is_matrix else self._table_scene()),
         }
 
@@ -108,11 +115,9 @@ class GamesPage(Page):
             "actions": [draft.names[0], draft.names[-1]],
             "roles": len(draft.names),
             "options": draft.options,
-            "players": self.players,
             "best": [each.tolist() for each in best_replies(*self.game.matrices())],
             "findings": self.analysis.findings(),
             "class": self.game.analyze(2).game_class if self.game.is_by_defectors else None,
-            "classes": CLASS_MEANINGS,
         }
 
     def _table_scene(self) -> dict[str, Any]:
@@ -121,7 +126,7 @@ class GamesPage(Page):
             "C": [*map(number_text, c)],
             "D": [*map(number_text, d)],
             "class": analysis.game_class,
-            "classes": CLASS_MEANINGS,
+            "findings": self.game.analyze_pair().findings() if self.players == 2 else None,
             "strict": analysis.strict_nash,
             "weak": analysis.weak_nash,
             "pareto": analysis.pareto,
@@ -191,15 +196,16 @@ class GamesPage(Page):
         self._show(game, game.players)
 
     def do_use(self, request: Request) -> None:
-        """Watch the game: in a group of its size, or stretched over the space being watched."""
+        """Watch the game: in a new group of its size, or in the set-up that is being watched."""
         page = self.session.page("dilemma")
         if request.name == "space":
-            changes: dict[str, Any] = {"game": _stretchable(self.game)}
+            page.restart(changed(page.given, {"game": _stretchable(self.game)}))
         else:
-            changes = {"game": self.game, "space": Group(size=self.players), "size": ""}
-            changes |= {"place": "", "neighbors": "", "observe": ""}
-        page.restart(changed(page.given, changes))
+            page.restart(self._new_group())
         self.session.page_name = "dilemma"
+
+    def _new_group(self) -> DilemmaSettings:
+        return new_group(self.game, self.players, self.session.page("dilemma").given)
 
 
 def _choices() -> list[list[str]]:

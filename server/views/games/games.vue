@@ -1,3 +1,4 @@
+<!-- The Games page: a game to edit, beside what theory says of it. -->
 <template>
   <main class="editor" :class="{wide: scene.matrix && scene.actions[1].length > 5}">
     <section class="card form">
@@ -16,7 +17,7 @@
           label="Roles"
           :value="scene.roles"
           :options="[
-            [1, 'Symmetric'],
+            [1, 'Both alike'],
             [2, 'Two roles'],
           ]"
           @change="app.send('roles', {value: $event})"
@@ -24,7 +25,7 @@
         <dl-field
           v-else
           key="players"
-          label="Players"
+          label="Agents"
           name="players"
           :value="scene.C.length"
           :options="[2, 3, 4, 5, 6, 7, 8, 9].map(n => [n, n])"
@@ -32,7 +33,10 @@
         ></dl-field>
         <dl-upload command="game_file">Load a game…</dl-upload>
       </div>
-      <p>{{ scene.idea }} Edit any number to see what changes.</p>
+      <p>
+        <template v-if="hasCAndD">The moves are C (cooperate) and D (defect).</template>
+        {{ scene.idea }} Edit any number to see what changes.
+      </p>
       <dl-matrix v-if="scene.matrix" :scene="scene"></dl-matrix>
       <table v-else class="payoffs">
         <tr>
@@ -56,79 +60,21 @@
         <button class="main" @click="app.send('use')">
           Watch {{ scene.players === 2 ? 'a pair' : 'a group' }} play it
         </button>
-        <button @click="app.send('use', {name: 'space'})">
-          {{ scene.matrix ? 'Play it in' : 'Stretch it over' }} the Watch page's space
-        </button>
+      </div>
+      <p class="muted hint learners">
+        This starts a new run, with {{ scene.players }} {{ scene.learners.name }} agents.
+        <template v-if="scene.learners.summary">Each {{ scene.learners.summary }}.</template>
+      </p>
+      <div class="row wrap">
+        <button @click="app.send('use', {name: 'space'})">Play it in my set-up on Watch</button>
         <button v-if="scene.matrix" @click="app.send('download')">Download</button>
         <template v-else>
-          <button @click="download">Download (CSV)</button>
+          <button @click="download">Download</button>
           <button @click="app.send('roles', {value: 1})">Edit as a two-player matrix</button>
         </template>
       </div>
-      <p class="muted hint">Watching it restarts the run on the Watch page.</p>
-      <template v-if="scene.class"
-        ><h3>The four classes</h3>
-        <p
-          v-for="(meaning, name) in scene.classes"
-          :key="name"
-          class="hint"
-          :class="{muted: name !== scene.class}"
-        >
-          <b>{{ name }}</b
-          >: {{ meaning }}
-        </p></template
-      >
     </section>
-    <section class="card form">
-      <h2>What kind of game is it?</h2>
-      <p v-if="scene.class" class="reason verdict">
-        Class: <b>{{ scene.class }}</b
-        >. In such a game, {{ scene.classes[scene.class] }}.
-      </p>
-      <dl v-if="scene.matrix" class="findings">
-        <div v-for="(lines, heading) in scene.findings" :key="heading">
-          <dt>{{ heading }}</dt>
-          <dd v-for="(line, at) in lines" :key="at">{{ line }}</dd>
-        </div>
-      </dl>
-      <table v-else class="outcomes">
-        <tr>
-          <th>Outcome</th>
-          <th>Each C gets</th>
-          <th>Each D gets</th>
-          <th>All together</th>
-          <th>Stable?</th>
-          <th>Efficient?</th>
-        </tr>
-        <tr v-for="(total, d) in scene.totals" :key="d">
-          <th>{{ 'C'.repeat(scene.C.length - d) + 'D'.repeat(d) }}</th>
-          <td>{{ d < scene.C.length ? app.number(Number(scene.C[d])) : '' }}</td>
-          <td>{{ d ? app.number(Number(scene.D[d - 1])) : '' }}</td>
-          <td>{{ app.number(total) }}</td>
-          <td>
-            <span v-if="scene.strict.includes(d)" class="badge">Strict Nash</span
-            ><span v-if="scene.weak.includes(d)" class="badge weak">Weak Nash</span>
-          </td>
-          <td><span v-if="scene.pareto.includes(d)" class="badge good">Pareto-optimal</span></td>
-        </tr>
-      </table>
-      <p class="hint">
-        <b>Strict Nash equilibrium</b>: anyone who switches alone loses. <b>Weak</b>: nobody gains
-        by switching alone, but somebody would not lose.
-      </p>
-      <p class="hint">
-        <b>Pareto-optimal</b>: no other outcome is better for somebody and worse for nobody.
-      </p>
-      <template v-if="scene.matrix">
-        <p class="hint">
-          <b>Mixed equilibrium</b>: players choose by chance, and nobody gains by other chances.
-        </p>
-        <p class="hint">
-          <b>Strictly dominated</b>: another action always pays more. <b>Weakly</b>: it never pays
-          less, and sometimes more. <b>Iterated</b>: both drop all such actions, and look again.
-        </p>
-      </template>
-    </section>
+    <dl-analysis :scene="scene"></dl-analysis>
   </main>
 </template>
 <script>
@@ -136,6 +82,9 @@ module.exports = {
   props: ['scene'],
   inject: ['app'],
   computed: {
+    hasCAndD() {
+      return !this.scene.matrix || this.scene.actions.every(names => names.join() === 'C,D');
+    },
     problem() {
       return this.app.problem('payoffs') || this.app.problem('game');
     },

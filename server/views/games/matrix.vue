@@ -45,7 +45,7 @@
     </div>
     <div ref="adding" class="row wrap">
       <button
-        v-for="(what, side) in scene.roles === 2 ? ['a row', 'a column'] : ['an action']"
+        v-for="(what, side) in scene.roles === 2 ? ['a row', 'a column'] : ['a move']"
         :key="side"
         @click="app.send('add_action', {value: {side}})"
       >
@@ -54,14 +54,12 @@
     </div>
     <p class="hint">
       Each cell pays the <b class="side0">row player</b>, then the
-      <b class="side1">column player</b>. <b class="best">Best replies</b> are underlined, and a
-      cell with two is a Nash equilibrium.
+      <b class="side1">column player</b>. Each one's <b class="best">best reply</b> to the other's
+      move is underlined. In a green cell nobody gains by switching alone: it is a Nash equilibrium.
       <template v-if="scene.roles === 1"
-        >The game is symmetric, so each change applies to both players.</template
+        >Both players are alike, so each change applies to both.</template
       >
-      <template v-else
-        >Making it symmetric gives both the row player's actions and payoffs.</template
-      >
+      <template v-else>Making both alike gives them the row player's moves and payoffs.</template>
     </p>
     <p v-if="scene.players > 2" class="hint">
       This is the game between two. It is watched in a group of {{ scene.players }}, until you edit
