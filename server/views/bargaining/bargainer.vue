@@ -10,88 +10,94 @@
     <dl-tabs v-model="tab" :names="['Why', 'Table']"></dl-tabs>
     <div class="scroll">
       <template v-if="tab === 'Why'">
-        <template v-if="player.why">
-          <p class="reason">{{ player.why[0] }} {{ player.why[1] }}</p>
-          <table class="history" aria-label="Its next choice">
-            <tr>
-              <th>If it next plays</th>
-              <td>action 1</td>
-              <td>action 2</td>
-            </tr>
-            <tr>
-              <th>it expects the other's 1</th>
-              <td v-for="(chance, i) in player.expects" :key="i">{{ app.percent(chance) }}</td>
-            </tr>
-            <tr>
-              <th>and values that at <i>Q̄</i></th>
-              <td v-for="(value, i) in player.values" :key="i">{{ app.number(value) }}</td>
-            </tr>
-          </table>
-          <h3>Their convention</h3>
-          <p class="convention">{{ convention.summary }}</p>
-          <p v-for="each in convention.deviations" :key="each.player" class="hint">
-            If player {{ each.player }} breaks it at {{ convention.first }}: <b>{{ each.moves }}</b
-            >, then {{ each.returns ? 'back to it' : 'another cycle' }}. It
-            {{ each.gain < 0 ? 'loses' : 'gains' }} {{ app.number(Math.abs(each.gain)) }}.
+        <p v-if="last" class="reason">
+          <template v-if="last.state.length">
+            It remembered <dl-outcomes :scene="scene" :list="last.state"></dl-outcomes>.
+          </template>
+          It {{ causes[last.cause] }} <b>{{ own[last.action] }}</b
+          >. Its partner played <b>{{ partners[last.other] }}</b
+          >, which it had thought {{ app.percent(last.predicted) }} likely. Its reward was
+          <b>{{ app.number(last.reward) }}</b
+          >.
+        </p>
+        <p v-else class="muted">Press <b>Step</b> to see what it plays, and why.</p>
+        <template v-if="frame.cycle">
+          <h3>Its next move</h3>
+          <p v-if="player.remembers.length" class="hint">
+            It now remembers <dl-outcomes :scene="scene" :list="player.remembers"></dl-outcomes>.
           </p>
+          <p v-for="(move, i) in own" :key="move" class="hint">
+            <b>{{ move }}</b> is worth <b>{{ worths[i] }}</b
+            >, as it expects {{ expected(player.expects[i]) }}.
+          </p>
+          <p class="muted hint">A move's worth (Q̄) counts its reward and those that follow.</p>
         </template>
-        <div v-else class="intro">
-          <p>
-            Two learners each pick action 1 or 2, again and again.
-            <template v-if="!scene.absent"
-              >They can agree on <b>A</b>, which player 1 prefers, or on <b>B</b>, which player 2
-              prefers.</template
-            >
-          </p>
-          <p>
-            They cannot talk, but they remember the last few moves, so they can learn to answer each
-            other.
-          </p>
-          <p>That takes many cycles: try <b>+10 million</b>.</p>
-        </div>
+        <h3>Force its next move</h3>
         <div class="row">
           <button
-            v-for="action in [0, 1]"
-            :key="action"
-            :aria-pressed="player.forced === action"
-            @click="change('force', player.forced === action ? null : action)"
+            v-for="(name, move) in own"
+            :key="move"
+            :aria-pressed="player.forced === move"
+            @click="force(player.forced === move ? null : move)"
           >
-            Force action {{ action + 1 }}
+            {{ name }}
           </button>
         </div>
       </template>
       <template v-else>
         <p class="muted hint">
-          Q of each joint move, after each history (oldest move first). Type in a cell to change it.
+          What it has learnt that each pair of moves is worth (Q). Each row is something that it may
+          remember, oldest cycle first. Type in a cell to change it.
         </p>
         <small v-if="app.problem('q')" class="problem" role="alert">{{ app.problem('q') }}</small>
         <dl-heatmap
           :grid="player.grid"
-          corner="Other plays"
-          :titles="['It plays 1', 'It plays 2']"
-          :labels="['1', '2']"
+          corner="Partner:"
+          :titles="own.map(move => `It: ${move}`)"
+          :labels="partners"
         ></dl-heatmap>
       </template>
     </div>
-    <div v-if="!frame.seat" class="row foot"><dl-seat></dl-seat></div>
+    <div v-if="offersSeat" class="row foot"><dl-seat></dl-seat></div>
   </aside>
 </template>
 <script>
 module.exports = {
   props: ['scene', 'frame'],
   inject: ['app'],
-  data: () => ({tab: 'Why'}),
+  data: () => ({
+    tab: 'Why',
+    causes: {chosen: 'chose', explored: 'made a random move,', forced: 'was made to play'},
+  }),
   computed: {
     player() {
       return this.frame.player;
     },
-    convention() {
-      return this.frame.convention;
+    last() {
+      return this.player.last;
+    },
+    offersSeat() {
+      const {hidden = []} = this.scene.lesson || {};
+      return !this.frame.seat && !hidden.includes('seat');
+    },
+    worths() {
+      return this.app.apart(this.player.values);
+    },
+    own() {
+      return this.scene.move_names[this.frame.selected];
+    },
+    partners() {
+      return this.scene.move_names[1 - this.frame.selected];
     },
   },
   methods: {
-    change(name, value) {
-      this.app.send('intervene', {name, value});
+    // `chance` is that of the partner's first move.
+    expected(chance) {
+      const move = this.partners[chance >= 0.5 ? 0 : 1];
+      return `its partner to play “${move}” (${this.app.percent(Math.max(chance, 1 - chance))})`;
+    },
+    force(value) {
+      this.app.send('intervene', {name: 'force', value});
     },
   },
 };

@@ -1,4 +1,4 @@
-<!-- The payoff plane of a bargain. -->
+<!-- Both players' rewards as a plane: what they could get, what they do, and what theory says. -->
 <template>
   <div class="plane">
     <svg viewBox="0 0 440 330" role="img" aria-label="The payoff plane">
@@ -7,29 +7,29 @@
       <path class="frame" d="M44 6V292H436" />
       <text
         v-for="tick in ticks(0)"
-        :key="'x' + tick"
+        :key="'x' + tick.value"
         class="tick"
-        :x="scale(tick, 0)"
+        :x="scale(tick.value, 0)"
         y="307"
         text-anchor="middle"
       >
-        {{ app.number(tick) }}
+        {{ tick.text }}
       </text>
       <text
         v-for="tick in ticks(1)"
-        :key="'y' + tick"
+        :key="'y' + tick.value"
         class="tick"
         x="39"
-        :y="scale(tick, 1) + 4"
+        :y="scale(tick.value, 1) + 4"
         text-anchor="end"
       >
-        {{ app.number(tick) }}
+        {{ tick.text }}
       </text>
-      <text x="240" y="326" text-anchor="middle">Player 1's payoff</text>
-      <text transform="translate(13 150) rotate(-90)" text-anchor="middle">Player 2's payoff</text>
+      <text x="240" y="326" text-anchor="middle">Player 1's reward</text>
+      <text transform="translate(13 150) rotate(-90)" text-anchor="middle">Player 2's reward</text>
       <g v-for="(point, i) in scene.points" :key="i" :transform="`translate(${at(point)})`">
         <circle r="4" />
-        <text x="7" y="-6" class="name">{{ scene.names[i] }}</text>
+        <text class="name" v-bind="labelPlace(point)">{{ scene.outcomes[i].name }}</text>
       </g>
       <g class="solutions">
         <path
@@ -38,7 +38,7 @@
           class="from"
           :d="`M${at(start)}L${at(each.payoffs)}`"
         />
-        <text :transform="`translate(${at(start)})`" dy="5">✕</text>
+        <text :transform="`translate(${at(start)})`" dy="5">✚</text>
         <text
           v-for="each in solutions"
           :key="each.rule + 'mark'"
@@ -56,33 +56,28 @@
       />
     </svg>
     <ul class="key">
-      <li>
-        <span class="swatch average"></span
-        ><span
-          ><b>The pair</b
-          ><template v-if="average"
-            >, mean of the last {{ app.whole(average.span) }} cycles{{
-              place(average, [average.reward1, average.reward2])
-            }}</template
-          ></span
+      <li v-if="average">
+        <span class="swatch average"></span>
+        <span
+          ><b>The pair</b>, in the last {{ app.whole(average.span) }} cycles: {{ texts.pair }}</span
         >
       </li>
-      <li><span class="swatch hull"></span>Reachable by coordinating</li>
-      <li><span class="swatch mixing"></span>Reachable by mixing alone</li>
+      <li v-for="(each, i) in solutions" :key="each.rule">
+        <span class="mark">{{ marks[each.rule] }}</span>
+        <span>{{ each.rule }}'s fair deal: {{ texts.solutions[i] }}</span>
+      </li>
       <li>
-        <span class="mark">✕</span
-        ><dl-field
-          title="Disagreement point"
+        <span class="mark">✚</span>
+        <dl-field
+          class="grow"
+          :label="`With no deal they get ${texts.start}, if they`"
           :value="name"
           :options="choices"
           @change="chosen = $event"
         ></dl-field>
-        <span class="nowrap">{{ pair(start) }}</span>
       </li>
-      <li v-for="each in solutions" :key="each.rule">
-        <span class="mark">{{ marks[each.rule] }}</span
-        >{{ each.rule }} solution{{ place(each, each.payoffs) }}
-      </li>
+      <li><span class="swatch mixing"></span>Possible if each picks at random</li>
+      <li><span class="swatch hull"></span>Possible only if they coordinate</li>
     </ul>
   </div>
 </template>
@@ -94,6 +89,11 @@ const PLACES = [
   [66, 406],
   [275, 27],
 ];
+const WITHOUT_A_DEAL = {
+  threat: 'carry out their best threats',
+  maximin: 'play safe (maximin)',
+  'mixed equilibrium': 'play the mixed equilibrium',
+};
 
 module.exports = {
   props: ['scene', 'average'],
@@ -101,7 +101,7 @@ module.exports = {
   data: () => ({chosen: 'threat', marks: {Nash: '▲', 'Kalai-Smorodinsky': '◇'}}),
   computed: {
     choices() {
-      return Object.keys(this.scene.disagreements).map(name => [name, `${name} point`]);
+      return Object.keys(this.scene.disagreements).map(name => [name, WITHOUT_A_DEAL[name]]);
     },
     name() {
       return this.chosen in this.scene.disagreements ? this.chosen : 'maximin';
@@ -111,6 +111,20 @@ module.exports = {
     },
     solutions() {
       return this.scene.solutions.filter(each => each.disagreement === this.name);
+    },
+    // The key's points are written together, so that those which differ look different.
+    texts() {
+      const pair = this.average ? [[this.average.reward1, this.average.reward2]] : [],
+        points = [this.start, ...this.solutions.map(each => each.payoffs), ...pair];
+      const [firsts, seconds] = [0, 1].map(axis =>
+        this.app.apart(points.map(point => this.withoutHair(point[axis], axis))),
+      );
+      const [start, ...others] = firsts.map((first, i) => `${first}\u00a0and\u00a0${seconds[i]}`);
+      return {
+        start,
+        solutions: this.solutions.map(({x}, i) => others[i] + this.shareText(x)),
+        pair: this.average && others[others.length - 1] + this.shareText(this.average.x),
+      };
     },
     bounds() {
       return [0, 1].map(axis =>
@@ -136,19 +150,21 @@ module.exports = {
     },
     ticks(axis) {
       const [low, high] = this.bounds[axis];
-      return [...new Set([low, (low + high) / 2, high])];
+      const values = [...new Set([low, (low + high) / 2, high])];
+      return this.app.apart(values).map((text, i) => ({text, value: values[i]}));
+    },
+    // A name runs towards the middle, so that it stays in the picture.
+    labelPlace(point) {
+      const isRight = this.scale(point[0], 0) > 300;
+      return {x: isRight ? 24 : 8, y: -14, 'text-anchor': isRight ? 'end' : 'start'};
     },
     // Rounding can leave a hair where the payoff is 0.
-    pair(payoffs) {
-      const shown = payoffs.map((value, axis) => {
-        const [low, high] = this.bounds[axis];
-        return this.app.number(Math.abs(value) < 1e-9 * (high - low) ? 0 : value);
-      });
-      return `(${shown.join(',\u00a0')})`;
+    withoutHair(value, axis) {
+      const [low, high] = this.bounds[axis];
+      return Math.abs(value) < 1e-9 * (high - low) ? 0 : value;
     },
-    place({x}, payoffs) {
-      const share = x === null ? '' : `x\u00a0=\u00a0${Math.abs(x).toFixed(2)}, `;
-      return `: ${share}payoffs\u00a0${this.pair(payoffs)}`;
+    shareText(x) {
+      return x === null ? '' : ` (${this.app.percent(Math.abs(x))} player 1's way)`;
     },
   },
 };

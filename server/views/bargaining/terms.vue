@@ -1,28 +1,30 @@
 <!-- A bargain's settings. -->
 <template>
   <div class="form">
-    <table class="terms">
+    <table class="terms bargain-payoffs">
       <caption>
-        Payoffs to player 1, player 2
+        Payoffs: player 1's, then player 2's
       </caption>
       <tr>
-        <th></th>
-        <th colspan="2">2 plays 1</th>
-        <th colspan="2">2 plays 2</th>
+        <td></td>
+        <th v-for="move in scene.move_names[1]" :key="move" colspan="2">
+          <small>Player 2</small> {{ move }}
+        </th>
       </tr>
-      <template v-for="row in [0, 1]">
-        <tr :key="'names' + row">
-          <td></td>
-          <td v-for="i in [0, 1]" :key="i" class="move" colspan="2">{{ names[2 * row + i] }}</td>
+      <template v-for="(move, row) in scene.move_names[0]">
+        <tr :key="'tiles' + row">
+          <th rowspan="2"><small>Player 1</small> {{ move }}</th>
+          <td v-for="column in [0, 1]" :key="column" colspan="2">
+            <dl-outcomes :scene="scene" :list="[2 * row + column]"></dl-outcomes>
+          </td>
         </tr>
         <tr :key="row">
-          <th>1 plays {{ row + 1 }}</th>
-          <td v-for="i in [0, 1, 2, 3]" :key="i">
+          <td v-for="place in [0, 1, 2, 3].map(i => 4 * row + i)" :key="place">
             <dl-field
               cell
-              :title="`Player ${(i % 2) + 1}'s payoff at ${row + 1}${(i >> 1) + 1}`"
-              :value="setup.matrix[4 * row + i]"
-              @change="set('matrix', 4 * row + i, $event)"
+              :title="`Player ${(place % 2) + 1}'s payoff, ${corners[place >> 1]}`"
+              :value="setup.matrix[place]"
+              @change="set(`matrix.${place}`, $event)"
             ></dl-field>
           </td>
         </tr>
@@ -31,31 +33,11 @@
     <small v-if="app.problem('matrix')" class="problem" role="alert">{{
       app.problem('matrix')
     }}</small>
-    <table class="terms">
-      <tr>
-        <th></th>
-        <th>Player 1</th>
-        <th>Player 2</th>
-      </tr>
-      <template v-for="(label, name) in setup.titles">
-        <tr :key="name">
-          <th>{{ label }}</th>
-          <td v-for="i in [0, 1]" :key="i">
-            <dl-field
-              cell
-              :title="`${label}, player ${i + 1}`"
-              :value="setup[name][i]"
-              @change="set(name, i, $event)"
-            ></dl-field>
-          </td>
-        </tr>
-        <tr v-if="app.problem(name)" :key="name + '!'">
-          <td colspan="3">
-            <small class="problem" role="alert">{{ app.problem(name) }}</small>
-          </td>
-        </tr>
-      </template>
-    </table>
+    <p v-if="!scene.agreement" class="muted hint absent">
+      These payoffs leave nothing to bargain over. That takes two good outcomes that neither player
+      would leave alone, one better for each.
+    </p>
+    <dl-both :settings="setup.memory"></dl-both>
     <div class="row end">
       <dl-field
         class="grow"
@@ -63,20 +45,36 @@
         label="Seed"
         name="seed"
         :value="setup.seed"
-        @change="app.send('set', {value: {seed: $event}})"
+        @change="set('seed', $event)"
       ></dl-field>
-      <button @click="app.send('set', {value: {seed: ''}})">New</button>
+      <button @click="set('seed', '')">New</button>
     </div>
-    <p class="muted hint caveat">{{ caveat }}</p>
+    <details>
+      <summary>How they learn</summary>
+      <dl-both :settings="setup.learning"></dl-both>
+    </details>
+    <details>
+      <summary>A note on the paper</summary>
+      <p class="muted hint caveat">
+        The model is from Mizuno, Matsumoto, Ito and Terada's paper on bargaining with history.
+        {{ scene.caveat }}
+      </p>
+    </details>
   </div>
 </template>
 <script>
 module.exports = {
-  props: ['setup', 'caveat', 'names'],
+  props: ['scene'],
   inject: ['app'],
+  data: () => ({corners: ['top left', 'top right', 'bottom left', 'bottom right']}),
+  computed: {
+    setup() {
+      return this.scene.setup;
+    },
+  },
   methods: {
-    set(name, place, value) {
-      this.app.send('set', {value: {[`${name}.${place}`]: value}});
+    set(name, value) {
+      this.app.send('set', {value: {[name]: value}});
     },
   },
 };
