@@ -54,6 +54,42 @@ def test_a_lesson_a_seat_a_menu_and_a_dialog_fit_every_screen(tab, lesson):
     assert_fits(tab)
 
 
+def is_in_view(tab, selector):
+    """Whether its first line is on the screen, with nothing over it."""
+    return tab.page.locator(selector).first.evaluate(
+        """it => {
+            const {left, top, width} = it.getBoundingClientRect();
+            return it.contains(document.elementFromPoint(left + width / 2, top + 12));
+        }"""
+    )
+
+
+def test_a_phone_keeps_the_transport_in_view_and_a_press_beside_its_result(tab):
+    tab.page.set_viewport_size({"width": 390, "height": 720})
+    tab.click("Step")
+    assert all(is_in_view(tab, part) for part in (".play", ".disc", ".inspector .reason"))
+    tab.click("Set-up")
+    assert is_in_view(tab, ".sidebar select") and not is_in_view(tab, ".disc")
+    for page in ("Watch", "Bargaining", "Compare"):
+        tab.click(page)
+        for width, height in ((768, 700), (320, 600)):
+            tab.page.set_viewport_size({"width": width, "height": height})
+            tab.page.eval_on_selector(".dl main", "it => it.scrollTo(0, it.scrollHeight)")
+            assert is_in_view(tab, ".play"), (page, width)
+        assert tab.page.locator(".dl header").bounding_box()["height"] < 70
+    tab.click("More")
+    tab.go(7)
+    assert tab.cycle == 7
+
+
+def test_charts_can_be_read_from_a_seat_on_a_low_screen(open_tab):
+    tab = open_tab("#model=dilemma&game=pricing&method=epsilon-greedy")
+    tab.page.set_viewport_size({"width": 1280, "height": 600})
+    for name in ("Take this seat", "Against the learners"):
+        tab.click(name)
+    assert min(area.bounding_box()["height"] for area in tab.page.locator(".area").all()) >= 48
+
+
 def test_a_lattice_is_large_and_zooms_by_wheel_drag_buttons_and_keys(open_tab):
     tab = open_tab(LATTICE)
     mouse, box = tab.page.mouse, tab.page.locator(".stage canvas").bounding_box()

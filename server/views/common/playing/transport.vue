@@ -1,4 +1,5 @@
-<!-- Play, pause, step and scrub; or, for someone who has taken a seat, their moves. -->
+<!-- Play, pause, step and scrub; or, for someone who has taken a seat, their moves.
+     On a small screen it stays in view, so what is `extra` is folded away there. -->
 <template>
   <div v-if="seated" class="transport seated card">
     <div class="row" :class="{wrap: moves.length > 2, many: moves.length > 4}">
@@ -20,8 +21,9 @@
     </div>
     <dl-score :frame="frame" :moves="moves"></dl-score>
     <dl-stakes v-if="frame.moves" :moves="frame.moves"></dl-stakes>
+    <dl-jumps></dl-jumps>
   </div>
-  <div v-else class="transport card" :class="{forward: !rewinds}">
+  <div v-else class="transport card" :class="{forward: !rewinds, folded}">
     <div class="row">
       <button class="main play" title="Space" @click="app.playing = !app.playing">
         {{ app.playing ? 'Pause' : 'Play' }}
@@ -40,7 +42,7 @@
       </button>
       <button title="Right arrow" @click="app.send('step')">Step</button>
       <button @click="app.send('reset')">Reset</button>
-      <select v-model.number="app.speed" aria-label="Speed">
+      <select v-model.number="app.speed" class="extra" aria-label="Speed">
         <option v-for="speed in speeds" :key="speed" :value="speed">
           {{ speed < 1e9 ? app.whole(speed) + ' a second' : 'Flat out' }}
         </option>
@@ -52,7 +54,7 @@
         >Cycle <b class="cycle">{{ app.whole(frame.cycle) }}</b></span
       >
     </div>
-    <div class="row">
+    <div class="row extra">
       <input
         v-if="rewinds"
         ref="scrub"
@@ -82,6 +84,11 @@
     <small v-if="fault" class="problem fault" role="alert"
       >{{ fault }} Until that is mended, this run plays in plain Python, slowly.</small
     >
+    <dl-jumps>
+      <button :aria-expanded="String(!folded)" @click="folded = !folded">
+        More {{ folded ? '▾' : '▴' }}
+      </button>
+    </dl-jumps>
   </div>
 </template>
 <script>
@@ -93,6 +100,7 @@ module.exports = {
       speeds: [1, 3, 10, 30, 100, 1000, 10000, 1e12],
       target: String(this.suggested),
       held: null,
+      folded: true,
     };
   },
   computed: {
@@ -113,9 +121,9 @@ module.exports = {
     },
   },
   watch: {
-    // On a small screen the seat is taken far below the buttons for its moves.
+    // On a small screen the seat is taken below the picture, in which the moves will show.
     seated(seated) {
-      if (seated) this.$nextTick(() => this.$el.scrollIntoView({block: 'nearest'}));
+      if (seated) this.$el.closest('main').scrollTo(0, 0);
     },
     suggested(cycle) {
       this.target = String(cycle);

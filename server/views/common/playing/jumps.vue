@@ -1,0 +1,26 @@
+<!-- Where a page's parts lie below each other, these buttons scroll to them.
+     The styles hide the button for a part that the page lacks. -->
+<template>
+  <div class="jumps" role="group" aria-label="Parts of this page">
+    <button @click="jumpTo('.scene')">Picture</button>
+    <button class="to-lesson" @click="jumpTo('.sidebar')">Lesson</button>
+    <button class="to-agent" @click="jumpTo('.inspector')">Agent</button>
+    <button class="to-charts" @click="jumpTo('.charts')">Charts</button>
+    <button class="to-setup" @click="jumpTo('.sidebar')">Set-up</button>
+    <slot></slot>
+  </div>
+</template>
+<script>
+const GAP = 6; // pixels between the transport and the part
+
+module.exports = {
+  methods: {
+    jumpTo(selector) {
+      const page = this.$el.closest('main'),
+        covered = this.$el.closest('.transport').offsetHeight + GAP,
+        top = each => each.getBoundingClientRect().top;
+      page.scrollBy(0, top(page.querySelector(selector)) - top(page) - covered);
+    },
+  },
+};
+</script>
