@@ -1,6 +1,8 @@
 """The methods and measures that the app offers. All that it knows of them, they declare."""
 
+import re
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 from ..agents.common.spec import number_text
@@ -18,6 +20,7 @@ from ..model.worlds.compatibility import needs_c_and_d
 
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _NO_BOUND = 1e6  # a limit this far out only guards the arithmetic
+MOST_ZEROS = 12  # in a number that is written out in full
 
 
 def methods(settings: DilemmaSettings | None = None, code: Iterable[Any] = ()) -> dict[str, Any]:
@@ -91,8 +94,14 @@ def field(declared: Declared, value: Any) -> dict[str, Any]:
         "symbol": getattr(declared, "symbol", ""),
         "range": "" if options else _range_words(getattr(declared, "bounds", {})),
         "flag": declared.kind is bool,
-        "value": value if isinstance(value, str) else number_text(value),
+        "value": _in_full(value if isinstance(value, str) else number_text(value)),
     }
+
+
+def _in_full(text: str) -> str:
+    """Return "4e-06" as "0.000004". Any text that is no such number stays as it is."""
+    number = re.fullmatch(r"-?\d+(?:\.\d+)?e([-+]\d+)", text)
+    return f"{Decimal(text):f}" if number and abs(int(number[1])) <= MOST_ZEROS else text
 
 
 def _range_words(bounds: dict[str, float]) -> str:

@@ -8,7 +8,21 @@ from ..model.measures.built_in import of_state
 from ..model.measures.columns import Column, columns_of
 from .catalogue import loaded_measures, stages
 
-__all__ = ["Column", "column", "columns_of"]
+__all__ = ["MEANINGS", "Column", "column", "columns_of"]
+
+# What a column shows, where its title does not say enough.
+MEANINGS = {
+    "cooperation": "share who cooperate",
+    "nr_share": "share who count neighbours' rewards",
+    "condition1": "share whose options all look bad",
+    "condition2": "share who got less than expected",
+    "nash": "any lone change of move would lose",
+    "weak_nash": "a lone change of move would at best tie",
+    "pareto": "nobody could gain unless another lost",
+    "cooperation_clustering": "how far partners play alike",
+    "mode_clustering": "how far partners share a mode",
+    "profit_gain": "0 if firms compete, 1 if they act as one",
+}
 
 
 def column(name: str, own: Iterable[type[Measure]] = ()) -> Column:

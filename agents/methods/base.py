@@ -23,8 +23,8 @@ class Method(NamedPart):
     alpha = Parameter(0.5, "Learning rate", symbol="α", above=0, at_most=1)
     gamma = Parameter(0.5, "Weight of the future", symbol="γ", at_least=0, below=1)
     temperature = Parameter(1.0, "Exploration", symbol="T", above=0)
-    temperature_decay = Parameter(1.0, "Cooling a cycle", above=0, at_most=1, fit=False)
-    min_temperature = Parameter(0.01, "Where cooling stops", above=0, fit=False)
+    temperature_decay = Parameter(1.0, "Exploration kept each cycle", above=0, at_most=1, fit=False)
+    min_temperature = Parameter(0.01, "Least exploration", above=0, fit=False)
     noise = Parameter(0.0, "Chance of a slip", at_least=0, at_most=1, fit=False)
     weight = Parameter(1.0, "Weight of neighbours", at_least=-1e6, at_most=1e6, fit=False)
 

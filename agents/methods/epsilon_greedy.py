@@ -13,7 +13,7 @@ from .base import Method
 
 
 class EpsilonGreedy(Method):
-    """Takes the action that it has learnt is best, and now and then a random one."""
+    """Takes the move that it has learnt is best, and now and then a random one."""
 
     name = "epsilon-greedy"
 

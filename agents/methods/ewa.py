@@ -8,7 +8,7 @@ from .base import Method
 
 
 class EWA(Method):
-    """Learns from what it got, and from what other actions would have got."""
+    """Learns from what it got, and from what other moves would have got."""
 
     name = "ewa"
 

@@ -23,7 +23,7 @@ class Fixed(Method):
         return 0  # Having one tells `until_stable` that it can play. Its strategy never changes.
 
     def explain(self, now: Now) -> str | Account:
-        return f"It has no mode: it never learns. It {self.summary}."
+        return f"It never learns. It {self.summary}."
 
 
 class AlwaysC(Fixed):
@@ -45,11 +45,11 @@ class AlwaysD(Fixed):
 
 
 class Always(Fixed):
-    """Always plays the same action."""
+    """Always plays the same move."""
 
     name, needs_c_and_d = "always", False
 
-    plays = Parameter(0, "Number of its action, from 0", at_least=0, below=MAX_ACTIONS, fit=False)
+    plays = Parameter(0, "Number of its move, from 0", at_least=0, below=MAX_ACTIONS, fit=False)
 
     def begin(self, now: Now) -> None:
         if self.plays >= now.actions:
@@ -95,7 +95,7 @@ class Grim(Fixed):
 
 
 class WinStayLoseShift(Fixed):
-    """Changes action if most partners just defected."""
+    """Changes its move if most partners just defected."""
 
     name = "win-stay-lose-shift"
 

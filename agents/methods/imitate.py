@@ -14,12 +14,12 @@ BEST, FERMI, PROPORTIONAL, DEATH_BIRTH = range(4)
 
 
 class Imitate(Method):
-    """Takes up the last action of a partner who did better."""
+    """Takes up the last move of a partner who did better."""
 
     name, for_one_role = "imitate", True
 
     rule = Choice(("best", "fermi", "proportional", "death-birth"), "Whom it copies")
-    plan = Memory(0, "Its next action", at_least=0, below=MAX_ACTIONS)
+    plan = Memory(0, "Its next move", at_least=0, below=MAX_ACTIONS)
 
     copied, considered, planned = Note(0), Note(0), Note(0)
     chance, own_fitness, their_fitness = Note(0.0), Note(0.0), Note(0.0)

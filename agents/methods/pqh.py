@@ -13,7 +13,7 @@ class PQh(Method):
     name, for_pairs = "PQh", True
 
     learning_rate = Parameter(0.1, above=0, at_most=1)
-    discount = Parameter(0.9, at_least=0, below=1)
+    discount = Parameter(0.9, "Weight of the future", at_least=0, below=1)
     prediction_rate = Parameter(0.1, above=0, below=1)
     exploration = Parameter(0.01, "Random moves", at_least=0, at_most=1, fit=False)
 

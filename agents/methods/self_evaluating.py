@@ -21,7 +21,7 @@ class Random(Method):
         return 1 / now.actions
 
     def explain(self, now: Now) -> Account:
-        return Account("It has no mode: it never learns.", chances=self.chances(now))
+        return Account("It acts at random, and never learns.", chances=self.chances(now))
 
 
 class SelfEvaluating(Method):
@@ -99,7 +99,7 @@ class SelfEvaluating(Method):
     def explain(self, now: Now) -> Account:
         mode = MODE_NAMES[now.mode]
         reason = f"{self.why(now)}, so it {MODE_MEANINGS[mode]} ({mode})." if mode else None
-        return self.account(now, reason or "It has no mode: it learns from its reward alone.")
+        return self.account(now, reason or "It learns from its own reward alone.")
 
     def account(self, now: Now, reason: str) -> Account:
         return Account(
@@ -158,7 +158,7 @@ class AutoSelect(SelfEvaluating):
     def why(self, now: Now) -> str:
         held = []
         if self.condition1:
-            held.append("no action here looks worth taking")
+            held.append("no move here looks worth taking")
         if self.condition2:
             held.append("it got less than it had learnt to expect")
         return " and ".join(held).capitalize() or "It sees no sign of a dilemma"

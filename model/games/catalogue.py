@@ -21,8 +21,18 @@ Stages = Mapping[str, type[StageGame]]  # users' own, by name
 STAGES: Stages = {game.name: game for game in (Punishment, Commons, Pricing)}
 GAMES: dict[str, Any] = {**BUILT_IN, **MATRICES, **STAGES}  # each has a docstring
 _TITLES = {
-    **{"T": "Temptation T", "R": "Reward R", "P": "Punishment P", "S": "Sucker's S"},
-    **{"m": "Ways to agree", "crash": "Loss in a crash", "favourite": "Pay at one's own favourite"},
+    "T": "D against C (temptation, T)",
+    "R": "C against C (reward, R)",
+    "P": "D against D (punishment, P)",
+    "S": "C against D (sucker's payoff, S)",
+    "m": "Ways to agree",
+    "crash": "Loss in a crash",
+    "favourite": "Pay at one's own favourite",
+    "factor": "What the pot is multiplied by",
+    "cost": "Cost of C",
+    "stag": "Reward for C if all join in",
+    "hare": "Reward for D",
+    "benefit": "Gain if anyone plays C",
 }
 
 

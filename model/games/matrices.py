@@ -40,7 +40,7 @@ def matching_pennies() -> Fields:
 
 
 def rock_paper_scissors(*, win: float = 1, loss: float = 1) -> Fields:
-    """Each action beats one other, and loses to the third."""
+    """Each move beats one other, and loses to the third."""
     matrix = [[0, -loss, win], [win, 0, -loss], [-loss, win, 0]]
     return {"matrix": matrix, "actions": ["rock", "paper", "scissors"]}
 

@@ -27,10 +27,10 @@ class Column(NamedTuple):
 
 # A bargain works these out from its shares of moves, so no measure declares them.
 _OF_A_BARGAIN = (
-    Column("s", "Agreement s"),
-    Column("x", "Share of A, x", is_share=True),
-    Column("reward1", "Player 1's payoff"),
-    Column("reward2", "Player 2's payoff"),
+    Column("s", "Both rewards together, s"),
+    Column("x", "Agreements that go player 1's way, x", is_share=True),
+    Column("reward1", "Player 1's reward"),
+    Column("reward2", "Player 2's reward"),
 )
 # Games and roles work these out from the other columns.
 _OF_GAMES = (

@@ -106,7 +106,7 @@ def usual(world: DilemmaOutline) -> str:
 
 def offered(world: DilemmaOutline) -> dict[str, str]:
     """The colourings that mean something in this game, with their words."""
-    found = {name: name for name in (*OF_PLAY, "method")}
+    found = {name: name for name in (*OF_PLAY, "method")} | {"action": "move"}
     if "selection" in world.society.rules:
         found["change"] = "just changed"
     if len(world.action_names) > 1:
@@ -184,7 +184,7 @@ def _by_action(world: DilemmaOutline, played: np.ndarray) -> Colours:
     pairs = zip(names, actions.colours(names), strict=True)
     legend = [[name, meanings.get(name, noun), colour] for name, colour in pairs]
     is_ramp = len(names) > actions.FEW and actions.are_ordered(names)
-    scale = [(noun or "action").capitalize(), names[0], names[-1]]
+    scale = [(noun or "move").capitalize(), names[0], names[-1]]
     return Colours(played, legend, scale if is_ramp else None)
 
 

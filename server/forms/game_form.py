@@ -20,13 +20,13 @@ from .fields import without_emptied
 _TITLES = {
     "prisoners-dilemma": "Prisoner's dilemma",
     "volunteers-dilemma": "Volunteer's dilemma",
-    "two-by-two": "Any 2 × 2 dilemma",
+    "two-by-two": "Any dilemma for a pair",
     "rock-paper-scissors": "Rock, paper, scissors",
 }
 _GROUPS = {
-    "The paper's four": PAPER_GAMES,
+    "Four basic games": PAPER_GAMES,
     "More dilemmas": ("public-goods", "stag-hunt", "snowdrift", "chicken", "two-by-two"),
-    "More actions": ("rock-paper-scissors", "convention", "punishment"),
+    "More moves": ("rock-paper-scissors", "convention", "punishment"),
     "Two roles": ("battle-of-the-sexes", "bargaining", "matching-pennies"),
     "Resources and markets": ("commons", "pricing"),
 }

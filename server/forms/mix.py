@@ -6,11 +6,15 @@ from pydantic import Field
 
 from ...agents.common.errors import InputError, look_up
 from ...agents.common.spec import Number, checker
+from ...agents.methods import fixed
 from ...agents.methods.base import Method
+from ...agents.methods.memory_one import MemoryOne
+from ...agents.methods.self_evaluating import Random
 from ...agents.parts import Parameter
+from ...model import Game
 from ...model.settings import DilemmaSettings
-from ...model.settings.mixes import bare_name, instance_of, method_of
-from .. import catalogue
+from ...model.settings.mixes import bare_name, instance_of, is_users_method, method_of
+from .. import catalogue, words
 from .fields import without_emptied
 
 _percent = checker(Annotated[Number, Field(ge=0, le=100)], "percent")
@@ -36,12 +40,27 @@ def pair_in(mix: Any) -> MethodPair | None:
     return MethodPair(instance_of(main), instance_of(others[0]), 100 * shares[others[0]])
 
 
+def choices(settings: DilemmaSettings, game: Game) -> list[list[str]]:
+    """Return [name, label, heading] for each method that can play the game."""
+    known = catalogue.methods(settings)
+    return [[*each, _heading(known[each[0]])] for each in catalogue.method_choices(settings, game)]
+
+
+def _heading(method: Any) -> str:
+    if is_users_method(method):
+        return "Your own"
+    if method in (Random, MemoryOne) or method.__module__ == fixed.__name__:
+        return "Fixed strategies, which never learn"
+    return "Learners"
+
+
 def form(pair: MethodPair) -> dict[str, Any]:
     return {
         "main": bare_name(pair.main),
         "other": bare_name(pair.other) if pair.other else "",
         "percent": f"{pair.percent:.10g}",
         "fields": {name: _fields(method) for name, method in pair.by_name().items()},
+        "words": {name: words.what_each_does(method) for name, method in pair.by_name().items()},
     }
 
 

@@ -17,11 +17,16 @@ from . import game_form, mix, society_form
 
 _TEXT_FIELDS = ("seed", "method", "neighbors", "initial_q", "memory")
 _SEEN = {
-    "joint": "Who played what (joint)",
-    "count": "How many played each (count)",
-    "share": "Roughly how many played D (share)",
-    "majority": "What most played (majority)",
-    "stock": "The game's state (stock)",
+    "joint": "Who played what",
+    "count": "How many played each move",
+    "share": "Roughly how many played D",
+    "majority": "What most played",
+    "stock": "The game's state",
+}
+_MEANINGS = {
+    "alpha": "How far one cycle moves what an agent has learnt.",
+    "gamma": "How much later rewards count beside the next one.",
+    "temperature": "How readily it tries moves that look worse.",
 }
 _DROPPED = {
     "start": "no set first move",
@@ -37,9 +42,9 @@ def form(world: DilemmaOutline) -> dict[str, Any]:
     return {
         **{name: given.text(name) for name in _TEXT_FIELDS},
         **game_form.form(world.game),
-        "methods": catalogue.method_choices(given, world.game),
-        "mix": (pair := mix.pair_in(given.method)) and {**mix.form(pair), "words": _who(world)},
-        "shared": [catalogue.field(SHARED[name], given.text(name)) for name in _in_use(world)],
+        "methods": mix.choices(given, world.game),
+        "mix": (pair := mix.pair_in(given.method)) and {**mix.form(pair), "counts": _counts(world)},
+        "shared": [_shared_field(name, given) for name in _in_use(world)],
         "start": given.text("start") if given.start else "",
         "starts": _starts(world.action_names),
         "fixed": "always-D" if has_c_and_d(world.action_names) else "always:plays=1",
@@ -62,7 +67,9 @@ def notice(changes: dict[str, Any], before: DilemmaSettings, after: DilemmaSetti
     ]
     if any(f"{name}.pick" in changes for name in society_form.LABELS):
         moved = [_space_words(after.actual_space())] if before.space != after.space else []
-        return _to_suit("rule", [*moved, *_differences(before, after), *dropped])
+        return _with_methods(
+            _to_suit("rule", [*moved, *_differences(before, after), *dropped]), before, after
+        )
     return _to_suit("space", dropped)
 
 
@@ -70,7 +77,14 @@ def also_changed(before: DilemmaSettings, after: DilemmaSettings) -> str:
     """Return a sentence on what had to change with the game, or ""."""
     agents = [settings.actual_space().agent_count for settings in (before, after)]
     resized = [f"{agents[1]} agents"] if agents[0] != agents[1] else []
-    return _to_suit("game", resized + _differences(before, after))
+    return _with_methods(_to_suit("game", resized + _differences(before, after)), before, after)
+
+
+def _with_methods(sentence: str, before: DilemmaSettings, after: DilemmaSettings) -> str:
+    """Return the sentence, and another on the methods if they have changed."""
+    if before.text("method") == after.text("method"):
+        return sentence
+    return f"{sentence} {words.of_new_mix(before.method, after.method)}".strip()
 
 
 def _to_suit(what: str, found: list[str]) -> str:
@@ -80,7 +94,7 @@ def _to_suit(what: str, found: list[str]) -> str:
 def _space_words(space: Space) -> str:
     """Describe a space that a social rule has brought with it."""
     if isinstance(space, Lattice):
-        return f"a lattice of {space.width} × {space.height} with density {space.density:g}"
+        return f"a lattice of {space.width} × {space.height}, {space.density:.0%} full"
     if space.kind == "matching":
         return f"{space.agent_count} strangers, matched anew"
     return f"a random network of {space.agent_count} with equal partners"
@@ -88,8 +102,6 @@ def _space_words(space: Space) -> str:
 
 def _differences(before: DilemmaSettings, after: DilemmaSettings) -> list[str]:
     found = []
-    if before.text("method") != after.text("method"):
-        found.append(f"they learn by {words.of_mix(after.method)}")
     for name in ("alpha", "gamma"):
         if before.text(name) != after.text(name):
             found.append(f"{words.uncapitalised(SHARED[name].title)} {after.text(name)}")
@@ -110,7 +122,8 @@ def _starts(names: Names) -> list[list[str]]:
 
 def _observations(world: DilemmaOutline) -> list[list[str]]:
     applies = {"share": has_c_and_d(world.action_names), "stock": bool(world.stage.sights)}
-    choices = {"auto": f"Automatic ({world.settings.observe})", **_SEEN}
+    seen = words.uncapitalised(_SEEN[world.settings.observation()])
+    choices = {"auto": f"Automatic: {seen}", **_SEEN}
     return [[name, label] for name, label in choices.items() if applies.get(name, True)]
 
 
@@ -121,10 +134,14 @@ def _in_use(world: DilemmaOutline) -> list[str]:
     return [name for name in SHARED if not all(m.ignores(name) for m in world.roster.classes)]
 
 
-def _who(world: DilemmaOutline) -> str:
-    """Return a sentence on what the one method does, or how many agents have each."""
-    if len(world.labels) == 1 and (summary := catalogue.summary_of(world.roster.labelled[0])):
-        return f"Each {summary}."
+def _shared_field(name: str, given: DilemmaSettings) -> dict[str, Any]:
+    return {**catalogue.field(SHARED[name], given.text(name)), "meaning": _MEANINGS.get(name)}
+
+
+def _counts(world: DilemmaOutline) -> str:
+    """Return how many agents have each method, or "" if there is only one."""
+    if len(world.labels) == 1:
+        return ""
     labels = world.agent_values("label")
     if "selection" in world.society.rules:  # a count would soon be out of date
         return "Selection changes how many have each."

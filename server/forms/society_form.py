@@ -14,10 +14,10 @@ from .fields import without_emptied
 
 # Each setting's label, and the words for having no rule.
 LABELS = {
-    "selection": ("Selection", "Nobody changes method"),
-    "rewiring": ("Rewiring", "Nobody changes partners"),
-    "movement": ("Movement", "Nobody moves"),
-    "matching": ("Matching", "No new groups"),
+    "selection": ("Selection: copying methods", "Nobody changes method"),
+    "rewiring": ("Rewiring: changing partners", "Nobody changes partners"),
+    "movement": ("Movement: changing places", "Nobody moves"),
+    "matching": ("Matching: forming new groups", "No new groups"),
 }
 _OF_LINKS = ("rewiring", "movement", "matching")  # only one of these can be in force
 _DENSITY = 0.6
@@ -35,7 +35,7 @@ def form(world: DilemmaOutline) -> list[dict[str, Any]]:
 def _form_of(setting: str, world: DilemmaOutline) -> dict[str, Any]:
     rule, (label, nothing) = world.society.rules.get(setting), LABELS[setting]
     able = [
-        [name, name]
+        [name, f"{name}: {kind.summary}" if kind.summary else name]
         for name, kind in rules_for(setting, world.given.rules()).items()
         if has_c_and_d(world.action_names) or not needs_c_and_d(kind)
     ]

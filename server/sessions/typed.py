@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
+from ...agents.methods.base import SHARED
 from ..messages import Request
+from ..words import without_exponents
 
 _WITH_COMMA = re.compile(r"\s*[-+]?\d*,\d+([eE][-+]?\d+)?\s*")
 _IN_THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}(,\d{3})+\s*")
@@ -28,6 +30,25 @@ _FORM_WORDS = {
     " (torus=False)": "",
     " (observe='count')": ", under More settings",
     "'s degree must": "'s number of partners must",
+    "a valid integer, got a number with a fractional part": "a whole number",
+    "a valid integer": "a whole number",
+    "a valid number": "a number",
+    "greater than or equal to": "at least",
+    "less than or equal to": "at most",
+    "be greater than": "be above",
+    "should be less than": "should be below",
+    "`plays` is an action's number, and the game has no such action": (
+        "The game has no move with that number"
+    ),
+    " 1000000,": " 1,000,000,",
+    " torus is": " lattice that wraps round is",
+    "a torus": "a lattice that wraps round",
+    "a von Neumann lattice with": "a lattice with 4 around and",
+    "a random-regular network": "a random network with equal partners",
+    "A random-regular network": "A random network",
+    "(quality - cost) / differentiation": (
+        "What a unit is worth, less its cost, divided by how unlike the goods are,"
+    ),
 }
 
 
@@ -61,14 +82,20 @@ def _plain(value: Any, name: str) -> Any:
 
 
 def in_form_words(message: str, request: Request) -> str:
-    """Return a model's message, with the field's label in place of the setting's name in Python."""
+    """Return a model's message, with the form's words in place of names in Python."""
     if label := request.label or ("The cycle to go to" if request.do == "go" else ""):
-        name = _CODE_NAME.match(message)
-        if name and not _is_typed(name[0], request):
-            message = label + message.removeprefix(name[0])
+        if name := _CODE_NAME.match(message):
+            message = _title(name[0], label, request) + message.removeprefix(name[0])
         for code, words in _FORM_WORDS.items():
             message = message.replace(code, words)
-    return message
+    return without_exponents(message)
+
+
+def _title(name: str, label: str, request: Request) -> str:
+    """Return what to call the setting at fault. It is the field's, unless it was typed there."""
+    if not _is_typed(name, request):
+        return label
+    return f"{SHARED[name].title} ({name})" if name in SHARED else name
 
 
 def _is_typed(name: str, request: Request) -> bool:

@@ -58,7 +58,7 @@ class Charted(Page):
                 {**choices[name]._asdict(), "guides": guides.get(name, [])}
                 for name in self.shown_charts()
             ],
-            "chart_choices": [[each.name, each.title] for each in choices.values()],
+            "chart_choices": [[each.name, _in_menu(each)] for each in choices.values()],
         }
 
     def do_chart(self, request: Request) -> None:
@@ -74,6 +74,11 @@ class Charted(Page):
         if not (isinstance(names, list) and [*map(type, names)] == [str] * len(USUAL)):
             raise InputError("The choice of charts is damaged.")
         self.charted = tuple(names)
+
+
+def _in_menu(column: Column) -> str:
+    meaning = columns.MEANINGS.get(column.name)
+    return f"{column.title}: {meaning}" if meaning else column.title
 
 
 def usual_charts(model: CycleModel) -> tuple[str, ...]:

@@ -1,12 +1,14 @@
 """One learner, as the inspector shows it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from ....agents.common.errors import InputError, quoted
 from ....agents.common.spec import check_commas
+from ....agents.explanation import Condition
 from ....agents.learner import Learner
 from ....agents.parts import Memory, Parameter, Part, Table
 from ....model import CycleModel
@@ -20,12 +22,20 @@ from ....model.interface import (
     own_hooks,
     patch_of,
 )
-from ... import catalogue
+from ... import catalogue, words
 from ...forms import actions
 from ...messages import finite, packed
 from ..common import tables
 
 NAMES_SHOWN = 24
+_TABLES = {
+    "q_act": "“Feels” is what it has learnt that each move is worth, and it chooses by that.",
+    "q_recog": "“Earns” is the same, learnt from its own rewards alone.",
+}
+_COMPARED = {
+    "best value (q_act)": "its best move feels worth",
+    "best value (q_recog)": "its best move earns",
+}
 
 
 def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
@@ -48,6 +58,7 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
         "played": agent.action.name if agent.model.cycle and not agent.sat_out else None,
         "forced": None if forced is None else names[forced],
         "sees": _state_words(world),
+        "table_words": " ".join(_TABLES[name] for name in mind.declared(Table) if name in _TABLES),
         "parameters": _fields(mind, added),
         "shared": _fields(mind, shared),
         "memory": _fields(mind, mind.declared(Memory)),
@@ -66,7 +77,7 @@ def _state_words(world: DilemmaOutline) -> str:
     if not cycles:
         return "It remembers no cycle, so it has one state."
     when = f"{cycles} cycles, oldest first" if cycles > 1 else "cycle"
-    counted = "D" if world.actions.are_c_and_d else "each action"
+    counted = "D" if world.actions.are_c_and_d else "each move"
     seen = {
         "joint": "its own move | each partner's",
         "count": f"its own move | how many partners played {counted}",
@@ -93,18 +104,23 @@ def _why(agent: Learner) -> dict[str, Any]:
     why = agent.explain()
     return {
         "sat_out": agent.sat_out,
-        "society": why.society,
+        "society": [*map(words.without_exponents, why.society)],
         "played_as": why.method,
         "mode": None if agent.sat_out else why.mode,
-        "reason": why.reason,
-        "working": why.working,
+        "reason": words.without_exponents(why.reason),
+        "working": words.without_exponents(why.working),
         "choice": why.choice(),
-        "conditions": [[each.name, each.holds, each.comparison()] for each in why.conditions],
+        "conditions": [[each.name, each.holds, _comparison(each)] for each in why.conditions],
         "uses_tables": why.uses_tables,
         "reward": why.reward,
         "bonus": why.bonus if why.uses_tables else None,
         "evaluation": why.evaluation if why.uses_tables else None,
     }
+
+
+def _comparison(condition: Condition) -> str:
+    plain = replace(condition, left_name=_COMPARED.get(condition.left_name, condition.left_name))
+    return words.without_exponents(plain.comparison())
 
 
 def agents_named(model: CycleModel, text: str, field: str) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ....agents.common.errors import InputError
+from ....agents.rules import NO_MODE, NR
 from ....model import CycleModel
 from ....model.interface import DilemmaOutline, dilemma_of
 from ....model.measures.base import Measure
@@ -11,9 +12,9 @@ from ....model.measures.built_in import Modes
 from ....model.plots import actions, colouring
 from ....model.spaces.roles import ROLES
 from ... import catalogue
-from ...columns import Column, columns_of
+from ...columns import MEANINGS, Column, columns_of
 from ...jobs import Status
-from ...messages import Request
+from ...messages import Request, finite
 from ..common.charts import Charted, chart_data
 from ..common.playing import PlayingPage
 
@@ -65,6 +66,7 @@ class RunCharts(PlayingPage, Charted):
         for chart in scene["charted"]:
             name = chart["name"]
             lines = several[name][1] if name in several else {name: ""}
+            chart["meaning"] = MEANINGS.get(name)
             chart["lines"] = list(lines.items())
             chart["colours"] = _colours(world, lines.values()) if name == ALL_PLAYED else []
             chart["stack"] = name == SHARES and colouring.method_colours(world)
@@ -78,7 +80,8 @@ class RunCharts(PlayingPage, Charted):
         elif trained:
             start, note = trained, "Without the training"
         series = chart_data(self.model, self._charted_columns(), start)
-        return {"charts": series, "charts_start": start, "charts_note": note}
+        now = _in_the_picture(self.outline)
+        return {"charts": series, "charts_start": start, "charts_note": note, "charts_now": now}
 
     def _charted_columns(self) -> set[str]:
         """Return the columns in the shown charts. Every frame needs them, so they are cached."""
@@ -106,6 +109,26 @@ class RunCharts(PlayingPage, Charted):
         self.run.timeline.follow(run.changes)
         self.run.furthest, self.seat = run.furthest, seat
         self.session.jobs.start(self, "chart", self._go(run.cycle))
+
+
+def _in_the_picture(world: DilemmaOutline) -> dict[str, float | None]:
+    """Return this cycle's value of the columns that a reader can check against the picture.
+
+    A chart's last point may be a mean over many cycles, which would seem to contradict it.
+    """
+    if world.cycle == 0:
+        return {}
+    facts = colouring.facts_of(world)
+    played = ~facts.absent
+    values = {
+        "reward": facts.rewards[played],
+        "cooperation": facts.actions[played] == 0,
+        "nr_share": facts.modes[played & (facts.modes != NO_MODE)] == NR,
+        "sitting_out": facts.absent,
+    }
+    if state := colouring.state_of(world):
+        values[state.name] = facts.levels
+    return {name: finite(each.mean()) for name, each in values.items() if len(each)}
 
 
 def _together(world: DilemmaOutline) -> dict[str, tuple[Column, dict[str, str]]]:

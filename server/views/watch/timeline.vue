@@ -6,7 +6,7 @@
       <b>{{ title }}</b>
       <span class="muted span">{{
         frame.cycle
-          ? `cycles ${app.whole(data.first)} to ${app.whole(frame.cycle)}, one by one`
+          ? `cycles ${app.whole(data.first)} to ${app.whole(frame.cycle)}`
           : 'each cycle will be one column'
       }}</span>
       <span class="muted">{{ key }}</span>
@@ -67,7 +67,8 @@ module.exports = {
     title() {
       const what = this.showsModes ? 'Modes' : 'Moves';
       if (this.data.lines.length === 1) return `Its ${what.toLowerCase()}`;
-      return this.data.everyone ? what : `Its and its partners' ${what.toLowerCase()}`;
+      if (this.data.everyone) return `Each agent's ${what.toLowerCase()}`;
+      return `Its and its partners' ${what.toLowerCase()}`;
     },
     // One for each action, if they tell the actions apart.
     letters() {
@@ -80,7 +81,7 @@ module.exports = {
         move = are_c_and_d ? 'dot: played D' : this.letters ? `mark: its ${noun || 'move'}` : dash;
       const {lines} = this.data;
       return [
-        this.showsModes && 'tall: NR · low: DR',
+        this.showsModes && 'tall blue: NR · low orange: DR',
         move,
         lines.some(line => line.codes.includes(SAT_OUT)) && 'hollow: sat out',
         lines[0].methods && 'stripe: method',

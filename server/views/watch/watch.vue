@@ -18,23 +18,20 @@
         <p class="grow game" :title="scene.game.idea">
           <b>{{ scene.game.title }}.</b> <span class="idea">{{ scene.game.idea }}</span>
         </p>
-        <dl-colouring :picture="frame.stage"></dl-colouring>
+        <dl-colouring v-if="!hidden.includes('colour')" :picture="frame.stage"></dl-colouring>
       </div>
+      <dl-payoffs v-if="scene.payoffs" :payoffs="scene.payoffs"></dl-payoffs>
       <dl-stage
         :layout="scene.layout"
         :picture="frame.stage"
         :selected="frame.selected"
         :neighbors="frame.agent.neighbors.all"
         :seat="frame.seat ? frame.seat.agent : -1"
-        :brush="brush"
+        :brush="paints ? brush : null"
       >
         <dl-legend :picture="frame.stage"></dl-legend>
       </dl-stage>
-      <dl-palette
-        v-if="scene.paints.length"
-        :paints="scene.paints"
-        @change="brush = $event"
-      ></dl-palette>
+      <dl-palette v-if="paints" :paints="scene.paints" @change="brush = $event"></dl-palette>
     </section>
     <section class="charts card">
       <dl-panels v-if="'panels' in frame" :pictures="frame.panels"></dl-panels>
@@ -53,7 +50,9 @@
         :stack="column.stack || null"
         :guides="column.guides"
         :among="among(column)"
-        :empty="column.among === 'modes' ? 'These agents have no mode' : ''"
+        :meaning="column.meaning"
+        :now="frame.charts_now[column.name]"
+        :empty="column.among === 'modes' ? 'These agents use neither NR nor DR' : ''"
       ></dl-chart>
     </section>
     <dl-timeline
@@ -61,7 +60,7 @@
       :actions="scene.actions"
       :method-colours="scene.method_colours"
     ></dl-timeline>
-    <dl-inspector :scene="scene" :frame="frame"></dl-inspector>
+    <dl-inspector :scene="scene" :frame="frame" :hidden="hidden"></dl-inspector>
   </main>
 </template>
 <script>
@@ -74,6 +73,13 @@ module.exports = {
     return {charts: this.frame.charts, chartedAt: 0, brush: null};
   },
   computed: {
+    // The controls that an open lesson has no use for.
+    hidden() {
+      return this.scene.lesson?.hidden || [];
+    },
+    paints() {
+      return this.scene.paints.length > 0 && !this.hidden.includes('paint');
+    },
     lines() {
       return this.scene.charted.map(({lines, colours}) =>
         lines.map(([name, label], i) => ({

@@ -112,10 +112,9 @@ def test_a_lattice_is_drawn_and_clicked(open_tab):
 
 def test_a_bad_value_shows_by_its_field_and_the_run_is_kept(tab):
     tab.go(30)
+    tab.click("Learning parameters")
     tab.fill("Learning rate", "7")
-    assert "Learning rate should be less than or equal to 1" in tab.text(
-        "label:has-text('Learning') .problem"
-    )
+    assert "Learning rate should be at most 1" in tab.text("label:has-text('Learning') .problem")
     tab.fill("Agents", "1000000")
     assert "22,500" in tab.text(".problem") and tab.cycle == 30
     tab.upload("network", "big.csv", bytes(2**20 + 1))

@@ -44,7 +44,7 @@ def test_a_methods_parameters_have_fields_and_travel_in_links(open_tab):
     tab.fill("Reward that it hopes for", "1,5")
     tab.choose("Mixed with", "Sulky")
     tab.fill("Length of a <i>sulk</i> 1 to 50", "99")
-    assert tab.text(".problem").startswith("Length of a <i>sulk</i> should be less than")
+    assert tab.text(".problem").startswith("Length of a <i>sulk</i> should be at most")
     tab.fill("Length of a", "7")
     tab.choose("Forgives", "false")
     tab.fill("Per cent", "75")
@@ -80,7 +80,7 @@ def test_the_inspector_edits_memory_and_tables_of_any_shape(open_tab):
 def test_a_users_measure_is_charted_for_the_run_so_far(tab):
     tab.go(40)
     tab.choose("Chart 3", "lonely")
-    assert tab.cycle == 40 and tab.texts(".chart figcaption span")[2] == "Alone in playing C"
+    assert tab.cycle == 40 and tab.texts(".chart .choosable")[2] == "Alone in playing C"
     assert tab.texts(".chart figcaption b")[2].endswith("%")
 
 

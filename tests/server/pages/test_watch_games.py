@@ -128,7 +128,7 @@ def test_a_loaded_game_is_offered_with_its_parameters(session, monkeypatch):
 
 def test_pricing_brings_its_learners_benchmarks_and_keys(tab):
     tab.choose("Game", "pricing")
-    assert "2 agents, they learn by epsilon-greedy (fading of that" in tab.text(".toast")
+    assert "The method is now epsilon-greedy, which takes the move" in tab.text(".toast")
     tab.go(30)
     model = in_python(30, game="pricing", **CALVANO)
     assert tab.texts(".disc b") == [agent.action.name for agent in model.players]

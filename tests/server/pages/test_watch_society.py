@@ -61,10 +61,10 @@ def test_a_notice_says_what_changed_to_suit_a_rule_or_a_space(app):
         return ask(app, "set", value=changes).get("notice")
 
     assert notice(**{"selection.pick": "best"}) == (
-        "To suit this rule: they learn by 50% AR and 50% always-D."
+        "The methods are now 50% AR and 50% always-D, which always defects."
     )
     notice(space="lattice:6x6,neighborhood=moore")
-    assert "a lattice of 6 × 6 with density 0.6" in notice(**{"movement.pick": "walk-away"})
+    assert "a lattice of 6 × 6, 60% full" in notice(**{"movement.pick": "walk-away"})
     assert notice(**{"movement.radius": "2"}) is None
     notice(**{"selection.every": "1,000"})
     assert model_in(app).settings.selection.every == 1000

@@ -4,7 +4,10 @@
   <figure class="chart" :aria-label="title">
     <figcaption>
       <span :class="{choosable: choices}">{{ title }}</span>
-      <b v-if="headline">{{ headline.value }}</b>
+      <span v-if="headline" class="latest"
+        ><small v-if="headline.kind" class="muted">{{ headline.kind }} </small
+        ><b>{{ headline.value }}</b></span
+      >
     </figcaption>
     <select
       v-if="choices"
@@ -15,7 +18,7 @@
     >
       <option v-for="[name, words] in choices" :key="name" :value="name">{{ words }}</option>
     </select>
-    <p v-if="lines.length === 1" class="meaning">{{ headline ? headline.meaning : '' }}</p>
+    <p v-if="lines.length === 1" class="meaning">{{ caption }}</p>
     <ul v-if="labelled.length" class="names-of-lines">
       <li v-for="{label, look} in labelled" :key="label">
         <svg aria-hidden="true"><line x2="100%" y1="50%" y2="50%" v-bind="look"></line></svg
@@ -111,6 +114,8 @@ module.exports = {
     note: String,
     empty: String,
     among: String,
+    meaning: String, // of the measure, if its title does not say enough
+    now: Number, // its value in the cycle that a picture beside the chart shows
     unit: String, // of time, if points are moments and not means over cycles
     choices: Array, // of measures, if the user may put another in this `place`
     place: Number,
@@ -169,16 +174,24 @@ module.exports = {
       const values = [...this.values, ...levels, this.guide].filter(Number.isFinite);
       return [Math.min(...values), Math.max(...values)];
     },
+    // The number above the chart. It says whether it is of this cycle or a mean over several.
     headline() {
       if (this.lines.length !== 1) return null;
+      if (Number.isFinite(this.now)) return {kind: 'now', value: this.format(this.now), cycles: 1};
       const [line] = this.lines,
         last = line.x.length - 1;
       if (!Number.isFinite(line.y[last])) return null;
       const cycles = this.end - firstCycleOf(line, last, this.start) + 1;
-      const when = cycles > 1 ? `last ${this.app.whole(cycles)} cycles` : 'this cycle';
-      const alone = cycles > 1 ? `mean of the ${when}` : when;
-      const meaning = this.among ? `mean of ${this.among}, ${when}` : alone;
-      return {value: this.format(line.y[last]), meaning};
+      return {kind: cycles > 1 ? 'lately' : '', value: this.format(line.y[last]), cycles};
+    },
+    caption() {
+      if (!this.headline) return this.meaning;
+      const {kind, cycles} = this.headline,
+        what = this.meaning || (this.among && `mean of ${this.among}`);
+      if (kind === 'now') return what;
+      if (cycles === 1) return what ? `${what}, this cycle` : 'this cycle';
+      const when = `last ${this.app.whole(cycles)} cycles`;
+      return what ? `${what}, ${when}` : `mean of the ${when}`;
     },
     reading() {
       if (!this.pointed || !this.values.length) return null;

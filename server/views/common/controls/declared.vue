@@ -8,6 +8,7 @@
       :label="field.title"
       :symbol="field.symbol"
       :hint="field.range"
+      :meaning="field.meaning"
       :name="prefix + field.name"
       :value="field.value"
       :options="field.flag ? answers : field.options"

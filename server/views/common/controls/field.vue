@@ -4,10 +4,13 @@ A refused value stays, with the reason, until it is corrected or Escape is press
 the table shows the reason. -->
 <template>
   <label class="field" :class="{inline}" @keydown.esc="revert" @focusout="leave">
-    <span v-if="label"
-      >{{ label }} <i v-if="symbol">{{ symbol }}</i>
-      <small v-if="hint" class="muted">{{ hint }}</small></span
-    >
+    <span v-if="label">
+      {{ label }}
+      <small v-if="symbol || hint" class="muted"
+        ><i v-if="symbol">{{ symbol }}</i
+        >{{ symbol && hint ? ': ' : '' }}{{ hint }}</small
+      >
+    </span>
     <select
       v-if="options"
       ref="control"
@@ -34,6 +37,7 @@ the table shows the reason. -->
       @keydown.enter="refusal && !typing && commit()"
       @change="commit"
     />
+    <small v-if="meaning" class="muted means">{{ meaning }}</small>
     <small v-if="problem" class="problem" role="alert">{{ problem }}</small>
   </label>
 </template>
@@ -43,6 +47,7 @@ module.exports = {
     label: String,
     symbol: String,
     hint: String,
+    meaning: String,
     title: String,
     name: String,
     value: {},

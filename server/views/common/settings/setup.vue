@@ -26,7 +26,7 @@
         :options="setup.methods"
         @change="setMix('main', $event)"
       ></dl-field>
-      <p class="muted hint">{{ mix.words }}</p>
+      <p v-if="mix.words[mix.main]" class="muted hint">{{ mix.words[mix.main] }}</p>
       <dl-declared
         :key="'main ' + mix.main"
         class="own"
@@ -51,6 +51,7 @@
           @change="setMix('percent', $event)"
         ></dl-field>
       </div>
+      <p v-if="mix.other" class="muted hint">{{ mix.words[mix.other] }} {{ mix.counts }}</p>
       <dl-declared
         v-if="mix.other"
         :key="'other ' + mix.other"
@@ -104,7 +105,6 @@
         @change="setSpace('torus', $event)"
       ></dl-field>
     </div>
-    <dl-declared :fields="basics" :prefix="at('')" @change="setOne"></dl-declared>
     <div class="row end">
       <dl-field
         class="grow"
@@ -116,6 +116,11 @@
       ></dl-field>
       <button @click="set({seed: ''})">New</button>
     </div>
+    <p class="muted hint">The same seed gives the same luck.</p>
+    <details class="learning">
+      <summary>Learning parameters</summary>
+      <dl-declared :fields="setup.shared" :prefix="at('')" @change="setOne"></dl-declared>
+    </details>
     <dl-society :rules="setup.society" :at="at" @change="setOne"></dl-society>
     <details>
       <summary>More settings</summary>
@@ -136,7 +141,6 @@
           :value="setup[name]"
           @change="set({[name]: $event})"
         ></dl-field>
-        <dl-declared :fields="rarer" :prefix="at('')" @change="setOne"></dl-declared>
         <dl-field
           label="First move"
           :name="at('start')"
@@ -166,10 +170,10 @@ module.exports = {
     first: null,
     spaces: {
       group: ['One group', '4'],
-      lattice: ['Lattice', '20x20'],
+      lattice: ['Lattice: a grid', '20x20'],
       ring: ['Ring', '40'],
-      'small-world': ['Small world', '60'],
-      'scale-free': ['Scale-free network', '100'],
+      'small-world': ['Small world: ring with shortcuts', '60'],
+      'scale-free': ['Scale-free: a few hubs', '100'],
       random: ['Random network', '100'],
       'random-regular': ['Random, equal partners', '100'],
       matching: ['Strangers, matched anew', '100'],
@@ -192,8 +196,8 @@ module.exports = {
     ],
     extras: [
       ['memory', 'Cycles remembered'],
-      ['neighbors', 'NR counts within (links)'],
-      ['initial_q', 'Q-values at the start'],
+      ['neighbors', 'Neighbours: links away'],
+      ['initial_q', 'Worth of a move at first'],
     ],
   }),
   computed: {
@@ -211,13 +215,6 @@ module.exports = {
     },
     others() {
       return [['', 'no others'], ...this.setup.methods.filter(([name]) => name !== this.mix.main)];
-    },
-    // The parameters that have a symbol in the equations come first.
-    basics() {
-      return this.setup.shared.filter(field => field.symbol);
-    },
-    rarer() {
-      return this.setup.shared.filter(field => !field.symbol);
     },
     starts() {
       const start = this.setup.start,

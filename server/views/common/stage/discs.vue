@@ -47,14 +47,15 @@ module.exports = {
   props: ['layout', 'picture', 'plan', 'codes', 'selected', 'near', 'seat', 'factsOf'],
   inject: ['app'],
   computed: {
-    // The word on each disc. Where there is no mode, a move with a name of its own takes its place.
+    // The word on each disc. It is the agent's mode, or its move if it has no mode.
     faces() {
-      const {agents, colouring, meanings} = this.picture;
+      const {agents, colouring, played} = this.picture;
       return agents.map(({mode, action}, i) => {
         if (i === this.seat) return 'You';
         if (colouring === 'marks') return this.picture.legend[this.codes[i]][0];
         if (colouring === 'state') return this.app.number(this.factsOf(i).level);
-        return mode || (!meanings && action) || '–';
+        if (!action) return played ? 'out' : '';
+        return (colouring !== 'action' && mode) || action;
       });
     },
     mixed() {

@@ -7,7 +7,7 @@
       {{ scale.high }}
     </li>
     <li v-for="([label, meaning, colour], i) in entries" :key="i">
-      <b :style="{background: colour, color: app.inkOn(colour)}">{{ label || '–' }}</b>
+      <b :style="{background: colour, color: app.inkOn(colour)}">{{ label || '&nbsp;' }}</b>
       {{ meaning }}
     </li>
     <li v-if="explains" class="muted">{{ picture.meanings }}</li>

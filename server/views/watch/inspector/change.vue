@@ -42,14 +42,14 @@
     ></dl-declared>
     <dl-field
       v-if="agent.can_set_neighbors && listable(agent.neighbors)"
-      label="Whose rewards it counts"
+      label="Its neighbours, whose rewards NR counts"
       name="now-neighbors"
       :value="names(agent.neighbors)"
       @change="change('neighbors', $event)"
     ></dl-field>
     <dl-field
       v-if="agent.can_set_partners && listable(agent.partners)"
-      label="Whom it plays with (may reset tables)"
+      label="Its partners (may reset its tables)"
       name="now-partners"
       :value="names(agent.partners)"
       @change="change('partners', $event)"
@@ -71,7 +71,7 @@
       ></dl-declared>
     </details>
     <details>
-      <summary>Its other parameters</summary>
+      <summary>Its learning parameters</summary>
       <dl-declared :fields="agent.shared" prefix="now-" @change="change"></dl-declared>
     </details>
   </div>

@@ -11,7 +11,7 @@
       </button>
       <button aria-label="Next agent" @click="select((frame.selected + 1) % size)">›</button>
     </div>
-    <dl-tabs v-model="tab" :names="['Why', 'Life', 'Tables', 'Change']"></dl-tabs>
+    <dl-tabs v-if="tabs.length > 1" :value="tab" :names="tabs" @input="wanted = $event"></dl-tabs>
     <dl-why v-if="tab === 'Why'" class="scroll" :scene="scene" :frame="frame"></dl-why>
     <dl-tables v-else-if="tab === 'Tables'" class="scroll" :agent="agent"></dl-tables>
     <div v-else class="scroll">
@@ -19,18 +19,28 @@
       <dl-change v-else :scene="scene" :agent="agent"></dl-change>
     </div>
     <div v-if="!frame.seat" class="row foot">
-      <button :disabled="!agent.switches" @click="app.send('switch')">Next mode switch</button>
-      <dl-seat></dl-seat>
+      <button v-if="agent.switches && !hidden.includes('switch')" @click="app.send('switch')">
+        Next mode switch
+      </button>
+      <dl-seat v-if="!hidden.includes('seat')"></dl-seat>
     </div>
   </aside>
 </template>
 
 <script>
+const TABS = ['Why', 'Life', 'Tables', 'Change'];
+
 module.exports = {
-  props: ['scene', 'frame'],
+  props: ['scene', 'frame', 'hidden'],
   inject: ['app'],
-  data: () => ({tab: 'Why'}),
+  data: () => ({wanted: 'Why'}),
   computed: {
+    tabs() {
+      return TABS.filter(name => !this.hidden.includes(name.toLowerCase()));
+    },
+    tab() {
+      return this.tabs.includes(this.wanted) ? this.wanted : 'Why';
+    },
     agent() {
       return this.frame.agent;
     },

@@ -12,7 +12,7 @@
       ></dl-declared>
     </template>
     <p v-if="agent.grids.length" class="muted hint">
-      {{ stateWords }} Type in a cell to change it.
+      {{ agent.table_words }} {{ stateWords }} Type in a cell to change it.
     </p>
     <p v-else class="muted hint">
       Its method keeps no tables{{ agent.memory.length ? '' : ', and no memory of its own' }}.

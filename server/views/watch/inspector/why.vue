@@ -24,10 +24,10 @@
         <p class="hint">{{ why.working }}</p>
       </details>
       <p v-else-if="why.uses_tables && !why.sat_out && (why.mode || why.bonus)" class="sum">
-        It learns from <b>{{ app.number(why.evaluation) }}</b> = reward
-        {{ app.number(why.reward) }} {{ why.bonus < 0 ? '−' : '+' }}
-        {{ app.number(Math.abs(why.bonus)) }}
-        <span class="muted">({{ bonusName }}<i>λ</i>)</span>
+        It learns from <b>{{ app.number(why.evaluation) }}</b
+        >: its reward, {{ app.number(why.reward) }}, plus {{ bonusName }},
+        {{ app.number(why.bonus) }}.
+        <small class="muted">In the equations, what it adds is <i>λ</i>.</small>
       </p>
       <table class="history" aria-label="Its last cycles">
         <tr v-for="[title, show] in historyRows" :key="title">
@@ -51,14 +51,20 @@
           ><b>C</b> (cooperate) or <b>D</b> (defect)</template
         ><b v-else>{{ choiceWords }}</b
         >, and gets a reward.
-        <template v-if="introducesModes">It learns from how it <em>feels</em> about that.</template>
+        <template v-if="introducesModes"
+          >It learns from how that reward <em>feels</em>, which depends on its
+          <b>mode</b>:</template
+        >
       </p>
       <template v-if="introducesModes">
-        <p class="reason NR"><b>NR</b>: it adds its neighbours' rewards to its own.</p>
-        <p class="reason DR"><b>DR</b>: it adds how much its own reward just rose or fell.</p>
+        <p class="reason NR"><b>NR</b> counts its neighbours' rewards, on top of its own.</p>
+        <p class="reason DR">
+          <b>DR</b> counts its own gain or loss: how much its reward just rose or fell.
+        </p>
       </template>
       <p v-if="agent.switches">
-        This agent, of method {{ agent.method }}, switches between the two by itself.
+        This agent's method, <b>{{ agent.method }}</b
+        >, switches between the two.
       </p>
       <p>
         Press <b>Play</b> or <b>Step</b>, and this panel says why the agent
@@ -93,6 +99,8 @@
 </template>
 
 <script>
+const BONUSES = {NR: "its neighbours' rewards", DR: 'the change in its reward'};
+
 const shortened = name => (name.length > 6 ? `${name.slice(0, 4)}…` : name);
 const initialled = name => (name.length > 5 ? `${name.slice(0, 2)}…${name.slice(-2)}` : name);
 
@@ -117,31 +125,32 @@ module.exports = {
         last = names[names.length - 1],
         {noun} = this.scene.actions;
       if (names.length > 5)
-        return `one of ${names.length} ${noun || 'action'}s, ${names[0]} to ${last}`;
+        return `one of ${names.length} ${noun || 'move'}s, ${names[0]} to ${last}`;
       return `${noun} ${names.slice(0, -1).join(', ')} or ${last}`;
     },
     bonusName() {
-      const plain = this.agent.plays === this.agent.method;
-      return (
-        (plain && {NR: "neighbours' rewards, ", DR: 'change in its reward, '}[this.why.mode]) || ''
-      );
+      const isPlain = this.agent.plays === this.agent.method;
+      return (isPlain && BONUSES[this.why.mode]) || 'a bonus of its own';
     },
     lists() {
       const {partners, neighbors} = this.agent;
-      return partners.all === neighbors.all
-        ? [[this.agent.links_change ? 'Next partners' : 'Neighbours', neighbors]]
-        : [
-            ['Plays with', partners],
-            ['Counts', neighbors],
-          ];
+      if (partners.all !== neighbors.all)
+        return [
+          ['Partners', partners],
+          ['Neighbours, whom NR counts', neighbors],
+        ];
+      if (this.agent.links_change) return [['Next partners', partners]];
+      return [[this.introducesModes ? 'Partners (its neighbours)' : 'Partners', partners]];
     },
     historyRows() {
-      const methods = new Set(this.frame.timeline.history.map(entry => entry[4]));
+      const {history} = this.frame.timeline,
+        methods = new Set(history.map(entry => entry[4])),
+        hasModes = history.some(entry => entry[3]);
       return [
         ['Cycle', entry => (entry[0] > 99999 ? `…${String(entry[0]).slice(-3)}` : entry[0])],
         ['Played', entry => (entry[1] === null ? 'out' : shortened(this.agent.actions[entry[1]]))],
         ['Reward', entry => this.app.number(entry[2])],
-        ['Mode', entry => ['–', 'DR', 'NR'][entry[3]]],
+        ...(hasModes ? [['Mode', entry => ['none', 'DR', 'NR'][entry[3]]]] : []),
         ...(methods.size > 1 ? [['Method', entry => initialled(entry[4])]] : []),
       ];
     },

@@ -1,0 +1,47 @@
+<!-- The payoffs of the game in play, folded away until they are wanted. -->
+<template>
+  <details class="detail rewards" @toggle="open = $event.target.open">
+    <summary>Payoffs: what each move earns</summary>
+    <div v-if="open" class="sheet" tabindex="0">
+      <table v-if="table">
+        <thead>
+          <tr>
+            <td></td>
+            <th :colspan="table.columns.length">{{ table.heading }}</th>
+          </tr>
+          <tr>
+            <th>{{ table.corner }}</th>
+            <th v-for="name in table.columns" :key="name" scope="col">{{ name }}</th>
+          </tr>
+        </thead>
+        <tbody>
+          <tr v-for="(name, row) in table.rows" :key="name">
+            <th scope="row">{{ name }}</th>
+            <td v-for="(cell, column) in table.cells[row]" :key="column">
+              {{ cell.map(reward => texts.get(reward)).join(', ') }}
+            </td>
+          </tr>
+        </tbody>
+      </table>
+      <p v-if="payoffs.notes.length" class="muted">{{ payoffs.notes.join(' ') }}</p>
+    </div>
+  </details>
+</template>
+<script>
+module.exports = {
+  props: {payoffs: Object},
+  inject: ['app'],
+  data: () => ({open: false}),
+  computed: {
+    table() {
+      return this.payoffs.table;
+    },
+    // Rewards that differ must look different, since the difference may decide the game.
+    texts() {
+      const rewards = [...new Set(this.table.cells.flat(2))],
+        texts = this.app.apart(rewards);
+      return new Map(rewards.map((reward, i) => [reward, texts[i]]));
+    },
+  },
+};
+</script>
