@@ -77,7 +77,7 @@ def test_a_phone_keeps_the_transport_in_view_and_a_press_beside_its_result(tab):
             tab.page.eval_on_selector(".dl main", "it => it.scrollTo(0, it.scrollHeight)")
             assert is_in_view(tab, ".play"), (page, width)
         assert tab.page.locator(".dl header").bounding_box()["height"] < 70
-    tab.click("More")
+    tab.click("More ▾")
     tab.go(7)
     assert tab.cycle == 7
 
