@@ -17,13 +17,13 @@ class Outcome(NamedTuple):
 
 _FIRSTS_WAY = Outcome("Player 1's way", "A", "firsts-way")
 _SECONDS_WAY = Outcome("Player 2's way", "B", "seconds-way")
-_BOTH_INSIST = Outcome("Both insist", "×", "dark")
-_BOTH_GIVE_WAY = Outcome("Both give way", "○", "pale")
+_BOTH_INSIST = Outcome("Both insist", "×", "both-insist")
+_BOTH_GIVE_WAY = Outcome("Both give way", "○", "both-give-way")
 _BY_PLACE = [
-    Outcome("Up and left", "◤", "green"),
-    Outcome("Up and right", "◥", "pink"),
-    Outcome("Down and left", "◣", "pale"),
-    Outcome("Down and right", "◢", "dark"),
+    Outcome("Up and left", "◤", "up-left"),
+    Outcome("Up and right", "◥", "up-right"),
+    Outcome("Down and left", "◣", "down-left"),
+    Outcome("Down and right", "◢", "down-right"),
 ]
 
 

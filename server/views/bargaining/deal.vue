@@ -2,7 +2,7 @@
 <template>
   <section class="card deal" aria-label="Who gets what">
     <h2>{{ frame.deal.headline }}</h2>
-    <p v-if="!cycles.length" class="rules">
+    <p v-if="showsRules" class="rules">
       <template v-if="scene.agreement">
         In each cycle, each player <b>insists</b> or <b>gives way</b>. They agree if just one
         insists, and that one gets its way.
@@ -62,6 +62,7 @@
 <script>
 // From left to right, so that each player's way lies on its own side.
 const MARKS_IN_ORDER = 'A×○B';
+const EARLY = 1000; // cycles, for which the rules stay on the screen
 
 module.exports = {
   props: ['scene', 'frame'],
@@ -74,6 +75,9 @@ module.exports = {
     cycles() {
       const {latest, seat} = this.frame;
       return seat ? latest.slice(Math.max(0, latest.length - seat.moves)) : this.pattern || latest;
+    },
+    showsRules() {
+      return this.frame.seat ? !this.cycles.length : this.frame.cycle < EARLY;
     },
     outcomes() {
       const payoffs = this.app.apart(this.scene.points.flat()),

@@ -59,12 +59,13 @@
       <li v-if="average">
         <span class="swatch average"></span>
         <span
-          ><b>The pair</b>, in the last {{ app.whole(average.span) }} cycles: {{ texts.pair }}</span
+          ><b>The pair</b> got, on average in the last {{ app.whole(average.span) }} cycles:
+          {{ texts.pair }}</span
         >
       </li>
       <li v-for="(each, i) in solutions" :key="each.rule">
         <span class="mark">{{ marks[each.rule] }}</span>
-        <span>{{ each.rule }}'s fair deal: {{ texts.solutions[i] }}</span>
+        <span>A fair deal ({{ each.rule }} solution): {{ texts.solutions[i] }}</span>
       </li>
       <li>
         <span class="mark">✚</span>
@@ -164,7 +165,7 @@ module.exports = {
       return Math.abs(value) < 1e-9 * (high - low) ? 0 : value;
     },
     shareText(x) {
-      return x === null ? '' : ` (${this.app.percent(Math.abs(x))} player 1's way)`;
+      return x === null ? '' : `, or ${this.app.percent(Math.abs(x))} player 1's way`;
     },
   },
 };

@@ -34,8 +34,8 @@
       app.problem('matrix')
     }}</small>
     <p v-if="!scene.agreement" class="muted hint absent">
-      These payoffs leave nothing to bargain over. That takes two good outcomes that neither player
-      would leave alone, one better for each.
+      These payoffs have no two rival agreements, so moves are named by their place. An agreement is
+      an outcome that no other beats for both, and in which neither gains by switching.
     </p>
     <dl-both :settings="setup.memory"></dl-both>
     <div class="row end">

@@ -57,7 +57,7 @@ def test_the_page_says_only_what_holds_for_other_payoffs(open_tab):
     tab = open_tab(link_to(CHICKEN))
     assert "Agreeing gives 9; “Both give way” gives 12" in tab.text(".charts")
     tab.click("Theory")
-    assert "Nash's fair deal: 6 and 6 ◇" in tab.text(".key")
+    assert "(Nash solution): 6 and 6 ◇" in tab.text(".key")
     tab.click("Step")
     assert "No convention" in tab.text(".deal h2")
     tab.page.get_by_label("Cycle to go to").fill("1e11")
@@ -66,7 +66,7 @@ def test_the_page_says_only_what_holds_for_other_payoffs(open_tab):
     tab.click("Stop")
     assert len(tab.texts(".latest .tile")) == 30
     tab.fill("Player 1's payoff, top left", "9")
-    assert "nothing to bargain over" in tab.text(".absent")
+    assert "no two rival agreements" in tab.text(".absent")
     assert "way" not in tab.text(".deal") and "Up and left pays 9 and 6" in tab.text(".deal")
 
 
