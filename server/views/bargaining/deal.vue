@@ -1,6 +1,6 @@
 <!-- Who gets what: under the pair's convention if they keep one, and else in the latest cycles. -->
 <template>
-  <section class="card deal" aria-label="Who gets what">
+  <section class="card scene deal" aria-label="Who gets what">
     <h2>{{ frame.deal.headline }}</h2>
     <p v-if="showsRules" class="rules">
       <template v-if="scene.agreement">
