@@ -23,13 +23,21 @@ from ...model.plots.colouring import COLOURINGS
 from ...model.settings import SETTINGS, Settings, observing_alike
 from ..runs.trials import MAX_SECONDS
 from ..tab_limits import TAB_LIMITS
+from .sketch import sketch
 
 BUILT_IN = Path(__file__).parent / "built_in"
+TEMPLATE = Path(__file__).parent / "template.toml"
+CONTROLS = ("life", "tables", "change", "switch", "seat", "colour", "paint")  # a lesson may hide
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
-Texts = Annotated[
-    list[Text], BeforeValidator(lambda v: [v] if isinstance(v, str) else v), Field(max_length=12)
-]
+Texts = Annotated[list[Text], BeforeValidator(_listed), Field(max_length=12)]
 Colour = Annotated[str, AfterValidator(lambda name: look_up("colour", name, COLOURINGS))]
+Control = Annotated[str, AfterValidator(lambda name: look_up("control", name, CONTROLS))]
 SettingsTable = Annotated[dict[str, Any], BeforeValidator(files.lower_keys)]
 
 
@@ -63,6 +71,8 @@ class Force(Spec):
 
 class Lesson(Spec):
     title: Text
+    summary: Text | None = None
+    unit: Text | None = None
     question: Text
     predict: Text
     choices: Texts = []
@@ -71,6 +81,7 @@ class Lesson(Spec):
     experiments: Texts = []
     model: str = "dilemma"
     colour: Colour = "mode"
+    controls: Annotated[list[Control], BeforeValidator(_listed)] = list(CONTROLS)
     cycles: Cycles = 3000
     trials: Annotated[Whole, Field(ge=2, le=1000)] = 100
     settings: SettingsTable = {}
@@ -138,6 +149,27 @@ class Lesson(Spec):
         """Return the settings of a case, or with no case the lesson's own."""
         return self._presets[0 if case is None else 1 + self.cases.index(case)]
 
+    def has_preset(self, settings: Settings) -> bool:
+        """Whether these are the lesson's own settings or a case's, with any seed."""
+        return any(_same_but_for_seed(settings, preset) for preset in self._presets)
+
+    def is_case(self, case: Case, settings: Settings) -> bool:
+        return _same_but_for_seed(settings, self.preset(case))
+
+    def cases_as_shown(self) -> list[Case]:
+        """Return the opening case, then the others by label. Their own order is the answer."""
+        return sorted(
+            self.cases,
+            key=lambda case: (self.preset(case) != self.preset(), _by_number(case.label)),
+        )
+
+    @cached_property
+    def card(self) -> dict[str, Any]:
+        """What the list of lessons shows of it."""
+        first_sentence = re.split(r"(?<=[.?!])\s", self.question, maxsplit=1)[0]
+        summary = self.summary or first_sentence
+        return {"title": self.title, "summary": summary, "sketch": sketch(self.preset())}
+
     def sweep(self, case: Case | None) -> Sweep:
         settings = self.preset(case).replace(seed=None).changed()
         window = case.first_cycles if case else None
@@ -154,18 +186,27 @@ def _errors_in(case: Case) -> AbstractContextManager[None]:
     return files.errors_in(f"case {quoted(case.label)}")
 
 
+def _same_but_for_seed(one: Settings, other: Settings) -> bool:
+    return dict(one, seed=None) == dict(other, seed=None)
+
+
 def _observes_otherwise(given: Any, alike: Any) -> bool:
     return given is not alike and given.observation() != alike.observation()
 
 
-def _by_number(path: Path) -> str:
+def _by_number(name: str) -> str:
     """Return a key by which 9-nine.toml sorts before 10-ten.toml."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), path.name)
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+
+
+def _files_in(folder: str | os.PathLike) -> list[Path]:
+    paths = files.listed(folder, "*.[tT][oO][mM][lL]")
+    return sorted(paths, key=lambda path: _by_number(path.name))
 
 
 def lessons_in(folder: str | os.PathLike) -> list[Lesson]:
     """Read a folder's lessons, and check them against the limits of a tab."""
-    paths = sorted(files.listed(folder, "*.[tT][oO][mM][lL]"), key=_by_number)
+    paths = _files_in(folder)
     if not paths:
         raise InputError(f"There are no lessons (.toml files) in {folder}.")
     with limits.limited_to(TAB_LIMITS):
@@ -175,5 +216,4 @@ def lessons_in(folder: str | os.PathLike) -> list[Lesson]:
 @cache
 def built_in_lessons() -> list[Lesson]:
     """Return our own lessons. A test rehearses them, so that no tab has to wait for that."""
-    paths = sorted(files.listed(BUILT_IN, "*.toml"), key=_by_number)
-    return [Lesson.of(files.toml_of(path.read_bytes())) for path in paths]
+    return [Lesson.of(files.toml_of(path.read_bytes())) for path in _files_in(BUILT_IN)]

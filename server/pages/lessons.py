@@ -9,23 +9,26 @@ from ...agents.common.errors import InputError
 from ...agents.common.spec import Spec, Whole
 from ...model import files
 from ...model.interface import outline_of
+from ...model.settings import Settings
 from ..columns import column
 from ..jobs import Status
 from ..lessons import claims
-from ..lessons.lesson import Case, Lesson, built_in_lessons
+from ..lessons.lesson import CONTROLS, TEMPLATE, Case, Lesson, built_in_lessons
 from ..messages import Request, decoded
 from ..runs.trials import trials_of
 from .common.base import Page
 
 MAX_UPLOADS = 20
+TRYING = 3  # the last part of a lesson, in which students change what they like
 BEFORE, AFTER, PARTNERS = 3, 12, 2  # cycles shown around a forced move, and partners beside it
 
 
 class Progress(Spec):
     """How far the student is in the open lesson."""
 
-    part: Annotated[Whole, Field(ge=0, le=3)] = 0
+    part: Annotated[Whole, Field(ge=0, le=TRYING)] = 0
     guess: Annotated[str, Field(max_length=2000)] | None = None
+    all_controls: bool = False
 
 
 class LessonsRecipe(Spec):
@@ -43,6 +46,7 @@ class LessonsPage(Page):
         self.progress = Progress()
         self.checked: list[claims.Outcome] | None = None
         self.reply: dict[str, Any] | None = None  # the moves around the last forced one
+        self.replied_in: Settings | None = None  # the settings of the run that gave the reply
 
     @property
     def shelf(self) -> list[tuple[str, Lesson]]:
@@ -54,22 +58,47 @@ class LessonsPage(Page):
         ]
 
     def scene(self) -> dict[str, Any]:
-        return {"lessons": [[label, each.title, each.question] for label, each in self.shelf]}
+        return {"units": self._units(), "template": TEMPLATE.read_text(encoding="utf-8")}
+
+    def _units(self) -> list[dict[str, Any]]:
+        """Return the lessons' cards under their headings, with the teacher's first."""
+        ours: dict[str, list[dict[str, Any]]] = {}
+        theirs: dict[str, list[dict[str, Any]]] = {}
+        for place, (label, lesson) in enumerate(self.shelf):
+            card = {**lesson.card, "place": place, "label": label, "open": lesson is self.current}
+            units = ours if place < len(built_in_lessons()) else theirs
+            units.setdefault(lesson.unit or label, []).append(card)
+        return [{"title": t, "cards": cards} for t, cards in (*theirs.items(), *ours.items())]
 
     def current_on(self, page: str) -> dict[str, Any] | None:
         """Return the open lesson as the sidebar shows it, or None if it is not for this page."""
-        lesson = self.current
+        lesson, progress = self.current, self.progress
         if lesson is None or lesson.preset().kind != page:
             return None
+        running = self._running(lesson)
+        unused = [name for name in CONTROLS if name not in lesson.controls]
+        unused = unused if running and progress.part < TRYING else []
         return {
-            **lesson.model_dump(exclude={"settings", "cases", "force"}),
+            **lesson.model_dump(exclude={"settings", "cases", "force", "controls"}),
+            **dict(progress),
+            "paused": running is None,
+            "can_hide": bool(unused),
+            "hidden": [] if progress.all_controls else unused,
             "force": lesson.force and lesson.force.label,
-            "reply": self.reply,
-            **dict(self.progress),
-            "cases": [case.label for case in lesson.cases],
+            "reply": self.reply if running == self.replied_in else None,
+            "cases": [_choice(lesson, case, running) for case in lesson.cases_as_shown()],
             "variants": any(case.settings for case in lesson.cases),
             "checked": self.checked and _report(lesson, self.checked),
         }
+
+    def _running(self, lesson: Lesson) -> Settings | None:
+        """Return the settings of the run beside the lesson, or None if it is not the lesson's own.
+
+        This alone decides whether a lesson is paused, so whatever replaces a run need not tell it.
+        """
+        page = self.session.page(lesson.preset().kind)
+        has_other_game = any(change["what"] == "game" for change in page.model.interventions)
+        return page.given if lesson.has_preset(page.given) and not has_other_game else None
 
     def recipe(self) -> dict[str, Any]:
         shelf = self.shelf if self.current else []  # which the first page need not wait for
@@ -84,8 +113,10 @@ class LessonsPage(Page):
     def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
         """Open the recipe's lesson again. Its run is rebuilt by the page that plays it."""
         wanted, uploads = LessonsRecipe.of(recipe), []
+        read = {text: lesson for lesson, text in self.uploads}
         for text in wanted.uploads:
-            uploads.append((Lesson.from_bytes(text.encode(errors="replace"), "Your lesson"), text))
+            data = text.encode(errors="replace")
+            uploads.append((read.get(text) or Lesson.from_bytes(data, "Your lesson"), text))
             yield "Reading your lessons", len(uploads) / len(wanted.uploads)
         self.uploads = uploads
         found = (each for label, each in self.shelf if (label, each.title) == wanted.current)
@@ -95,11 +126,16 @@ class LessonsPage(Page):
         self.session.new_scene()
 
     def _open(self, lesson: Lesson) -> None:
-        self._restart(lesson, lesson.preset())
-        self.checked = self.checked if lesson is self.current else None
-        self.current, self.progress = lesson, Progress()
+        """Begin a lesson, or turn back to the one that is open."""
+        if lesson is self.current and self._running(lesson):
+            self.session.page_name = lesson.preset().kind
+            self.session.new_scene()
+        else:
+            self._restart(lesson, lesson.preset())
+        if lesson is not self.current:
+            self.current, self.progress, self.checked = lesson, Progress(), None
 
-    def _restart(self, lesson: Lesson, settings: Any) -> None:
+    def _restart(self, lesson: Lesson, settings: Settings) -> None:
         page = self.session.page(settings.kind)
         page.restart(settings)
         page.colour, self.reply = lesson.colour, None
@@ -117,15 +153,17 @@ class LessonsPage(Page):
         self.session.new_scene()
 
     def do_case(self, request: Request) -> None:
-        """Restart with a case's settings, and the seed that the student has."""
+        """Restart with a case's settings, or else the lesson's own, and the student's seed."""
         if lesson := self.current:
-            settings = lesson.preset(_entry(lesson.cases, request.value))
+            case = None if request.value is None else _entry(lesson.cases, request.value)
+            settings = lesson.preset(case)
             seed = self.session.page(settings.kind).model.settings.seed
             self._restart(lesson, settings.replace(seed=seed))
 
     def do_force(self, request: Request) -> Iterator[Status]:
         """Play a few cycles, force the lesson's move, and play on to see the answer to it."""
-        if not (force := self.current and self.current.force):
+        lesson = self.current
+        if not (lesson and (force := lesson.force) and self._running(lesson)):
             return
         page, rows = self.session.page("dilemma"), []
         world, agent = outline_of(page.model), force.agent
@@ -138,6 +176,7 @@ class LessonsPage(Page):
             yield from page.do_step(Request(do="step"))
             rows.append([page.run.cycle, *(page.model.players[i].action.name for i in shown)])
         self.reply = {"agents": [*map(world.name_of, shown)], "rows": rows, "forced": BEFORE}
+        self.replied_in = page.given
         self.session.new_scene()
 
     def do_lesson_file(self, request: Request) -> None:
@@ -163,6 +202,11 @@ def _entry(entries: list[Any], number: Any) -> Any:
     return entries[number]
 
 
+def _choice(lesson: Lesson, case: Case, running: Settings | None) -> dict[str, Any]:
+    is_running = running is not None and lesson.is_case(case, running)
+    return {"place": lesson.cases.index(case), "label": case.label, "running": is_running}
+
+
 def _report(lesson: Lesson, outcomes: list[claims.Outcome]) -> dict[str, Any]:
     return {
         "rows": list(map(_row, lesson.cases, outcomes)),
@@ -171,4 +215,10 @@ def _report(lesson: Lesson, outcomes: list[claims.Outcome]) -> dict[str, Any]:
 
 
 def _row(case: Case, outcome: claims.Outcome) -> dict[str, Any]:
-    return {"label": case.label, "measure": column(case.measure).title, **dict(outcome)}
+    shown = column(case.measure)
+    return {
+        "label": case.label,
+        "measure": shown.title,
+        "is_share": shown.is_share,
+        **dict(outcome),
+    }

@@ -40,7 +40,7 @@
       </p>
     </template>
     <dl v-if="scene.findings" class="findings">
-      <div v-for="(lines, heading) in scene.findings" :key="heading">
+      <div v-for="[heading, lines] in findings" :key="heading">
         <dt>
           {{ heading }}<br /><small class="muted">{{ meanings[heading] }}</small>
         </dt>
@@ -62,6 +62,13 @@
 module.exports = {
   props: ['scene'],
   inject: ['app'],
+  computed: {
+    // A table of outcomes already says which are stable and which efficient.
+    findings() {
+      const all = Object.entries(this.scene.findings);
+      return this.scene.matrix ? all : all.filter(([heading]) => !/Nash|Pareto/.test(heading));
+    },
+  },
   data: () => ({
     // By the headings of PairAnalysis.findings.
     meanings: {

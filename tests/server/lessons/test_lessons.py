@@ -53,7 +53,7 @@ def test_the_numbers_that_the_lessons_quote():
     assert (own.cooperation < 0.05).all() and 0.55 < (caring.cooperation > 0.1).mean() < 0.78
     assert trials_of(3, "stays in DR")[1].nr_share.mean() < 0.02
     assert trials_of(4, "much of the time")[0].cooperation_AR.min() > 0.5
-    first, second = trials_of(6, "near 0 in most runs", "many runs end in taking turns", "0.7.")
+    first, second = trials_of(6, "nearly always in most", "many runs end in taking turns", "70%")
     assert (second.x < 0.1).mean() > 0.7 and first.x.between(0.4, 0.6).mean() > 0.25
     assert first.x.mean() == pytest.approx(0.7, abs=0.1)
     adaptive, paper = trials_of(7, "about −2", "near −4", "all cooperate")
@@ -248,11 +248,16 @@ def test_doubts_about_an_order(second, alike, doubt):
     assert doubt in found
 
 
-def test_a_teachers_lessons_leave_our_numbers_alone():
-    session = Session(lessons=[Lesson.from_bytes(WORDS.encode(), "mine.toml")])
-    shelf = ask(session, "page", "lessons")["scene"]["lessons"]
-    assert shelf[0][:2] == ["Lesson 1", "Why selfish learners sink"]
-    assert shelf[-1][:2] == ["From your teacher", "<b>Mine</b>"]
+def test_a_teachers_lessons_come_first_and_leave_our_numbers_alone():
+    text = WORDS.replace('"q"', '"It pays 1.5. Is that much?"')
+    session = Session(lessons=[Lesson.from_bytes(text.encode(), "mine.toml")])
+    theirs, *ours = ask(session, "page", "lessons")["scene"]["units"]
+    (card,) = theirs["cards"]
+    assert theirs["title"] == "From your teacher" and card["summary"] == "It pays 1.5."
+    assert ask(session, "lesson", value=card["place"])["scene"]["lesson"]["title"] == "<b>Mine</b>"
+    titles = {card["label"]: card["title"] for unit in ours for card in unit["cards"]}
+    assert titles["Lesson 1"] == "Why selfish learners sink" and len(titles) == 14
+    assert titles["Lesson 8"] == "The tragedy of the commons"
 
 
 def test_a_group_after_lesson_7_has_its_learners():

@@ -2,8 +2,17 @@
 <template>
   <div class="lesson form">
     <h2>{{ lesson.title }}</h2>
-    <h3 ref="heading" tabindex="-1">{{ part + 1 }} of {{ parts.length }}: {{ parts[part] }}</h3>
-    <template v-if="part === 0">
+    <template v-if="lesson.paused">
+      <p class="paused" role="status">
+        This run is not one of the lesson's own. Your place in the lesson is kept.
+      </p>
+      <button class="main" @click="app.send('case')">Back to the lesson's run</button>
+    </template>
+    <h3 v-if="isShown" ref="heading" tabindex="-1">
+      {{ part + 1 }} of {{ parts.length }}: {{ parts[part] }}
+    </h3>
+    <template v-if="!isShown"></template>
+    <template v-else-if="part === 0">
       <p>{{ lesson.question }}</p>
       <p>
         <b>{{ lesson.predict }}</b>
@@ -19,12 +28,27 @@
       </button>
     </template>
     <template v-else-if="part === 1">
-      <button class="main" @click="app.send('go', {value: lesson.cycles})">
-        Run to cycle {{ app.whole(lesson.cycles) }}
-      </button>
       <ul>
         <li v-for="(text, i) in lesson.notice" :key="i">{{ text }}</li>
       </ul>
+      <div v-if="lesson.variants" class="cases" role="group" aria-label="Cases">
+        <button
+          v-for="{place, label, running} in lesson.cases"
+          :key="place"
+          :aria-pressed="String(running)"
+          @click="app.send('case', {value: place})"
+        >
+          {{ label }}<small v-if="running">running</small>
+        </button>
+      </div>
+      <div class="row">
+        <button class="main grow" @click="app.send('go', {value: lesson.cycles})">
+          Run to cycle {{ app.whole(lesson.cycles) }}
+        </button>
+        <button title="Restart with other luck" @click="app.send('set', {value: {seed: ''}})">
+          New seed
+        </button>
+      </div>
       <button v-if="lesson.force" @click="app.send('force')">{{ lesson.force }}</button>
       <table v-if="lesson.reply" class="reply">
         <tr>
@@ -42,90 +66,60 @@
           </td>
         </tr>
       </table>
-      <div v-if="lesson.variants" class="field">
-        <span>Restart with</span>
-        <div class="row wrap">
-          <button v-for="(label, i) in lesson.cases" :key="i" @click="app.send('case', {value: i})">
-            {{ label }}
-          </button>
-        </div>
-      </div>
     </template>
-    <template v-else-if="part === 2">
-      <p>
-        <b>{{ lesson.predict }}</b>
-      </p>
-      <p v-if="lesson.guess" class="muted">You predicted: {{ lesson.guess }}</p>
-      <p>{{ lesson.answer }}</p>
-      <button v-if="lesson.cases.length && !lesson.checked" class="main" @click="app.send('check')">
-        Check it over {{ lesson.trials }} seeds
-      </button>
-      <table v-if="lesson.checked" class="checked">
-        <caption>
-          Means of
-          {{
-            lesson.trials
-          }}
-          runs, with 95% intervals
-        </caption>
-        <tr v-for="(row, i) in lesson.checked.rows" :key="i">
-          <th>
-            {{ row.label }}<br /><small class="muted">{{ row.measure }}</small>
-          </th>
-          <td>
-            <b>{{ app.number(row.mean) }}</b
-            ><br /><small class="muted"
-              >{{ app.number(row.low) }} to {{ app.number(row.high) }}</small
-            >
-          </td>
-        </tr>
-      </table>
-      <div v-if="doubts.length" class="verdicts doubted" role="status">
-        <p v-for="(doubt, i) in doubts" :key="i">{{ doubt }}</p>
-      </div>
-      <p v-else-if="lesson.checked && lesson.cases.length > 1" class="verdicts" role="status">
-        The runs bear out the lesson's order.
-      </p>
-    </template>
+    <dl-answer v-else-if="part === 2" :lesson="lesson"></dl-answer>
     <ul v-else>
       <li v-for="(text, i) in lesson.experiments" :key="i">{{ text }}</li>
     </ul>
-    <div class="row wrap">
+    <div v-if="!lesson.paused" class="row">
       <button v-if="part" @click="turn(part - 1)">Previous</button>
-      <button v-if="part < parts.length - 1" @click="turn(part + 1)">
+      <button v-if="part < parts.length - 1" class="grow" @click="turn(part + 1)">
         Next: {{ parts[part + 1].toLowerCase() }}
       </button>
-      <span class="grow"></span>
+    </div>
+    <div class="row leaving">
+      <label v-if="lesson.can_hide">
+        <input
+          type="checkbox"
+          :checked="lesson.all_controls"
+          @change="note({all_controls: $event.target.checked})"
+        />
+        Show all controls
+      </label>
       <button @click="app.send('lesson')">Close lesson</button>
     </div>
   </div>
 </template>
 <script>
+const PARTS = ['Predict', 'Watch', 'The answer', 'Try'];
+
 module.exports = {
   props: ['lesson'],
   inject: ['app'],
   watch: {
     part() {
-      this.$refs.heading.focus({preventScroll: true});
+      this.$refs.heading?.focus({preventScroll: true});
     },
   },
   computed: {
     part() {
       return Math.min(this.lesson.part, this.parts.length - 1);
     },
-    doubts() {
-      return this.lesson.checked ? this.lesson.checked.doubts : [];
-    },
     parts() {
-      return ['Predict', 'Watch', 'The answer', 'Try'].slice(
-        0,
-        this.lesson.experiments.length ? 4 : 3,
-      );
+      return this.lesson.experiments.length ? PARTS : PARTS.slice(0, -1);
+    },
+    // The things to try ask for other settings, so they stay beside any run.
+    isShown() {
+      return !this.lesson.paused || this.parts[this.part] === 'Try';
     },
   },
   methods: {
     turn(part, guess = this.lesson.guess) {
-      this.app.send('part', {value: {part, guess}});
+      this.note({part, guess});
+    },
+    note(changes) {
+      const {part, guess, all_controls} = this.lesson;
+      this.app.send('part', {value: {part, guess, all_controls, ...changes}});
     },
   },
 };

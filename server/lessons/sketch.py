@@ -1,0 +1,95 @@
+"""The picture on a lesson's card: who plays with whom, and what each move pays.
+
+It is drawn from the lesson's settings at cycle 0, so nothing is played and no answer is given away.
+Shapes are the data of SVG paths, in squares of side 100.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...model import Game, Lattice
+from ...model.interface import Outline, outline_for
+from ...model.plots import actions, positions
+from ...model.plots.palette import method_color
+from ...model.settings import BargainingSettings, Settings
+
+SIDE = 100
+MOST_AGENTS, MOST_LINKS = 300, 200
+CLOSE_UP = 7  # A larger lattice is shown this many cells each way from its middle.
+MOST_NAMED = 4  # With more moves, their names would not fit.
+
+
+def sketch(settings: Settings) -> dict[str, Any]:
+    world = outline_for(settings, settings.seed or 0)
+    if isinstance(settings, BargainingSettings):
+        pair = _dots(
+            np.array([[0, SIDE / 2], [SIDE, SIDE / 2]]), np.zeros(2, int), np.array([[0, 1]])
+        )
+        return {**pair, "moves": _lines(np.array(settings.matrix)[:, :, 0], ["", ""])}
+    return {**_population(world), "moves": _lines(_payoffs(world), world.action_names[0])}
+
+
+def _population(world: Any) -> dict[str, Any]:
+    """Return the agents, or the middle of a crowd, in the colours of their methods."""
+    if isinstance(world.space, Lattice):
+        points = np.column_stack(np.divmod(world.cells, world.space.height))
+        middle = np.array([world.space.width, world.space.height]) // 2
+        shown = np.flatnonzero(np.abs(points - middle).max(axis=1) <= CLOSE_UP)
+    else:
+        points = positions.points(world)
+        shown = np.sort(np.argsort(np.hypot(*(points - 0.5).T))[:MOST_AGENTS])
+    has_few_links = len(shown) == world.size and len(world.partners.targets) <= 2 * MOST_LINKS
+    links = world.partners.edges() if has_few_links else np.zeros((0, 2), int)
+    return _dots(_fitted(points[shown]), world.agent_values("label")[shown], links)
+
+
+def _dots(points: np.ndarray, methods: np.ndarray, links: np.ndarray) -> dict[str, Any]:
+    """A dot is a line of no length with round ends, so one path holds all of a colour."""
+    return {
+        "links": _path(points[links]),
+        "width": round(min(28, 0.85 * SIDE / np.sqrt(max(len(points), 1))), 1),
+        "agents": [
+            {
+                "colour": method_color(method),
+                "path": _path((p, p) for p in points[methods == method]),
+            }
+            for method in np.unique(methods).tolist()
+        ],
+    }
+
+
+def _payoffs(world: Outline) -> np.ndarray:
+    """Return a row for each move, with what it pays as the partners' moves change."""
+    game: Game = world.game
+    partners = max(1, world.players - 1)
+    if game.is_by_defectors:
+        return game.payoffs(partners)
+    theirs = range(len(world.action_names[-1]))
+    return np.transpose([game.stage.payoffs_against([move] * partners) for move in theirs])
+
+
+def _lines(payoffs: np.ndarray, names: Sequence[str]) -> list[dict[str, Any]]:
+    across = np.linspace(0, SIDE, payoffs.shape[1])
+    heights = _fitted(-payoffs.ravel()).reshape(payoffs.shape)
+    return [
+        {
+            "name": name if len(names) <= MOST_NAMED else "",
+            "colour": colour,
+            "path": _path([np.column_stack([across, line])]),
+        }
+        for name, colour, line in zip(names, actions.colours(names), heights, strict=True)
+    ]
+
+
+def _fitted(values: np.ndarray) -> np.ndarray:
+    """Stretch each column from 0 to SIDE. One that does not vary goes to the middle."""
+    if not len(values):
+        return values
+    middle, spread = (values.min(axis=0) + values.max(axis=0)) / 2, np.ptp(values, axis=0)
+    return SIDE * (0.5 + (values - middle) / np.where(spread > 1e-6, spread, np.inf))
+
+
+def _path(lines: Iterable[Any]) -> str:
+    return "".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in line) for line in lines)
