@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ...agents.common.errors import InputError
 from ...model import Game, Lattice
 from ...model.interface import Outline, outline_for
 from ...model.plots import actions, positions
@@ -22,13 +23,16 @@ MOST_NAMED = 4  # With more moves, their names would not fit.
 
 
 def sketch(settings: Settings) -> dict[str, Any]:
-    world = outline_for(settings, settings.seed or 0)
     if isinstance(settings, BargainingSettings):
-        pair = _dots(
-            np.array([[0, SIDE / 2], [SIDE, SIDE / 2]]), np.zeros(2, int), np.array([[0, 1]])
-        )
+        points = np.array([[0, SIDE / 2], [SIDE, SIDE / 2]])
+        pair = _dots(points, methods=np.zeros(2, int), links=np.array([[0, 1]]))
         return {**pair, "moves": _lines(np.array(settings.matrix)[:, :, 0], ["", ""])}
-    return {**_population(world), "moves": _lines(_payoffs(world), world.action_names[0])}
+    world = outline_for(settings, settings.seed or 0)
+    try:
+        moves = _lines(_payoffs(world), world.action_names[0])
+    except InputError:  # Its payoffs depend on chance.
+        moves = []
+    return {**_population(world), "moves": moves}
 
 
 def _population(world: Any) -> dict[str, Any]:

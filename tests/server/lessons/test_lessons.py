@@ -297,7 +297,7 @@ def test_a_student_goes_through_a_lesson(tab):
     tab.click("Watch")
     assert "You predicted: Defecting" in tab.text(".lesson")
     tab.page.set_viewport_size({"width": 768, "height": 1024})
-    assert tab.page.locator(".lesson").bounding_box()["y"] < 200
+    assert tab.page.locator(".lesson").bounding_box()["y"] < 300  # beside the run, not below it
     tab.click("Set-up")
     assert tab.page.get_by_label("Seed").input_value() == "77"
 

@@ -28,6 +28,14 @@
       </button>
     </template>
     <template v-else-if="part === 1">
+      <div class="row">
+        <button class="main grow" @click="app.send('go', {value: lesson.cycles})">
+          Run to cycle {{ app.whole(lesson.cycles) }}
+        </button>
+        <button title="Restart with other luck" @click="app.send('set', {value: {seed: ''}})">
+          New seed
+        </button>
+      </div>
       <ul>
         <li v-for="(text, i) in lesson.notice" :key="i">{{ text }}</li>
       </ul>
@@ -39,14 +47,6 @@
           @click="app.send('case', {value: place})"
         >
           {{ label }}<small v-if="running">running</small>
-        </button>
-      </div>
-      <div class="row">
-        <button class="main grow" @click="app.send('go', {value: lesson.cycles})">
-          Run to cycle {{ app.whole(lesson.cycles) }}
-        </button>
-        <button title="Restart with other luck" @click="app.send('set', {value: {seed: ''}})">
-          New seed
         </button>
       </div>
       <button v-if="lesson.force" @click="app.send('force')">{{ lesson.force }}</button>
