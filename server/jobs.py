@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from typing import Any, NamedTuple
 
+from .messages import Request
+
 Status = tuple[str, float | None]  # what a long job is doing, and the share done if it is known
 Steps = Generator[Status, None, None]
 SLICE = 0.012  # seconds of play between two answers
@@ -34,7 +36,7 @@ def finished(job: Iterator[Status]) -> Any:
 
 
 class Job(NamedTuple):
-    command: str
+    request: Request
     steps: Steps
     status: Status | None = None  # None until it has taken longer than one request
 
@@ -47,21 +49,21 @@ class Jobs:
         self.running: dict[Any, Job] = {}  # by the page that owns it
         self._waiting: dict[Any, list[Job]] = {}  # until a download from their page has ended
 
-    def start(self, owner: Any, command: str, steps: Steps) -> None:
+    def start(self, owner: Any, request: Request, steps: Steps) -> None:
         """Start a job. One that the owner already has waits until this one has ended."""
         if earlier := self.running.get(owner):
             self._waiting.setdefault(owner, []).append(earlier)
-        self.running[owner] = Job(command, steps)
+        self.running[owner] = Job(request, steps)
 
-    def advance(self, shown: Any) -> None:
-        """Do one piece of each job. Tell the user of any that ends on a page other than `shown`."""
+    def advance(self, quiet: tuple[Any, ...]) -> None:
+        """Do one piece of each job. Tell the user of any that ends, unless its owner is `quiet`."""
         for owner in list(self.running):
             if not (job := self.running.pop(owner, None)):  # so that one that fails is gone
                 continue
             try:
                 if status := next(job.steps, None):
                     self.running[owner] = job._replace(status=status)
-                elif job.status and owner is not shown and job.command != "rebuild":
+                elif job.status and owner not in quiet:
                     self.say(f"Finished: {job.status[0]}.")
             finally:
                 self._resume(owner)
@@ -74,9 +76,13 @@ class Jobs:
         """End the owner's jobs and say so, unless `command` only begins the same job anew."""
         while job := self.running.pop(owner, None):
             job.steps.close()
-            if job.status and not (command == job.command and command in _RESTARTED):
+            if job.status and not (command == job.request.do and command in _RESTARTED):
                 self.say(f"Stopped before the end: {job.status[0]}.")
             self._resume(owner)
+
+    def of(self, owner: Any) -> list[Job]:
+        """Return the owner's jobs in the order in which they were started."""
+        return [*self._waiting.get(owner, []), self.running[owner]] if owner in self.running else []
 
     def foremost(self, shown: Any) -> Any:
         """Return the owner of the job whose progress the user sees, or None if no job runs."""

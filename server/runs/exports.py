@@ -18,7 +18,7 @@ from ..jobs import Status
 from .replay import replayed
 from .run import Run, round_span
 
-KINDS = ("csv", "agents", "recorded", "png", "svg", "run")
+KINDS = ("csv", "agents", "recorded", "png", "svg", "run", "run_so_far")
 AGENT_ROWS, AGENT_CYCLES = 100_000, 5000  # the most that the agents' table holds
 _THINNED = "The app has merged older rows and dropped older agent data. The Python lines give all."
 _UNREPEATABLE = (
@@ -60,7 +60,7 @@ def as_it_is(run: Run, kind: str) -> File:
         from ...experiments.output.figures import figure_bytes, run_figure
 
         return File(f"{stem}.{kind}", figure_bytes(run_figure(model), kind))
-    if kind == "run":
+    if kind == "run_so_far":
         return File(f"{stem}.dilemmas", saving.to_bytes(model), _THINNED if run.thinned else None)
     raise unknown("download", kind, KINDS)
 

@@ -5,21 +5,24 @@ Going back rewinds it to one of its checkpoints, and plays on through the logged
 
 import copy
 import warnings
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Generator, Iterator, Sequence
+from itertools import count, zip_longest
 from typing import Any
 
 import numpy as np
 
+from ...agents.luck import MAX_CYCLES
+from ...agents.methods.base import Method
 from ...agents.person import Person
-from ...model import Collector, CycleModel, TablesReset
+from ...model import Collector, CycleModel, Game, TablesReset
 from ...model.clock import clock_of
 from ...model.interface import merged, outline_of, use_one_thread
 from ...model.measures.adding import CYCLE
 from ...model.past.checkpoints import Checkpoint
 from ...model.past.replay import Replay, check_cycle, surely_repeats
 from ...model.past.rewinding import rewind, rewound, start_for
-from ...model.past.timeline import Change, Recording, Timeline, is_bare, timeline_of
+from ...model.past.timeline import Change, Recording, Timeline, timeline_of
+from ...model.settings.mixes import mix_data
 from ..jobs import Status, finished
 from .replay import Pace, Spare, confirming, replayed
 
@@ -84,6 +87,13 @@ class Run:
         return [each for each in self.timeline.checkpoints if each.takes_memory]
 
     @property
+    def memory(self) -> float:
+        """Roughly, in bytes."""
+        recording = self.timeline.recording
+        recorded = recording.rows.nbytes + recording.agent_rows.nbytes
+        return recorded + outline_of(self.model).memory * (1 + len(self.checkpoints))
+
+    @property
     def affordable(self) -> int:
         """How many cycles fit in one slice of time."""
         return self.pace.fitting([self.model])
@@ -139,24 +149,36 @@ class Run:
         return str(got[0].message) if got else None
 
     def resume(self, changes: Sequence[Change], cycle: int, furthest: int) -> Iterator[Status]:
-        """Bring a newly opened run to where another was."""
-        if changes:
-            yield from self.go_to(min(self.cycle, changes[0]["cycle"]))
-            self._still_inherited = len(_from_outside(self.timeline.log))
-            self.timeline.follow(changes)
-        self.furthest = max(furthest, self.cycle)
+        """Bring the run to that cycle, with these changes in place of those that were made here.
+
+        It goes back only as far as the first change that differs.
+        """
+        given_up_after = changes[0]["cycle"] if changes else MAX_CYCLES
+        inherited = [each for each in self.inherited if each["cycle"] <= given_up_after]
+        wanted = [*inherited, *changes]
+        shared = _last_shared_cycle(_from_outside(self.timeline.log), wanted)
+        if shared < self.first:
+            self.reset()
+        else:
+            yield from self.go_to(min(self.cycle, shared, cycle))
+        self.timeline.follow(wanted, made=len(_from_outside(self.timeline.log)))
+        self._still_inherited, self.furthest = len(inherited), max(furthest, cycle)
         yield from self.go_to(cycle)
 
     def reset(self) -> None:
-        """Back to its first cycle, with none of the changes that were made here."""
-        start = start_for(self.model, self.first)
-        if start.state and is_bare(self.model):
-            rewind(self.model, start)
-            self.take(self.model)
-        else:
-            self.take(rewound(self.model, start))
+        """Back to its first cycle, on a new model, with none of the changes that were made here."""
+        self.take(rewound(self.model, start_for(self.model, self.first)))
         self.timeline.follow(self.inherited, made=len(_from_outside(self.timeline.log)))
         self._still_inherited, self.furthest = len(self.inherited), self.first
+
+    def at_its_end(self) -> Generator[Status, None, "Run"]:
+        """Return this run or, if it is looking back, a copy that has played on to its furthest."""
+        if self.cycle == self.furthest:
+            return self
+        other = copy.copy(self)
+        other.take(copy.deepcopy(self.model))
+        yield from other.go_to(self.furthest)
+        return other
 
     def watch(self, agents: Sequence[int]) -> None:
         """Record these agents from now on."""
@@ -205,6 +227,25 @@ class Run:
 def _from_outside(changes: list[Change]) -> list[Change]:
     """Without those that a model's own code has made."""
     return [change for change in changes if "by" not in change]
+
+
+def as_plain_data(change: Change) -> tuple[int, str, Any, int | None]:
+    """Return a logged change as its cycle, what, value and agent, in a form that JSON can hold."""
+    value = change["value"]
+    if isinstance(value, Game):
+        value = value.to_data()
+    elif callable(value) or isinstance(value, Method):
+        value = mix_data(value)
+    return change["cycle"], change["what"], value, change["agent"]
+
+
+def _last_shared_cycle(made: list[Change], wanted: list[Change]) -> int:
+    """The last cycle at which a run with the changes `made` has made none but the `wanted` ones."""
+    for old, new in zip_longest(made, wanted):
+        if not (old and new and as_plain_data(old) == as_plain_data(new)):
+            before_old = old["cycle"] - 1 if old else MAX_CYCLES
+            return min(before_old, new["cycle"] if new else MAX_CYCLES)
+    return MAX_CYCLES
 
 
 def _before_people(changes: list[Change]) -> int:

@@ -7,11 +7,9 @@ text, since JavaScript would round large seeds and reorder keys.
 import copy
 import json
 import time
-from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ...agents.common.errors import InputError
-from ..jobs import Status
 
 SECONDS_APART = 0.5  # between two recipes during play or a long job
 Recipes = dict[str, dict[str, Any]]  # by page
@@ -46,25 +44,20 @@ def recipes_in(parts: Any) -> Recipes:
             page, key = name.split(".", 1)
             recipes.setdefault(page, {})[key] = json.loads(text)
         json.dumps(recipes, allow_nan=False)
+        _migrate(recipes)
     except (AttributeError, TypeError, ValueError, RecursionError):
         raise InputError("This browser's record of your work is damaged.") from None
     return recipes
 
 
-def side_by_side(rebuilds: Mapping[str, Iterator[Status]]) -> Iterator[Status]:
-    """Rebuild the pages a piece at a time in turn, so that Stop or a fault loses no others."""
-    left, faults = dict(rebuilds), []
-    while left:
-        shares = []
-        for name, steps in list(left.items()):
-            try:
-                shares.append(next(steps)[1] or 0.0)
-            except StopIteration:
-                del left[name]
-            except InputError as error:
-                del left[name]
-                faults.append(str(error))
-        if shares:
-            yield "Rebuilding your work", min(shares) or None
-    if faults:
-        raise InputError(f"Some of your work could not be rebuilt. {faults[0]}")
+def _migrate(recipes: Recipes) -> None:
+    """Rewrite the recipe of a tab that has stayed open since 0.2.3, or earlier."""
+    compare = recipes.get("compare", {})
+    if "round_robin" in compare:
+        recipes["tournament"] = dict(compare.pop("round_robin"))
+        recipes["table3"] = {"seed": compare.pop("table_seed", None)}
+        compare.pop("tab", None)
+    for recipe in recipes.values():
+        if "moves" in (recipe.get("seat") or ()):  # which has only totals, so the score starts anew
+            seat = recipe["seat"]
+            recipe["seat"] = {"agent": seat.get("agent"), "cycle": seat.get("cycle"), "played": []}

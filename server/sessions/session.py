@@ -7,8 +7,7 @@ generator, which is advanced a little with each request, whatever page is shown.
 import copy
 import json
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from ...agents.common.errors import InputError, quoted
@@ -16,20 +15,22 @@ from ...model import BargainingModel, CycleModel, DilemmaModel, limits
 from ...model.interface import outline_of
 from ...model.saves import saving
 from ..forms import links
-from ..jobs import Jobs, Status
+from ..jobs import Jobs
 from ..lessons.lesson import Lesson
 from ..messages import Request, file_in
+from ..pages.common.base import memory_of
 from ..pages.index import PAGES
-from ..runs.run import Run
 from ..tab_limits import TAB_LIMITS
-from . import recipes, typed
+from . import commands, recipes, typed
 from .panels import Panel, Panels, checked
+from .recovery import Recovery
+from .undo import Undo
+from .work import Work
 
 MAX_UPLOAD = 64 * 2**20  # a saved run: the largest model of a tab, and what it has recorded
 MAX_FILE = 2**20  # any other upload
 MAX_REQUEST = 100_000
-
-_KEEP_THE_JOB = ("look", "select", "colour", "chart", "rows", "download", "part")
+WHOLE_TAB = "tab"  # in place of a page's name
 
 
 class Session:
@@ -47,7 +48,10 @@ class Session:
         self.page_name = "dilemma"
         self.jobs = Jobs(self.say)
         self.awaits_recipe = False  # whether the browser holds work that this server lacks
-        self._pages: dict[str, Any] = {}
+        self.work = Work(self)
+        self.undo = Undo(self.work)
+        self.recovery = Recovery(self, self.work, self.undo)
+        self.served = model  # which every tab starts from, and none changes
         self._scene = 0  # goes up whenever the browser needs a new scene
         self._extras: dict[str, Any] = {}
         self._sent = recipes.SentRecipe()
@@ -61,10 +65,13 @@ class Session:
 
     def page(self, name: str | None = None) -> Any:
         """Return the page with this name, or the one that is shown. Each is made on first use."""
-        name = name or self.page_name
-        if name not in self._pages:
-            self._pages[name] = PAGES[name](self)
-        return self._pages[name]
+        return self.work.page(name or self.page_name)
+
+    def show(self, name: str) -> None:
+        if name in PAGES:
+            self.page(name).enter()
+            self.page_name = name
+            self.new_scene()
 
     def open(self, model: CycleModel, **origin: str) -> None:
         """Show this model on its page. `origin` goes into the page's recipe."""
@@ -97,31 +104,28 @@ class Session:
 
     def memory(self) -> float:
         """Return roughly how many bytes this tab holds."""
-        pages = self._pages.values()
-        files = sum(len(getattr(page, "origin", {}).get("file", "")) for page in pages)
-        others = sum(outline_of(model).memory for page in pages for model in page.other_models())
-        return files + others + sum(_memory_of(run) for page in pages for run in page.open_runs())
+        return memory_of([*self.work.pages.values(), *self.undo.pages()])
 
     def copy(self) -> "Session | None":
         """Return a session for a duplicated tab, or None if it must be rebuilt from its recipe."""
         if self.awaits_recipe or self._is_rebuilding():
             return None
+        # The copy gets these in place of ours. Its Undo has only recipes.
+        replaced: dict[int, Any] = {id(page): None for page in self.undo.pages()}
+        replaced |= {id(self.jobs): None, id(self.served): self.served, id(self._extras): {}}
+        replaced[id(self._sent)] = recipes.SentRecipe()
         try:
-            # The copy gets these in place of ours.
-            replaced: dict[int, Any] = {id(self.jobs): None, id(self._sent): recipes.SentRecipe()}
-            replaced[id(self._extras)] = {}
             twin = copy.deepcopy(self, replaced)
         except (TypeError, copy.Error):
             return None
-        twin.jobs = Jobs(twin.say)
-        if self.jobs.running:
-            twin.say("The long work that was under way does not go on in this copy of the tab.")
+        twin.jobs, twin.recovery.cut_off = Jobs(twin.say), self.recovery.jobs()
         return twin
 
     def close(self) -> None:
         for owner in list(self.jobs.running):
             self.jobs.stop(owner)
-        self._pages.clear()
+        self.work.pages.clear()
+        self.undo.done, self.undo.undone = [], []
 
     def answer(self, data: Any) -> dict[str, Any]:
         """Carry out one request from the browser, and return the reply as plain data."""
@@ -148,13 +152,14 @@ class Session:
         return {"id": number, **extras}
 
     def _is_rebuilding(self) -> bool:
-        return self in self.jobs.running
+        return self.recovery in self.jobs.running
 
     def _tell_progress(self) -> None:
         owner = self.jobs.foremost(self.page())
         if owner and (status := self.jobs.running[owner].status):
-            here = owner in (self, self.page())
-            self.tell(busy={"text": status[0], "done": status[1], "here": here})
+            here = owner in (self.recovery, self.page())
+            name = self.work.name_of(owner) or WHOLE_TAB
+            self.tell(busy={"text": status[0], "done": status[1], "here": here, "owner": name})
 
     def _tell_picture(self, known: int | None, hurried: bool) -> None:
         """Add the page's frame to the answer, and its scene unless that is the `known` one."""
@@ -167,14 +172,13 @@ class Session:
         if self.panels.functions and self.page_name == self.panels.kind:
             can_wait = hurried and known == self._scene
             frame["panels"] = self.panels.pictures(page.model, self._scene, can_wait)
-        self.tell(frame=frame)
+        self.tell(frame=frame, history={**self.undo.titles(), "unbuilt": bool(self.work.unbuilt)})
 
     def _tell_recipe(self, hurried: bool) -> None:
         """Add the recipe's changes to the answer. During play, that is done only now and then."""
-        if not hurried or self._sent.is_due():
-            pages = {name: page.recipe() for name, page in self._pages.items()}
-            if update := self._sent.update({**pages, "tab": {"page": self.page_name}}):
-                self.tell(recipe=update)
+        is_due = not hurried or self._sent.is_due()
+        if is_due and (update := self._sent.update(self.recovery.recipes())):
+            self.tell(recipe=update)
 
     def _read(self, data: Any) -> Request:
         request = Request.of(data)
@@ -186,43 +190,46 @@ class Session:
         return typed.with_plain_numbers(request)
 
     def _carry_out(self, request: Request) -> None:
-        """Call the command's `do_` method. It ends only the job of the page that it changes."""
-        owners: list[Any] = [self]
-        if not self._is_rebuilding():
-            owners += [self.page(), self.page("lessons")]
+        """Call the command's `do_` method, and advance every long job."""
+        if request.do not in ("look", "stop"):
+            self.jobs.stop(self.recovery)
+        owners = [self, self.recovery, self.page(), self.page("lessons")]
         owner = next((each for each in owners if hasattr(each, f"do_{request.do}")), None)
         if owner is None:
             raise InputError(f"This page cannot {quoted(request.do)}.")
-        if request.do not in _KEEP_THE_JOB:
+        self._start(owner, request)
+        self._advance_jobs()
+        if not self._is_rebuilding():
+            for page, resumed in self.recovery.due_jobs():
+                self._start(page, resumed)
+                self._advance_jobs()
+
+    def _advance_jobs(self) -> None:
+        self.jobs.advance(quiet=(self.recovery, self.page()))
+
+    def _start(self, owner: Any, request: Request) -> None:
+        """Begin a command, with Undo looking on. It ends only the job of its own page."""
+        if (name := self.work.name_of(owner)) and request.do not in commands.VIEWING:
+            under_way = next((job.request for job in self.jobs.of(owner)), None)
+            request = owner.as_meant(request, under_way)
             self.jobs.stop(owner, request.do)
-        if steps := getattr(owner, f"do_{request.do}")(request):
-            self.jobs.start(owner, request.do, steps)
-        self.jobs.advance(self.page())
+            self.recovery.cut_off.pop(name, None)
+        step = self.undo.step_for(request.do)
+        with self.undo.noting(step):
+            steps = getattr(owner, f"do_{request.do}")(request)
+        if steps:
+            self.jobs.start(owner, request, self.undo.noted(step, steps))
 
     def do_look(self, request: Request) -> None:
         """Change nothing. Like every request, it gets a frame and advances any long job."""
 
     def do_stop(self, request: Request) -> None:
-        self.jobs.stop(self.jobs.foremost(self.page()))
-
-    def do_rebuild(self, request: Request) -> Iterator[Status]:
-        """Make every page's work again, from the recipe that the browser has kept."""
-        self.awaits_recipe = False
-        parts = recipes.recipes_in(request.value)
-        names = [name for name in reversed(PAGES) if name in parts]  # a lesson before its run
-        try:
-            yield from recipes.side_by_side({n: self.page(n).rebuild(parts[n]) for n in names})
-        finally:
-            with suppress(InputError):  # a What if that was not rebuilt has no page
-                self.do_page(Request(do="page", name=str(parts.get("tab", {}).get("page"))[:20]))
-            self.new_scene()
-        self.say("The server had lost this tab's work, so it was rebuilt.")
+        """End the job of the page that is named. A late press must not end another in its place."""
+        named = self.recovery if request.name == WHOLE_TAB else self.work.pages.get(request.name)
+        self.jobs.stop(named if request.name else self.jobs.foremost(self.page()))
 
     def do_page(self, request: Request) -> None:
-        if request.name in PAGES:
-            self.page(request.name).enter()
-            self.page_name = request.name
-            self.new_scene()
+        self.show(request.name)
 
     def do_link(self, request: Request) -> None:
         settings = links.settings_in(str(request.value))
@@ -234,9 +241,3 @@ class Session:
         self.say(f"Opened {request.name}.")
         if self.page().run.first:
             self.say("Back goes no further than this cycle: the file has no whole log of changes.")
-
-
-def _memory_of(run: Run) -> float:
-    recording = run.timeline.recording
-    recorded = recording.rows.nbytes + recording.agent_rows.nbytes
-    return recorded + outline_of(run.model).memory * (1 + len(run.checkpoints))

@@ -102,8 +102,15 @@ class Tab:
         self.page.wait_for_selector(f".dl:not([data-frames='{frames}']), .toast.bad")
         self.settle()
 
-    def download(self, name):
+    def open_sharing(self):
+        """Open Keep and share, and every group in it."""
         self.click("Keep and share")
+        shut = self.page.locator(".share .menu details:not([open]) > summary:visible")
+        while shut.count():
+            shut.first.click()
+
+    def download(self, name):
+        self.open_sharing()
         with self.page.expect_download() as download:
             self.click(name)
         return download.value.path().read_bytes()

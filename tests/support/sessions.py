@@ -44,10 +44,15 @@ def reopened(session):
     return other
 
 
+def recipe_of(session):
+    """What the browser holds for this tab."""
+    session.forget_what_was_sent()
+    return session.answer({"do": "look"})["recipe"]["changed"]
+
+
 def restarted(session, served=None):
     """The same tab, after a restart of the server."""
-    session.forget_what_was_sent()
-    ask(again := Session(served), "rebuild", value=ask(session, "look")["recipe"]["changed"])
+    ask(again := Session(served), "rebuild", value=recipe_of(session))
     return again
 
 

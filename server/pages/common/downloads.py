@@ -14,11 +14,20 @@ from .playing import PlayingPage
 
 class Downloads(PlayingPage):
     def do_download(self, request: Request) -> Iterator[Status] | None:
+        if request.name == "run":
+            return self._save_whole_run()
         if request.name != "link":
             return hand_over(self.session, self.run, request.name)
-        link = links.fragment_of(self.given)
+        link = links.fragment_of(self.shown_settings())
         self.session.tell(link=link, addresses=self.session.addresses())
         return None
+
+    def _save_whole_run(self) -> Iterator[Status]:
+        """After going back, that includes the later cycles and the changes in them."""
+        whole = yield from self.run.at_its_end()
+        send(self.session, exports.as_it_is(whole, "run_so_far"))
+        if whole is not self.run:
+            self.session.say(f"The file holds the whole run, up to cycle {whole.cycle:,}.")
 
 
 def hand_over(session: Any, run: Run, kind: str, prefix: str = "") -> Iterator[Status] | None:

@@ -1,5 +1,6 @@
 """What the pages that play one model share: playing, selection and interventions."""
 
+import copy
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,32 +9,22 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from ....agents.common.errors import InputError
-from ....agents.common.spec import Number, Spec
+from ....agents.common.spec import Spec
 from ....agents.luck import MAX_CYCLES
 from ....model import MODELS, CycleModel
 from ....model.interface import index_of, mind_of, outline_of
 from ....model.limits import check_cycles
 from ....model.past.timeline import Change
-from ....model.settings import Settings
+from ....model.settings import SETTINGS, Settings
 from ...forms import links
 from ...forms.edits import changed
 from ...jobs import Status
 from ...messages import Request
 from ...runs import compiling
-from ...runs.run import Run
-from ...runs.scripts import as_plain_data
+from ...runs.run import Run, as_plain_data
 from .base import Page
 
 Cycle = Annotated[int, Field(ge=0, le=MAX_CYCLES)]
-
-
-class SeatRecipe(Spec):
-    agent: int
-    cycle: Annotated[int, Field(ge=0)]
-    moves: Annotated[int, Field(ge=0)]
-    yours: Number
-    theirs: Number
-    last: Any = None
 
 
 class RunRecipe(Spec):
@@ -76,6 +67,10 @@ class PlayingPage(Page):
         """The settings with which the run began, before any automatic choice."""
         return outline_of(self.model).given
 
+    def shown_settings(self) -> Settings:
+        """Return the settings that the form shows, which are also those of a link."""
+        return self.given
+
     def adopt(self, model: CycleModel) -> None:
         """Put this model in the place of the page's run."""
         world = outline_of(model)
@@ -88,8 +83,18 @@ class PlayingPage(Page):
 
     def restart(self, settings: Settings) -> None:
         """Start a run with these settings. The old run stays if the new one cannot be built."""
-        kind: Any = type(self._run.model) if self._run else MODELS[self.kind]
+        earlier = self._run.model if self._run else self.session.served
+        is_ours = earlier and earlier.settings.kind == self.kind
+        kind: Any = type(earlier) if is_ours else MODELS[self.kind]  # It may be a user's subclass.
         self.adopt(kind.blank(settings))
+
+    def play_again_with(self, settings: Settings) -> None:
+        """Play the same run again, with its changes, under settings that only record more."""
+        run, seat = self.run, self.seat
+        self.restart(settings)
+        self.run.timeline.follow(run.changes)
+        self.run.furthest, self.seat = run.furthest, seat
+        self.session.jobs.start(self, Request(do="go", value=run.cycle), self._go(run.cycle))
 
     def recipe(self) -> dict[str, Any]:
         if self._run is None:
@@ -102,7 +107,8 @@ class PlayingPage(Page):
 
     def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
         known = RunRecipe.of(recipe)
-        self._begin_again(known)
+        if {name: recipe.get(name) for name in self.origin} != self.origin or not self._run:
+            self._begin_again(known)
         self.do_select(Request(do="select", value=known.selected))
         if known.colour and (do_colour := getattr(self, "do_colour", None)):
             do_colour(Request(do="colour", name=known.colour))
@@ -111,38 +117,39 @@ class PlayingPage(Page):
             for cycle, what, value, agent in sorted(known.log, key=lambda entry: entry[0])
         ]
         yield from self.run.resume(changes, known.cycle, known.furthest)
-        if known.seat:
-            seat = SeatRecipe.of(known.seat)
-            self.seat = {**dict(seat), "agent": index_of(self.model, seat.agent)}
 
     def _begin_again(self, known: RunRecipe) -> None:
-        """Go back to the model with which the recipe's run began.
-
-        A new session is already on the served model, if there is one.
-        """
+        """Go back to the model with which the recipe's run began."""
+        served = self.session.served
         if known.origin == "file" and not known.file:
             raise InputError("The saved run was too large for the browser to keep. Open it again.")
         if known.origin == "file":
             self.session.open_file(Request(do="load", name="The saved run", file=known.file))
         elif known.origin == "settings":
-            given = self.given
-            same = _as_data(given)  # where a user's own code has only its name
-            kept = {k: getattr(given, k) for k, v in same.items() if known.settings.get(k) == v}
-            self.restart(type(given).of(known.settings | kept))
-        elif self.origin != {"origin": "served", "settings": known.settings}:
+            self._restart_from_data(known.settings)
+        elif served and _as_data(outline_of(served).given) == known.settings:
+            self.session.open(copy.deepcopy(served), origin="served")
+        else:
             raise InputError("The server now starts from another model.")
+
+    def _restart_from_data(self, data: dict[str, Any]) -> None:
+        """In data, a user's own code has only its name. The served model has the code itself."""
+        served, own = self.session.served, {}
+        if served and served.settings.kind == self.kind:
+            given = outline_of(served).given
+            own = {k: getattr(given, k) for k, v in _as_data(given).items() if data.get(k) == v}
+        self.restart(SETTINGS[self.kind].of(data | own))
 
     def scene(self) -> dict[str, Any]:
         try:
-            return {"link": links.fragment_of(self.given)}
+            return {"link": links.fragment_of(self.shown_settings())}
         except InputError:
             return {"link": ""}
 
     def frame(self) -> dict[str, Any]:
         run = self.run
         clock = {"cycle": run.cycle, "first": run.first, "furthest": run.furthest}
-        view = {"selected": self.selected, "seat": self.seat}
-        return {**clock, **view, "loops": [compiling.progress(run.model)]}
+        return {**clock, "selected": self.selected, "loops": [compiling.progress(run.model)]}
 
     def do_set(self, request: Request) -> None:
         self.restart(changed(self.given, request.value))
@@ -152,12 +159,20 @@ class PlayingPage(Page):
         if self.run.opened:
             self.restart(self.given)
         else:
-            self.run.reset()
+            self._run = copy.copy(self.run)  # The old one stays whole, for Undo.
+            self._run.reset()
             self.session.new_scene()
 
     def do_play(self, request: Request) -> None:
         with self._following_changes():
             self.run.play(check_cycles(request.value))
+
+    def as_meant(self, request: Request, under_way: Request | None) -> Request:
+        """A jump forward counts from where the run is heading, so that two presses add up."""
+        if request.do != "step" or request.name or request.value is None:
+            return request
+        start = under_way.value if under_way and under_way.do == "go" else self.run.cycle
+        return request.replace(do="go", value=check_cycles(start) + check_cycles(request.value))
 
     def do_step(self, request: Request) -> Iterator[Status]:
         cycles = check_cycles(request.value or 1)

@@ -68,7 +68,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         }
 
     def shown_settings(self) -> DilemmaSettings:
-        """Return the settings for the form: the run's first ones, with the game now in play."""
+        """These are the run's first ones, but with the game now in play."""
         given, game = self.outline.given, self.outline.game
         if str(game) == str(given.game):
             return given
@@ -170,7 +170,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
             yield from page.begin(self.run.furthest)
         except InputError as error:
             raise InputError(str(error), "what-if") from None
-        self.session.do_page(Request(do="page", name="whatif"))
+        self.session.show("whatif")
 
     def do_switch(self, request: Request) -> Iterator[Status]:
         """Play until the selected agent changes its mode."""

@@ -1,4 +1,4 @@
-<!-- What a tab keeps across reloads: its token, the link that it has opened, and its recipe. -->
+<!-- What a tab keeps across reloads: its token, its opened link, its recipe and its views. -->
 <template><span hidden></span></template>
 <script>
 import {newToken} from '../../shared_js/connection.js';
@@ -27,7 +27,7 @@ function store(name, text) {
 }
 
 module.exports = {
-  mounted() {
+  created() {
     this.kept = stored();
     this.earlier = this.kept.get('token');
     this.token = newToken();

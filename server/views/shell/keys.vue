@@ -4,11 +4,11 @@
 const MOVES = {1: 0, 2: 1, c: 0, d: 1}; // unless the game has its own
 
 // Whether the control that has the focus has its own use for a key.
-function belongsToControl({target, key}) {
+function belongsToControl({target, key, ctrlKey, metaKey}) {
   if (target.closest('dialog, textarea')) return true;
   if (target.matches('input[type=range]')) return key.startsWith('Arrow');
   if (target.matches('input[type=checkbox], button, summary')) return key === ' ';
-  if (target.matches('select')) return !/^\d$/.test(key);
+  if (target.matches('select')) return !(ctrlKey || metaKey || /^\d$/.test(key));
   return target.matches('input');
 }
 
@@ -23,12 +23,17 @@ module.exports = {
   },
   methods: {
     onKey(event) {
-      const chord = event.ctrlKey || event.metaKey || event.altKey;
-      if (chord || event.defaultPrevented || belongsToControl(event)) return;
-      const action = this.actionOf(event.key.toLowerCase());
+      if (event.altKey || event.defaultPrevented || belongsToControl(event)) return;
+      const key = event.key.toLowerCase(),
+        isChord = event.ctrlKey || event.metaKey;
+      const action = isChord ? this.undoAction(key, event.shiftKey) : this.actionOf(key);
       if (!action) return;
       action();
       event.preventDefault();
+    },
+    undoAction(key, withShift) {
+      const verb = {z: withShift ? 'redo' : 'undo', y: 'redo'}[key];
+      return verb && this.app.history[verb] ? () => this.app.send(verb) : null;
     },
     actionOf(key) {
       const {frame} = this.app,

@@ -6,10 +6,12 @@
 </template>
 <script>
 module.exports = {
+  inject: ['app'],
   data: () => ({on: false}),
   mounted() {
     this.root = this.$el.closest('.dl');
     this.root.addEventListener('fullscreenchange', this.followScreen);
+    this.show(this.app.recall('presenting', false)); // Only a press can get the whole screen.
   },
   methods: {
     toggle() {
@@ -20,6 +22,7 @@ module.exports = {
     },
     show(on) {
       this.on = on;
+      this.app.remember('presenting', on);
       this.root.toggleAttribute('data-presenting', on);
     },
     followScreen() {

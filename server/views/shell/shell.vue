@@ -21,17 +21,19 @@
         </button>
         <button v-if="linePath" @click="openClass">Class</button>
       </nav>
+      <dl-undo :history="history"></dl-undo>
       <dl-keys></dl-keys>
       <dl-share
         v-if="scene && ['dilemma', 'bargaining'].includes(scene.page)"
         :link="link"
         :code="code"
         :with-link="wholePage"
+        :frame="frame"
         @close="link = code = null"
       ></dl-share>
     </header>
     <dl-address v-if="wholePage" ref="address"></dl-address>
-    <dl-keeper v-if="linePath" @ready="keeper = $event"></dl-keeper>
+    <dl-keeper v-if="linePath" @ready="useKeeper"></dl-keeper>
     <dl-line
       v-if="keeper"
       :path="linePath"
@@ -46,26 +48,7 @@
       :frame="frame"
     ></component>
     <p v-else class="loading">Starting…</p>
-    <div class="toasts">
-      <div v-if="blocked && refusals.length" class="toast bad" role="alert">
-        <span>Nothing was run, since a value was refused. {{ refusals[0].text }}</span>
-        <button @click="refusals.forEach(each => each.source.revert())">Keep the old value</button>
-      </div>
-      <div v-else-if="error && !errorPlaced" class="toast bad" role="alert">
-        <span>{{ error.text }}</span
-        ><button @click="error = null">OK</button>
-      </div>
-      <div v-else-if="notice" class="toast" role="status">
-        <span>{{ notice }}</span
-        ><button @click="notice = null">OK</button>
-      </div>
-      <div v-if="busy" class="toast" role="status">
-        <span>{{ busy.text }}</span>
-        <progress v-if="busy.done !== null" :value="busy.done"></progress
-        ><progress v-else></progress>
-        <button @click="send('stop')">Stop</button>
-      </div>
-    </div>
+    <dl-notices></dl-notices>
   </div>
 </template>
 <script>
@@ -74,6 +57,7 @@ import {apart, number, percent, whole} from '../../shared_js/numbers.js';
 const QUIET = ['look', 'play', 'select', 'colour', 'chart', 'rows', 'download', 'part']; // these do not pause
 // These would run the old value of a field whose new one was refused.
 const RUNS = 'play step go switch seat move repeat check force use same tournament'.split(' ');
+const WHOLE_TAB = 'tab'; // the owner of a rebuilding. A Stop for another job waits until that is over.
 const MOST_CYCLES = 1e9; // in one request
 
 function bytesOf(base64) {
@@ -105,6 +89,8 @@ module.exports = {
     scene: null,
     frame: null,
     busy: null,
+    history: {}, // what Undo and Redo would do, and whether some work is not rebuilt
+    rebuilding: false,
     error: null,
     errorPlaced: false,
     refusals: [], // errors, each with the field (`source`) that still shows the refused value
@@ -122,6 +108,9 @@ module.exports = {
   watch: {
     answer(text) {
       this.receive(JSON.parse(text));
+    },
+    speed(speed) {
+      this.remember('speed', speed);
     },
     playing(on) {
       this.playedTo = performance.now() - 1000 / this.speed;
@@ -143,6 +132,10 @@ module.exports = {
     clearTimeout(this.timer);
   },
   methods: {
+    useKeeper(keeper) {
+      this.keeper = keeper;
+      this.speed = this.recall('speed', this.speed);
+    },
     start(line) {
       this.line = line;
       if (!this.$refs.address?.start()) this.send('look');
@@ -171,7 +164,9 @@ module.exports = {
     },
     nextRequest() {
       if (this.rebuilding) {
-        const stop = this.queue.findIndex(request => request.do === 'stop');
+        const stop = this.queue.findIndex(
+          request => request.do === 'stop' && request.name === WHOLE_TAB,
+        );
         return stop < 0 ? {do: 'look'} : this.queue.splice(stop, 1)[0];
       }
       if (this.queue.length) return this.queue.shift();
@@ -213,23 +208,24 @@ module.exports = {
       this.rebuilding = !answer.frame;
       if (answer.scene) this.scene = Object.freeze(answer.scene);
       if (answer.frame) this.frame = Object.freeze(answer.frame);
+      if (answer.history) this.history = answer.history;
       this.busy = answer.busy || null;
       this.noteOutcome(this.asked, answer.error);
       if (answer.scene) this.$refs.address?.follow(answer.scene.link);
-      if (answer.frame && (answer.notice || this.cutShort)) {
-        this.notice = [answer.notice, this.cutShort].filter(Boolean).join(' ');
-        this.cutShort = null;
-      }
+      this.showNotice(answer.notice);
       if (answer.link) this.link = `${addressToShare(answer.addresses)}#${answer.link}`;
       if (answer.code) this.code = answer.code;
       if (answer.download) this.save(answer.download.name, bytesOf(answer.download.data));
       this.pump();
     },
+    // What is said during a rebuilding waits for its end.
+    showNotice(text) {
+      this.unsaid = [this.unsaid, text].filter(Boolean).join(' ');
+      if (this.unsaid && !this.rebuilding) [this.notice, this.unsaid] = [this.unsaid, ''];
+    },
     // The server does not know this tab. What was asked of it waits until the work is back.
     rebuild() {
       if (this.asked.do !== 'rebuild') this.queue.unshift(this.asked);
-      if (this.busy && !this.rebuilding)
-        this.cutShort = `Stopped before the end: ${this.busy.text}.`;
       this.rebuilding = true;
       this.ask({do: 'rebuild', value: this.keeper.recipe()});
     },
@@ -277,6 +273,14 @@ module.exports = {
       setTimeout(() => URL.revokeObjectURL(link.href), 60000);
     },
     // For the other components.
+    // How the page is looked at, such as the zoom, outlasts a reload.
+    remember(name, value) {
+      this.keeper?.keep(`view:${name}`, JSON.stringify(value));
+    },
+    recall(name, usual) {
+      const text = this.keeper?.kept.get(`view:${name}`);
+      return text ? JSON.parse(text) : usual;
+    },
     problem(field) {
       const error = [this.error, ...this.refusals].find(each => each && each.field === field);
       return error ? error.text : null;

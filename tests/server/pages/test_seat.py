@@ -58,7 +58,22 @@ def test_the_seat_is_plain_data_and_outlasts_a_stopped_journey():
     session = Session()
     ask(session, "seat", "present")
     ask(session, "move", value=1)
-    seat = json.loads(json.dumps(session.page().seat))
+    seat = json.loads(json.dumps(ask(session, "look")["frame"]["seat"]))
     assert seat["moves"] == 1
     assert session.answer({"do": "go", "value": 10**11})["frame"]["seat"] == seat
     assert session.answer({"do": "stop"})["frame"]["seat"] == seat
+
+
+def test_the_score_drops_the_moves_that_a_change_gives_up():
+    session, model = Session(), DilemmaModel(rng=1)
+    ask(session, "seat", "present")
+    for move in "CDDCDDCDD":
+        ask(session, "move", value=move)
+    ask(session, "go", value=2)
+    ask(session, "intervene", "method", "always-C")
+    rewards = play(model, 0, "CD")
+    model.intervene("method", "always-C", 1)
+    rewards += play(model, 0, "DC")
+    ask(session, "move", value="D")
+    seat = ask(session, "move", value="C")["frame"]["seat"]
+    assert (seat["moves"], seat["yours"], seat["cycle"]) == (4, sum(rewards), 4)

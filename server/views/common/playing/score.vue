@@ -16,8 +16,8 @@
       </p>
     </template>
     <p v-else-if="!satOut">Choose, and the learners move at the same time. {{ keyWords }}</p>
-    <p v-if="frame.cycle < latest" class="muted">
-      You are looking back. Your next move carries on from cycle {{ app.whole(latest) }}.
+    <p v-if="frame.cycle < seat.cycle" class="muted">
+      You are looking back. Your next move carries on from cycle {{ app.whole(seat.cycle) }}.
     </p>
   </div>
 </template>
@@ -34,9 +34,6 @@ module.exports = {
     },
     satOut() {
       return Boolean(this.seat.last && this.seat.last.sat_out);
-    },
-    latest() {
-      return Math.min(this.seat.cycle, this.frame.furthest);
     },
   },
   methods: {
