@@ -16,7 +16,11 @@
 <script>
 module.exports = {
   props: {paints: Array}, // [method, colour]
+  inject: ['app'],
   data: () => ({method: '', width: 1}),
+  mounted() {
+    Object.assign(this, this.app.recall('brush', {}));
+  },
   computed: {
     brush() {
       const [method, colour] = this.paints.find(([name]) => name === this.method) || [];
@@ -26,6 +30,7 @@ module.exports = {
   watch: {
     brush(brush) {
       if (!brush) this.method = '';
+      this.app.remember('brush', {method: this.method, width: this.width});
       this.$emit('change', brush);
     },
   },

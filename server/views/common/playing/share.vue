@@ -3,17 +3,18 @@
     <details ref="menu" @keydown.esc="shut">
       <summary>Keep and share</summary>
       <div class="menu">
-        <button
-          v-for="(title, name) in offered || items"
-          v-show="name !== 'link' || withLink"
-          :key="name"
-          @click="ask(name)"
-        >
+        <button v-for="(title, name) in offered || usual" :key="name" @click="ask(name)">
           {{ title }}
         </button>
-        <dl-upload v-if="!offered" command="load" accept=".dilemmas" @chosen="shut"
-          >Open a saved run…</dl-upload
-        >
+        <template v-if="!offered">
+          <dl-upload command="load" accept=".dilemmas" @chosen="shut">Open a saved run…</dl-upload>
+          <details v-for="(items, heading) in groups" :key="heading">
+            <summary>{{ heading }}</summary>
+            <button v-for="(title, name) in items" :key="name" @click="ask(name)">
+              {{ title }}
+            </button>
+          </details>
+        </template>
       </div>
     </details>
     <dialog ref="dialog" @close="$emit('close')">
@@ -42,21 +43,30 @@
 </template>
 <script>
 module.exports = {
-  props: ['link', 'code', 'withLink', 'offered'], // a page may offer other items than a run's
+  props: ['link', 'code', 'withLink', 'frame', 'offered'], // a page may offer other items than a run's
   inject: ['app'],
   data: () => ({
     copied: false,
-    items: {
-      link: 'Link to these settings',
-      python: 'Python lines',
-      csv: 'Data (CSV)',
-      agents: 'Recent agent data (CSV)',
-      recorded: "The charts' rows, at once (CSV)",
-      png: 'Figure (PNG)',
-      svg: 'Figure (SVG)',
-      run: 'Save the whole run',
+    groups: {
+      'For a report': {png: 'Figure (PNG)', svg: 'Figure (SVG)'},
+      'For analysis': {
+        csv: 'Data (CSV)',
+        agents: 'Recent agent data (CSV)',
+        recorded: "The charts' rows, at once (CSV)",
+        python: 'Python lines',
+      },
     },
   }),
+  computed: {
+    usual() {
+      const {cycle, furthest} = this.frame;
+      return {
+        ...(this.withLink && {link: 'Link to these settings'}),
+        run: 'Save the whole run',
+        ...(cycle < furthest && {run_so_far: `Save it only up to cycle ${this.app.whole(cycle)}`}),
+      };
+    },
+  },
   watch: {link: 'show', code: 'show'},
   methods: {
     shut() {

@@ -59,10 +59,13 @@ module.exports = {
     filled: Object, // the shares of the pane that the whole picture fills
     painting: Boolean, // if so, a plain drag is left to the slot
   },
+  inject: ['app'],
   // Places are shares of the pane. What lies at p in the whole picture is shown at x + scale * p.
   data: () => ({view: {scale: 1, x: 0, y: 0}, dragged: false}),
   created() {
     this.pointers = new Map(); // the last event of each that is pressed
+    this.name = `zoom ${this.app.scene.page} ${this.$vnode.key}`; // The key is the picture's shape.
+    this.view = Object.freeze(this.app.recall(this.name, this.view));
   },
   methods: {
     show(scale, x, y) {
@@ -71,6 +74,7 @@ module.exports = {
         x: held(x, scale, this.filled.x),
         y: held(y, scale, this.filled.y),
       });
+      this.app.remember(this.name, this.view);
       this.$emit('move');
     },
     zoomBy(factor, fixed = MIDDLE) {
