@@ -14,21 +14,22 @@ from ...model.past.timeline import Change, timeline_of
 from ...model.past.what_if import Futures
 from ..jobs import Status, Steps
 from .replay import Pace, confirming, going_to
-from .run import CHART_POINTS, Run
+from .run import CHART_POINTS
 
 
-def root_of(run: Run, cycle: Any) -> Generator[Status, None, tuple[CycleModel, list[Change]]]:
+def root_of(
+    model: CycleModel, cycle: Any
+) -> Generator[Status, None, tuple[CycleModel, list[Change]]]:
     """A separate model after that cycle, with a checkpoint just before; and the later changes."""
-    cycle = check_cycle(run.model, cycle, 1)
-    replay = Replay(run.model, cycle - 1)
+    cycle = check_cycle(model, cycle, 1)
+    replay = Replay(model, cycle - 1)
     yield from going_to(replay, cycle - 1)
     yield from confirming(replay)
     root = replay.detached()
     timeline_of(root).keep()
     timeline_of(root).checkpoints.room = 0
     Pace().slice([root], cycle, replay.play_just_to)
-    changes = run.model.interventions + run.timeline.ahead
-    return root, [change for change in changes if change["cycle"] >= cycle]
+    return root, [change for change in model.interventions if change["cycle"] >= cycle]
 
 
 class Fork:

@@ -8,22 +8,27 @@ from pydantic import Field
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
 from ....agents.now import SAT_OUT
+from ....agents.parts import Parameter
 from ....model import CycleModel
 from ....model.interface import dilemma_of, index_of, outline_of
 from ....model.limits import check_cycles
 from ....model.plots.colouring import GREY, Colours
+from ... import catalogue
 from ...forms import game_form
 from ...jobs import Steps
 from ...messages import Request, finite, packed
 from ...runs import compiling
 from ...runs.fork import Fork, root_of
+from ...runs.whole_run import at_furthest
 from ..common import stage
+from ..watch import inspector
+from .tabs import tabs_scene
 
-SHOWN_AT_FIRST = 1000  # cycles, at most
+FEWEST_SHOWN, MOST_SHOWN = 200, 1000  # cycles after the change, when a question has been asked
 MARKS = [
-    ["same", "has always moved the same", GREY],
-    ["past", "has moved differently", "#f0b6d6"],
-    ["now", "differs in this cycle", "#a3195b"],
+    ["same", "moves alike in A and B", GREY],
+    ["earlier", "moved differently before", "#f0b6d6"],
+    ["now", "moves differently in this cycle", "#a3195b"],
 ]
 
 
@@ -37,11 +42,14 @@ class Question(Spec):
 
 
 class WhatIfPage(stage.Coloured):
-    fork: Fork | None = None
+    """It has its own copy of the run, so the question can be varied whatever happens on Watch."""
 
     def __init__(self, session: Any) -> None:
         super().__init__(session)
-        self.origin: dict[str, Any] = {}  # the Watch page's recipe then, and the question
+        self.origin: dict[str, Any] = {}  # the Watch page's recipe when the run was copied
+        self.whole_run: CycleModel | None = None
+        self.question: dict[str, Any] | None = None
+        self.fork: Fork | None = None
         self.layouts: list[dict[str, Any]] = []
         self._changes = 0  # how many there had been when the layouts were made
 
@@ -51,22 +59,37 @@ class WhatIfPage(stage.Coloured):
 
     def ask(self, watch: Any, asked: Any) -> Steps:
         """Fork the run on a Watch page at the question's cycle. That run stays as it is."""
-        question, recipe = Question.of(asked), watch.recipe()
-        root, later = yield from root_of(watch.run, question.cycle)
+        origin = watch.recipe()
+        whole_run = yield from at_furthest(watch.run)
+        yield from self._branch(whole_run, asked)
+        self.session.jobs.stop(self)
+        self.origin, self.colour = origin, watch.colour
+
+    def do_what_if(self, request: Request) -> Steps:
+        """Ask another question about the same run."""
+        assert self.whole_run
+        try:
+            yield from self._branch(self.whole_run, request.value)
+            yield from self.begin(self.whole_run.cycle)
+        except InputError as error:  # so that it shows beside the form
+            raise InputError(str(error), "what-if") from None
+
+    def _branch(self, whole_run: CycleModel, asked: Any) -> Steps:
+        question = Question.of(asked)
+        root, later = yield from root_of(whole_run, question.cycle)
         game = dilemma_of(root).game
         what, value = game_form.as_intervention(game, question.what, question.value)
         if what == "force" and value == "":  # the next after the one that it played
             now = root.players[index_of(root, question.agent)].now
             value = (now.action + 1) % now.actions
-        fork = Fork(root, later, (what, value, question.agent))
-        self.session.jobs.stop(self)
-        self.fork, self.colour = fork, watch.colour
-        self.origin = {**recipe, "log": list(recipe["log"]), "question": dict(question)}
+        self.fork = Fork(root, later, (what, value, question.agent))
+        self.whole_run, self.question = whole_run, dict(question) | {"cycle": root.cycle}
         self._draw()
 
     def begin(self, furthest: int) -> Steps:
-        """Show the first cycles in which the futures may differ."""
-        return self._go(min(furthest, self._fork.first + SHOWN_AT_FIRST))
+        """Play far enough to show what follows, if need be past the run's furthest cycle."""
+        first = self._fork.first
+        return self._go(min(max(furthest, first + FEWEST_SHOWN), first + MOST_SHOWN))
 
     @property
     def _fork(self) -> Fork:
@@ -77,7 +100,9 @@ class WhatIfPage(stage.Coloured):
         return self._fork.models
 
     def other_models(self) -> list[CycleModel]:
-        return [self.fork.root, *self._models()] if self.fork else []
+        if not (self.fork and self.whole_run):
+            return []
+        return [self.whole_run, self.fork.root, *self._models()]
 
     def _draw(self) -> None:
         self.layouts = [stage.drawing(model) for model in self._models()]
@@ -89,14 +114,21 @@ class WhatIfPage(stage.Coloured):
             self._draw()
 
     def recipe(self) -> dict[str, Any]:
-        return {**self.origin, "colour": self.colour, "shown": self.fork.cycle} if self.fork else {}
+        if not self.fork:
+            return {}
+        view = {"colour": self.colour, "shown": self.fork.cycle}
+        return {**self.origin, "question": self.question, **view}
 
     def rebuild(self, recipe: dict[str, Any]) -> Steps:
         """Make the run again on a Watch page of its own, since the user's may have moved on."""
-        question, shown = recipe.pop("question", None), check_cycles(recipe.pop("shown", None))
-        watch = type(self.session)(self.session.page("dilemma").model).page("dilemma")
-        yield from watch.rebuild(recipe)
-        yield from self.ask(watch, question)
+        if not recipe:
+            self.origin, self.whole_run, self.question, self.fork = {}, None, None, None
+            return
+        shown = check_cycles(recipe.get("shown"))
+        if recipe | {"shown": None} != self.recipe() | {"shown": None}:
+            watch = type(self.session)(self.session.page("dilemma").model).page("dilemma")
+            yield from watch.rebuild({k: recipe[k] for k in recipe.keys() - {"question", "shown"}})
+            yield from self.ask(watch, recipe.get("question"))
         yield from self._go(shown)
 
     def do_play(self, request: Request) -> None:
@@ -122,13 +154,21 @@ class WhatIfPage(stage.Coloured):
             self._follow_changes()
 
     def scene(self) -> dict[str, Any]:
-        fork, asked = self._fork, self.origin["question"]
+        assert self.whole_run and self.question
+        fork, asked = self._fork, self.question
+        agent = self.origin["selected"] if asked["agent"] is None else asked["agent"]
+        game = dilemma_of(fork.root).game
         return {
-            "part_of": "compare",
-            "question": f"What if {fork.futures.change}?",
-            "is_a_move": asked["what"] == "force",
+            **tabs_scene(self.session),
+            "asked": asked,
+            "move": fork.futures.change if asked["what"] == "force" else None,
+            "selected": agent,
+            "agent": inspector.describe(fork.root.players[agent], {}),
+            "methods": catalogue.method_choices(game=game),
+            "game_fields": game_form.fields(game, Parameter),
+            "last": self.whole_run.cycle,
             "layouts": self.layouts,
-            "suggested": max(self.origin["furthest"], fork.first + SHOWN_AT_FIRST),
+            "suggested": max(self.whole_run.cycle, fork.first + MOST_SHOWN),
         }
 
     def frame(self) -> dict[str, Any]:
@@ -157,12 +197,13 @@ def _moves(model: CycleModel) -> np.ndarray:
 
 def _outcome(fork: Fork) -> dict[str, Any]:
     futures, cycles = fork.futures, fork.cycle - fork.first
+    *_, actual, changed = fork.rows.sum(axis=0) / max(1, cycles)
     is_affected = futures.first > 0
     return {
         "parted_at": int(futures.first[is_affected].min()) if is_affected.any() else None,
         "affected": int(is_affected.sum()),
         "reach": finite(np.fmax.reduce(futures.distances[is_affected], initial=np.nan)),
-        "gain": finite(futures.gains.mean() / max(1, cycles)),
+        "rewards": [finite(actual), finite(changed)],
     }
 
 

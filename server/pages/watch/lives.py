@@ -22,6 +22,8 @@ from ...jobs import Status, Steps
 from ...messages import Request, packed
 from ...runs.life import Stretch
 from ...runs.replay import confirming, finding_in_past
+from ...runs.run import Run
+from ...runs.whole_run import at_furthest
 from ..common.playing import PlayingPage
 
 STATES_OFFERED = 300  # the most visited
@@ -88,7 +90,7 @@ class Lives(PlayingPage):
         """With no value, draw the selected agent's life anew. With one, zoom or pick a state."""
         try:
             if request.value is None or not self.life:
-                self.life = yield from _life_of(self.model, self.selected, self.run.changes)
+                self.life = yield from _life_of(self.run, self.selected)
             else:
                 yield from _zoom(self.life, Wanted.of(request.value))
             self.no_life = None
@@ -98,15 +100,17 @@ class Lives(PlayingPage):
 
     def scene(self) -> dict[str, Any]:
         life = self.life and _described(self.life)
-        return {**super().scene(), "life": life, "no_life": self.no_life}
+        asked = self.session.page("whatif").question
+        return {**super().scene(), "life": life, "no_life": self.no_life, "asked": asked}
 
     def frame(self) -> dict[str, Any]:
         is_changed = bool(self.life and self.life.changes != self.run.changes)
         return {**super().frame(), "life_is_changed": is_changed}
 
 
-def _life_of(model: CycleModel, agent: int, changes: list[Change]) -> Generator[Status, None, Life]:
-    """Play the model's past again as a long job, and return this agent's life."""
+def _life_of(run: Run, agent: int) -> Generator[Status, None, Life]:
+    """Play the run again up to its furthest cycle, as a long job, and return this agent's life."""
+    model = (yield from at_furthest(run)) if run.cycle < run.furthest else run.model
     last = check_cycle(model, model.cycle, 1)
     first, world = timeline_of(model).first + 1, outline_of(model)
     states = int(world.agent_values("states")[agent])
@@ -122,7 +126,7 @@ def _life_of(model: CycleModel, agent: int, changes: list[Change]) -> Generator[
     whole, visits, ended = yield from finding_in_past(model, first - 1, lived)
     order = np.argsort(-visits, kind="stable")[: min(STATES_OFFERED, np.count_nonzero(visits))]
     policy = policy_of(ended.players[agent], visits)
-    life = Life(ended, changes, whole, {int(s): int(visits[s]) for s in order}, policy)
+    life = Life(ended, run.changes, whole, {int(s): int(visits[s]) for s in order}, policy)
     yield from life.show(next(iter(life.visits), None), first, last)
     return life
 
@@ -142,8 +146,13 @@ def _described(life: Life) -> dict[str, Any]:
     names, has_modes = world.names_of_actions(agent), bool(life.whole.modes[1:].any())
     known = actions.names_in(world)
     colours = dict(zip(known, actions.colours(known), strict=True))
-    moves = [[name, colours[name]] for name in names]
-    modes = [["No mode", colouring.GREY], ["DR", COLORS[1]], ["NR", COLORS[0]]]
+    meanings = actions.meanings(world)
+    moves = [[name, colours[name], meanings.get(name, "")] for name in names]
+    modes = [
+        ["No mode", colouring.GREY, ""],
+        ["DR", COLORS[1], colouring.MODE_MEANINGS["DR"]],
+        ["NR", COLORS[0], colouring.MODE_MEANINGS["NR"]],
+    ]
     return {
         "agent": agent,
         "keys": {"Modes": modes, "Moves": moves} if has_modes else {"Moves": moves},

@@ -41,6 +41,24 @@ def test_buckets_hold_what_stepping_shows(monkeypatch):
     assert ask(session, "intervene", "force", "D")["frame"]["life_is_changed"]
 
 
+@pytest.mark.parametrize("present", [0, 20])
+def test_after_going_back_a_life_still_has_the_later_cycles_and_changes(present):
+    session = played(60)
+    ask(session, "intervene", "method", "always-D")
+    ask(session, "go", value=100)
+    ask(session, "go", value=present)
+    answer = ask(session, "life")
+    model, defected = DilemmaModel(rng=1, compiled=False), []
+    for cycle in range(100):
+        if cycle == 60:
+            model.intervene("method", "always-D", 0)
+        model.step()
+        defected.append(model.players[0].action.name == "D")
+    assert unpacked(answer["scene"]["life"]["whole"]["Moves"][1], "<f4").tolist() == defected
+    assert answer["scene"]["life"]["policy"]["name"] == "always-D"
+    assert (answer["frame"]["cycle"], answer["frame"]["life_is_changed"]) == (present, False)
+
+
 def test_a_past_that_does_not_repeat_is_not_shown():
     outside = iter(np.random.default_rng(0).integers(2, size=10_000).tolist())
 
@@ -83,6 +101,28 @@ def test_futures_are_two_plain_runs_and_are_rebuilt():
     assert [rebuilt[part] == frame[part] for part in ("cycle", "outcome", "stages")] == [True] * 3
 
 
+def test_a_question_is_played_past_the_run_and_can_be_varied_after_watch_has_moved_on():
+    session = played(30)
+    ask(session, "go", value=10)
+    question = {"cycle": 30, "what": "force", "value": "", "agent": 0}
+    assert ask(session, "what_if", value=question)["frame"]["cycle"] == 229
+    ask(session, "page", "dilemma")
+    assert ask(session, "set", value={"seed": 7})["scene"]["asked"] == question
+    ask(session, "page", "whatif")
+    refused = session.answer({"do": "what_if", "value": question | {"cycle": 31}})
+    assert (refused["error"]["field"], refused["scene"]["asked"]) == ("what-if", question)
+
+    question = {"cycle": 21, "what": "gamma", "value": 0.9, "agent": None}
+    outcome = ask(session, "what_if", value=question)["frame"]["outcome"]
+    for mean, gamma in zip(outcome["rewards"], (0.5, 0.9), strict=True):
+        model = DilemmaModel(rng=1)
+        model.run(20)
+        model.intervene("gamma", gamma)
+        model.run(200, every=1)
+        assert mean == pytest.approx(np.mean(model.datacollector.model_vars["reward"][-200:]))
+    assert ask(restarted(session), "look")["scene"]["asked"] == question
+
+
 @pytest.mark.parametrize("change", [{"cycle": 0}, {"cycle": 11}, {"value": "Z"}, {"agent": 99}])
 def test_a_bad_question_is_refused_beside_its_form(change):
     question = {"cycle": 5, "what": "force", "value": "D", "agent": 0} | change
@@ -97,8 +137,9 @@ def test_futures_have_the_later_changes_of_a_served_run():
     model.run(30)
     session = Session(model)
     ask(session, "go", value=20)
-    assert ask(session, "life")["scene"]["life"]["whole"]["last"] == 20
+    assert ask(session, "life")["scene"]["life"]["whole"]["last"] == 60
     ask(session, "what_if", value={"cycle": 10, "what": "force", "value": "D", "agent": 0})
+    ask(session, "go", value=60)
     actual = session.page().fork.models[0]
     assert np.array_equal(tables_of(actual), tables_of(model))
 
@@ -129,10 +170,17 @@ def test_from_a_life_to_two_futures(tab):
     tab.go(2000)
     tab.click("Life")
     assert tab.text(".lifeline .range") == "Cycles 1 to 2,000"
+    tab.click("Its favourite move")
     assert "visits" in tab.text(".life .rule")
     assert_fits_a_phone(tab)
+    tab.page.locator(".lifeline .area").first.hover()
+    scrolled = "document.querySelector('.inspector .scroll').scrollTop"
+    before = tab.page.evaluate(scrolled)
+    tab.page.mouse.wheel(0, 30)
+    tab.page.wait_for_function(f"() => {scrolled} > {before}")
     tab.page.locator(".lifeline .plots").press("+")
     assert tab.text(".lifeline .range") == "Cycles 1,001 to 2,000"
+    tab.page.locator(".lifeline .area").first.scroll_into_view_if_needed()
     pinch_apart(tab, ".lifeline .area")
     assert tab.text(".lifeline .range") == "Cycles 1,251 to 1,750"
     tab.page.locator(".lifeline .area").first.click()
@@ -145,12 +193,19 @@ def test_from_a_life_to_two_futures(tab):
     assert f"part in cycle {cycle:,}" in tab.text(".outcome")
     assert tab.text("nav [aria-current]") == "Compare"
     assert_fits_a_phone(tab)
+    tab.choose("Change", "all alpha")
+    tab.page.locator(".question input").first.fill("0.9")
+    tab.click("Compare both futures")
+    asked = f"What if every agent's learning rate had been 0.9 from cycle {cycle:,}?"
+    assert tab.text(".answer h2") == asked
     tab.click("Back to the run")
     assert tab.cycle == cycle
     tab.go(2100)
     tab.click("Life")
     assert "ends at cycle 2,000" in tab.text(".life .age")
+    assert tab.page.locator(".question input").first.input_value() == "0.9"
     for name in ("Compare", "What if", "Tournament", "What if", "Step"):
         tab.click(name)
     tab.reload()
-    assert tab.cycle == 2001
+    assert (tab.cycle, tab.text(".answer h2")) == (2001, asked)
+    assert tab.page.locator(".question input").first.input_value() == "0.9"

@@ -7,6 +7,7 @@
     <button class="to-agent" @click="jumpTo('.inspector')">Agent</button>
     <button class="to-charts" @click="jumpTo('.charts')">Charts</button>
     <button class="to-setup" @click="jumpTo('.sidebar')">Set-up</button>
+    <button class="to-question" @click="jumpTo('.sidebar')">Question</button>
     <slot></slot>
   </div>
 </template>

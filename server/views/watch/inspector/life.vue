@@ -1,9 +1,15 @@
-<!-- The inspector's Life tab: the whole run of one agent, its policy, and a What if. -->
+<!-- The inspector's Life tab: the whole run of one agent, its rule of play, and a What if. -->
 <template>
   <div class="life">
-    <details v-if="frame.cycle">
-      <summary>What if one thing had been otherwise?</summary>
-      <dl-question :scene="scene" :frame="frame"></dl-question>
+    <details v-if="hasPlayed" :open="Boolean(scene.asked)">
+      <summary>What if one thing had been different?</summary>
+      <dl-question
+        :scene="scene"
+        :agent="frame.agent"
+        :selected="frame.selected"
+        :present="frame.cycle"
+        :last="frame.furthest"
+      ></dl-question>
     </details>
     <p v-if="scene.no_life" class="reason" role="status">
       Its life could not be shown. {{ scene.no_life }}
@@ -11,22 +17,33 @@
     <template v-if="life">
       <p v-if="age" class="row hint age">
         <span class="grow">{{ age }}</span>
-        <button :disabled="!frame.cycle" @click="draw">Update</button>
+        <button :disabled="!hasPlayed" @click="draw">Update</button>
       </p>
-      <dl-lifeline :key="life.agent" :life="life" :cycle="frame.cycle"></dl-lifeline>
+      <dl-lifeline
+        :key="life.agent"
+        :life="life"
+        :cycle="frame.cycle"
+        :sees="frame.agent.sees"
+      ></dl-lifeline>
       <p v-if="life.whole.first > 1" class="muted hint">
         Earlier cycles cannot be played again: the saved run has no whole log of its changes.
       </p>
       <h3>
-        Its policy at cycle {{ app.whole(life.whole.last)
+        Its rule of play at cycle {{ app.whole(life.whole.last)
         }}{{ life.policy.name ? `: ${life.policy.name}` : '' }}
       </h3>
       <p class="reason verdict">{{ life.policy.verdict }}</p>
-      <ul class="rule hint">
-        <li v-for="line in life.policy.rule" :key="line">{{ line }}</li>
-      </ul>
+      <details v-if="life.policy.rule.length" class="detail">
+        <summary>Its favourite move in each state</summary>
+        <p class="muted hint">
+          A visit is a cycle that began in that state. “Sure” is its chance of making that move.
+        </p>
+        <ul class="rule hint">
+          <li v-for="line in life.policy.rule" :key="line">{{ line }}</li>
+        </ul>
+      </details>
     </template>
-    <p v-else-if="!frame.cycle" class="muted">
+    <p v-else-if="!hasPlayed" class="muted">
       Play some cycles, and this tab shows the agent's whole life.
     </p>
     <button v-else :disabled="Boolean(app.busy)" @click="draw">Show its life</button>
@@ -37,6 +54,9 @@ module.exports = {
   props: ['scene', 'frame'],
   inject: ['app'],
   computed: {
+    hasPlayed() {
+      return this.frame.furthest > this.frame.first;
+    },
     life() {
       const {life} = this.scene;
       return life && life.agent === this.frame.selected ? life : null;
@@ -44,12 +64,12 @@ module.exports = {
     age() {
       const {last} = this.life.whole;
       if (this.frame.life_is_changed) return 'The run has been changed since this was drawn.';
-      return this.frame.cycle > last ? `This ends at cycle ${this.app.whole(last)}.` : '';
+      return this.frame.furthest > last ? `This ends at cycle ${this.app.whole(last)}.` : '';
     },
     // The agent whose life is missing, once nothing else is under way.
     due() {
       const {app, frame} = this;
-      return !this.life && frame.cycle && !app.playing && !app.busy ? frame.selected : null;
+      return !this.life && this.hasPlayed && !app.playing && !app.busy ? frame.selected : null;
     },
   },
   watch: {

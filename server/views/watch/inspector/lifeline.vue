@@ -1,5 +1,6 @@
 <!-- An agent's modes, moves and Q-values over time. Zooming stretches what is here at once,
-     and then asks the server for finer buckets. -->
+     and then asks the server for finer buckets. The wheel zooms only with Ctrl, as in a pinch
+     on a touchpad, so that the inspector can be scrolled. -->
 <template>
   <div class="lifeline">
     <div class="row">
@@ -10,13 +11,16 @@
       <button aria-label="Zoom out of its life" :disabled="isWhole" @click="zoom(2)">−</button>
       <button :disabled="isWhole" @click="show(...bounds)">All</button>
     </div>
+    <p class="muted hint">
+      The black line is now, cycle {{ app.whole(cycle) }}. Click a chart to move it.
+    </p>
     <div
       ref="plots"
       class="plots"
       tabindex="0"
       role="group"
       aria-label="Its life. + and − zoom, the arrow keys pan, and Enter goes to the middle cycle."
-      @wheel.prevent="zoom(Math.exp($event.deltaY / 400), along($event))"
+      @wheel.ctrl.prevent="zoom(Math.exp($event.deltaY / 400), along($event))"
       @pointerdown="press"
       @pointermove="move"
       @pointerup="release"
@@ -24,13 +28,11 @@
       @pointerleave="pointed = null"
       @keydown="key"
     >
-      <figure v-for="chart in charts" :key="chart.title" class="chart" :class="chart.title">
+      <figure v-for="chart in charts" :key="chart.name" class="chart" :class="chart.name">
+        <figcaption>{{ chart.title }}</figcaption>
         <ul class="names-of-lines">
-          <li>
-            <b>{{ chart.title }}</b>
-          </li>
-          <li v-for="{name, colour} in named(chart.lines)" :key="name">
-            <i :style="{background: colour}"></i>{{ name }}
+          <li v-for="{name, colour, meaning} in named(chart.lines)" :key="name">
+            <i :style="{background: colour}"></i>{{ name }} {{ meaning }}
           </li>
         </ul>
         <dl-axes
@@ -47,19 +49,29 @@
             :d="chart.extent ? curve(line, toX, toY) : bars(line, toX, toY)"
             v-bind="{[chart.extent ? 'stroke' : 'fill']: line.colour}"
           ></path>
-          <path class="now" :d="`M${toX(cycle - 0.5)} 0v1000`"></path>
+          <path v-if="cycle < view[1]" class="later" :d="laterPart(toX)"></path>
+          <path
+            v-for="look in ['halo', 'now']"
+            :key="look"
+            :class="look"
+            :d="`M${toX(Math.max(0, cycle - 0.5))} 0v1000`"
+          ></path>
         </dl-axes>
       </figure>
     </div>
-    <label v-if="life.has_values" class="field inline">
-      <span>Q-values in</span>
-      <select :value="life.state" @change="ask(Number($event.target.value))">
-        <option v-for="[state, name, visits] in life.states" :key="state" :value="state">
-          {{ name }} ({{ app.whole(visits) }} {{ visits === 1 ? 'visit' : 'visits' }})
-        </option>
-      </select>
-    </label>
-    <p class="muted hint">Click to go to a cycle, drag to pan, and scroll or pinch to zoom.</p>
+    <template v-if="life.has_values">
+      <label class="field inline">
+        <span>In the state</span>
+        <select :value="life.state" @change="ask(Number($event.target.value))">
+          <option v-for="[state, name, visits] in life.states" :key="state" :value="state">
+            {{ name }} ({{ app.whole(visits) }} {{ visits === 1 ? 'cycle' : 'cycles' }})
+          </option>
+        </select>
+      </label>
+      <p class="muted hint">
+        It learns what each move is worth (its Q-value) in each state. {{ sees }}
+      </p>
+    </template>
     <dl-tip v-if="pointed" :at="pointed" @close="pointed = null">
       <b>Cycle {{ app.whole(cycleAt(pointed.along)) }}</b>
       <span v-for="text in reading" :key="text">{{ text }}</span>
@@ -73,9 +85,10 @@ const NARROWEST = 10; // cycles
 const REST = 250; // milliseconds without zooming, before finer buckets are asked for
 const SLIP = 5; // pixels by which a click may move
 const MOST_NAMED = 8;
+const TITLES = {Modes: 'Its mode', Moves: 'Its moves', values: 'What each move is worth to it'};
 
 module.exports = {
-  props: ['life', 'cycle'],
+  props: ['life', 'cycle', 'sees'],
   inject: ['app'],
   data() {
     const {first, last} = this.life.zoomed || this.life.whole;
@@ -133,15 +146,15 @@ module.exports = {
     clearTimeout(this.timer);
   },
   methods: {
-    shares(title) {
+    shares(chart) {
       let top = this.edges.map(() => 0);
-      const lines = this.life.keys[title].map(([name, colour], place) => {
-        const y = this.app.unpack(this.picture[title][place], Float32Array),
+      const lines = this.life.keys[chart].map(([name, colour, meaning], place) => {
+        const y = this.app.unpack(this.picture[chart][place], Float32Array),
           low = top;
         top = low.map((below, i) => below + y[i]);
-        return {name, colour, y, low};
+        return {name, colour, meaning, y, low};
       });
-      return {title, lines: lines.filter(({y}) => y.some(Boolean))};
+      return {name: chart, title: TITLES[chart], lines: lines.filter(({y}) => y.some(Boolean))};
     },
     values() {
       const lines = this.life.keys.Moves.map(([name, colour], place) => {
@@ -149,7 +162,7 @@ module.exports = {
       });
       const seen = lines.flatMap(({y}) => this.buckets.map(i => y[i])).filter(Number.isFinite);
       const extent = seen.length ? [Math.min(...seen), Math.max(...seen)] : [0, 1];
-      return {title: 'Q-values', lines, extent};
+      return {name: 'values', title: TITLES.values, lines, extent};
     },
     named: lines => (lines.length > MOST_NAMED ? [lines[0], lines[lines.length - 1]] : lines),
     bars({y, low}, toX, toY) {
@@ -157,6 +170,11 @@ module.exports = {
         `M${toX(this.edges[i])} ${toY(low[i])}H${toX(this.edges[i + 1])}` +
         `V${toY(low[i] + y[i])}H${toX(this.edges[i])}z`;
       return this.buckets.map(bar).join('');
+    },
+    // The cycles after the present are drawn paler.
+    laterPart(toX) {
+      const left = toX(Math.max(this.cycle, this.view[0]));
+      return `M${left} 0H1000v1000H${left}z`;
     },
     // It breaks where the agent's method kept no values.
     curve({y}, toX, toY) {
