@@ -10,6 +10,13 @@ export function newToken() {
   return bytes.map(byte => byte.toString(16).padStart(2, '0')).join('');
 }
 
+// A signal for `fetch`. Safari has AbortSignal.timeout only from version 16.
+export function abortAfter(milliseconds) {
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), milliseconds);
+  return stop.signal;
+}
+
 export class Connection {
   // url: the socket's, with http for ws. knock: a {url, status} that shows the server is there.
   // timing: ms in a `tick`, and the ticks allowed while `connecting`, while `silent`, and as
@@ -61,10 +68,9 @@ export class Connection {
 
   async knock() {
     const {url, status} = this.options.knock,
-      stop = new AbortController();
-    setTimeout(() => stop.abort(), KNOCK_TIMEOUT);
+      signal = abortAfter(KNOCK_TIMEOUT);
     // Without credentials, it is not given one of the page's old connections, which may be dead.
-    const how = {method: 'HEAD', cache: 'no-store', credentials: 'omit', signal: stop.signal};
+    const how = {method: 'HEAD', cache: 'no-store', credentials: 'omit', signal};
     const reply = await fetch(url, how).catch(() => null);
     if (reply?.status === status && this.timer && this.patience <= 0) this.connect();
   }

@@ -89,7 +89,8 @@ export function lineChart({line, band, rounds, range, isShare, ...others}) {
 }
 
 export function shareChart(actions, rounds) {
-  const latest = actions.map(each => `${each.name} ${percent(each.values.at(-1))}`).join(', ');
+  const last = values => values[values.length - 1];
+  const latest = actions.map(each => `${each.name} ${percent(last(each.values))}`).join(', ');
   const axes = {
     title: `In the last round: ${latest}`,
     xs: [0.5, rounds + 0.5],

@@ -1,4 +1,5 @@
 // Requests with the teacher's key. desk.py answers them.
+import {abortAfter} from '../../../shared_js/connection.js';
 import {h, recall, remember} from '../common/dom.js';
 
 const link = new URLSearchParams(location.hash.slice(1));
@@ -17,7 +18,7 @@ export async function request(path, body, method = body ? 'POST' : 'GET', second
     method,
     body: body && JSON.stringify(body),
     headers: {'X-Teacher-Key': encodeURIComponent(key || '')},
-    signal: AbortSignal.timeout(1000 * seconds),
+    signal: abortAfter(1000 * seconds),
   });
   if ([400, 403].includes(reply.status)) {
     const {error, field} = await reply.json();

@@ -159,7 +159,7 @@ export class RoomPage {
               'aria-label': `Remove ${name}`,
             }),
           )
-        : h(isHere ? 'li' : 'li.away', h('bdi', name), !isHere && h('small', ' away'));
+        : h(isHere ? 'li.name' : 'li.name.away', h('bdi', name), !isHere && h('small', ' away'));
     return [
       h(
         'h2',

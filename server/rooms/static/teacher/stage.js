@@ -91,7 +91,7 @@ function pictureOf(view) {
   return [
     legend(used.filter(each => used.length <= 8 || each.values.some(Boolean))),
     h(
-      'div.charts',
+      'div.charts.running',
       h('figure', h('figcaption', 'What was picked'), shareChart(used, rounds)),
       h(
         'figure',
