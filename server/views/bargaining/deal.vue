@@ -2,7 +2,7 @@
 <template>
   <section class="card scene deal" aria-label="Who gets what">
     <h2>{{ frame.deal.headline }}</h2>
-    <p v-if="showsRules" class="rules">
+    <p v-if="showsRules">
       <template v-if="scene.agreement">
         In each cycle, each player <b>insists</b> or <b>gives way</b>. They agree if just one
         insists, and that one gets its way.
@@ -52,7 +52,7 @@
         >
       </li>
     </ul>
-    <div v-if="frame.latest.length" class="latest">
+    <div v-if="frame.latest.length" class="last-outcomes">
       <h3>The latest cycles, with the newest last</h3>
       <dl-outcomes :scene="scene" :list="frame.latest" :most="frame.latest.length"></dl-outcomes>
     </div>

@@ -46,9 +46,9 @@ def test_the_page_leads_with_who_gets_what(tab):
     press(tab, "2")  # Player 1 gives way.
     model.players[0].force(1)
     mark, rewards = [("○", ["6", "2"]), ("B", ["4", "6"])][ran(model, 1).players[1].action]
-    assert tab.texts(".latest .tile")[-1] == mark and tab.texts(".takings b") == rewards
+    assert tab.texts(".last-outcomes .tile")[-1] == mark and tab.texts(".takings b") == rewards
     assert tab.text(".deal h2") == "You are player 1." and not tab.texts(".basis .tile")
-    for part in (".seated", ".latest"):
+    for part in (".seated", ".last-outcomes"):
         box = tab.page.locator(part).bounding_box()
         assert box["y"] >= 0 and box["y"] + box["height"] <= 720
 
@@ -64,7 +64,7 @@ def test_the_page_says_only_what_holds_for_other_payoffs(open_tab):
     tab.page.keyboard.press("Enter")
     tab.page.wait_for_function("() => document.querySelector('.cycle').innerText.length > 7")
     tab.click("Stop")
-    assert len(tab.texts(".latest .tile")) == 30
+    assert len(tab.texts(".last-outcomes .tile")) == 30
     tab.fill("Player 1's payoff, top left", "9")
     assert "no two rival agreements" in tab.text(".absent")
     assert "way" not in tab.text(".deal") and "Up and left pays 9 and 6" in tab.text(".deal")
