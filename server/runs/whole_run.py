@@ -11,7 +11,10 @@ from .run import Run
 
 
 def at_furthest(run: Run) -> Generator[Status, None, CycleModel]:
-    """Return a separate model at the run's furthest cycle, which has made its later changes too."""
+    """Return a separate model at the run's furthest cycle, which has made its later changes too.
+
+    Unlike `Run.at_its_end`, it has no rows, and never changes with the run. It is for replays.
+    """
     replay = Replay(run.model, run.cycle)
     yield from going_to(replay, run.cycle)
     yield from confirming(replay)

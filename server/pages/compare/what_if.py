@@ -126,7 +126,7 @@ class WhatIfPage(stage.Coloured):
             return
         shown = check_cycles(recipe.get("shown"))
         if recipe | {"shown": None} != self.recipe() | {"shown": None}:
-            watch = type(self.session)(self.session.page("dilemma").model).page("dilemma")
+            watch = type(self.session)(self.session.served).page("dilemma")
             yield from watch.rebuild({k: recipe[k] for k in recipe.keys() - {"question", "shown"}})
             yield from self.ask(watch, recipe.get("question"))
         yield from self._go(shown)

@@ -178,8 +178,8 @@ def test_a_chart_says_what_it_averages_and_reads_out_its_points(tab):
     tab.go(3000)
     shares = ran(DilemmaModel(rng=1), 3000, every=1).datacollector.model_vars["nr_share"]
     chart = ".chart[aria-label='In NR']"
-    assert tab.text(f"{chart} .meaning") == "mean of 4 agents, last 24 cycles"
-    assert tab.text(f"{chart} figcaption b") == f"{np.mean(shares[-24:]):.0%}"
+    assert tab.text(f"{chart} .meaning") == "share who count neighbours' rewards"
+    assert tab.text(f"{chart} figcaption b") == f"{shares[-1]:.0%}"
     assert {"0%", "50%", "100%", "cycle", "1,000", "3,000"} <= {*tab.texts(f"{chart} .ticks span")}
     area, line = (tab.page.locator(f"{chart} {part}").bounding_box() for part in (".area", ".line"))
     assert line["width"] == pytest.approx(area["width"], rel=0.1)

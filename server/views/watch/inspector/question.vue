@@ -62,8 +62,9 @@ module.exports = {
   },
   methods: {
     ask() {
-      const {what, who: agent} = this.chosen;
-      this.app.send('what_if', {value: {cycle: this.cycle, what, value: this.answer, agent}});
+      const {what, who: agent, title} = this.chosen,
+        value = {cycle: this.cycle, what, value: this.answer, agent};
+      this.app.send('what_if', {value, label: title});
     },
   },
 };
