@@ -44,8 +44,10 @@ def test_every_page_fits_every_screen(tab):
 
 @pytest.mark.parametrize("lesson", ["Lesson 5", "Lesson 6"])
 def test_a_lesson_a_seat_a_menu_and_a_dialog_fit_every_screen(tab, lesson):
-    for name in ("Lessons", lesson, "Step", "Take this seat"):
+    for name in ("Lessons", lesson, "Step"):
         tab.click(name)
+    tab.page.get_by_label("Show all controls").check()
+    tab.click("Take this seat")
     assert_fits(tab)
     for name in ("Against the learners", "Keep and share"):
         tab.click(name)
