@@ -208,7 +208,8 @@ def _recipe(page):
     work = {
         "dilemma": [("set", "", SOCIETIES[0]), ("intervene", "force", 1), ("step", "", 3)],
         "bargaining": [("step", "", 3), ("seat", "present", None)],
-        "compare": [("step", "", 2), ("entry", "repetitions", 2)],
+        "compare": [("step", "", 2)],
+        "tournament": [("entry", "repetitions", 2)],
         "games": [("pick", "chicken", None), ("add_action", "", {"side": 0})],
         "lessons": [("lesson", "", 0)],
         "whatif": [("step", "", 4), ("what_if", "", QUESTION)],
@@ -223,7 +224,8 @@ def _recipe(page):
 
 @case
 def recipes(luck, _):
-    page = luck.choice(["dilemma", "bargaining", "compare", "games", "lessons", "whatif"])
+    pages = ["dilemma", "bargaining", "compare", "tournament", "games", "lessons", "whatif"]
+    page = luck.choice(pages)
     parts, session = dict(_recipe(page)), Session()
     name = luck.choice(list(parts))
     parts[name] = odd_data(luck, parts[name])

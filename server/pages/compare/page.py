@@ -1,6 +1,8 @@
 """The Compare page: two settings from one seed."""
 
+import json
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import Annotated, Any, Literal
 
@@ -15,7 +17,7 @@ from ....model.measures.built_in import Modes
 from ....model.measures.columns import method_shares
 from ....model.plots import colouring
 from ....model.settings import observing_alike
-from ... import catalogue, words
+from ....model.settings.mixes import method_of, mix_of, own_by_name
 from ...columns import Column
 from ...forms import game_form, setup
 from ...forms.edits import changed
@@ -25,7 +27,8 @@ from ...runs import compiling
 from ...runs.run import Run
 from ..common import downloads, stage
 from ..common.charts import USUAL, Charted, chart_data, usual_charts
-from .repeats import Repeats, repeated
+from .differences import common_sight, differences
+from .repeats import Repeats, gap, repeated
 from .tabs import tabs_scene
 
 SIDES = ("A", "B")
@@ -60,25 +63,44 @@ class ComparePage(stage.Coloured, Charted):
     def recipe(self) -> dict[str, Any]:
         return {
             "sides": self._sides,
-            "cycle": self.runs["A"].cycle if self._sides else 0,
+            "cycle": self.runs["A"].cycle if self.runs else 0,
             "colour": self.colour,
-            "charted": self.charted,
+            "charted": list(self.charted),
             "charts": self.charts,
-            "repeated_cycles": self.repeats and self._sides and self.repeats.sizes["cycles"],
+            "repeated_cycles": self._repeated_cycles(),
         }
+
+    def _repeated_cycles(self) -> int | None:
+        return self.repeats.sizes["cycles"] if self.repeats else None
 
     def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
         wanted = CompareRecipe.of(recipe)
         self.restore_charts(wanted.charted)
-        if wanted.sides:
-            settings = [DilemmaSettings.of(side).seeded() for side in wanted.sides]
-            self._start(dict(zip(SIDES, settings, strict=True)))
-        self.enter()
+        if not wanted.sides:
+            self.do_copy(Request(do="copy"))
+        elif wanted.sides != self._sides:
+            self._start(dict(zip(SIDES, map(self._settings_in, wanted.sides), strict=True)))
         self.colour = look_up("colouring", wanted.colour, colouring.COLOURINGS)
         yield from self.do_go(Request(do="go", value=wanted.cycle))
-        if wanted.repeated_cycles:
+        if not wanted.repeated_cycles:
+            self.repeats = None
+        elif wanted.repeated_cycles != self._repeated_cycles():
             yield from self._repeat(wanted.repeated_cycles)
-            self.charts = wanted.charts
+        self.charts = wanted.charts if self.repeats else "run"
+
+    def _settings_in(self, data: dict[str, Any]) -> DilemmaSettings:
+        """Read one side of a recipe, in which a user's own code has only its name.
+
+        The code comes from the settings that this tab has, or from the served model.
+        """
+        found: dict[str, Any] = {}
+        for known in (self.session.page("dilemma").given, *self._settings().values()):
+            same = (name for name, value in _as_data(known).items() if data.get(name) == value)
+            found |= {name: getattr(known, name) for name in same}
+        if "method" in data.keys() - found.keys():
+            own = own_by_name(self.session.own_code)
+            found["method"] = mix_of(data["method"], partial(method_of, own=own))
+        return DilemmaSettings.of(data | found).seeded()
 
     def do_part(self, request: Request) -> None:
         """Turn the charts to this run or to the repeats."""
@@ -105,9 +127,10 @@ class ComparePage(stage.Coloured, Charted):
         if was_usual or (self.colour == "mode" and not self._has_modes()):
             self.colour = self._usual_colouring()
         self.layouts = {side: stage.drawing(model) for side, model in models.items()}
-        own_code = not all(map(catalogue.text_can_carry, alike))
-        self._sides = None if own_code else [settings[s].to_data(changed_only=True) for s in SIDES]
-        self.repeats, self.charts = None, "run"
+        sides = [_as_data(settings[side]) for side in SIDES]
+        if sides != self._sides:  # The repeats depend on the settings, and not on the cycle.
+            self._sides, self.repeats = sides, None
+        self.charts = "run"
         self.session.new_scene()
 
     def _worlds(self) -> list[DilemmaOutline]:
@@ -143,9 +166,6 @@ class ComparePage(stage.Coloured, Charted):
         sides = [
             {
                 "name": side,
-                "game": game_form.words(dilemma_of(run.model).game)["title"],
-                "methods": words.of_mix(run.model.settings.method),
-                "rules": self._own_rules(side),
                 "setup": setup.form(dilemma_of(run.model)),
                 "layout": self.layouts[side],
             }
@@ -155,22 +175,22 @@ class ComparePage(stage.Coloured, Charted):
         return {
             "sides": sides,
             "seed": seed,
+            "differences": [each._asdict() for each in differences(self._worlds())],
+            "games_differ": len({world.game for world in self._worlds()}) > 1,
+            "fewest_repeated": FEWEST_REPEATED,
+            "common_sight": common_sight(self._worlds()),
             "training": max(game_form.training(world.game) for world in self._worlds()),
             "repeats": self.repeats and self._charted_repeats(self.repeats),
             **tabs_scene(self.session),
             **self.chart_scene(),
         }
 
-    def _own_rules(self, side: str) -> list[str]:
-        """Return in words the side's social rules that the other side lacks."""
-        rules = {name: settings.rules().values() for name, settings in self._settings().items()}
-        own = (rule for rule in rules[side] if not all(rule in each for each in rules.values()))
-        return [*map(words.of_part, own)]
-
     def _charted_repeats(self, repeats: Repeats) -> dict[str, Any]:
         names = self.shown_charts()
         sides = [{n: side[n] for n in names if n in side} for side in map(_alike, repeats.sides)]
-        return {**repeats.sizes, "sides": sides}
+        first, second = map(_alike, repeats.finals)
+        gaps = {n: gap(first[n], second[n]) for n in names if n in first and n in second}
+        return {**repeats.sizes, "sides": sides, "gaps": gaps}
 
     def frame(self) -> dict[str, Any]:
         shown = {*self.shown_charts(), *ALIKE.values()}
@@ -228,9 +248,9 @@ class ComparePage(stage.Coloured, Charted):
         return self._repeat(max(self.runs["A"].cycle, FEWEST_REPEATED))
 
     def _repeat(self, cycles: int) -> Iterator[Status]:
-        runs = self.runs
-        found = yield from repeated({side: run.model for side, run in runs.items()}, cycles)
-        if self.runs is runs:  # unless the settings have changed meanwhile
+        sides = self._sides
+        found = yield from repeated({side: run.model for side, run in self.runs.items()}, cycles)
+        if self._sides == sides:  # unless the settings have changed meanwhile
             self.repeats, self.charts = found, "repeats"
             self.session.new_scene()
 
@@ -246,6 +266,11 @@ class ComparePage(stage.Coloured, Charted):
         else:
             raise InputError(f"There is no {quoted(request.name)} to download.")
         return None
+
+
+def _as_data(settings: DilemmaSettings) -> dict[str, Any]:
+    """Return the changed settings as they would come back from the browser's JSON."""
+    return json.loads(json.dumps(settings.to_data(changed_only=True)))
 
 
 def _contrast(settings: DilemmaSettings) -> DilemmaSettings:

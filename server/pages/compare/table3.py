@@ -6,8 +6,8 @@ from typing import Any
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
 from ....experiments.reproductions import self_evaluation
-from ....model.games.built_in import PAPER_GAMES
 from ....model.settings import Seed
+from ... import catalogue
 from ...forms.game_form import title_of
 from ...jobs import Status
 from ...messages import Request
@@ -54,8 +54,11 @@ class Table3Page(Page):
             "trials": TRIALS,
             "seed": seed,
             "command": f"dilemmas reproduce self-evaluation --trials {TRIALS} --seed {seed}",
-            "rows": table.to_dict("records"),
-            "games": [[name, title_of(name)] for name in PAPER_GAMES],
+            "games": [
+                {"title": title_of(game), "rows": [*map(_row, rows.to_dict("records"))]}
+                for game, rows in table.groupby("game", sort=False)
+            ],
+            "methods": {name: catalogue.summary_of(name) for name in table["method"]},
         }
         self.session.new_scene()
 
@@ -63,3 +66,17 @@ class Table3Page(Page):
         if not self.file:
             raise InputError("Recompute the table first.")
         downloads.send(self.session, self.file)
+
+
+def _row(found: dict[Any, Any]) -> dict[str, Any]:
+    return {"method": found["method"], "cells": [_cell(found, n) for n in ("nash", "pareto")]}
+
+
+def _cell(found: dict[Any, Any], name: str) -> dict[str, Any]:
+    """Return our mean, the margin of its 95% interval, and the published mean."""
+    mean = found[name]
+    return {
+        "ours": mean,
+        "margin": max(found[f"{name}_high"] - mean, mean - found[f"{name}_low"]),
+        "published": found[f"{name}_published"],
+    }

@@ -1,7 +1,7 @@
 """The page of a round robin: its form, its long job and its results."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from pydantic import Field
 
@@ -9,11 +9,12 @@ from ....agents.common.errors import InputError, look_up
 from ....agents.common.spec import Spec, Whole, number_text
 from ....experiments import Standings, Tournament
 from ....experiments.tournaments.plan import entrant_of
-from ....model import Game
-from ....model.interface import dilemma_of
+from ....model import DilemmaSettings, Game
+from ....model.interface import DilemmaOutline, dilemma_of, outline_for
 from ....model.settings.mixes import methods_in, own_by_name
-from ... import catalogue
-from ...forms import game_form
+from ....model.spaces.roles import ROLES
+from ... import catalogue, words
+from ...forms import game_form, payoffs
 from ...forms.fields import without_emptied
 from ...jobs import Status
 from ...messages import Request, finite, packed
@@ -21,6 +22,7 @@ from ...runs import exports, scripts
 from ...runs.trials import trials_of
 from ..common import downloads
 from ..common.base import Page
+from .entrants import grouped
 from .tabs import tabs_scene
 
 MAX_METHODS, MAX_LENGTHS = 24, 4  # which a page can show
@@ -91,15 +93,16 @@ class TournamentPage(Page):
     def _form(self) -> dict[str, Any]:
         plan, is_listed = self.planned, game_form.is_listed(self.planned.game)
         known = catalogue.methods(code=self.session.own_code)
-        able = [name for name, method in known.items() if catalogue.can_play(method, plan.game)]
+        able = {name: each for name, each in known.items() if catalogue.can_play(each, plan.game)}
         is_plain = is_listed and not plan.game.parameters
         games = game_form.choices()
         if not is_plain:
-            games.append(["", str(plan.game)[:60]])
+            games.append(["", _title_of(plan.game)])
         return {
             "game": plan.game.name if is_plain else "",
             "games": games,
-            "offered": list(dict.fromkeys([*able, *plan.entrants])),
+            "payoffs": payoffs.describe(_world_of(plan)),
+            "offered": grouped(able | plan.entrants),
             "entrants": list(plan.entrants),
             "lengths": ", ".join(map(str, plan.cycles)),
             **{name: number_text(getattr(plan, name)) for name in ("repetitions", "noise", "seed")},
@@ -140,18 +143,25 @@ class TournamentPage(Page):
         self.place = place
 
     def do_pair(self, request: Request) -> None:
-        """Open a pair's first match on the Watch page, with the row's method selected."""
-        if not (self.played and isinstance(request.value, list) and len(request.value) == 2):
+        """Open a pair's first match on the Watch page, with the first-named method selected.
+
+        In a game with two roles the pair has two matches. The name says which role that method has.
+        """
+        played = self.played
+        if not (played and isinstance(request.value, list) and len(request.value) == 2):
             raise InputError("Play a tournament, and then choose a pair.")
         own, other = map(str, request.value)
+        role = look_up("role", request.name or ROLES[0], ROLES)
+        seats = (own, other) if role == ROLES[0] else (other, own)
+        settings = dilemma_of(played.match(*seats)).given
         watch = self.session.page("dilemma")
-        settings = dilemma_of(self.played.match(own, other)).given
         watch.restart(settings)
-        watch.selected = settings.method.index(self.played.entrants.get(own, settings.method[0]))
+        watch.selected = settings.method.index(played.entrants.get(own, settings.method[0]))
         self.session.page_name = "dilemma"
+        who = f"{own}, as the {role} player," if played.has_roles and own != other else own
         self.session.say(
-            f"{own} against {other}: the first of their {self.played.repetitions:,} repetitions. "
-            f"The match ended at cycle {self.played.cycles[self.place]:,}."
+            f"This is the first of the {played.repetitions:,} matches of {who} against {other}. "
+            f"Press Play: it lasted {played.cycles[self.place]:,} cycles."
         )
 
     def do_download(self, request: Request) -> None:
@@ -167,7 +177,7 @@ class TournamentPage(Page):
         return {
             **tabs_scene(self.session),
             "form": self._form(),
-            "words": self.played and self.played.describe(),
+            "words": self.played and _in_words(self.played),
             "stale": bool(self.played) and self.played != self.planned,
             "by": self._standings,
         }
@@ -182,17 +192,43 @@ class TournamentPage(Page):
 
     def rebuild(self, recipe: dict[str, Any]) -> Iterator[Status]:
         wanted = TournamentRecipe.of(recipe)
-        self.planned, self._plans["form"] = self._tournament_of(wanted.form or {}), wanted.form
+        if wanted.form != self._plans["form"]:
+            self.planned, self._plans["form"] = self._tournament_of(wanted.form or {}), wanted.form
         if not wanted.played:
             self.played, self._plans["played"], self._standings, self._tables = None, None, [], {}
-        elif (played := self._tournament_of(wanted.played)) != self.played:
-            yield from self._play_tournament(played)
+        elif wanted.played != self._plans["played"]:
+            yield from self._play_tournament(self._tournament_of(wanted.played))
         self.place = wanted.place if wanted.place < len(self._standings) else 0
 
 
 def _check_count(values: Any, most: int, what: str) -> None:
     if len(values) > most:
         raise InputError(f"The app takes up to {most} {what}. For more, use `dilemmas tournament`.")
+
+
+def _world_of(plan: Tournament) -> DilemmaOutline:
+    """Return the outline of a match between two who act at random, as any game allows."""
+    settings = DilemmaSettings.of({**plan.shared, "method": "RD"})
+    return cast(DilemmaOutline, outline_for(settings, plan.seed))
+
+
+def _title_of(game: Game) -> str:
+    """Return a game's title, with the parameters that are not its usual ones."""
+    fields = (each for each in game_form.fields(game) if each["name"] in game.parameters)
+    values = ", ".join(f"{words.uncapitalised(each['title'])} {each['value']}" for each in fields)
+    title = game_form.words(game)["title"]
+    return f"{title} ({values})" if values else title
+
+
+def _in_words(played: Tournament) -> str:
+    """Return what was played, apart from the lengths of the matches."""
+    noise = f" Chance of a slip: {played.noise:g}." if played.noise else ""
+    roles = " Each method plays both roles." if played.has_roles else ""
+    itself = " Matches with itself count too." if played.count_self_play else ""
+    return (
+        f"{_title_of(played.game)}, with {len(played.entrants)} methods. Matches of each pair: "
+        f"{played.repetitions:,}, from seed {played.seed}.{noise}{roles}{itself}"
+    )
 
 
 def _as_data(tournament: Tournament) -> dict[str, Any]:
@@ -215,9 +251,22 @@ def _shown(standings: Standings, cycles: int) -> dict[str, Any]:
     return {
         "cycles": cycles,
         "names": names,
+        "summaries": [catalogue.summary_of(standings.tournament.entrants[n]) for n in names],
         "ranks": ranking["rank"].tolist(),
         "scores": [[*map(finite, score)] for score in ranking[_SCORE].to_numpy()],
         "pairs": [[scores[own, other] for other in names] for own in names],
+        "by_role": _by_role(standings, cycles, names) if standings.tournament.has_roles else None,
         "generations": packed(shares.index),
         "shares": [packed(shares[name]) for name in names],
     }
+
+
+def _by_role(standings: Standings, cycles: int, names: list[str]) -> list[list[dict[str, float]]]:
+    """Return each method's mean score against each other, in either role."""
+    matches = standings.matches[standings.matches["cycles"] == cycles]
+    means = matches.groupby(["first", "second"])[["first_score", "second_score"]].mean()
+    first, second = means["first_score"].to_dict(), means["second_score"].to_dict()
+    return [
+        [dict(zip(ROLES, (first[own, other], second[other, own]), strict=True)) for other in names]
+        for own in names
+    ]

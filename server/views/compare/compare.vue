@@ -1,62 +1,31 @@
+<!-- Two settings: what differs, the answer, and then either one run of each or the repeats. -->
 <template>
   <main class="stack">
     <div class="row wrap">
       <dl-comparing></dl-comparing>
       <span class="grow"></span>
-      <button @click="app.send('same')">Make B the same as A</button>
-      <dl-colouring :picture="colouring"></dl-colouring>
-      <button @click="app.send('copy')">Start from the Watch page's settings</button>
+      <dl-colouring v-if="!repeats" :picture="colouring"></dl-colouring>
       <dl-share :offered="downloads" :code="app.code" @close="app.code = null"></dl-share>
     </div>
-    <div class="columns even">
-      <aside
-        v-for="(side, i) in scene.sides"
-        :key="side.name"
-        class="sidebar card"
-        :class="'side' + side.name"
-        :aria-label="'Setting ' + side.name"
-      >
-        <h2>
-          {{ side.name }} <span class="muted">{{ i ? 'dashed' : 'solid' }} line</span>
-        </h2>
-        <div class="scroll">
-          <p class="muted hint">A change restarts both, from one seed.</p>
-          <dl-setup :setup="side.setup" :side="side.name"></dl-setup>
-        </div>
-      </aside>
-      <div class="centre">
-        <dl-transport :frame="frame" :suggested="scene.training"
-          ><button class="main" @click="app.send('repeat')">Repeat 100 times</button></dl-transport
-        >
-        <section class="card grow scene">
-          <dl-stages :stages="stages"></dl-stages>
-        </section>
-        <section class="card">
-          <dl-tabs
-            v-if="scene.repeats"
-            class="views"
-            :value="views[frame.charts]"
-            :names="Object.values(views)"
-            @input="showCharts($event)"
-          ></dl-tabs>
-          <p class="hint heading">
-            <template v-if="repeats"
-              ><b
-                >Mean of {{ repeats.trials }} runs of {{ app.whole(repeats.cycles) }} cycles, from
-                seed {{ scene.seed }}.</b
-              >
-              8 runs in 10 lie within the band. Below: the mean of the last
-              {{ app.whole(repeats.window) }} cycles, with its 95% interval.</template
-            >
-            <template v-else
-              ><b>One run of each, from seed {{ scene.seed }}.</b> Luck matters: repeat them before
-              you conclude.</template
-            >
-          </p>
-          <div class="charts">
+    <div class="comparison">
+      <dl-differences :scene="scene"></dl-differences>
+      <div class="evidence">
+        <dl-finding :scene="scene" :cycle="frame.cycle"></dl-finding>
+        <dl-tabs
+          v-if="scene.repeats"
+          :value="views[frame.charts]"
+          :names="Object.values(views)"
+          @input="showCharts($event)"
+        ></dl-tabs>
+        <template v-if="!repeats">
+          <dl-transport :frame="frame" :suggested="scene.training"></dl-transport>
+          <section class="card scene">
+            <dl-stages :stages="stages"></dl-stages>
+          </section>
+        </template>
+        <section class="card charts measures" :class="{repeated: repeats}">
+          <div v-for="(column, place) in scene.charted" :key="place">
             <dl-chart
-              v-for="(column, place) in scene.charted"
-              :key="place"
               :title="column.title"
               :measure="column.name"
               :place="place"
@@ -65,14 +34,19 @@
               :share="column.is_share"
               :guides="column.guides"
             ></dl-chart>
-          </div>
-          <div v-if="repeats" class="ends">
-            <p v-for="(column, place) in scene.charted" :key="place" class="hint">
-              <span v-for="(side, i) in scene.sides" :key="i" :class="'ink' + side.name"
-                >{{ side.name }}: {{ ending(i, column) }}</span
+            <p v-if="repeats" class="endings">
+              <span
+                v-for="({mean, interval}, side) in endings(column)"
+                :key="side"
+                :class="'ink' + side"
+                ><b>{{ side }}: {{ mean }}</b> {{ interval }}</span
               >
             </p>
           </div>
+          <p v-if="repeats" class="muted hint">
+            A line is the mean of all runs, and 8 runs in 10 lie within its band. The numbers are
+            the means at the end, with their 95% intervals.
+          </p>
         </section>
       </div>
     </div>
@@ -83,12 +57,12 @@ module.exports = {
   props: ['scene', 'frame'],
   inject: ['app'],
   data: () => ({
-    views: {run: 'This run', repeats: 'The repeats'},
+    views: {repeats: 'The repeats', run: 'One run of each'},
   }),
   computed: {
     stages() {
       return this.scene.sides.map((side, i) => ({
-        title: `${side.name}: ${this.caption(side)}`,
+        title: this.caption(i),
         ink: `ink${side.name}`,
         layout: side.layout,
         picture: this.frame.sides[i].stage,
@@ -118,13 +92,16 @@ module.exports = {
   methods: {
     showCharts(title) {
       const value = Object.keys(this.views).find(key => this.views[key] === title);
+      this.app.playing = false; // or the next cycle would bring the run back
       this.app.send('part', {name: 'charts', value});
     },
-    caption({game, methods, setup, rules}) {
-      const [a, b] = this.scene.sides;
-      return [a.game !== b.game && game, methods, setup.space.kind, ...rules]
-        .filter(Boolean)
-        .join(', ');
+    caption(i) {
+      const {name} = this.scene.sides[i],
+        [first] = this.scene.differences;
+      if (!first) return name;
+      const value = first.values[i],
+        isNumber = !Number.isNaN(Number(value));
+      return isNumber ? `${name}: ${first.label} ${value}` : `${name}: ${value}`;
     },
     lines(name) {
       return this.scene.sides.map((side, i) => ({
@@ -139,10 +116,17 @@ module.exports = {
         ['x', 'y', 'low', 'high'].map(part => [part, this.app.unpack(packed[part])]),
       );
     },
-    ending(side, column) {
-      const [mean, low, high] = (this.repeats.sides[side][column.name] || {end: [null]}).end,
-        show = column.is_share ? this.app.percent : this.app.number;
-      return mean === null ? 'does not apply' : `${show(mean)} (${show(low)} to ${show(high)})`;
+    endings(column) {
+      const [A, B] = this.repeats.sides.map(side => this.ending(side[column.name], column));
+      return {A, B};
+    },
+    ending(series, {is_share}) {
+      const values = series ? series.end.filter(value => value !== null) : [];
+      if (!values.length) return {mean: 'does not apply'};
+      const possible = value => (is_share ? Math.min(1, Math.max(0, value)) : value),
+        [mean, low, high] = this.app.apart(values.map(possible), is_share);
+      if (!low) return {mean};
+      return {mean, interval: low === high ? 'in every run' : `(${low} to ${high})`};
     },
   },
 };

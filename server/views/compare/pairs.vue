@@ -1,8 +1,11 @@
-<!-- A tournament's matrix as a heat map. Each of `pairs` is [score, low, high]. -->
+<!-- A tournament's matrix as a heat map. Each of `pairs` is [score, low, high].
+     In a game with two roles, `byRole` has the two scores of which that is the mean. -->
 <template>
   <section class="card pairs">
-    <h2>The row's score against the column</h2>
-    <p class="muted hint">Darker is more. Click a score to watch that pair.</p>
+    <h2>Who earned what against whom</h2>
+    <p class="muted hint">
+      Each row is one method's reward a cycle. Darker is more. Press a number to watch that pair.
+    </p>
     <div class="sideways">
       <table>
         <tr>
@@ -20,7 +23,7 @@
               :style="shade(pairs[i][j][0])"
               :title="words(i, j)"
               :aria-label="words(i, j)"
-              @click="app.send('pair', {value: [name, other]})"
+              @click="open(i, j)"
             >
               {{ brief(pairs[i][j][0]) }}
             </button>
@@ -28,31 +31,60 @@
         </tr>
       </table>
     </div>
+    <dialog ref="roles">
+      <div v-if="chosen" class="form">
+        <h2>{{ chosen.names.join(' against ') }}</h2>
+        <p>This game has two roles, so the score is the mean of two matches.</p>
+        <button
+          v-for="(score, role) in chosen.scores"
+          :key="role"
+          @click="watch(chosen.names, role)"
+        >
+          Watch {{ chosen.names[0] }} as the {{ role }} player, where it averaged {{ brief(score) }}
+        </button>
+        <button @click="$refs.roles.close()">Close</button>
+      </div>
+    </dialog>
   </section>
 </template>
 <script>
 module.exports = {
-  props: ['names', 'pairs'],
+  props: ['names', 'pairs', 'byRole'],
   inject: ['app'],
+  data: () => ({chosen: null}),
   computed: {
     extent() {
       const scores = this.pairs.flat().map(([score]) => score);
       return [Math.min(...scores), Math.max(...scores)];
     },
+    // Enough to tell a few hundred levels apart, between the lowest score and the highest.
+    decimals() {
+      const [low, high] = this.extent,
+        range = high - low > 1e-9 * Math.abs(high) ? high - low : Math.abs(high) || 1;
+      return Math.min(8, Math.max(0, 2 - Math.floor(Math.log10(range))));
+    },
   },
   methods: {
+    open(i, j) {
+      const names = [this.names[i], this.names[j]];
+      if (!this.byRole || i === j) return this.watch(names, '');
+      this.chosen = {names, scores: this.byRole[i][j]};
+      this.$nextTick(() => this.$refs.roles.showModal());
+    },
+    watch(names, role) {
+      this.app.send('pair', {name: role, value: names});
+    },
     letter: place => String.fromCharCode(97 + place),
-    // Without digits that are tiny beside the largest score.
     brief(score) {
-      const largest = Math.max(...this.extent.map(Math.abs));
-      return this.app.number(largest >= 0.5 ? Number(score.toFixed(2)) : score);
+      const rounded = Number(score.toFixed(this.decimals)) || 0; // never −0
+      return rounded.toFixed(this.decimals).replace('-', '−');
     },
     shade(score) {
       const [low, high] = this.extent;
       return {background: `rgba(0, 158, 115, ${(0.85 * (score - low)) / (high - low || 1)})`};
     },
     words(i, j) {
-      const [score, low, high] = this.pairs[i][j].map(this.app.number),
+      const [score, low, high] = this.app.apart(this.pairs[i][j].filter(each => each !== null)),
         interval = low === high ? '' : ` (${low} to ${high})`;
       return `${this.names[i]} against ${this.names[j]}: ${score}${interval}`;
     },

@@ -1,54 +1,70 @@
+<!-- The paper's main table, recomputed: one small table for each game. -->
 <template>
-  <main class="stack">
+  <main class="stack recomputed">
     <div class="row wrap"><dl-comparing></dl-comparing></div>
-    <section class="card table3">
-      <h2>The paper's Table 3</h2>
-      <p>
-        How often four learners end in a stable outcome (a strict Nash equilibrium), and how often
-        in one that cannot be improved for all (Pareto-optimal), in cycles 2996 to 3000. Moriyama
-        and Numao ran 25 trials, so their figures can be 10 points or more from the true mean.
-      </p>
-      <div class="row wrap">
-        <button class="main" @click="app.send('table')">
-          {{ table ? 'Recompute with other seeds' : 'Recompute it' }}
-        </button>
-        <button v-if="table" @click="app.send('download', {name: 'table'})">
-          Download the table (CSV)
-        </button>
+    <section class="card finding">
+      <div class="grow" aria-live="polite">
+        <template v-if="table">
+          <h2>Half of our figures are within {{ typicalGap }} points of the paper's.</h2>
+          <p>
+            The widest gap is {{ inPercent(widest.gap) }} points, for {{ widest.method }} in
+            {{ widest.title }}. The paper's figures come from only 25 runs, so luck can put them 10
+            points or more from the true mean.
+          </p>
+        </template>
+        <template v-else>
+          <h2>Do we get the paper's results?</h2>
+          <p>
+            The paper is Moriyama and Numao's, from which this app's main methods come. Its Table 3
+            says how four learners end up, for six methods in four games.
+          </p>
+        </template>
       </div>
-      <template v-if="table">
-        <table>
+      <button :class="{main: !table}" @click="app.send('table')">
+        {{ table ? 'Recompute with other seeds' : 'Recompute it' }}
+      </button>
+    </section>
+    <section v-if="table" class="card form">
+      <p class="hint">
+        Per cent of the last cycles in which four agents' moves were <b>stable</b> (each would lose
+        by changing alone: a strict Nash equilibrium) or <b>efficient</b> (nobody can gain unless
+        another loses: Pareto-optimal).
+      </p>
+      <div class="by-game">
+        <table v-for="{title, rows} in table.games" :key="title">
+          <caption>
+            {{
+              title
+            }}
+          </caption>
           <tr>
             <th></th>
-            <th v-for="[name, title] in table.games" :key="name" colspan="2">{{ title }}</th>
+            <th>Stable</th>
+            <th>Efficient</th>
           </tr>
-          <tr>
-            <th></th>
-            <template v-for="[name] in table.games"
-              ><th :key="name">Nash</th>
-              <th :key="name + 'P'">Pareto</th></template
-            >
-          </tr>
-          <tr v-for="method in methods" :key="method">
-            <th>{{ method }}</th>
-            <template v-for="row in table.rows.filter(row => row.method === method)">
-              <td v-for="name in ['nash', 'pareto']" :key="row.game + name">
-                <b>{{ (100 * row[name]).toFixed(0) }}</b>
-                <small>±{{ (50 * (row[name + '_high'] - row[name + '_low'])).toFixed(0) }}</small
-                ><br />
-                <span class="muted">paper {{ (100 * row[name + '_published']).toFixed(0) }}</span>
-              </td>
-            </template>
+          <tr v-for="{method, cells} in rows" :key="method">
+            <th :title="table.methods[method]">{{ method }}</th>
+            <td v-for="({ours, margin, published}, i) in cells" :key="i">
+              <b>{{ inPercent(ours) }}</b>
+              <small v-if="margin">± {{ inPercent(margin) }}</small>
+              <small class="muted">paper {{ inPercent(published) }}</small>
+            </td>
           </tr>
         </table>
-        <p class="muted hint">
-          Per cent, over {{ table.trials }} trials from seed {{ table.seed }}, with 95% intervals.
-          This command writes the same table, as table3.csv:
-        </p>
-        <p>
-          <code class="command">{{ table.command }}</code>
-        </p>
-      </template>
+      </div>
+      <p class="hint">
+        <span v-for="(summary, method) in table.methods" :key="method"
+          ><b>{{ method }}</b> {{ summary }}.
+        </span>
+      </p>
+      <p class="muted hint">
+        Ours are means of {{ table.trials }} runs from seed {{ table.seed }}, in cycles 2,996 to
+        3,000, ± their 95% intervals. This command writes the same table, as table3.csv:
+      </p>
+      <div class="row wrap">
+        <code class="command">{{ table.command }}</code>
+        <button @click="app.send('download', {name: 'table'})">Download the table (CSV)</button>
+      </div>
     </section>
   </main>
 </template>
@@ -60,9 +76,24 @@ module.exports = {
     table() {
       return this.scene.table;
     },
-    methods() {
-      return [...new Set(this.table.rows.map(row => row.method))];
+    // How far each of our figures is from the paper's, nearest first.
+    gaps() {
+      const ofRow = (title, {method, cells}) =>
+        cells.map(({ours, published}) => ({title, method, gap: Math.abs(ours - published)}));
+      return this.table.games
+        .flatMap(({title, rows}) => rows.flatMap(row => ofRow(title, row)))
+        .sort((a, b) => a.gap - b.gap);
     },
+    typicalGap() {
+      return this.inPercent(this.gaps[Math.ceil(this.gaps.length / 2) - 1].gap);
+    },
+    widest() {
+      return this.gaps[this.gaps.length - 1];
+    },
+  },
+  methods: {
+    // One cycle of one run is a tenth of a per cent, so this hides nothing.
+    inPercent: share => (100 * share).toFixed(1),
   },
 };
 </script>

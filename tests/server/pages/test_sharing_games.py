@@ -176,11 +176,11 @@ def test_a_matrix_with_odd_names_is_repeated(tmp_path, monkeypatch):
 
 def test_compare_says_which_side_lacks_a_measure(open_tab):
     tab = open_tab("#v=2&model=dilemma&game=commons&method=NM&seed=1")
-    for name in ("Compare", "Make B the same"):
+    for name in ("Compare", "Make B the same", "Change B"):
         tab.click(name)
     tab.page.locator(".sideB select").first.select_option("punishment")
     tab.settle()
     tab.click("Repeat 100")
     charts = tab.texts(".chart .names-of-lines")
     assert charts == ["A B", "A B: does not apply", "A: does not apply B"]
-    assert "NaN" not in tab.text("main") and "B: Punishment" in tab.text(".pair")
+    assert "NaN" not in tab.text("main") and "B Punishment" in tab.text(".differences dl")

@@ -148,7 +148,8 @@ def test_compare_sets_a_society_against_one_without_its_rule():
     rewired, fixed = compared(session)
     assert fixed.settings.rules() == {} and fixed.settings.observe == rewired.settings.observe
     assert rewired.links.tolist() != fixed.links.tolist()
-    assert [side["rules"] for side in answer["scene"]["sides"]] == [["Fickle (rate 0.3)"], []]
+    (difference,) = answer["scene"]["differences"]
+    assert difference["values"] == ["Fickle (rate 0.3)", "Nobody changes partners"]
     assert answer["scene"]["charted"][2]["name"] == "sitting_out"
     assert [*map(state_of, compared(restarted(session)))] == [*map(state_of, (rewired, fixed))]
 

@@ -25,6 +25,11 @@ def session():
     return session
 
 
+def offered(form):
+    """Each method's group."""
+    return {name: group["title"] for group in form["offered"] for name, _ in group["methods"]}
+
+
 def test_it_gives_pythons_results_and_outlives_the_server(session, monkeypatch):
     shown = ask(session, "tournament")["scene"]
     usual, plain = Tournament().usual_methods, Tournament.sweep  # whose loop is there already
@@ -53,7 +58,7 @@ def test_it_gives_pythons_results_and_outlives_the_server(session, monkeypatch):
 def test_the_form_follows_the_game_and_refuses_by_cause(session):
     answer = ask(session, "arena", "rock-paper-scissors")
     form = answer["scene"]["form"]
-    assert "grim" in answer["notice"] and "grim" not in form["offered"] + form["entrants"]
+    assert "grim" in answer["notice"] and "grim" not in [*offered(form), *form["entrants"]]
     for do, name, value, cause in [
         ("entry", "methods", "AR, grim", "grim cannot take part"),
         ("entry", "lengths", "1,2,3,4,5", "up to 4 match lengths"),
@@ -65,9 +70,34 @@ def test_the_form_follows_the_game_and_refuses_by_cause(session):
     assert "`dilemmas tournament`" in refusal(session, "tournament")
 
 
+def test_with_two_roles_either_match_of_a_pair_can_be_watched(session):
+    ask(session, "arena", "battle-of-the-sexes")
+    for name, text in {"methods": "RD, NM", "repetitions": "1", "lengths": "40"}.items():
+        ask(session, "entry", name, text)
+    (shown,) = ask(session, "tournament")["scene"]["by"]
+    own, other = shown["names"]
+    earned = {}
+    for seat, role in enumerate(("row", "column")):
+        ask(session, "page", "tournament")
+        assert ask(session, "pair", role, [own, other])["frame"]["selected"] == seat
+        earned[role] = by_cycle(stepped(model_in(session), 40), "reward")[:, seat].mean()
+    assert shown["by_role"][0][1] == pytest.approx(earned)
+    assert shown["pairs"][0][1][0] == pytest.approx(sum(earned.values()) / 2)
+
+
+def test_rebuilding_sets_all_of_the_page(session):
+    page, blank = session.page(), Session().page("tournament")
+    ask(session, "tournament")
+    assert not list(page.rebuild(page.recipe()))  # since nothing is played again
+    list(page.rebuild(blank.recipe()))
+    assert page.scene() == blank.scene()
+
+
 def test_a_served_models_own_method_can_enter():
     session = Session(DilemmaModel(method=Sulky(length=2)))
-    assert "Sulky" in ask(session, "page", "tournament")["scene"]["form"]["offered"]
+    groups = offered(ask(session, "page", "tournament")["scene"]["form"])
+    assert groups["Sulky"] == "Your own" and groups["AR"] == "The paper's learners"
+    assert groups["RD"] == groups["grim"] != groups["ewa"]
     form = ask(session, "entry", "methods", "Sulky, Sulky:length=1")["scene"]["form"]
     assert form["entrants"] == ["Sulky", "Sulky:length=1"]
 
@@ -76,14 +106,16 @@ def test_on_a_phone_it_survives_a_reload_and_a_click_watches_the_pair(tab):
     tab.page.set_viewport_size({"width": 360, "height": 740})
     tab.click("Compare")
     tab.click("Tournament")
+    tab.click("More settings")
     tab.fill("Methods as text", "always-C, always-D")
     tab.page.get_by_label("grim", exact=True).click()
-    tab.fill("Match lengths", "1, 200")
+    tab.fill("Cycles in a match", "1, 200")
     tab.click("Play the tournament")
-    assert tab.texts(".ranking tr")[0] == "1 always-D 5.000 ± 0.000"
+    assert tab.texts(".ranking tr")[0] == "1 always-D always defects 5.000"
     tab.click("200 cycles")
     tab.reload()
-    assert tab.texts(".ranking tr")[0] == "1 always-D 3.010 ± 0.000"
+    assert tab.texts(".ranking tr")[0] == "1 always-D always defects 3.010"
+    assert tab.text(".finding h2") == "always-D earned most in matches of 200 cycles: 3.010 a cycle."
     assert tab.page.evaluate(
         "(m => m.scrollWidth <= m.clientWidth)(document.querySelector('.dl main'))"
     )
