@@ -1,15 +1,11 @@
 """Python that writes the app's tables again. Values are written by `repr`, so text stays text."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
-from ...agents.methods.base import Method
 from ...experiments import Sweep, Tournament
-from ...model import CycleModel, Game
-from ...model.past.timeline import Change
-from ...model.settings.mixes import mix_data
+from ...model import CycleModel
 from . import exports
-from .run import round_span
+from .run import as_plain_data, round_span
 
 _OWN_CODE = """\
 from dilemmas.cli.loading import load_files
@@ -124,16 +120,6 @@ def _sweep_call(sweep: Sweep) -> str:
     data = sweep.to_data()
     names = ("trials", "cycles", "every", "seed", "settings")
     return f"Sweep({', '.join(f'{name}={data[name]!r}' for name in names)})"
-
-
-def as_plain_data(change: Change) -> tuple[int, str, Any, int | None]:
-    """Return a logged change as its cycle, what, value and agent, in a form that JSON can hold."""
-    value = change["value"]
-    if isinstance(value, Game):
-        value = value.to_data()
-    elif callable(value) or isinstance(value, Method):
-        value = mix_data(value)
-    return change["cycle"], change["what"], value, change["agent"]
 
 
 def _listed(entries: Iterable[str]) -> str:

@@ -211,7 +211,7 @@ def test_fuzzed_settings(kind, data):
 COMMANDS = """set reset play step go select rows colour intervene seat move page link load
     lesson case edit players use pick network copy"""
 NAMES = """force method q_act q game partners neighbors alpha back fresh dilemma bargaining
-    compare games lessons B"""
+    compare tournament games lessons B"""
 requests = st.fixed_dictionaries(
     {
         "do": st.sampled_from(COMMANDS.split()),

@@ -50,11 +50,11 @@ def refusal(page, **request):
 
 
 def test_the_app_asks_too():
-    assert "write 1500;" in refusal("compare", do="entry", name="lengths", value="1,500")
+    assert "write 1500;" in refusal("tournament", do="entry", name="lengths", value="1,500")
 
 
 def test_the_app_blames_a_typed_parameter_and_not_its_field():
-    entered = refusal("compare", do="entry", name="methods", value="grim, AR:alpha=2")
+    entered = refusal("tournament", do="entry", name="methods", value="grim, AR:alpha=2")
     assert entered.startswith("In 'AR:alpha=2': alpha should")
     assert refusal("dilemma", do="set", value={"method": "AR:alpha=2"}).startswith("alpha should")
     assert refusal("dilemma", do="set", value={"alpha": "2"}).startswith("The field should")

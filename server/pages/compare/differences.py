@@ -45,6 +45,15 @@ def differences(worlds: Sequence[DilemmaOutline]) -> list[Difference]:
     return [each for each in found if each.values[0] != each.values[1]]
 
 
+def in_common(worlds: Sequence[DilemmaOutline]) -> list[str]:
+    """Return the game, the space and the methods, as far as they read the same for both."""
+    first, second = (
+        [game_form.words(world.game)["title"], _space(world), words.of_mix(world.given.method)]
+        for world in worlds
+    )
+    return [ours for ours, theirs in zip(first, second, strict=True) if ours == theirs]
+
+
 def common_sight(worlds: Sequence[DilemmaOutline]) -> str:
     """Return a sentence if a side sees less than it would alone, so as to match the other."""
     for side, world in zip("AB", worlds, strict=True):

@@ -27,7 +27,7 @@ from ...runs import compiling
 from ...runs.run import Run
 from ..common import downloads, stage
 from ..common.charts import USUAL, Charted, chart_data, usual_charts
-from .differences import common_sight, differences
+from .differences import common_sight, differences, in_common
 from .repeats import Repeats, gap, repeated
 from .tabs import tabs_scene
 
@@ -91,10 +91,11 @@ class ComparePage(stage.Coloured, Charted):
     def _settings_in(self, data: dict[str, Any]) -> DilemmaSettings:
         """Read one side of a recipe, in which a user's own code has only its name.
 
-        The code comes from the settings that this tab has, or from the served model.
+        The code comes from the served model, or from the settings that this page has.
         """
         found: dict[str, Any] = {}
-        for known in (self.session.page("dilemma").given, *self._settings().values()):
+        served = [self.session.served.settings] if self.session.served else []
+        for known in (*served, *self._settings().values()):
             same = (name for name, value in _as_data(known).items() if data.get(name) == value)
             found |= {name: getattr(known, name) for name in same}
         if "method" in data.keys() - found.keys():
@@ -176,6 +177,7 @@ class ComparePage(stage.Coloured, Charted):
             "sides": sides,
             "seed": seed,
             "differences": [each._asdict() for each in differences(self._worlds())],
+            "in_common": in_common(self._worlds()),
             "games_differ": len({world.game for world in self._worlds()}) > 1,
             "fewest_repeated": FEWEST_REPEATED,
             "common_sight": common_sight(self._worlds()),

@@ -19,7 +19,7 @@
         ></dl-tabs>
         <template v-if="!repeats">
           <dl-transport :frame="frame" :suggested="scene.training"></dl-transport>
-          <section class="card scene">
+          <section ref="pictures" class="card scene">
             <dl-stages :stages="stages"></dl-stages>
           </section>
         </template>
@@ -89,7 +89,22 @@ module.exports = {
       };
     },
   },
+  watch: {
+    'app.playing'(playing) {
+      if (playing) this.revealPictures();
+    },
+    'frame.cycle'() {
+      if (!this.app.playing) this.revealPictures();
+    },
+  },
   methods: {
+    // On a phone they may lie below the screen when the button that moves them is pressed.
+    revealPictures() {
+      const {pictures} = this.$refs,
+        bottom = each => each.getBoundingClientRect().bottom;
+      if (pictures && bottom(pictures) > bottom(this.$el))
+        pictures.scrollIntoView({block: 'nearest'});
+    },
     showCharts(title) {
       const value = Object.keys(this.views).find(key => this.views[key] === title);
       this.app.playing = false; // or the next cycle would bring the run back

@@ -12,6 +12,7 @@
     <p v-if="scene.differences.length > 1" class="muted hint">
       With several differences, you cannot tell which of them matters.
     </p>
+    <p v-if="scene.in_common.length" class="hint"><b>Both:</b> {{ scene.in_common.join(', ') }}.</p>
     <p v-if="scene.common_sight" class="muted hint">{{ scene.common_sight }}</p>
     <details
       v-for="{name, setup} in scene.sides"

@@ -128,8 +128,9 @@ def test_the_repeats_last_until_the_settings_change(monkeypatch):
     list(page.rebuild(with_repeats))
     assert page.recipe() == with_repeats and page.scene()["repeats"] == repeats
     assert ask(session, "set", "B", {"alpha": "0.2"})["scene"]["repeats"] is None
-    list(page.rebuild(without))
-    assert page.recipe() == without
+    assert ask(session, "undo")["scene"]["repeats"] == repeats
+    list(session.page().rebuild(without))
+    assert session.page().recipe() == without
 
 
 @pytest.mark.usefixtures("uncompiled")
@@ -158,6 +159,11 @@ def test_sides_with_a_users_own_code_have_a_recipe():
 def test_only_what_differs_is_listed(changes, expected):
     listed = ask(comparing(**changes), "look")["scene"]["differences"]
     assert {each["label"]: each["values"] for each in listed} == expected
+
+
+def test_what_both_have_is_named_once():
+    scene = ask(comparing(method="NM"), "look")["scene"]
+    assert scene["in_common"] == ["Prisoner's dilemma", "group of 4"]
 
 
 def test_the_answer_stays_beside_one_run_and_claims_no_gap_that_luck_explains(tab):

@@ -115,7 +115,9 @@ def test_on_a_phone_it_survives_a_reload_and_a_click_watches_the_pair(tab):
     tab.click("200 cycles")
     tab.reload()
     assert tab.texts(".ranking tr")[0] == "1 always-D always defects 3.010"
-    assert tab.text(".finding h2") == "always-D earned most in matches of 200 cycles: 3.010 a cycle."
+    assert (
+        tab.text(".finding h2") == "always-D earned most in matches of 200 cycles: 3.010 a cycle."
+    )
     assert tab.page.evaluate(
         "(m => m.scrollWidth <= m.clientWidth)(document.querySelector('.dl main'))"
     )
