@@ -56,5 +56,6 @@ def test_the_app_asks_too():
 def test_the_app_blames_a_typed_parameter_and_not_its_field():
     entered = refusal("tournament", do="entry", name="methods", value="grim, AR:alpha=2")
     assert entered.startswith("In 'AR:alpha=2': alpha should")
-    assert refusal("dilemma", do="set", value={"method": "AR:alpha=2"}).startswith("alpha should")
+    typed = refusal("dilemma", do="set", value={"method": "AR:alpha=2"})
+    assert typed.startswith("Learning rate (alpha) should")
     assert refusal("dilemma", do="set", value={"alpha": "2"}).startswith("The field should")
