@@ -65,7 +65,7 @@ class LessonsPage(Page):
         ours: dict[str, list[dict[str, Any]]] = {}
         theirs: dict[str, list[dict[str, Any]]] = {}
         for place, (label, lesson) in enumerate(self.shelf):
-            card = {**lesson.card, "place": place, "label": label, "open": lesson is self.current}
+            card = {**lesson.card, "place": place, "label": label, "open": lesson == self.current}
             units = ours if place < len(built_in_lessons()) else theirs
             units.setdefault(lesson.unit or label, []).append(card)
         return [{"title": t, "cards": cards} for t, cards in (*theirs.items(), *ours.items())]
@@ -127,12 +127,12 @@ class LessonsPage(Page):
 
     def _open(self, lesson: Lesson) -> None:
         """Begin a lesson, or turn back to the one that is open."""
-        if lesson is self.current and self._running(lesson):
+        if lesson == self.current and self._running(lesson):
             self.session.page_name = lesson.preset().kind
             self.session.new_scene()
         else:
             self._restart(lesson, lesson.preset())
-        if lesson is not self.current:
+        if lesson != self.current:
             self.current, self.progress, self.checked = lesson, Progress(), None
 
     def _restart(self, lesson: Lesson, settings: Settings) -> None:
@@ -191,7 +191,7 @@ class LessonsPage(Page):
         if (lesson := self.current) and lesson.cases:
             sweeps = [lesson.sweep(case) for case in lesson.cases]
             finished = yield from trials_of(sweeps, f"Running each case {lesson.trials} times")
-            if lesson is self.current:
+            if lesson == self.current:
                 self.checked = list(map(claims.outcome, lesson.cases, finished))
                 self.session.new_scene()
 

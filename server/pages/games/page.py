@@ -17,7 +17,6 @@ from ....model.games.game import StagedGame
 from ....model.games.matrix import best_replies
 from ....model.games.payoffs import Payoff
 from ....model.settings.mixes import bare_name
-from ... import catalogue
 from ...forms.edits import changed
 from ...forms.game_form import title_of
 from ...jobs import Status
@@ -94,14 +93,13 @@ class GamesPage(Page):
 
     def scene(self) -> dict[str, Any]:
         is_listed = self.game.is_named and self.game.name in GAMES
-        method = self._new_group().method
         return {
             "games": _choices(),
             "name": self.game.name,
             "known": is_listed,
             "idea": GAMES[self.game.name].__doc__ if is_listed else "A game of your own.",
             "players": self.players,
-            "learners": {"name": bare_name(method), "summary": catalogue.summary_of(method)},
+            "method": bare_name(self._new_group().method),
             "classes": CLASS_MEANINGS,
             **(self._matrix_scene() if self._is_matrix else self._table_scene()),
         }

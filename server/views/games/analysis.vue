@@ -63,10 +63,13 @@ module.exports = {
   props: ['scene'],
   inject: ['app'],
   computed: {
-    // A table of outcomes already says which are stable and which efficient.
+    // Equilibria come first. A table of outcomes already says which are stable and which efficient.
     findings() {
-      const all = Object.entries(this.scene.findings);
-      return this.scene.matrix ? all : all.filter(([heading]) => !/Nash|Pareto/.test(heading));
+      const isEquilibrium = ([heading]) => heading.endsWith('equilibria'),
+        isInTable = ([heading]) => !this.scene.matrix && /Nash|Pareto/.test(heading);
+      return Object.entries(this.scene.findings)
+        .filter(each => !isInTable(each))
+        .sort((one, other) => isEquilibrium(other) - isEquilibrium(one));
     },
   },
   data: () => ({

@@ -61,9 +61,9 @@
           Watch {{ scene.players === 2 ? 'a pair' : 'a group' }} play it
         </button>
       </div>
-      <p class="muted hint learners">
-        This starts a new run, with {{ scene.players }} {{ scene.learners.name }} agents.
-        <template v-if="scene.learners.summary">Each {{ scene.learners.summary }}.</template>
+      <p class="muted hint">
+        This starts a new run of {{ scene.players }} agents, who learn by the method
+        {{ scene.method }}. Set-up, on Watch, explains it and offers others.
       </p>
       <div class="row wrap">
         <button @click="app.send('use', {name: 'space'})">Play it in my set-up on Watch</button>

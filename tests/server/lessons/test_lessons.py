@@ -291,6 +291,9 @@ def test_a_student_goes_through_a_lesson(tab):
     tab.page.locator(".sidebar .tabs button").first.click()
     for name in ("Caring (NR)", "Run to cycle", "Next: the answer", "Check it"):
         tab.click(name)
+    assert not tab.texts(".inspector .seat")
+    tab.page.get_by_label("Show all controls").check()
+    tab.page.wait_for_selector(".inspector .seat")
     assert tab.cycle == 3000 and tab.texts(".checked td b")[1].startswith("−1")
     assert "bear out" in tab.text(".verdicts")
     tab.click("Games")
@@ -300,10 +303,19 @@ def test_a_student_goes_through_a_lesson(tab):
     assert tab.page.locator(".lesson").bounding_box()["y"] < 300  # beside the run, not below it
     tab.click("Set-up")
     assert tab.page.get_by_label("Seed").input_value() == "77"
+    tab.choose("Game", "snowdrift")
+    tab.page.locator(".sidebar .tabs button").first.click()
+    assert "You predicted" not in tab.text(".lesson")
+    for name in ("Back to the lesson", "Previous"):
+        tab.click(name)
+    assert tab.texts(".cases button") == ["Selfish (NM) running", "Caring (NR)"]
 
 
 def test_a_teacher_loads_a_lesson(tab):
     tab.click("Lessons")
+    with tab.page.expect_download() as download:
+        tab.click("Download a template")
+    assert Lesson.from_bytes(download.value.path().read_bytes(), "it.toml").title == "Crowds"
     tab.upload("lesson_file", "typo.toml", f'{BACKWARDS}measure = "rewad"'.encode())
     assert "typo.toml: case 'Caring'" in tab.text(".toast")
     tab.upload("lesson_file", "mine.toml", f"{BACKWARDS}[settings]\nsize = 3".encode())

@@ -92,8 +92,21 @@ def test_the_card_of_the_open_lesson_leads_back_to_its_place():
     ask(session, "part", value={"part": 1})
     ask(session, "go", value=5)
     ask(session, "page", "lessons")
-    answer = ask(session, "lesson", value=0)
-    assert answer["scene"]["lesson"]["part"] == 1 and answer["frame"]["cycle"] == 5
+    for tab in (session.copy(), session):
+        answer = ask(tab, "lesson", value=0)
+        assert answer["scene"]["lesson"]["part"] == 1 and answer["frame"]["cycle"] == 5
+
+
+@pytest.mark.parametrize("after_a_restart", [False, True])
+@pytest.mark.parametrize("next_lesson", [1, None])
+def test_leaving_a_lesson_can_be_undone(next_lesson, after_a_restart):
+    session = opened(1)
+    ask(session, "part", value={"part": 1, "guess": "Half and half"})
+    before = shown(session)
+    ask(session, "lesson", value=next_lesson)
+    session = restarted(session) if after_a_restart else session
+    ask(session, "undo")
+    assert shown(session) == before
 
 
 def test_the_template_is_a_lesson_whose_answer_holds():

@@ -21,7 +21,7 @@ def test_the_main_button_gives_a_plain_group_of_learners_after_every_lesson(game
             ask(session, "page", "games")
             scene = ask(session, "pick", game)["scene"]
             ask(session, "use")
-            method, size = scene["learners"]["name"], scene["players"]
+            method, size = scene["method"], scene["players"]
             plain = DilemmaModel(game=game, method=method, space=f"group:{size}", rng=1)
             assert method in LEARNERS and model_in(session).settings == plain.settings
 

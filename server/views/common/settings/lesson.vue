@@ -39,16 +39,7 @@
       <ul>
         <li v-for="(text, i) in lesson.notice" :key="i">{{ text }}</li>
       </ul>
-      <div v-if="lesson.variants" class="cases" role="group" aria-label="Cases">
-        <button
-          v-for="{place, label, running} in lesson.cases"
-          :key="place"
-          :aria-pressed="String(running)"
-          @click="app.send('case', {value: place})"
-        >
-          {{ label }}<small v-if="running">running</small>
-        </button>
-      </div>
+      <dl-cases :lesson="lesson"></dl-cases>
       <button v-if="lesson.force" @click="app.send('force')">{{ lesson.force }}</button>
       <table v-if="lesson.reply" class="reply">
         <tr>
@@ -68,9 +59,12 @@
       </table>
     </template>
     <dl-answer v-else-if="part === 2" :lesson="lesson"></dl-answer>
-    <ul v-else>
-      <li v-for="(text, i) in lesson.experiments" :key="i">{{ text }}</li>
-    </ul>
+    <template v-else>
+      <ul>
+        <li v-for="(text, i) in lesson.experiments" :key="i">{{ text }}</li>
+      </ul>
+      <dl-cases :lesson="lesson"></dl-cases>
+    </template>
     <div v-if="!lesson.paused" class="row">
       <button v-if="part" @click="turn(part - 1)">Previous</button>
       <button v-if="part < parts.length - 1" class="grow" @click="turn(part + 1)">
@@ -98,7 +92,7 @@ module.exports = {
   inject: ['app'],
   watch: {
     part() {
-      this.$refs.heading?.focus({preventScroll: true});
+      this.$refs.heading?.focus();
     },
   },
   computed: {
