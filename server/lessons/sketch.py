@@ -5,13 +5,13 @@ Shapes are the data of SVG paths, in squares of side 100.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from ...agents.common.errors import InputError
-from ...model import Game, Lattice
-from ...model.interface import Outline, outline_for
+from ...model import Lattice
+from ...model.interface import DilemmaOutline, outline_for
 from ...model.plots import actions, positions
 from ...model.plots.palette import method_color
 from ...model.settings import BargainingSettings, Settings
@@ -27,7 +27,7 @@ def sketch(settings: Settings) -> dict[str, Any]:
         points = np.array([[0, SIDE / 2], [SIDE, SIDE / 2]])
         pair = _dots(points, methods=np.zeros(2, int), links=np.array([[0, 1]]))
         return {**pair, "moves": _lines(np.array(settings.matrix)[:, :, 0], ["", ""])}
-    world = outline_for(settings, settings.seed or 0)
+    world = cast(DilemmaOutline, outline_for(settings, settings.seed or 0))
     try:
         moves = _lines(_payoffs(world), world.action_names[0])
     except InputError:  # Its payoffs depend on chance.
@@ -35,7 +35,7 @@ def sketch(settings: Settings) -> dict[str, Any]:
     return {**_population(world), "moves": moves}
 
 
-def _population(world: Any) -> dict[str, Any]:
+def _population(world: DilemmaOutline) -> dict[str, Any]:
     """Return the agents, or the middle of a crowd, in the colours of their methods."""
     if isinstance(world.space, Lattice):
         points = np.column_stack(np.divmod(world.cells, world.space.height))
@@ -64,10 +64,9 @@ def _dots(points: np.ndarray, methods: np.ndarray, links: np.ndarray) -> dict[st
     }
 
 
-def _payoffs(world: Outline) -> np.ndarray:
+def _payoffs(world: DilemmaOutline) -> np.ndarray:
     """Return a row for each move, with what it pays as the partners' moves change."""
-    game: Game = world.game
-    partners = max(1, world.players - 1)
+    game, partners = world.game, max(1, world.players - 1)
     if game.is_by_defectors:
         return game.payoffs(partners)
     theirs = range(len(world.action_names[-1]))
