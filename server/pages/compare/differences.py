@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ....agents.methods.base import SHARED
-from ....model import Network
+from ....model import Lattice, Network
 from ....model.interface import DilemmaOutline
 from ....model.settings.mixes import bare_name, values_in
 from ... import catalogue, words
@@ -17,6 +17,15 @@ _LABELS = {
     "initial_q": "Worth of a move at first",
     "start": "First move",
     "place": "Methods by position",
+}
+_SPACES = {"group": "group", "ring": "ring", "lattice": "lattice", "matching": "reshuffled crowd"}
+_SIZES = ("size", "width", "height")
+_AROUND = {"von-neumann": 4, "hexagonal": 6, "moore": 8}
+_DETAILS = {
+    "degree": "{} partners",
+    "rewire": "{} of links rewired",
+    "group": "{} in a group",
+    "every": "matched every {} cycles",
 }
 
 
@@ -95,9 +104,19 @@ def _space(world: DilemmaOutline) -> str:
     space = world.given.actual_space()
     if isinstance(space, Network):
         return f"{space.name}, of {space.agent_count:,} agents"
-    kind, _, sizes = str(space).partition(":")
-    size, *rest = sizes.replace("=", " ").split(",")
-    return ", ".join([f"{kind.replace('-', ' ')} of {size.replace('x', ' × ')}", *rest])
+    size = f"{space.width} × {space.height}" if isinstance(space, Lattice) else space.agent_count
+    kind = _SPACES.get(space.kind, f"{space.kind} network")
+    details = (_detail(*each) for each in space.changed().items() if each[0] not in _SIZES)
+    return ", ".join([f"{kind} of {size}", *details])
+
+
+def _detail(name: str, value: Any) -> str:
+    """Return one of a space's parameters that is not at its default, in words."""
+    if name == "torus":
+        return "wraps around" if value else "with edges"
+    if name == "neighborhood":
+        return f"{_AROUND[value]} around"
+    return _DETAILS.get(name, name + " {}").format(value)
 
 
 def _seen(world: DilemmaOutline) -> str:

@@ -151,8 +151,11 @@ def test_sides_with_a_users_own_code_have_a_recipe():
         ({"size": "4"}, {}),
         ({"method": "NM"}, {"How they learn": ["AR", "NM"]}),
         ({"alpha": "4e-6"}, {"Learning rate": ["0.5", "0.000004"]}),
-        ({"space": "lattice:5x6"}, {"Who plays with whom": ["group of 4", "lattice of 5 × 6"]}),
         ({"game": "chicken", "size": "4"}, {"Game": ["Prisoner's dilemma", "Chicken"]}),
+        (
+            {"space": "lattice:5x6,torus=false"},
+            {"Who plays with whom": ["group of 4", "lattice of 5 × 6, with edges"]},
+        ),
         ({"start": "D"}, {"First move": ["not set", "D"]}),
     ],
 )
