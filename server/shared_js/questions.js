@@ -5,6 +5,11 @@ const ANSWERS = [
   ['false', 'No'],
 ];
 
+// A field's title, as it reads after "the game's".
+function asNoun(title) {
+  return (title.charAt(0).toLowerCase() + title.slice(1)).replace(/^the /, '');
+}
+
 export function choicesFor(agent, index, {methods, game_fields}) {
   const moves = [['', 'Not what it played'], ...agent.actions.map(name => [name, name])],
     otherMethod = methods.map(([name]) => name).find(name => name !== agent.plays);
@@ -16,7 +21,7 @@ export function choicesFor(agent, index, {methods, game_fields}) {
       options: field.flag ? ANSWERS : field.options,
       key: keyOf({what: prefix + field.name, agent: who}),
       what: prefix + field.name,
-      words: `${owner}'s ${field.title.charAt(0).toLowerCase()}${field.title.slice(1)}`,
+      words: `${owner}'s ${asNoun(field.title)}`,
       who,
     }));
   return [

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from ....agents.common.errors import InputError
-from ....agents.common.spec import Spec
+from ....agents.common.spec import Spec, Whole, checker
 from ....agents.now import SAT_OUT
 from ....agents.parts import Parameter
 from ....model import CycleModel
@@ -76,7 +76,7 @@ class WhatIfPage(stage.Coloured):
 
     def _branch(self, whole_run: CycleModel, asked: Any) -> Steps:
         question = Question.of(asked)
-        root, later = yield from root_of(whole_run, question.cycle)
+        root, later = yield from root_of(whole_run, checker(Whole, "The cycle")(question.cycle))
         game = dilemma_of(root).game
         what, value = game_form.as_intervention(game, question.what, question.value)
         if what == "force" and value == "":  # the next after the one that it played

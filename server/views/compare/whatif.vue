@@ -33,10 +33,9 @@
         </section>
         <section class="card charts">
           <dl-chart
-            v-for="(lines, title) in charts"
-            :key="title"
-            :title="title"
-            :lines="lines"
+            v-for="chart in charts"
+            :key="chart.title"
+            v-bind="chart"
             :start="frame.first"
           ></dl-chart>
         </section>
@@ -71,11 +70,22 @@ module.exports = {
     },
     charts() {
       const line = (name, label) => ({...this.app.lineOf(this.frame.charts, name), label});
-      return {
-        'Agents moving differently': [line('differing')],
-        'Agents affected so far': [line('affected')],
-        'Mean reward': [line('actual', 'A'), line('changed', 'B')],
-      };
+      const {differing, affected} = this.frame.outcome;
+      return [
+        {
+          title: 'Moves that differ',
+          meaning: 'between A and B, in a cycle',
+          now: differing,
+          lines: [line('differing')],
+        },
+        {
+          title: 'Agents affected',
+          meaning: 'that have ever moved differently',
+          now: affected,
+          lines: [line('affected')],
+        },
+        {title: 'Mean reward', lines: [line('actual', 'A'), line('changed', 'B')]},
+      ];
     },
     change() {
       const {move, asked, agent, selected} = this.scene;

@@ -123,7 +123,9 @@ def test_a_question_is_played_past_the_run_and_can_be_varied_after_watch_has_mov
     assert ask(restarted(session), "look")["scene"]["asked"] == question
 
 
-@pytest.mark.parametrize("change", [{"cycle": 0}, {"cycle": 11}, {"value": "Z"}, {"agent": 99}])
+@pytest.mark.parametrize(
+    "change", [{"cycle": 0}, {"cycle": "x"}, {"cycle": 11}, {"value": "Z"}, {"agent": 99}]
+)
 def test_a_bad_question_is_refused_beside_its_form(change):
     question = {"cycle": 5, "what": "force", "value": "D", "agent": 0} | change
     answer = played(10).answer({"do": "what_if", "value": question})

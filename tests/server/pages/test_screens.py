@@ -52,7 +52,8 @@ def test_a_lesson_a_seat_a_menu_and_a_dialog_fit_every_screen(tab, lesson):
     for name in ("Against the learners", "Keep and share"):
         tab.click(name)
     assert_fits(tab)
-    tab.click("Python")
+    for name in ("For analysis", "Python"):
+        tab.click(name)
     assert_fits(tab)
 
 

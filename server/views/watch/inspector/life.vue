@@ -1,7 +1,7 @@
 <!-- The inspector's Life tab: the whole run of one agent, its rule of play, and a What if. -->
 <template>
   <div class="life">
-    <details v-if="hasPlayed" :open="Boolean(scene.asked)">
+    <details v-if="hasPlayed" :open="isAsking" @toggle="isAsking = $event.target.open">
       <summary>What if one thing had been different?</summary>
       <dl-question
         :scene="scene"
@@ -53,6 +53,9 @@
 module.exports = {
   props: ['scene', 'frame'],
   inject: ['app'],
+  data() {
+    return {isAsking: this.app.recall('asking what if', false)};
+  },
   computed: {
     hasPlayed() {
       return this.frame.furthest > this.frame.first;
@@ -73,6 +76,9 @@ module.exports = {
     },
   },
   watch: {
+    isAsking(isOpen) {
+      this.app.remember('asking what if', isOpen);
+    },
     due: {immediate: true, handler: 'drawOnce'},
     life(life) {
       if (life) this.asked = null;
