@@ -35,6 +35,9 @@ class Step:
         if not work.keys() <= self.work.keys():
             self.work, self._text = work | self.work, ""
 
+    def rename(self, title: str) -> None:
+        self.title, self._text = title, ""
+
     def text(self) -> str:
         if not self._text:
             recipes = {name: kept.recipe for name, kept in self.work.items()}
@@ -98,7 +101,7 @@ class Undo:
         step.add(work)
         if step not in self.done:
             for each in self.undone:  # A new change would put these out of Redo's reach.
-                each.title, each._text = "an earlier Undo", ""
+                each.rename("an earlier Undo")
             self.done, self.undone = [*self.done, *self.undone, step][-MOST_STEPS:], []
         self._make_room()
 

@@ -12,7 +12,7 @@ from ....model.base import DEFAULT_WATCHED
 from ....model.interface import dilemma_of
 from ....model.plots import colouring
 from ... import catalogue
-from ...forms import actions, game_form, moves, setup
+from ...forms import actions, game_form, moves, payoffs, setup
 from ...forms.edits import changed
 from ...forms.network_upload import network_in
 from ...jobs import Pauses, Status
@@ -59,6 +59,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
             "layout": drawing,
             "paints": brush.paints(world),
             "game": game_form.words(world.game),
+            "payoffs": payoffs.describe(world),
             "actions": {**actions.describe(world), "have_modes": colouring.has_modes(world)},
             "method_colours": colouring.method_colours(world),
             "has_loners": bool(world.has_loners),

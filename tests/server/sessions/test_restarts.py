@@ -79,7 +79,7 @@ def test_a_stop_pressed_while_the_server_is_down_stops_only_its_job(open_tab):
         tab.loses_packets = True
         tab.click("Compare")
         tab.click("Repeat 100 times")
-        repeats = tab.text(".answer")
+        repeats = tab.text(".finding")
         tab.click("Tournament")
         tab.click("Play the tournament")
         standings = tab.text(".dl main")
@@ -94,7 +94,7 @@ def test_a_stop_pressed_while_the_server_is_down_stops_only_its_job(open_tab):
         assert "Stopped before the end: Going to cycle" in tab.text(".toasts")
         tab.click("Compare")
         tab.click("Two settings")
-        assert tab.text(".answer") == repeats
+        assert tab.text(".finding") == repeats
         tab.click("Tournament")
         assert tab.text(".dl main") == standings
 

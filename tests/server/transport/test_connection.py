@@ -104,7 +104,7 @@ def test_long_work_goes_on_on_other_pages_and_says_when_it_stops(tab):
     tab.page.keyboard.press("Enter")
     wait_for_cycle(tab, 1000)
     tab.button("Bargaining").click()
-    tab.page.wait_for_selector(".deal, .caveat")
+    tab.page.wait_for_selector(".deal")
     tab.button("Play").click()
     wait_for_cycle(tab, 3)
     assert "Going to cycle 100,000,000,000" in tab.text(".toasts")
