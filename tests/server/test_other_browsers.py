@@ -76,8 +76,13 @@ def test_a_journey_through_the_app(school, visit):
     assert_shows(app, ran(model, 19))
     app.reload()
     assert_shows(app, model)
+    app.click("Reset")
+    assert cycle_of(app) == 0
+    app.click("Undo")
+    assert_shows(app, model)
 
     app.click("Keep and share")
+    app.click("For analysis")
     table = pd.read_csv(io.StringIO(app.download("Data")))
     assert table["cycle"].iloc[-1] == 59
 
@@ -93,7 +98,7 @@ def test_a_journey_through_the_app(school, visit):
     app.click("Bargaining", "nav button")
     go(app, 500)
     assert cycle_of(app) == 500
-    app.shows("", ".convention")
+    app.shows("Player 1 gets")
 
 
 def test_a_class_game_with_a_lost_connection(school, visit):

@@ -33,7 +33,8 @@ def bands(setup: dict[str, Any]) -> list[dict[str, Any]]:
     found = []
     for method, (settings, _) in able.items():
         columns = _trials(RoomySettings.of_settings(settings, room), ends)
-        found.append({"method": words.of_part(method), **_percentiles(columns)})
+        described = {"method": words.of_part(method), "does": words.what_each_does(method)}
+        found.append(described | _percentiles(columns))
     return found
 
 

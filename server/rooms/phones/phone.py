@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from ... import catalogue, words
+from ... import words
 from ..debrief.debrief import outcome
 from ..game.play import ABSENT, Play, Suspect, Vote, moved_by, rounds_as_learner, was_learner
 from ..state.live import Live
@@ -74,8 +74,8 @@ def _truth(play: Play, suspect: Suspect) -> dict[str, Any]:
     method, rounds = play.setup["methods"][suspect.seat], rounds_as_learner(suspect)
     truth = "A person."
     if rounds:
-        summary = catalogue.summary_of(method)
-        truth = f"A learner, {words.of_part(method)}{f', which {summary}' if summary else ''}."
+        does = words.what_each_does(method)
+        truth = f"One of the {words.of_part(method)} learners. {does}".strip()
     if 0 < rounds < len(suspect.rounds):
         truth += f" It played {rounds} of {len(suspect.rounds)} rounds, and a person the others."
     return {"was_learner": was_learner(suspect), "truth": truth}

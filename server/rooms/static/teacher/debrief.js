@@ -77,7 +77,9 @@ function bandsOf({bands, class: ours}, measure, rounds) {
       : pending(bands),
     h(
       'div.charts.bands',
-      methods.map(each => h('figure', h('figcaption', each.method), chart(each))),
+      methods.map(each =>
+        h('figure', h('figcaption', each.method), chart(each), h('p.hint', each.does)),
+      ),
     ),
   ];
 }
