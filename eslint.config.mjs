@@ -51,7 +51,13 @@ function callsNewerThan(edition) {
   };
 }
 
+const LATE_IN_SAFARI = {
+  selector: 'StaticBlock, Literal[regex.pattern=/[(][?]<[=!]/]',
+  message: 'Safari has static blocks and lookbehind only from 16.4.',
+};
+
 function oldBrowserRules({folders, year, edition, laterCss}) {
+  const refused = ['error', callsNewerThan(edition), LATE_IN_SAFARI];
   const scripts = {
     files: folders.map(folder => `${folder}/**/*.{js,vue}`),
     languageOptions: {ecmaVersion: edition},
@@ -66,8 +72,8 @@ function oldBrowserRules({folders, year, edition, laterCss}) {
           ignoreFeatures: [...OLD_ENOUGH, ...USED_ONLY_IF_PRESENT],
         },
       ],
-      'no-restricted-syntax': ['error', callsNewerThan(edition)],
-      'vue/no-restricted-syntax': ['error', callsNewerThan(edition)],
+      'no-restricted-syntax': refused,
+      'vue/no-restricted-syntax': refused,
     },
   };
   const styles = {
