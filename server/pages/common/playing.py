@@ -1,7 +1,6 @@
 """What the pages that play one model share: playing, selection and interventions."""
 
 import copy
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, ClassVar, Literal
@@ -23,6 +22,7 @@ from ...messages import Request
 from ...runs import compiling
 from ...runs.run import Run, as_plain_data
 from .base import Page
+from .settings_data import as_data, known_values
 
 Cycle = Annotated[int, Field(ge=0, le=MAX_CYCLES)]
 
@@ -77,7 +77,7 @@ class PlayingPage(Page):
         same_size = self._run is not None and outline_of(self._run.model).size == world.size
         self.session.jobs.stop(self)
         self._run, self.seat, self.turned = Run(model), None, {}
-        self.origin = {"origin": "settings", "settings": _as_data(world.given)}
+        self.origin = {"origin": "settings", "settings": as_data(world.given)}
         self.selected = self.selected if same_size else 0
         self.session.new_scene()
 
@@ -126,19 +126,12 @@ class PlayingPage(Page):
         if known.origin == "file":
             self.session.open_file(Request(do="load", name="The saved run", file=known.file))
         elif known.origin == "settings":
-            self._restart_from_data(known.settings)
-        elif served and _as_data(outline_of(served).given) == known.settings:
+            with_code = known_values(known.settings, [outline_of(served).given] if served else [])
+            self.restart(SETTINGS[self.kind].of(known.settings | with_code))
+        elif served and as_data(outline_of(served).given) == known.settings:
             self.session.open(copy.deepcopy(served), origin="served")
         else:
             raise InputError("The server now starts from another model.")
-
-    def _restart_from_data(self, data: dict[str, Any]) -> None:
-        """In data, a user's own code has only its name. The served model has the code itself."""
-        served, own = self.session.served, {}
-        if served and served.settings.kind == self.kind:
-            given = outline_of(served).given
-            own = {k: getattr(given, k) for k, v in _as_data(given).items() if data.get(k) == v}
-        self.restart(SETTINGS[self.kind].of(data | own))
 
     def scene(self) -> dict[str, Any]:
         try:
@@ -216,8 +209,3 @@ class PlayingPage(Page):
     def intervene(self, what: str, value: Any, agent: int | None) -> None:
         """Change the run from the present cycle on."""
         self.session.say(self.run.intervene(what, value, agent))
-
-
-def _as_data(settings: Settings) -> dict[str, Any]:
-    """Return the changed settings as they would come back from the browser's JSON."""
-    return json.loads(json.dumps(settings.to_data(changed_only=True)))

@@ -1,6 +1,5 @@
 """The Compare page: two settings from one seed."""
 
-import json
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
@@ -27,6 +26,7 @@ from ...runs import compiling
 from ...runs.run import Run
 from ..common import downloads, stage
 from ..common.charts import USUAL, Charted, chart_data, usual_charts
+from ..common.settings_data import as_data, known_values
 from .differences import common_sight, differences, in_common
 from .repeats import Repeats, gap, repeated
 from .tabs import tabs_scene
@@ -93,11 +93,8 @@ class ComparePage(stage.Coloured, Charted):
 
         The code comes from the served model, or from the settings that this page has.
         """
-        found: dict[str, Any] = {}
         served = [self.session.served.settings] if self.session.served else []
-        for known in (*served, *self._settings().values()):
-            same = (name for name, value in _as_data(known).items() if data.get(name) == value)
-            found |= {name: getattr(known, name) for name in same}
+        found = known_values(data, [*served, *self._settings().values()])
         if "method" in data.keys() - found.keys():
             own = own_by_name(self.session.own_code)
             found["method"] = mix_of(data["method"], partial(method_of, own=own))
@@ -128,7 +125,7 @@ class ComparePage(stage.Coloured, Charted):
         if was_usual or (self.colour == "mode" and not self._has_modes()):
             self.colour = self._usual_colouring()
         self.layouts = {side: stage.drawing(model) for side, model in models.items()}
-        sides = [_as_data(settings[side]) for side in SIDES]
+        sides = [as_data(settings[side]) for side in SIDES]
         if sides != self._sides:  # The repeats depend on the settings, and not on the cycle.
             self._sides, self.repeats = sides, None
         self.charts = "run"
@@ -268,11 +265,6 @@ class ComparePage(stage.Coloured, Charted):
         else:
             raise InputError(f"There is no {quoted(request.name)} to download.")
         return None
-
-
-def _as_data(settings: DilemmaSettings) -> dict[str, Any]:
-    """Return the changed settings as they would come back from the browser's JSON."""
-    return json.loads(json.dumps(settings.to_data(changed_only=True)))
 
 
 def _contrast(settings: DilemmaSettings) -> DilemmaSettings:
