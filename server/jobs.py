@@ -55,7 +55,7 @@ class Jobs:
             self._waiting.setdefault(owner, []).append(earlier)
         self.running[owner] = Job(request, steps)
 
-    def advance(self, quiet: tuple[Any, ...]) -> None:
+    def advance(self, quiet: list[Any]) -> None:
         """Do one piece of each job. Tell the user of any that ends, unless its owner is `quiet`."""
         for owner in list(self.running):
             if not (job := self.running.pop(owner, None)):  # so that one that fails is gone

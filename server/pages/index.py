@@ -18,5 +18,5 @@ PAGES: dict[str, type[Page]] = {
     "table3": Table3Page,
     "games": GamesPage,
     "lessons": LessonsPage,
-    "whatif": WhatIfPage,  # last, so that it is rebuilt while Watch still has the served model
+    "whatif": WhatIfPage,
 }

@@ -70,10 +70,13 @@ class LessonsPage(Page):
             units.setdefault(lesson.unit or label, []).append(card)
         return [{"title": t, "cards": cards} for t, cards in (*theirs.items(), *ours.items())]
 
+    def is_open_on(self, page: str) -> bool:
+        return self.current is not None and self.current.preset().kind == page
+
     def current_on(self, page: str) -> dict[str, Any] | None:
         """Return the open lesson as the sidebar shows it, or None if it is not for this page."""
         lesson, progress = self.current, self.progress
-        if lesson is None or lesson.preset().kind != page:
+        if lesson is None or not self.is_open_on(page):
             return None
         running = self._running(lesson)
         unused = [name for name in CONTROLS if name not in lesson.controls]

@@ -56,10 +56,10 @@ class Recovery:
                     yield page, request
 
     def do_undo(self, request: Request) -> Iterator[Status]:
-        return self._return_to(self.undo.undo(), "Undid")
+        return self._return_to(self.undo.undo(self.session.page_name), "Undid")
 
     def do_redo(self, request: Request) -> Iterator[Status]:
-        return self._return_to(self.undo.redo(), "Redid")
+        return self._return_to(self.undo.redo(self.session.page_name), "Redid")
 
     def _return_to(self, step: Step, verb: str) -> Iterator[Status]:
         """Rebuild the step's pages where needed, and show one. A lesson shows beside its run."""

@@ -172,7 +172,8 @@ class Session:
         if self.panels.functions and self.page_name == self.panels.kind:
             can_wait = hurried and known == self._scene
             frame["panels"] = self.panels.pictures(page.model, self._scene, can_wait)
-        self.tell(frame=frame, history={**self.undo.titles(), "unbuilt": bool(self.work.unbuilt)})
+        history = {**self.undo.titles(self.page_name), "unbuilt": bool(self.work.unbuilt)}
+        self.tell(frame=frame, history=history)
 
     def _tell_recipe(self, hurried: bool) -> None:
         """Add the recipe's changes to the answer. During play, that is done only now and then."""
@@ -205,7 +206,9 @@ class Session:
                 self._advance_jobs()
 
     def _advance_jobs(self) -> None:
-        self.jobs.advance(quiet=(self.recovery, self.page()))
+        lessons = self.page("lessons")
+        beside = [lessons] if lessons.is_open_on(self.page_name) else []
+        self.jobs.advance(quiet=[self.recovery, self.page(), *beside])
 
     def _start(self, owner: Any, request: Request) -> None:
         """Begin a command, with Undo looking on. It ends only the job of its own page."""
@@ -214,7 +217,7 @@ class Session:
             request = owner.as_meant(request, under_way)
             self.jobs.stop(owner, request.do)
             self.recovery.cut_off.pop(name, None)
-        step = self.undo.step_for(request.do)
+        step = self.undo.step_for(request.do, self.page_name)
         with self.undo.noting(step):
             steps = getattr(owner, f"do_{request.do}")(request)
         if steps:

@@ -1,4 +1,7 @@
-"""The tab's one Undo. No command knows of it: a step is whatever made a page's recipe change."""
+"""The tab's one Undo. No command knows of it: a step is whatever made a page's recipe change.
+
+The steps of the page that is shown come first, so that getting a run back costs no work elsewhere.
+"""
 
 import json
 from collections.abc import Iterator
@@ -27,6 +30,7 @@ class Step:
 
     command: str
     title: str
+    made_on: str  # the page that was shown
     work: dict[str, Kept] = field(default_factory=dict)
     _text: str = ""
 
@@ -41,7 +45,9 @@ class Step:
     def text(self) -> str:
         if not self._text:
             recipes = {name: kept.recipe for name, kept in self.work.items()}
-            self._text = json.dumps({"title": self.title, "recipes": recipes})
+            self._text = json.dumps(
+                {"title": self.title, "made_on": self.made_on, "recipes": recipes}
+            )
         return self._text
 
     def pages(self) -> list[Page]:
@@ -53,6 +59,7 @@ class Step:
 
 class StepRecipe(Spec):
     title: Annotated[str, Field(max_length=100)]
+    made_on: str
     recipes: dict[str, dict[str, Any]]
 
 
@@ -65,12 +72,12 @@ class Undo:
 
     # Noting what commands replace
 
-    def step_for(self, command: str) -> Step | None:
+    def step_for(self, command: str, shown: str) -> Step | None:
         """Return the step that notes this command's changes. Moves in a row share one."""
         if command in commands.VIEWING | commands.STEERING:
             return None
         if not (command == "move" and self._latest and self._latest.command == command):
-            self._latest = Step(command, commands.title_of(command))
+            self._latest = Step(command, commands.title_of(command), shown)
         return self._latest
 
     @contextmanager
@@ -100,9 +107,12 @@ class Undo:
     def _add(self, step: Step, work: dict[str, Kept]) -> None:
         step.add(work)
         if step not in self.done:
-            for each in self.undone:  # A new change would put these out of Redo's reach.
+            # These can no longer be redone, so Undo must lead back to them.
+            overtaken = [each for each in self.undone if each.work.keys() & work.keys()]
+            for each in overtaken:
                 each.rename("an earlier Undo")
-            self.done, self.undone = [*self.done, *self.undone, step][-MOST_STEPS:], []
+                self.undone.remove(each)
+            self.done = [*self.done, *overtaken, step][-MOST_STEPS:]
         self._make_room()
 
     def _make_room(self) -> None:
@@ -116,25 +126,27 @@ class Undo:
 
     # Undoing
 
-    def undo(self) -> Step:
-        return self._swap(self.done, self.undone, "undo")
+    def undo(self, shown: str) -> Step:
+        return self._swap(_next_in(self.done, shown), self.done, self.undone)
 
-    def redo(self) -> Step:
-        return self._swap(self.undone, self.done, "redo")
+    def redo(self, shown: str) -> Step:
+        return self._swap(_next_in(self.undone, shown), self.undone, self.done)
 
-    def _swap(self, source: list[Step], other: list[Step], verb: str) -> Step:
-        """Put back the latest step's work. What that replaces goes onto the other pile."""
-        if not source:
-            raise InputError(f"There is nothing to {verb}.")
-        step, self._latest = source.pop(), None
-        other.append(Step(step.command, step.title, {n: self.work.keep(n) for n in step.work}))
+    def _swap(self, step: Step | None, source: list[Step], other: list[Step]) -> Step:
+        """Put back a step's work. What that replaces goes onto the other pile."""
+        if step is None:
+            raise InputError(f"There is nothing to {'undo' if source is self.done else 'redo'}.")
+        source.remove(step)
+        present = {name: self.work.keep(name) for name in step.work}
+        other.append(Step(step.command, step.title, step.made_on, present))
         self.work.put_back(step.work)
+        self._latest = None
         return step
 
-    def titles(self) -> dict[str, str | None]:
+    def titles(self, shown: str) -> dict[str, str | None]:
         """Return what the two buttons would do."""
-        piles = {"undo": self.done, "redo": self.undone}
-        return {verb: pile[-1].title if pile else None for verb, pile in piles.items()}
+        steps = {"undo": _next_in(self.done, shown), "redo": _next_in(self.undone, shown)}
+        return {verb: step.title if step else None for verb, step in steps.items()}
 
     def pages(self) -> list[Page]:
         return [page for step in self.done + self.undone for page in step.pages()]
@@ -156,10 +168,16 @@ class Undo:
             steps[:] = [_step_in(text) for text in texts if text]
 
 
+def _next_in(pile: list[Step], shown: str) -> Step | None:
+    """Return the latest step that has to do with this page, or else the latest of all."""
+    here = [step for step in pile if shown == step.made_on or shown in step.work]
+    return (here or pile)[-1] if pile else None
+
+
 def _step_in(text: Any) -> Step:
     try:
         known = StepRecipe.of(json.loads(text))
     except (TypeError, ValueError, RecursionError):
         raise InputError("This browser's record of what can be undone is damaged.") from None
     work = {name: Kept(recipe) for name, recipe in known.recipes.items() if name in PAGES}
-    return Step("", known.title, work)
+    return Step("", known.title, known.made_on, work)

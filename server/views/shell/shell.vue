@@ -176,7 +176,7 @@ module.exports = {
     ask(request) {
       const {source, ...details} = request,
         known = this.scene && !this.rebuilding ? this.scene.id : null,
-        label = (source && (source.title || source.label)) || '';
+        label = details.label || (source && (source.title || source.label)) || '';
       this.asked = request;
       this.waiting = ++this.count;
       this.line.ask({...details, id: this.waiting, known, label: label.slice(0, 255)});

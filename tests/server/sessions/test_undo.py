@@ -159,6 +159,33 @@ def test_an_uploaded_game_comes_back_on_its_page():
     assert ask(session, "undo")["scene"] | {"id": 0} == mine | {"id": 0}
 
 
+def test_a_run_comes_back_without_undoing_later_work_on_another_page():
+    session = Session()
+    ask(session, "go", value=30)
+    ask(session, "reset")
+    ask(session, "page", "games")
+    ask(session, "pick", "snowdrift")
+    ask(session, "page", "dilemma")
+    assert ask(session, "undo")["frame"]["cycle"] == 30
+    assert ask(session, "page", "games")["scene"]["name"] == "snowdrift"
+
+
+def test_results_come_back_without_being_computed_again():
+    session = Session()
+    ask(session, "go", value=30)
+    ask(session, "page", "tournament")
+    ask(session, "entry", "methods", "grim, always-D")
+    ask(session, "tournament")
+    ask(session, "pair", value=["grim", "always-D"])
+    assert ask(session, "undo")["frame"]["cycle"] == 30
+    ask(session, "page", "compare")
+    ask(session, "repeat")
+    repeats = session.page().repeats
+    ask(session, "same")
+    ask(session, "undo")
+    assert repeats and session.page().repeats is repeats
+
+
 def test_a_duplicated_tab_undoes_by_itself():
     session, model = with_a_later_change()
     ask(session, "reset")
