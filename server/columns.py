@@ -21,7 +21,6 @@ MEANINGS = {
     "pareto": "nobody could gain unless another lost",
     "cooperation_clustering": "how far partners play alike",
     "mode_clustering": "how far partners share a mode",
-    "profit_gain": "0 if firms compete, 1 if they act as one",
 }
 
 

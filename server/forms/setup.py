@@ -146,7 +146,8 @@ def _counts(world: DilemmaOutline) -> str:
     if "selection" in world.society.rules:  # a count would soon be out of date
         return "Selection changes how many have each."
     counts = np.bincount(labels, minlength=len(world.labels))
-    return ", ".join(f"{count:,} {name}" for count, name in zip(counts, world.labels, strict=True))
+    each = (f"{count:,} {name}" for count, name in zip(counts, world.labels, strict=True))
+    return f"That makes {' and '.join(each)}."
 
 
 def _space_fields(space: Space) -> dict[str, Any]:

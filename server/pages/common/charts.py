@@ -103,7 +103,9 @@ def benchmarks(world: Outline) -> dict[str, list[tuple[str, float]]]:
         "reward": (marks.nash_profit, marks.monopoly_profit),
         "profit_gain": (0, 1),
     }
-    return {name: [("Nash", low), ("Monopoly", high)] for name, (low, high) in levels.items()}
+    return {
+        name: [("Competition", low), ("Monopoly", high)] for name, (low, high) in levels.items()
+    }
 
 
 def chart_data(model: CycleModel, names: Iterable[str], start: int = 0) -> dict[str, str]:

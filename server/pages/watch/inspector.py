@@ -85,7 +85,7 @@ def _state_words(world: DilemmaOutline) -> str:
         "majority": "its own move | what most partners played",
         "stock": "what the game showed of its state",
     }
-    return f"A state is the last {when}: {seen[observe]}."
+    return f"A state is the last {when}: {seen[observe]}. ▶ marks its state now."
 
 
 def _fields(part: Part, declared: Mapping[str, Any], digits: int = 6) -> list[dict[str, Any]]:

@@ -2,8 +2,8 @@
 <template>
   <details class="detail rewards" @toggle="open = $event.target.open">
     <summary>Payoffs: what each move earns</summary>
-    <div v-if="open" class="sheet" tabindex="0">
-      <table v-if="table">
+    <div v-if="open && table" class="sheet" tabindex="0">
+      <table>
         <thead>
           <tr>
             <td></td>
@@ -23,11 +23,13 @@
           </tr>
         </tbody>
       </table>
-      <p v-if="payoffs.notes.length" class="muted">{{ payoffs.notes.join(' ') }}</p>
     </div>
+    <p v-if="notes" class="muted">{{ notes }}</p>
   </details>
 </template>
 <script>
+const ROWS_IN_VIEW = 5;
+
 module.exports = {
   props: {payoffs: Object},
   inject: ['app'],
@@ -35,6 +37,11 @@ module.exports = {
   computed: {
     table() {
       return this.payoffs.table;
+    },
+    notes() {
+      const moves = this.table ? this.table.rows.length : 0,
+        scroll = moves > ROWS_IN_VIEW ? [`Scroll to see all ${moves} moves.`] : [];
+      return [...this.payoffs.notes, ...scroll].join(' ');
     },
     // Rewards that differ must look different, since the difference may decide the game.
     texts() {

@@ -30,7 +30,7 @@ def test_quick_entries_over_a_slow_line_are_all_kept(relay, open_tab):
     type_through(tab, "Width", ["6", "7"])
     assert [tab.page.get_by_label(name).input_value() for name in ("Width", "Height")] == ["6", "7"]
     tab.click("Bargaining")
-    type_through(tab, "Player 1's payoff at 11", ["−3", "1,5", *"111213"])
+    type_through(tab, "Player 1's payoff, top left", ["−3", "1,5", *"111213"])
     assert values(tab, ".terms input")[:8] == ["-3", "1.5", *"111213"]
     tab.click("Games")
     type_through(tab, "Payoff of C when 0 others", "9876")

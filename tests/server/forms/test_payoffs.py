@@ -61,3 +61,14 @@ def test_notes_say_what_a_table_leaves_out():
     assert described(size=101)["table"]["columns"] == [str(n) for n in range(0, 101, 10)]
     by_chance = described(game=Lottery)
     assert by_chance["table"] is None and "depend on chance" in by_chance["notes"][0]
+
+
+def test_a_game_from_a_link_can_be_read_on_watch(relay, open_tab):
+    tab = open_tab(relay.url + "#model=dilemma&game=3,0;5,3.001&method=AR,always-D")
+    assert not tab.texts(".rewards td")
+    tab.click("Payoffs")
+    tab.page.wait_for_selector(".rewards td")
+    assert tab.texts(".rewards tbody tr") == ["C 3 0", "D 5 3.001"]
+    tab.click("Step")
+    learner, defector = tab.texts(".disc b")
+    assert learner in ("NR", "DR") and defector == "D"

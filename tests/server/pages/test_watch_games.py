@@ -132,7 +132,7 @@ def test_pricing_brings_its_learners_benchmarks_and_keys(tab):
     tab.go(30)
     model = in_python(30, game="pricing", **CALVANO)
     assert tab.texts(".disc b") == [agent.action.name for agent in model.players]
-    assert tab.text("[aria-label='Mean price'] .names-of-lines") == "Nash 1.47 Monopoly 1.92"
+    assert tab.text("[aria-label='Mean price'] .names-of-lines") == "Competition 1.47 Monopoly 1.92"
     assert "ooperat" not in tab.text(".dl main")
     sit(tab)
     tab.click("1.62")

@@ -116,7 +116,7 @@
       ></dl-field>
       <button @click="set({seed: ''})">New</button>
     </div>
-    <p class="muted hint">The same seed gives the same luck.</p>
+    <p class="muted hint">Same seed, same luck.</p>
     <details class="learning">
       <summary>Learning parameters</summary>
       <dl-declared :fields="setup.shared" :prefix="at('')" @change="setOne"></dl-declared>
