@@ -99,16 +99,13 @@ class RunCharts(PlayingPage, Charted):
 
     def _add_measure(self, measure: type[Measure]) -> None:
         """Play the same run again, with its changes, and this time record the measure too."""
-        run, seat, given = self.run, self.seat, self.outline.given
+        run, given = self.run, self.outline.given
         if run.opened or run.inherited:
             raise InputError(
                 f"This run was opened without the measure {measure.name}. Change a setting to "
                 "start a new run, and then choose it."
             )
-        self.restart(given.replace(measures=(*given.measures, measure)))
-        self.run.timeline.follow(run.changes)
-        self.run.furthest, self.seat = run.furthest, seat
-        self.session.jobs.start(self, "chart", self._go(run.cycle))
+        self.play_again_with(given.replace(measures=(*given.measures, measure)))
 
 
 def _in_the_picture(world: DilemmaOutline) -> dict[str, float | None]:

@@ -90,7 +90,7 @@ def test_the_editor_shows_no_rounding_noise_and_players_can_be_changed_back(tab)
     tab.fill("Payoff of C when 1 others", "9")
     edited = values(tab, ".payoffs input")
     for players in "374":
-        tab.choose("Players", players)
+        tab.choose("Agents", players)
         assert not re.search(r"\de[-−]", tab.text(".outcomes"))
     assert values(tab, ".payoffs input") == edited
 

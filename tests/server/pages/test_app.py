@@ -51,7 +51,9 @@ def test_the_inspector(tab):
     tab.settle()
     agent = ran(DilemmaModel(rng=1), 40).players[2]
     assert tab.text(".reason") == agent.explain().reason
-    assert tab.texts(".conditions small") == [c.comparison() for c in agent.explain().conditions]
+    first, second = (each.comparison() for each in agent.explain().conditions)
+    felt = first.replace("best value (q_act)", "its best move feels worth")
+    assert tab.texts(".conditions small") == [felt, second]
     tab.click("Tables")
     state = agent.state_name(agent.state)
     assert state in tab.text(".heatmap [aria-current=true]")
@@ -145,7 +147,7 @@ def test_keep_and_share(tab, open_tab):
         "Figure (SVG)"
     )
     saved = tab.download("Save the whole run")
-    tab.click("Keep and share")
+    tab.open_sharing()
     tab.click("Link to")
     other = open_tab(tab.page.get_by_label("Text to copy").input_value())
     other.go(80)

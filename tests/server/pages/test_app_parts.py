@@ -51,7 +51,7 @@ def test_a_methods_parameters_have_fields_and_travel_in_links(open_tab):
     tab.click("More settings")
     tab.fill("Cycles remembered", "2")
     tab.choose("First move", "D")
-    tab.click("Keep and share")
+    tab.open_sharing()
     tab.click("Link")
     other = open_tab(tab.page.locator("dialog :is(input, textarea)").first.input_value())
     other.settle()
@@ -99,7 +99,7 @@ def test_every_method_can_be_shown(loaded):
     ask(session, "set", value={"size": 2})
     for name in (*METHODS, "Sulky", "envious"):
         setup = ask(session, "set", value={"method.main": name})["scene"]["setup"]
-        assert setup["mix"]["main"] == name and name in dict(setup["methods"])
+        assert setup["mix"]["main"] == name and name in [each[0] for each in setup["methods"]]
         json.dumps(ask(session, "step"), allow_nan=False)
 
 

@@ -120,7 +120,7 @@ def test_a_loaded_game_is_offered_with_its_parameters(session, monkeypatch):
     monkeypatch.setitem(LOADED, "Lottery", Lottery)
     setup = pick(session, "Lottery")["scene"]["setup"]
     assert [field["title"] for field in setup["game_fields"]] == ["Prize"]
-    assert "Lottery" not in dict(setup["methods"])
+    assert "Lottery" not in [name for name, *_ in setup["methods"]]
     ask(session, "set", value={"game.prize": "5", "start": "bold"})
     ask(session, "step")
     assert ask(session, "colour", "reward")["frame"]["stage"]["scale"][:3] == ["Reward", 10, 10]

@@ -92,7 +92,8 @@ def test_a_loaded_rule_is_offered_with_its_parameters(app, monkeypatch):
     ask(app, "set", value={"movement.pick": "Homebody"})
     form = ask(app, "set", value={"movement.roots": "5"})["scene"]["setup"]
     fields = {each["title"]: each["value"] for each in form["society"][2]["fields"]}
-    assert fields["Depth of its roots"] == "5" and "Homebody" not in dict(form["methods"])
+    assert fields["Depth of its roots"] == "5"
+    assert "Homebody" not in [name for name, *_ in form["methods"]]
 
 
 def test_plain_learners_show_their_moves_and_no_chart_of_modes(app):
@@ -123,7 +124,7 @@ def test_the_picture_and_the_timeline_say_who_changed_and_who_sat_out(app):
         (line,) = frame["timeline"]["lines"]
         assert [[*RIVALS][label] for label in line["methods"][:9]] == [m[index] for m, _ in past]
         assert [code == -2 for code in line["codes"][:9]] == [out[index] for _, out in past]
-        assert frame["agent"]["why"]["society"] == agent.explain().society
+        assert frame["agent"]["why"]["society"] == [*agent.explain().society]
 
 
 @pytest.mark.parametrize("settings", [MOVING, REWIRING, MATCHING])

@@ -33,7 +33,14 @@ const TABS = ['Why', 'Life', 'Tables', 'Change'];
 module.exports = {
   props: ['scene', 'frame', 'hidden'],
   inject: ['app'],
-  data: () => ({wanted: 'Why'}),
+  data() {
+    return {wanted: this.app.recall('inspector tab', 'Why')};
+  },
+  watch: {
+    wanted(name) {
+      this.app.remember('inspector tab', name);
+    },
+  },
   computed: {
     tabs() {
       return TABS.filter(name => !this.hidden.includes(name.toLowerCase()));
