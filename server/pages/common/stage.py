@@ -12,10 +12,12 @@ from ....model.plots import actions, colouring, positions
 from ....model.plots.colouring import COLOURINGS, GREY, Facts
 from ....model.plots.positions import LABELLED
 from ....model.spaces.roles import ROLES
+from ... import catalogue
 from ...messages import Request, packed
 from .base import Page
 
 MAX_EDGES = 6000
+MOST_EXPLAINED = 3  # methods in a legend
 
 
 class Coloured(Page):
@@ -98,6 +100,8 @@ def picture(
     facts = colouring.facts_of(world)
     facts, rows = (facts, np.arange(world.size)) if marks else distinct(facts)
     codes, legend, scale = marks or colouring.coloured(world, facts, shown)
+    if shown == "method" and not marks:
+        legend = _with_summaries(legend, world)
     shades = scale[-1] if scale else 0
     row_bytes, state = np.min_scalar_type(len(codes)).itemsize, colouring.state_of(world)
     real_bytes = 4 if state else 8  # with a row for each agent, the six digits shown will do
@@ -127,6 +131,17 @@ def picture(
         "shown": list(listed),
         "agents": [_labelled(agent) for agent in model.players] if len(rows) <= LABELLED else [],
     }
+
+
+def _with_summaries(legend: list[list[str]], world: DilemmaOutline) -> list[list[str]]:
+    """Return the methods' legend with a few words on each, if there is room for them."""
+    if len(legend) > MOST_EXPLAINED:
+        return legend
+    summaries = (catalogue.summary_of(each).partition(", by")[0] for each in world.roster.labelled)
+    return [
+        [label, summary, colour]
+        for (label, _, colour), summary in zip(legend, summaries, strict=True)
+    ]
 
 
 def _labelled(agent: Learner) -> dict[str, Any]:

@@ -33,8 +33,8 @@ _TABLES = {
     "q_recog": "“Earns” is the same, learnt from its own rewards alone.",
 }
 _COMPARED = {
-    "best value (q_act)": "its best move feels worth",
-    "best value (q_recog)": "its best move earns",
+    "best value (q_act)": "worth of its best move",
+    "best value (q_recog)": "earnings of its best move",
 }
 
 
@@ -108,7 +108,7 @@ def _why(agent: Learner) -> dict[str, Any]:
         "played_as": why.method,
         "mode": None if agent.sat_out else why.mode,
         "reason": words.without_exponents(why.reason),
-        "working": words.without_exponents(why.working),
+        "working": words.without_exponents(why.working).replace("->", "→"),
         "choice": why.choice(),
         "conditions": [[each.name, each.holds, _comparison(each)] for each in why.conditions],
         "uses_tables": why.uses_tables,

@@ -77,7 +77,7 @@ def test_small_and_large_numbers_keep_their_value():
 
 def test_a_reason_names_no_table_by_its_code():
     [first, _] = ask(Session(), "go", value=30)["frame"]["agent"]["why"]["conditions"]
-    assert first[2].startswith("its best move feels worth")
+    assert first[2].startswith("worth of its best move")
 
 
 @pytest.mark.parametrize(
@@ -95,3 +95,12 @@ def test_the_number_above_a_chart_is_that_of_the_cycle_in_the_picture(settings):
     assert now["reward"] == pytest.approx(sum(agent.reward for agent in played) / len(played))
     assert now["cooperation"] == [agent.action.name for agent in played].count("C") / len(played)
     assert now["nr_share"] == modes.count("NR") / len(modes)
+
+
+def test_the_legend_says_what_each_method_does():
+    ask(session := Session(), "set", value={"method": "NM,always-D,NM,NM"})
+    legend = ask(session, "colour", "method")["frame"]["stage"]["legend"]
+    assert {label: meaning for label, meaning, _ in legend} == {
+        "NM": "learns from its own reward",
+        "always-D": "always defects",
+    }

@@ -52,7 +52,7 @@ def test_the_inspector(tab):
     agent = ran(DilemmaModel(rng=1), 40).players[2]
     assert tab.text(".reason") == agent.explain().reason
     first, second = (each.comparison() for each in agent.explain().conditions)
-    felt = first.replace("best value (q_act)", "its best move feels worth")
+    felt = first.replace("best value (q_act)", "worth of its best move")
     assert tab.texts(".conditions small") == [felt, second]
     tab.click("Tables")
     state = agent.state_name(agent.state)

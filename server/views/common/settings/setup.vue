@@ -99,12 +99,13 @@
         title="Edges"
         :value="space.torus"
         :options="[
-          [true, 'Wraps'],
+          [true, 'No edges'],
           [false, 'Edges'],
         ]"
         @change="setSpace('torus', $event)"
       ></dl-field>
     </div>
+    <p v-if="spaceWords[space.kind]" class="muted hint">{{ spaceWords[space.kind] }}</p>
     <div class="row end">
       <dl-field
         class="grow"
@@ -177,6 +178,11 @@ module.exports = {
       random: ['Random network', '100'],
       'random-regular': ['Random, equal partners', '100'],
       matching: ['Strangers, matched anew', '100'],
+    },
+    spaceWords: {
+      lattice: 'Each plays with those within Radius steps. Density is the share of cells in use.',
+      'small-world': 'Rewired is the share of links that become shortcuts.',
+      matching: 'Each group stays together for that many cycles.',
     },
     labels: {
       size: 'Agents',
