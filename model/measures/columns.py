@@ -27,7 +27,7 @@ class Column(NamedTuple):
 
 # A bargain works these out from its shares of moves, so no measure declares them.
 _OF_A_BARGAIN = (
-    Column("s", "Both rewards together, s"),
+    Column("s", "Weighted sum of rewards, s"),
     Column("x", "Agreements that go player 1's way, x", is_share=True),
     Column("reward1", "Player 1's reward"),
     Column("reward2", "Player 2's reward"),

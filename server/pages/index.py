@@ -1,6 +1,6 @@
 """Every page of the app, by name."""
 
-from .bargaining import BargainingPage
+from .bargaining.page import BargainingPage
 from .common.base import Page
 from .compare.page import ComparePage
 from .compare.table3 import Table3Page

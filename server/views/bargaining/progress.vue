@@ -12,7 +12,7 @@
     ></dl-chart>
     <dl-chart
       key="s"
-      title="Both rewards together"
+      title="Weighted sum of rewards"
       :note="meaningOfS"
       :lines="line('s')"
       :guide="scene.agreement.s"

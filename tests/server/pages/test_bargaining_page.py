@@ -8,7 +8,7 @@ from sessions import ask
 
 from dilemmas.model import BargainingModel
 from dilemmas.model.games.bargain import BargainingGame
-from dilemmas.server.pages import bargain_words
+from dilemmas.server.pages.bargaining import wording
 from dilemmas.server.sessions.session import Session
 
 PAPERS = [8, 4, 2, 3, 6, 2, 4, 6]
@@ -88,10 +88,10 @@ def test_rounding_does_not_hide_that_two_solutions_differ(open_tab):
 @pytest.mark.parametrize("columns", [1, -1])
 def test_names_follow_the_payoffs_wherever_they_stand(matrix, rows, columns):
     game = BargainingGame(np.reshape(matrix, (2, 2, 2))[::rows, ::columns])
-    first, second = bargain_words.moves(game)
+    first, second = wording.moves(game)
     named = {
         outcome.name: (first[i // 2], second[i % 2], *game.points[i])
-        for i, outcome in enumerate(bargain_words.outcomes(game))
+        for i, outcome in enumerate(wording.outcomes(game))
     }
     is_papers = matrix == PAPERS
     assert named == {
@@ -117,7 +117,7 @@ def test_names_follow_the_payoffs_wherever_they_stand(matrix, rows, columns):
     ],
 )
 def test_a_convention_in_words(matrix, pattern, words):
-    assert words in bargain_words.convention(BargainingGame(matrix), pattern)
+    assert words in wording.convention(BargainingGame(matrix), pattern)
 
 
 def test_a_convention_is_claimed_only_once_it_is_kept():

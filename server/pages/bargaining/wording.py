@@ -6,28 +6,30 @@ An outcome is a pair of moves, numbered 2 * player 1's move + player 2's.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...model.games.bargain import BargainingGame
+from ....model.games.bargain import BargainingGame
 
 
-class Outcome(NamedTuple):
+class Tile(NamedTuple):
+    """How the page shows an outcome."""
+
     name: str
-    mark: str  # what stands for it on a tile
-    look: str  # the tile's class in the style sheet
+    mark: str
+    look: str  # its class in the style sheet
 
 
-_FIRSTS_WAY = Outcome("Player 1's way", "A", "firsts-way")
-_SECONDS_WAY = Outcome("Player 2's way", "B", "seconds-way")
-_BOTH_INSIST = Outcome("Both insist", "×", "both-insist")
-_BOTH_GIVE_WAY = Outcome("Both give way", "○", "both-give-way")
+_FIRSTS_WAY = Tile("Player 1's way", "A", "firsts-way")
+_SECONDS_WAY = Tile("Player 2's way", "B", "seconds-way")
+_BOTH_INSIST = Tile("Both insist", "×", "both-insist")
+_BOTH_GIVE_WAY = Tile("Both give way", "○", "both-give-way")
 _BY_PLACE = [
-    Outcome("Up and left", "◤", "up-left"),
-    Outcome("Up and right", "◥", "up-right"),
-    Outcome("Down and left", "◣", "down-left"),
-    Outcome("Down and right", "◢", "down-right"),
+    Tile("Up and left", "◤", "up-left"),
+    Tile("Up and right", "◥", "up-right"),
+    Tile("Down and left", "◣", "down-left"),
+    Tile("Down and right", "◢", "down-right"),
 ]
 
 
-def outcomes(game: BargainingGame) -> list[Outcome]:
+def outcomes(game: BargainingGame) -> list[Tile]:
     """Return the four outcomes. Without two agreements, they are named by place in the table."""
     if not game.agreements:
         return _BY_PLACE
@@ -69,7 +71,7 @@ def convention(game: BargainingGame, pattern: Sequence[int]) -> str:
     )
 
 
-def _one_outcome(outcome: Outcome) -> str:
+def _one_outcome(outcome: Tile) -> str:
     if outcome == _FIRSTS_WAY:
         return "Player 1 gets its way, again and again."
     if outcome == _SECONDS_WAY:

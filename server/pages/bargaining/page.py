@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from ...agents.bargainer import Bargainer
-from ...agents.common.spec import number_text
-from ...agents.methods.pqh import PQh
-from ...agents.now import FORCED
-from ...agents.parts import Table
-from ...model import BargainingModel, CycleModel
-from ...model.convention import Convention
-from ...model.games.bargain import CAVEAT
-from ...model.interface import can_explain
-from ..forms import game_form
-from ..messages import Request, finite, packed
-from . import bargain_words
-from .common import recent_cycles, tables
-from .common.charts import chart_data
-from .common.downloads import Downloads
-from .common.seat import Seats
+from ....agents.bargainer import Bargainer
+from ....agents.common.spec import number_text
+from ....agents.methods.pqh import PQh
+from ....agents.now import FORCED
+from ....agents.parts import Table
+from ....model import BargainingModel, CycleModel
+from ....model.convention import Convention
+from ....model.games.bargain import CAVEAT
+from ....model.interface import can_explain
+from ...forms import game_form
+from ...messages import Request, finite, packed
+from ..common import recent_cycles, tables
+from ..common.charts import chart_data
+from ..common.downloads import Downloads
+from ..common.seat import Seats
+from . import wording
 
 CYCLES_SHOWN = 30
 _STRETCH = 4  # cycles in a row that are compared with the convention
@@ -68,8 +68,8 @@ class BargainingPage(Seats, Downloads):
                 "seed": str(settings.seed),
             },
             "caveat": CAVEAT,
-            "move_names": bargain_words.moves(game),
-            "outcomes": [outcome._asdict() for outcome in bargain_words.outcomes(game)],
+            "move_names": wording.moves(game),
+            "outcomes": [outcome._asdict() for outcome in wording.outcomes(game)],
             "agreement": self._agreement(),
             "points": game.points.tolist(),
             "hull": game.hull,
@@ -137,7 +137,7 @@ class BargainingPage(Seats, Downloads):
         if not _follows(latest, pattern):
             return {"headline": "The latest cycles keep to no one convention."}
         return {
-            "headline": bargain_words.convention(self.model.game, pattern),
+            "headline": wording.convention(self.model.game, pattern),
             "pattern": pattern,
             "breaks": [
                 {**asdict(each), "moves": self._numbered(each.moves)}
@@ -177,7 +177,7 @@ class BargainingPage(Seats, Downloads):
     def _table_of(self, player: Bargainer) -> dict[str, Any]:
         """Return a page of the player's Q table, with its rows named by the tiles' marks."""
         grid = tables.grid(player, [PQh.declared(Table)["q"]], self.turned.get("q"))
-        outcomes = bargain_words.outcomes(self.model.game)
+        outcomes = wording.outcomes(self.model.game)
         for row in grid["rows"]:
             marks = (outcomes[each].mark for each in self._remembered(row["name"]))
             row["name"] = " ".join(marks) or row["name"]

@@ -1,0 +1,1 @@
+"""The Bargaining page: who gets what, and the convention that decides it."""
