@@ -1,5 +1,7 @@
 """A restart of the server costs nothing: no results, no job, and not the way the page looks."""
 
+import json
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -48,6 +50,16 @@ def test_work_that_cannot_be_rebuilt_waits_for_the_right_server():
     wrong = Session()
     assert "another model" in str(wrong.answer({"do": "rebuild", "value": recipe_of(session)}))
     assert memory_of(model_in(restarted(wrong, served))) == memory_of(stepped(served, 20))
+
+
+def test_a_tab_that_stayed_open_through_an_upgrade_is_rebuilt():
+    recipe = Path(__file__).parents[2] / "fixtures" / "recipe-0.2.3.json"
+    session = Session()
+    assert ask(session, "rebuild", value=json.loads(recipe.read_text()))["frame"]["cycle"] == 15
+    assert recipe_of(session)["tournament.played"].startswith('{"methods": ["grim", "always-D"]')
+    assert ask(session, "page", "whatif")["frame"]["cycle"] == 60
+    assert ask(session, "page", "dilemma")["frame"]["seat"]["cycle"] == 62
+    assert [change["cycle"] for change in model_in(session).interventions] == [30, 60, 61]
 
 
 @pytest.mark.parametrize("how", ["restart", "duplicate"])
