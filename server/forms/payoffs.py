@@ -79,12 +79,12 @@ def _by_role(
 def _table(
     rows: Sequence[str], heading: str, columns: Sequence[str], paid: Sequence[np.ndarray]
 ) -> dict[str, Any]:
-    """Each cell is a list, with a reward from each of the arrays in `paid`."""
+    """Each cell is a list, with a reward from each array in `paid`, or None if not finite."""
     cells = np.stack(paid, axis=2)
     return {
         "corner": "An agent plays",
         "heading": heading,
         "rows": list(rows),
         "columns": list(columns),
-        "cells": np.where(np.isfinite(cells), cells, None).tolist(),
+        "cells": np.ma.masked_invalid(cells).tolist(),
     }

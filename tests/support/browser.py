@@ -106,7 +106,7 @@ class Tab:
         """Open Keep and share, and every group in it."""
         self.click("Keep and share")
         shut = self.page.locator(".share .menu details:not([open]) > summary:visible")
-        while shut.count():
+        for _ in range(shut.count()):
             shut.first.click()
 
     def download(self, name):

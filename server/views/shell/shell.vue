@@ -257,7 +257,7 @@ module.exports = {
       location.assign(`${this.rootPath}/class`);
     },
     onClick(event) {
-      this.$el.querySelectorAll('.share details[open], .seat[open]').forEach(menu => {
+      this.$el.querySelectorAll('.share > details[open], .seat[open]').forEach(menu => {
         menu.open = menu.contains(event.target) && menu.open;
       });
       // After a click with the mouse, Space should play, and not press that button again.
