@@ -14,13 +14,13 @@
       :suggested="scene.lesson ? scene.lesson.cycles : scene.training"
     ></dl-transport>
     <section class="card scene">
-      <div class="row">
+      <div class="row caption">
         <p class="grow game" :title="scene.game.idea">
           <b>{{ scene.game.title }}.</b> <span class="idea">{{ scene.game.idea }}</span>
         </p>
+        <dl-payoffs v-if="scene.payoffs" :payoffs="scene.payoffs"></dl-payoffs>
         <dl-colouring v-if="!hidden.includes('colour')" :picture="frame.stage"></dl-colouring>
       </div>
-      <dl-payoffs v-if="scene.payoffs" :payoffs="scene.payoffs"></dl-payoffs>
       <dl-stage
         :layout="scene.layout"
         :picture="frame.stage"

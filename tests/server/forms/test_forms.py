@@ -39,14 +39,14 @@ def test_quick_entries_over_a_slow_line_are_all_kept(relay, open_tab):
 
 def test_a_refused_value_is_not_replaced_by_the_old_one(relay, open_tab):
     tab = open_tab(relay.url)
-    tab.click("Compare")
-    tab.click("Learning parameters")
+    for name in ("Compare", "Change A", "Learning parameters"):
+        tab.click(name)
     relay.delay = 0.1
     tab.page.get_by_label("Learning rate").first.fill("7")
     tab.click("Repeat")
     tab.click("Play")
     assert tab.text(".problem").startswith("Learning rate should be at most")
-    assert "Nothing was run" in tab.text(".toast") and tab.cycle == 0 and not tab.texts(".ends")
+    assert "Nothing was run" in tab.text(".toast") and tab.cycle == 0 and not tab.texts(".endings")
     tab.fill("Learning rate", "0,25")
     tab.click("Step")
     assert tab.cycle == 1 and not tab.texts(".problem")

@@ -8,6 +8,7 @@ from sessions import ask, last_answer, model_in
 from dilemmas.server import words
 from dilemmas.server.sessions.session import Session
 
+pytestmark = pytest.mark.usefixtures("uncompiled")
 CODE = re.compile(
     r"\de[-+]\d|[a-z]_[a-z]|`|\b(alpha|gamma|temperature|lambda|torus|integer|degree|neighbors)\b"
     r"|random-regular|two-by-two|von Neumann"

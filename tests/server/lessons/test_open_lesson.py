@@ -58,6 +58,7 @@ def test_a_lesson_pauses_beside_another_run_and_keeps_the_students_place(way):
     assert model_in(session).settings.method == "NM"
 
 
+@pytest.mark.usefixtures("uncompiled")
 @pytest.mark.parametrize("number", range(1, len(built_in_lessons()) + 1))
 def test_every_case_is_marked_as_running_with_any_seed(number):
     session = opened(number)

@@ -11,6 +11,7 @@ from dilemmas.server.sessions.session import Session
 LEARNERS = {"AR", "NR", "DR", "NM", "adaptive", "epsilon-greedy"}
 
 
+@pytest.mark.usefixtures("uncompiled")
 @pytest.mark.parametrize("game", ["snowdrift", "matching-pennies"])
 def test_the_main_button_gives_a_plain_group_of_learners_after_every_lesson(game):
     session = Session()

@@ -75,7 +75,8 @@ def test_a_switch_of_game_carries_on_if_it_can_and_says_so_if_not(session):
     model.game = "commons:growth=0.25,damage=0.1"
     rebuilt, opened = restarted(session), reopened(session)
     model.run(10)
-    assert all(memory_of(model_in(each)) == memory_of(model) for each in (session, rebuilt, opened))
+    assert all(memory_of(model_in(each)) == memory_of(model) for each in (session, rebuilt))
+    assert memory_of(model_in(opened)) == memory_of(ran(model, 10))  # The file has the whole run.
     answer = ask(session, "intervene", "game", "rock-paper-scissors")
     assert "new run" in answer["notice"] and answer["frame"]["cycle"] == 0
 

@@ -1,7 +1,7 @@
 <!-- The payoffs of the game in play, folded away until they are wanted. -->
 <template>
   <details class="detail rewards" @toggle="open = $event.target.open">
-    <summary>Payoffs: what each move earns</summary>
+    <summary>Payoffs<span>: what each move earns</span></summary>
     <div v-if="open && table" class="sheet" tabindex="0">
       <table>
         <thead>
