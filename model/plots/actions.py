@@ -50,6 +50,11 @@ def colours(names: Sequence[str]) -> list[str]:
     return [_COLOURS[n] if n < FEW else method_color(n) for n in range(len(names))]
 
 
+def line_colours(names: Sequence[str]) -> list[str]:
+    """Return the same colours, except that a scale starts darker, or its first line would fade."""
+    return ramp(_LOW_TO_HIGH[1:], len(names)) if are_ordered(names) else colours(names)
+
+
 def verbs(world: Outline) -> dict[str, tuple[str, str]]:
     return _VERBS | _MORE_VERBS.get(world.game.name, {}) if has_c_and_d(world.action_names) else {}
 

@@ -9,6 +9,7 @@ from ...agents.common.errors import InputError
 from ...agents.common.spec import Spec, Whole
 from ...model import files
 from ...model.interface import outline_of
+from ...model.past.timeline import Change
 from ...model.settings import Settings
 from ..columns import column
 from ..jobs import Status
@@ -46,7 +47,7 @@ class LessonsPage(Page):
         self.progress = Progress()
         self.checked: list[claims.Outcome] | None = None
         self.reply: dict[str, Any] | None = None  # the moves around the last forced one
-        self.replied_in: Settings | None = None  # the settings of the run that gave the reply
+        self.replied_to: tuple[Settings, Change] | None = None  # that run's settings, and the move
 
     @property
     def shelf(self) -> list[tuple[str, Lesson]]:
@@ -88,11 +89,19 @@ class LessonsPage(Page):
             "can_hide": bool(unused),
             "hidden": [] if progress.all_controls else unused,
             "force": lesson.force and lesson.force.label,
-            "reply": self.reply if running == self.replied_in else None,
+            "reply": self._reply_beside(running),
             "cases": [_choice(lesson, case, running) for case in lesson.cases_as_shown()],
             "variants": any(case.settings for case in lesson.cases),
             "checked": self.checked and _report(lesson, self.checked),
         }
+
+    def _reply_beside(self, running: Settings | None) -> dict[str, Any] | None:
+        """Return the moves around the forced one, if that is still part of the run."""
+        if not self.replied_to:
+            return None
+        settings, forced = self.replied_to
+        is_in_run = running == settings and forced in self.session.page("dilemma").run.changes
+        return self.reply if is_in_run else None
 
     def _running(self, lesson: Lesson) -> Settings | None:
         """Return the settings of the run beside the lesson, or None if it is not the lesson's own.
@@ -179,7 +188,7 @@ class LessonsPage(Page):
             yield from page.do_step(Request(do="step"))
             rows.append([page.run.cycle, *(page.model.players[i].action.name for i in shown)])
         self.reply = {"agents": [*map(world.name_of, shown)], "rows": rows, "forced": BEFORE}
-        self.replied_in = page.given
+        self.replied_to = page.given, page.run.changes[-1]
         self.session.new_scene()
 
     def do_lesson_file(self, request: Request) -> None:

@@ -5,7 +5,7 @@ Going back rewinds it to one of its checkpoints, and plays on through the logged
 
 import copy
 import warnings
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count, zip_longest
 from typing import Any
 
@@ -170,15 +170,6 @@ class Run:
         self.take(rewound(self.model, start_for(self.model, self.first)))
         self.timeline.follow(self.inherited, made=len(_from_outside(self.timeline.log)))
         self._still_inherited, self.furthest = len(self.inherited), self.first
-
-    def at_its_end(self) -> Generator[Status, None, "Run"]:
-        """Return this run or, if it is looking back, a copy that has played on to its furthest."""
-        if self.cycle == self.furthest:
-            return self
-        other = copy.copy(self)
-        other.take(copy.deepcopy(self.model))
-        yield from other.go_to(self.furthest)
-        return other
 
     def watch(self, agents: Sequence[int]) -> None:
         """Record these agents from now on."""

@@ -17,6 +17,7 @@ _TITLES = {  # as they follow the word "Undo"
     "the change of settings": ["set", "network", "same", "copy", "entry", "entrant", "arena"],
     "the change to the run": ["intervene", "force"],
     "the painting": ["paint"],
+    "the new measure": ["add_measure"],
     "the change of seat": ["seat"],
     "your moves": ["move"],
     "opening the link": ["link"],

@@ -13,6 +13,7 @@ from ...agents.common.errors import InputError
 
 SECONDS_APART = 0.5  # between two recipes during play or a long job
 Recipes = dict[str, dict[str, Any]]  # by page
+Files = dict[str, str]  # the saved runs that were opened, in base64, by a short name
 
 
 class SentRecipe:
@@ -34,6 +35,24 @@ class SentRecipe:
             return None
         self.parts = {name: old.get(name) for name in new} | copy.deepcopy(changed)
         return {"names": list(new), "changed": {name: json.dumps(v) for name, v in changed.items()}}
+
+
+def files_apart(recipes: Recipes) -> tuple[Recipes, Files]:
+    """Return the recipes with a name in place of each file, so that the browser keeps it once."""
+    short, files = {page: dict(recipe) for page, recipe in recipes.items()}, {}
+    for recipe in short.values():
+        if file := recipe.pop("file", None):
+            recipe["opened"] = name = f"{hash(file):x}"
+            files[name] = file
+    return short, files
+
+
+def with_files(recipe: dict[str, Any], files: Files) -> dict[str, Any]:
+    """Undo `files_apart` for one page. A file that the browser had no room for stays out."""
+    whole = dict(recipe)
+    if file := files.get(str(whole.pop("opened", None))):
+        whole["file"] = file
+    return whole
 
 
 def recipes_in(parts: Any) -> Recipes:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ...agents.common.errors import InputError
-from ...agents.common.spec import Spec
+from ...agents.common.spec import Spec, checker
 from ..jobs import Status
 from ..messages import Request
 from ..pages.index import PAGES
@@ -16,6 +16,7 @@ from .undo import Step, Undo
 from .work import Work
 
 JobRecipe = tuple[dict[str, Any], str]  # its request, and its title
+_files = checker(recipes.Files, "An opened file")
 
 
 class TabRecipe(Spec):
@@ -33,7 +34,9 @@ class Recovery:
     def recipes(self) -> recipes.Recipes:
         """Return all that the browser must keep."""
         tab = {"page": self.session.page_name, "jobs": self.jobs()}
-        return self.work.recipes() | {"tab": tab, "undo": self.undo.recipe()}
+        pages, files = recipes.files_apart(self.work.recipes())
+        undo, files = self.undo.recipe(files)
+        return pages | {"tab": tab, "undo": undo, "files": files}
 
     def jobs(self) -> dict[str, list[JobRecipe]]:
         """Return each page's jobs, under way or cut off."""
@@ -74,10 +77,11 @@ class Recovery:
         """Make every page's work again, from the recipe that the browser has kept."""
         self.session.awaits_recipe = False
         parts = recipes.recipes_in(request.value)
-        self.work.unbuilt = {name: parts[name] for name in PAGES if name in parts}
+        files = _files(parts.get("files", {}))
+        self.work.unbuilt = {n: recipes.with_files(parts[n], files) for n in PAGES if n in parts}
         tab = TabRecipe.of(parts.get("tab", {}))
         self.cut_off = {name: jobs for name, jobs in tab.jobs.items() if name in PAGES}
-        self.undo.rebuild(parts.get("undo", {}))
+        self.undo.rebuild(parts.get("undo", {}), files)
         yield from self._rebuild(PAGES, tab.page)
         self.session.say("The server had lost this tab's work, so it was rebuilt.")
 

@@ -212,9 +212,10 @@ class Session:
 
     def _start(self, owner: Any, request: Request) -> None:
         """Begin a command, with Undo looking on. It ends only the job of its own page."""
-        if (name := self.work.name_of(owner)) and request.do not in commands.VIEWING:
+        if name := self.work.name_of(owner):
             under_way = next((job.request for job in self.jobs.of(owner)), None)
             request = owner.as_meant(request, under_way)
+        if name and request.do not in commands.VIEWING:
             self.jobs.stop(owner, request.do)
             self.recovery.cut_off.pop(name, None)
         step = self.undo.step_for(request.do, self.page_name)

@@ -40,6 +40,9 @@ _FORM_WORDS = {
     "`plays` is an action's number, and the game has no such action": (
         "The game has no move with that number"
     ),
+    "for a history of": "for a Memory of",
+    "a shorter history": "a shorter Memory",
+    "own neighbors": "own neighbours",
     " 1000000,": " 1,000,000,",
     " torus is": " lattice that wraps round is",
     "a torus": "a lattice that wraps round",

@@ -1,66 +1,25 @@
 """The tab's one Undo. No command knows of it: a step is whatever made a page's recipe change.
 
-The steps of the page that is shown come first, so that getting a run back costs no work elsewhere.
+It offers only steps that have to do with the page that is shown, so nothing changes out of sight.
 """
 
-import json
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
-from typing import Annotated, Any
-
-from pydantic import Field
+from itertools import chain
+from typing import Any
 
 from ...agents.common.errors import InputError
-from ...agents.common.spec import Spec
 from ..jobs import Steps
 from ..pages.common.base import Page, memory_of
-from ..pages.index import PAGES
 from . import commands
+from .recipes import Files
+from .step import Step, steps_in
 from .work import Kept, Work
 
-MOST_STEPS = 100
+MOST_STEPS = 100  # made on one page
 MOST_MEMORY = 128 * 2**20  # of earlier runs. Older ones are kept as recipes, and played again.
-MOST_IN_BROWSER = 500_000  # characters of steps that outlast a restart of the server
-
-
-@dataclass(eq=False)
-class Step:
-    """What one command replaced, by page."""
-
-    command: str
-    title: str
-    made_on: str  # the page that was shown
-    work: dict[str, Kept] = field(default_factory=dict)
-    _text: str = ""
-
-    def add(self, work: dict[str, Kept]) -> None:
-        """A long job may change a page many times. The earliest work is the one to go back to."""
-        if not work.keys() <= self.work.keys():
-            self.work, self._text = work | self.work, ""
-
-    def rename(self, title: str) -> None:
-        self.title, self._text = title, ""
-
-    def text(self) -> str:
-        if not self._text:
-            recipes = {name: kept.recipe for name, kept in self.work.items()}
-            self._text = json.dumps(
-                {"title": self.title, "made_on": self.made_on, "recipes": recipes}
-            )
-        return self._text
-
-    def pages(self) -> list[Page]:
-        return [kept.page for kept in self.work.values() if kept.page]
-
-    def keep_only_recipes(self) -> None:
-        self.work = {name: Kept(kept.recipe) for name, kept in self.work.items()}
-
-
-class StepRecipe(Spec):
-    title: Annotated[str, Field(max_length=100)]
-    made_on: str
-    recipes: dict[str, dict[str, Any]]
+# The characters of steps, and of opened files, that the browser keeps for a restart of the server.
+STEPS_IN_BROWSER, FILES_IN_BROWSER = 500_000, 4_000_000
 
 
 class Undo:
@@ -76,22 +35,22 @@ class Undo:
         """Return the step that notes this command's changes. Moves in a row share one."""
         if command in commands.VIEWING | commands.STEERING:
             return None
-        if not (command == "move" and self._latest and self._latest.command == command):
-            self._latest = Step(command, commands.title_of(command), shown)
+        latest = self._latest
+        if not (latest and command == latest.command == "move" and latest.made_on == shown):
+            # Moving through a run discards nothing, unless its page is half built.
+            recipes = self.work.unbuilt if command in commands.MOVING else self.work.recipes()
+            at_stake = [name for name, recipe in recipes.items() if recipe]
+            self._latest = Step(commands.title_of(command), shown, {}, command, at_stake)
         return self._latest
 
     @contextmanager
     def noting(self, step: Step | None) -> Iterator[None]:
         """Add to the step whatever work the block replaces, even if it then fails."""
-        if step is None:
-            yield
-            return
-        discards_nothing = step.command in commands.MOVING  # unless the page is half built
-        replaced = self.work.watch([*(self.work.unbuilt if discards_nothing else self.work.pages)])
+        replaced = self.work.changes_to(step.at_stake if step else [])
         try:
             yield
         finally:
-            if work := replaced():
+            if step and (work := replaced()):
                 self._add(step, work)
 
     def noted(self, step: Step | None, job: Steps) -> Steps:
@@ -112,17 +71,24 @@ class Undo:
             for each in overtaken:
                 each.rename("an earlier Undo")
                 self.undone.remove(each)
-            self.done = [*self.done, *overtaken, step][-MOST_STEPS:]
+            self.done += [*overtaken, step]
+            for old in [each for each in self.done if each.made_on == step.made_on][:-MOST_STEPS]:
+                self.done.remove(old)
         self._make_room()
 
     def _make_room(self) -> None:
-        """Keep the latest runs themselves, and the one that was just replaced at any cost."""
-        kept = [*self.work.pages.values()]
-        most = MOST_MEMORY + memory_of(kept)
-        for age, step in enumerate(reversed(self.done)):
-            if age and step.pages() and memory_of(kept + step.pages()) > most:
-                step.keep_only_recipes()
-            kept += step.pages()
+        """Keep the latest runs themselves, and those that Undo and Redo need next at any cost."""
+        for pile in (self.done, self.undone):
+            kept = [*self.work.pages.values()]
+            most = MOST_MEMORY + memory_of(kept)
+            files: Files = {}
+            for age, step in enumerate(pile[::-1]):
+                if age and step.pages() and memory_of(kept + step.pages()) > most:
+                    step.keep_only_recipes()
+                kept += step.pages()
+                files |= step.files()
+                if age and step.files() and _size_of(files) > MOST_MEMORY:
+                    pile.remove(step)
 
     # Undoing
 
@@ -135,12 +101,13 @@ class Undo:
     def _swap(self, step: Step | None, source: list[Step], other: list[Step]) -> Step:
         """Put back a step's work. What that replaces goes onto the other pile."""
         if step is None:
-            raise InputError(f"There is nothing to {'undo' if source is self.done else 'redo'}.")
+            verb = "undo" if source is self.done else "redo"
+            raise InputError(f"There is nothing to {verb} here.")
         source.remove(step)
-        present = {name: self.work.keep(name) for name in step.work}
-        other.append(Step(step.command, step.title, step.made_on, present))
+        other.append(Step(step.title, step.made_on, {n: self.work.keep(n) for n in step.work}))
         self.work.put_back(step.work)
         self._latest = None
+        self._make_room()
         return step
 
     def titles(self, shown: str) -> dict[str, str | None]:
@@ -149,35 +116,39 @@ class Undo:
         return {verb: step.title if step else None for verb, step in steps.items()}
 
     def pages(self) -> list[Page]:
-        return [page for step in self.done + self.undone for page in step.pages()]
+        return [page for step in chain(self.done, self.undone) for page in step.pages()]
 
     # Through a restart of the server
 
-    def recipe(self) -> dict[str, str]:
-        """Return the latest steps that fit, each under its pile and its place there."""
-        parts, room = {}, MOST_IN_BROWSER
-        for pile, steps in (("undone", self.undone), ("done", self.done)):
-            for place, step in reversed([*enumerate(steps)]):
-                if len(text := step.text()) <= room:
-                    parts[f"{pile}-{place}"], room = text, room - len(text)
-        return parts
+    def recipe(self, files: Files) -> tuple[dict[str, Any], Files]:
+        """Return the latest steps that fit in the browser, and these files with theirs added."""
+        recipe: dict[str, Any] = {"done": [], "undone": []}
+        room, room_for_files = STEPS_IN_BROWSER, max(FILES_IN_BROWSER, _size_of(files))
+        for name, pile in (("done", self.done), ("undone", self.undone)):
+            for step in reversed(pile):
+                if len(step.text()) > room or _size_of(files | step.files()) > room_for_files:
+                    break
+                recipe[name].insert(0, step.key)
+                recipe[step.key] = step.text()
+                room, files = room - len(step.text()), files | step.files()
+        return recipe, files
 
-    def rebuild(self, recipe: dict[str, Any]) -> None:
-        for pile, steps in (("undone", self.undone), ("done", self.done)):
-            texts = (recipe.get(f"{pile}-{place}") for place in range(MOST_STEPS))
-            steps[:] = [_step_in(text) for text in texts if text]
+    def rebuild(self, recipe: dict[str, Any], files: Files) -> None:
+        self.done, self.undone = (steps_in(recipe, pile, files) for pile in ("done", "undone"))
+
+
+def _size_of(files: Files) -> int:
+    return sum(map(len, files.values()))
 
 
 def _next_in(pile: list[Step], shown: str) -> Step | None:
-    """Return the latest step that has to do with this page, or else the latest of all."""
-    here = [step for step in pile if shown == step.made_on or shown in step.work]
-    return (here or pile)[-1] if pile else None
+    """Return the latest step that has to do with this page.
 
-
-def _step_in(text: Any) -> Step:
-    try:
-        known = StepRecipe.of(json.loads(text))
-    except (TypeError, ValueError, RecursionError):
-        raise InputError("This browser's record of what can be undone is damaged.") from None
-    work = {name: Kept(recipe) for name, recipe in known.recipes.items() if name in PAGES}
-    return Step("", known.title, known.made_on, work)
+    A step must wait for later ones that changed any of the same pages.
+    """
+    changed_later: set[str] = set()
+    for step in reversed(pile):
+        if (shown == step.made_on or shown in step.work) and changed_later.isdisjoint(step.work):
+            return step
+        changed_later.update(step.work)
+    return None

@@ -46,7 +46,7 @@ class Work:
         page = self.page(name)
         return Kept(self.unbuilt.get(name) or page.recipe(), copy.copy(page))
 
-    def watch(self, names: Iterable[str]) -> Callable[[], dict[str, Kept]]:
+    def changes_to(self, names: Iterable[str]) -> Callable[[], dict[str, Kept]]:
         """Keep these pages' work. The function returned gives it for those that have changed."""
         before = {name: self.keep(name) for name in names}
         shown = {name: kept.recipe for name, kept in before.items()}
@@ -56,7 +56,7 @@ class Work:
             changed = [name for name in before if self.page(name).recipe() != shown[name]]
             for name in changed:  # The user has gone on from the half-built page.
                 self.unbuilt.pop(name, None)
-            return {name: before[name] for name in changed if before[name].recipe}
+            return {name: before[name] for name in changed}
 
         return replaced
 

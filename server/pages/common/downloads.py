@@ -9,6 +9,7 @@ from ...jobs import Status
 from ...messages import Request
 from ...runs import exports, scripts
 from ...runs.run import Run
+from ...runs.whole_run import with_all_rows
 from .playing import PlayingPage
 
 
@@ -24,7 +25,7 @@ class Downloads(PlayingPage):
 
     def _save_whole_run(self) -> Iterator[Status]:
         """After going back, that includes the later cycles and the changes in them."""
-        whole = yield from self.run.at_its_end()
+        whole = yield from with_all_rows(self.run)
         send(self.session, exports.as_it_is(whole, "run_so_far"))
         if whole is not self.run:
             self.session.say(f"The file holds the whole run, up to cycle {whole.cycle:,}.")
@@ -32,6 +33,8 @@ class Downloads(PlayingPage):
 
 def hand_over(session: Any, run: Run, kind: str, prefix: str = "") -> Iterator[Status] | None:
     """Send a run's Python lines, or one of its files. Only its tables are a long job."""
+    if run.cycle < run.furthest and kind != "run_so_far":
+        session.say(f"This ends at cycle {run.cycle:,}, which is shown, and not {run.furthest:,}.")
     if kind in ("csv", "agents"):
         return _table_job(session, run, kind, prefix)
     if kind == "python":

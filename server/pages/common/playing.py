@@ -88,13 +88,13 @@ class PlayingPage(Page):
         kind: Any = type(earlier) if is_ours else MODELS[self.kind]  # It may be a user's subclass.
         self.adopt(kind.blank(settings))
 
-    def play_again_with(self, settings: Settings) -> None:
+    def play_again_with(self, settings: Settings) -> Iterator[Status]:
         """Play the same run again, with its changes, under settings that only record more."""
         run, seat = self.run, self.seat
         self.restart(settings)
         self.run.timeline.follow(run.changes)
         self.run.furthest, self.seat = run.furthest, seat
-        self.session.jobs.start(self, Request(do="go", value=run.cycle), self._go(run.cycle))
+        return self._go(run.cycle)
 
     def recipe(self) -> dict[str, Any]:
         if self._run is None:

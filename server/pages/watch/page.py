@@ -171,12 +171,13 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
             yield from page.begin(self.run.furthest)
         except InputError as error:
             raise InputError(str(error), "what-if") from None
-        self.session.show("whatif")
+        if self.session.page_name == self.kind:
+            self.session.show("whatif")
 
     def do_switch(self, request: Request) -> Iterator[Status]:
         """Play until the selected agent changes its mode."""
         yield from compiling.waiting_if_long(self.model, SWITCH_SEARCH)
-        self.seat, index, pauses = None, self.selected, Pauses()
+        index, pauses = self.selected, Pauses()
         with self._following_changes():
             if self.run.cycle == 0:
                 self.run.play(1)

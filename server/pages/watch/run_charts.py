@@ -91,21 +91,29 @@ class RunCharts(PlayingPage, Charted):
             self._lines, self._lines_for = {n for c in shown for n, _ in c["lines"]}, key
         return self._lines
 
-    def do_chart(self, request: Request) -> None:
-        for measure in catalogue.loaded_measures():
-            if request.name in measure.titles and measure not in self.model.settings.measures:
-                self._add_measure(measure)
-        super().do_chart(request)
+    def as_meant(self, request: Request, under_way: Request | None) -> Request:
+        """Choosing a chart only turns a view, unless the run has yet to record its measure."""
+        if request.do == "chart" and self._unrecorded(request.name):
+            return request.replace(do="add_measure")
+        return super().as_meant(request, under_way)
 
-    def _add_measure(self, measure: type[Measure]) -> None:
+    def _unrecorded(self, column: str) -> list[type[Measure]]:
+        """Return the user's measures that have this column, and that the run lacks."""
+        wanted = (each for each in catalogue.loaded_measures() if column in each.titles)
+        return [each for each in wanted if each not in self.model.settings.measures]
+
+    def do_add_measure(self, request: Request) -> Iterator[Status] | None:
         """Play the same run again, with its changes, and this time record the measure too."""
-        run, given = self.run, self.outline.given
-        if run.opened or run.inherited:
+        given, added = self.outline.given, self._unrecorded(request.name)
+        if added and (self.run.opened or self.run.inherited):
             raise InputError(
-                f"This run was opened without the measure {measure.name}. Change a setting to "
+                f"This run was opened without the measure {added[0].name}. Change a setting to "
                 "start a new run, and then choose it."
             )
-        self.play_again_with(given.replace(measures=(*given.measures, measure)))
+        self.do_chart(request)
+        if not added:  # The job was cut off by a restart, and the run has the measure by now.
+            return None
+        return self.play_again_with(given.replace(measures=(*given.measures, *added)))
 
 
 def _in_the_picture(world: DilemmaOutline) -> dict[str, float | None]:
@@ -155,7 +163,7 @@ def _in_place_of_modes(world: DilemmaOutline, shown: Sequence[str]) -> str:
 
 
 def _colours(world: DilemmaOutline, labels: Iterable[str]) -> list[str | None]:
-    """Return the stage's colours for these actions, or [] if they form a scale, which is pale."""
+    """Return the colours of these actions' lines, which follow those of the picture."""
     names = actions.names_in(world)
-    known = dict(zip(names, actions.colours(names), strict=True))
-    return [] if actions.are_ordered(names) else [*map(known.get, labels)]
+    known = dict(zip(names, actions.line_colours(names), strict=True))
+    return [*map(known.get, labels)]

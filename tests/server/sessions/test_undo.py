@@ -6,9 +6,12 @@ import pytest
 from helpers import memory_of, ran, stepped
 from own_agents import Moody
 from screens import assert_shows, press
-from sessions import ask, downloaded, model_in, refusal, reopened, restarted, upload
+from sessions import ask, downloaded, model_in, recipe_of, refusal, reopened, restarted, upload
 
 from dilemmas.model import DilemmaModel
+from dilemmas.model.loaded import LOADED
+from dilemmas.model.measures.base import Mean
+from dilemmas.server import jobs
 from dilemmas.server.runs.run import as_plain_data
 from dilemmas.server.sessions import undo
 from dilemmas.server.sessions.session import Session
@@ -99,7 +102,7 @@ def test_any_changes_are_undone_and_redone_in_order(origin, seed, monkeypatch):
     for state in states[-2::-1]:
         ask(session, "undo")
         assert state_of(session) == state
-    assert refusal(session, "undo") == "There is nothing to undo."
+    assert refusal(session, "undo") == "There is nothing to undo here."
     for state in states[1:]:
         ask(session, "redo")
         assert state_of(session) == state
@@ -155,7 +158,8 @@ def test_an_uploaded_game_comes_back_on_its_page():
     ask(session, "page", "games")
     mine = upload(session, "game_file", "mine.csv", b"defectors,C,D\n0,7,8\n1,1,2\n")["scene"]
     ask(session, "pick", "snowdrift")
-    ask(session, "page", "bargaining")
+    assert ask(session, "page", "bargaining")["history"]["undo"] is None
+    ask(session, "page", "games")
     assert ask(session, "undo")["scene"] | {"id": 0} == mine | {"id": 0}
 
 
@@ -186,6 +190,98 @@ def test_results_come_back_without_being_computed_again():
     assert repeats and session.page().repeats is repeats
 
 
+def test_a_step_waits_for_later_ones_on_the_same_page():
+    session = Session()
+    for command in (("go", "", 30), ("page", "games"), ("pick", "snowdrift"), ("use",)):
+        ask(session, *command)
+    ask(session, "go", value=50)
+    ask(session, "intervene", "method", "NM")
+    ask(session, "page", "games")
+    assert ask(session, "undo")["scene"]["name"] == "prisoners-dilemma"
+    assert len(session.page("dilemma").run.changes) == 1
+    ask(session, "page", "dilemma")
+    assert [ask(session, "undo")["frame"]["cycle"] for _ in range(2)] == [50, 30]
+
+
+def test_moves_on_two_pages_are_two_steps():
+    session = Session()
+    for command, value in (("seat", None), ("move", 0)):
+        for page in ("dilemma", "bargaining"):
+            ask(session, "page", page)
+            ask(session, command, "present", value)
+    assert ask(session, "undo")["frame"]["cycle"] == 0 and session.page("dilemma").run.cycle == 1
+
+
+def test_many_steps_on_one_page_push_out_none_of_another(monkeypatch):
+    monkeypatch.setattr(undo, "MOST_STEPS", 3)
+    session, _ = with_a_later_change()
+    ask(session, "reset")
+    ask(session, "page", "games")
+    for players in range(5, 10):
+        ask(session, "players", value=players)
+    assert [ask(session, "undo")["scene"]["players"] for _ in range(3)] == [8, 7, 6]
+    assert refusal(session, "undo") == "There is nothing to undo here."
+    ask(session, "page", "dilemma")
+    assert ask(session, "undo")["frame"]["cycle"] == 10
+
+
+def test_undoing_holds_no_more_runs_than_doing(monkeypatch):
+    monkeypatch.setattr(undo, "MOST_MEMORY", 0)
+    ask(session := Session(), "look")
+    for seed in range(2, 8):
+        ask(session, "set", value={"seed": seed})
+    for _ in range(5):
+        ask(session, "undo")
+    assert len(session.undo.pages()) <= 2
+    assert [ask(session, "redo")["scene"]["setup"]["seed"] for _ in range(5)] == [*"34567"]
+
+
+def test_the_browser_keeps_an_opened_file_once_and_the_latest_steps_without_gaps(monkeypatch):
+    monkeypatch.setattr(undo, "STEPS_IN_BROWSER", 4000)
+    first, _ = with_a_later_change()
+    session = reopened(first)
+    file = session.page().origin["file"]
+    for agent in range(9):
+        ask(session, "paint", "always-C", [agent])
+    ask(session, "reset")
+    assert "".join(recipe_of(session).values()).count(file) == 1
+    session, strokes = restarted(session), []
+    while ask(session, "look")["history"]["undo"]:
+        assert ask(session, "undo")["frame"]["cycle"] == 40
+        strokes.append(len(session.page().run.changes))
+    assert 1 < len(strokes) < 9 and strokes == [*range(9, 0, -1)][: len(strokes)]
+
+
+class Misspelt(Mean):
+    title = "Misspelt"
+
+    def value(self, now):
+        return now.rewrd
+
+
+def test_a_faulty_measure_does_not_cost_the_run(monkeypatch):
+    monkeypatch.setitem(LOADED, "Misspelt", Misspelt)
+    ask(session := Session(), "go", value=40)
+    assert "rewrd" in refusal(session, "chart", next(iter(Misspelt.titles)), 0)
+    assert ask(session, "undo")["frame"]["cycle"] == 40
+    assert ask(session, "step")["frame"]["cycle"] == 41
+
+
+def test_a_first_what_if_discards_nothing_however_long_it_takes(monkeypatch):
+    monkeypatch.setattr(jobs, "SLICE", 0)
+    ask(session := Session(), "go", value=30)
+    question = {"cycle": 2, "what": "force", "value": "", "agent": 0}
+    assert ask(session, "what_if", value=question)["history"]["undo"] is None
+
+
+def test_a_lessons_table_of_moves_goes_with_its_run():
+    ask(session := Session(), "lesson", value=9)
+    assert ask(session, "force")["scene"]["lesson"]["reply"]
+    assert not ask(session, "undo")["scene"]["lesson"]["reply"]
+    assert ask(session, "redo")["scene"]["lesson"]["reply"]
+    assert not ask(session, "reset")["scene"]["lesson"]["reply"]
+
+
 def test_a_duplicated_tab_undoes_by_itself():
     session, model = with_a_later_change()
     ask(session, "reset")
@@ -201,6 +297,7 @@ def test_a_run_saved_while_looking_back_is_whole():
     assert memory_of(model_in(reopened(session))) == memory_of(model)
     assert "up to cycle 40" in ask(session, "download", "run")["notice"]
     assert downloaded(session, "run_so_far")[0].endswith("cycle-10.dilemmas")
+    assert "ends at cycle 10" in ask(session, "download", "csv")["notice"]
     assert model_in(session).cycle == 10
 
 
