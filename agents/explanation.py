@@ -125,7 +125,7 @@ class Explanation(InWords):
         chances = self.probabilities or {}
         shown = {*leading([*chances.values()])}
         listed = (
-            f"{name} {chance:.1%}"
+            f"{name}{' at' if name[0].isdigit() else ''} {chance:.1%}"
             for action, (name, chance) in enumerate(chances.items())
             if action in shown or name == self.action
         )

@@ -77,13 +77,14 @@ def _state_words(world: DilemmaOutline) -> str:
     if not cycles:
         return "It remembers no cycle, so it has one state."
     when = f"{cycles} cycles, oldest first" if cycles > 1 else "cycle"
+    state = next(iter(world.stage.declared(Memory).values()), None)
     counted = "D" if world.actions.are_c_and_d else "each move"
     seen = {
         "joint": "its own move | each partner's",
         "count": f"its own move | how many partners played {counted}",
         "share": "its own move | roughly how many partners played D",
         "majority": "its own move | what most partners played",
-        "stock": "what the game showed of its state",
+        "stock": f"how high the {state.title.lower()} was" if state else "what the game showed",
     }
     return f"A state is the last {when}: {seen[observe]}. ▶ marks its state now."
 

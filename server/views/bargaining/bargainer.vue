@@ -12,7 +12,8 @@
       <template v-if="tab === 'Why'">
         <p v-if="last" class="reason">
           <template v-if="last.state.length">
-            It remembered <dl-outcomes :scene="scene" :list="last.state"></dl-outcomes>.
+            It {{ frame.cycle > last.state.length ? 'remembered' : 'began as if it had seen' }}
+            <dl-outcomes :scene="scene" :list="last.state"></dl-outcomes>.
           </template>
           It {{ causes[last.cause] }} <b>{{ own[last.action] }}</b
           >. Its partner played <b>{{ partners[last.other] }}</b

@@ -4,7 +4,7 @@
     <dl-chart
       key="x"
       title="Agreements that go player 1's way"
-      note="The paper's x. At 50% they share evenly."
+      note="At 50% each gets its way as often. In the equations this is x."
       :lines="line('x')"
       share
       :guide="0.5"
@@ -37,7 +37,7 @@ module.exports = {
         [agreed, most] = this.app.apart([s, best ? best.s : s]);
       const times = weight === 1 ? '' : `${this.app.number(weight)} × `,
         better = best ? `; “${this.scene.outcomes[best.outcome].name}” gives ${most}` : '';
-      return `The paper's s: player 1's + ${times}player 2's. Agreeing gives ${agreed}${better}.`;
+      return `s = player 1's + ${times}player 2's. Agreeing gives ${agreed}${better}.`;
     },
   },
   methods: {

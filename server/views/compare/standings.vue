@@ -55,7 +55,9 @@ module.exports = {
       return this.scene.by[this.place];
     },
     lengths() {
-      return this.scene.by.map(({cycles}) => `${this.app.whole(cycles)} cycles`);
+      return this.scene.by.map(
+        ({cycles}) => `${this.app.whole(cycles)} cycle${cycles > 1 ? 's' : ''}`,
+      );
     },
     largest() {
       return Math.max(...this.shown.scores.map(([score]) => Math.abs(score)));

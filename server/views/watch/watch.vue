@@ -14,7 +14,7 @@
       :suggested="scene.lesson ? scene.lesson.cycles : scene.training"
     ></dl-transport>
     <section class="card scene">
-      <div class="row caption">
+      <div class="row naming">
         <p class="grow game" :title="scene.game.idea">
           <b>{{ scene.game.title }}.</b> <span class="idea">{{ scene.game.idea }}</span>
         </p>

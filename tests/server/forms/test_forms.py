@@ -57,6 +57,13 @@ def test_a_refused_value_is_not_replaced_by_the_old_one(relay, open_tab):
     assert values(tab, ".payoffs input")[:2] == ["x", "3"]
 
 
+def test_taking_back_a_refused_size_keeps_the_run(tab):
+    tab.go(30)
+    for size in ("0", "4"):
+        tab.fill("Agents", size)
+    assert tab.cycle == 30 and not tab.texts(".problem")
+
+
 def test_a_cell_clicked_during_play_takes_only_what_is_typed(relay, open_tab):
     tab = open_tab(relay.url)
     tab.click("Tables")

@@ -308,7 +308,7 @@ def test_a_student_goes_through_a_lesson(tab):
     assert "You predicted" not in tab.text(".lesson")
     for name in ("Back to the lesson", "Previous"):
         tab.click(name)
-    assert tab.texts(".cases button") == ["Selfish (NM) running", "Caring (NR)"]
+    assert tab.texts(".cases button") == ["Selfish (NM) shown", "Caring (NR)"]
 
 
 def test_a_teacher_loads_a_lesson(tab):

@@ -88,7 +88,8 @@ module.exports = {
     },
     commit() {
       this.typing = false;
-      if (this.refusal && !this.unanswered && this.draft === this.value) return this.revert();
+      const isAsBefore = String(this.draft).trim() === String(this.value);
+      if (this.refusal && !this.unanswered && isAsBefore) return this.revert();
       this.app.sendingFrom(this, () => this.$emit('change', this.draft));
     },
     // A choice keeps its place while it has the focus, so that the arrow keys can go on from there.

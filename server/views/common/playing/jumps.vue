@@ -19,8 +19,10 @@ module.exports = {
     jumpTo(selector) {
       const page = this.$el.closest('main'),
         covered = this.$el.closest('.transport').offsetHeight + GAP,
+        part = page.querySelector(selector),
         top = each => each.getBoundingClientRect().top;
-      page.scrollBy(0, top(page.querySelector(selector)) - top(page) - covered);
+      part.dispatchEvent(new Event('jump')); // so that it turns to what the button names
+      this.$nextTick(() => page.scrollBy(0, top(part) - top(page) - covered));
     },
   },
 };

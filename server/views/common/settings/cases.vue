@@ -7,7 +7,7 @@
       :aria-pressed="String(running)"
       @click="app.send('case', {value: place})"
     >
-      {{ label }} <small v-if="running">running</small>
+      {{ label }} <small v-if="running">shown</small>
     </button>
   </div>
 </template>

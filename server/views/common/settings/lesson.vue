@@ -2,7 +2,7 @@
 <template>
   <div class="lesson form">
     <h2>{{ lesson.title }}</h2>
-    <template v-if="lesson.paused">
+    <template v-if="!isShown">
       <p class="paused" role="status">
         This run is not one of the lesson's own. Your place in the lesson is kept.
       </p>
@@ -65,7 +65,7 @@
       </ul>
       <dl-cases :lesson="lesson"></dl-cases>
     </template>
-    <div v-if="!lesson.paused" class="row">
+    <div v-if="isShown" class="row">
       <button v-if="part" @click="turn(part - 1)">Previous</button>
       <button v-if="part < parts.length - 1" class="grow" @click="turn(part + 1)">
         Next: {{ parts[part + 1].toLowerCase() }}

@@ -1,6 +1,6 @@
 <!-- The settings of a page, and the lesson if one is open. -->
 <template>
-  <aside class="sidebar card" aria-label="Set-up">
+  <aside class="sidebar card" aria-label="Set-up" @jump="tab = 'Lesson'">
     <dl-tabs v-if="lesson" v-model="tab" :names="['Lesson', 'Set-up']"></dl-tabs>
     <h2 v-else>Set-up</h2>
     <div class="scroll">
