@@ -118,7 +118,7 @@ def test_defaults_and_users_text():
     assert legend(model.plot("reward", axes())) == ["yet to play"]
     ax = played(1, game=game, method="NM").plot(ax=axes())
     ax.figure.canvas.draw()
-    assert ax.get_title() == "Action at cycle 1" and legend(ax) == [r"\$^\$", "_b"]
+    assert ax.get_title() == "Move at cycle 1" and legend(ax) == [r"\$^\$", "_b"]
 
 
 def test_without_axes_pyplot_gets_a_new_figure_unless_it_is_refused(group):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import tables_of
 from screens import FAULTS, middle_of
-from sessions import ask, restarted, unpacked
+from sessions import ask, last_answer, restarted, unpacked
 
 from dilemmas.agents import Learner
 from dilemmas.model import DilemmaModel
@@ -128,7 +128,7 @@ def test_a_question_is_played_past_the_run_and_can_be_varied_after_watch_has_mov
 )
 def test_a_bad_question_is_refused_beside_its_form(change):
     question = {"cycle": 5, "what": "force", "value": "D", "agent": 0} | change
-    answer = played(10).answer({"do": "what_if", "value": question})
+    answer = last_answer(played(10), "what_if", value=question)
     assert (answer["error"]["field"], answer["scene"]["page"]) == ("what-if", "dilemma")
 
 
