@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image, ImageOps
 
 HERE = Path(__file__).parent
-sys.path.append(str(HERE.parent.parent / "tests"))
+sys.path.append(str(HERE.parent.parent / "tests" / "support"))
 from browser import Tab, chromium  # noqa: E402
 from classes import Phone, Server, play  # noqa: E402
 
@@ -55,6 +55,7 @@ def picture_a_class(browser, server):
     left = picture_of(projector, 440)
 
     projector.get_by_role("button", name="Start the game").click()
+    phone.get_by_role("button", name="I have read the rules").click()
     for number in (1, 2):
         phone.locator("h1", has_text=f"Round {number}").wait_for()
         phone.wait_for_timeout(1000)  # a quicker tap is taken for the second of a double tap

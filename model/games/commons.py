@@ -1,8 +1,10 @@
 """A resource that grows back, unless too much is taken."""
 
+from collections.abc import Sequence
+
 from ...agents.parts import Memory, Parameter
 from ...agents.round import Round
-from .stage import StageGame
+from .stage import StageGame, Terms
 
 
 class Commons(StageGame):
@@ -33,3 +35,16 @@ class Commons(StageGame):
 
     def payoff_range(self, players: int) -> tuple[float, float]:
         return 0, 2 * self.harvest
+
+    def name_buttons(self, players: int) -> tuple[Sequence[str], ...]:
+        return ([f"Effort {name}" for name in self.actions],)
+
+    def tell_story(self) -> str:
+        return (
+            f"You and your partners fish one lake. Each unit of effort catches {self.harvest:g} "
+            "times the stock. Fishing lowers the stock, and what is left grows back."
+        )
+
+    def split_payoff(self, now: Round, action: int) -> Terms:
+        working = f"effort {action} × {self.harvest:g} × a stock of {self.stock:.1%}"
+        return [(self.payoff(now, action), working)]

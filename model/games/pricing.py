@@ -10,7 +10,7 @@ from scipy import special
 from ...agents.common.errors import InputError
 from ...agents.parts import MAX_ACTIONS, Parameter
 from ...agents.round import Round
-from .stage import StageGame
+from .stage import StageGame, Terms
 
 
 class Benchmarks(NamedTuple):
@@ -63,6 +63,21 @@ class Pricing(StageGame):
             if len(set(names)) == len(names):
                 return (names,)
         raise InputError("At so high a cost, competing and colluding give the same price.", "game")
+
+    def name_buttons(self, players: int) -> tuple[Sequence[str], ...]:
+        return ([f"Price {name}" for name in self.name_actions(players)[0]],)
+
+    def tell_story(self) -> str:
+        return (
+            f"You run a firm, and your partners are its rivals. A unit costs you {self.cost:g}. "
+            "A lower price wins buyers from the others, but earns less on each unit."
+        )
+
+    def split_payoff(self, now: Round, action: int) -> Terms | None:
+        profit, on_a_unit = self.payoff(now, action), self.tabulated(action)
+        if not on_a_unit:
+            return None
+        return [(profit, f"{on_a_unit:.3g} above cost × {profit / on_a_unit:.3g} units sold")]
 
     def check_players(self, fewest: int, most: int) -> None:
         if fewest < most:

@@ -5,9 +5,14 @@ from collections.abc import Sequence
 from ...agents.parts import MAX_ACTIONS, Parameter
 from ...agents.round import Round
 from ...agents.rules import D
-from .stage import StageGame
+from .stage import StageGame, Terms, counted_partners
 
 P = 2  # the action that punishes
+
+
+def pot_terms(from_pot: float, paid_in: float) -> Terms:
+    """Return the terms of a payoff in public goods, given what the pot pays on balance."""
+    return [(from_pot + paid_in, "{} from the pot"), (-paid_in, "{} that you paid in")]
 
 
 class Pot(StageGame):
@@ -40,6 +45,18 @@ class Giving(Pot):
     def name_actions(self, players: int) -> tuple[Sequence[str], ...]:
         return ([f"{level / (self.levels - 1):.0%}" for level in range(self.levels)],)
 
+    def name_buttons(self, players: int) -> tuple[Sequence[str], ...]:
+        return ([f"Give {name}" for name in self.name_actions(players)[0]],)
+
+    def tell_story(self) -> str:
+        return (
+            f"You may give any share of {self.cost:g} to a pot. "
+            f"The pot is multiplied by {self.factor:g}, and shared equally."
+        )
+
+    def split_payoff(self, now: Round, action: int) -> Terms:
+        return pot_terms(self.payoff(now, action), self.cost * action / (self.levels - 1))
+
     def results(self, columns: dict, players: int) -> dict:
         shares = (columns[f"played_{name}"] for name in self.name_actions(players)[0])
         return {"giving": sum(n * share for n, share in enumerate(shares)) / (self.levels - 1)}
@@ -57,3 +74,25 @@ class Punishment(Pot):
         if action == D:
             return share - self.fine * now.count(P)
         return share - self.fee * now.defectors if action == P else share
+
+    def name_buttons(self, players: int) -> tuple[Sequence[str], ...]:
+        return (("Cooperate", "Defect", "Punish"),)
+
+    def tell_story(self) -> str:
+        return (
+            f"Cooperate pays {self.cost:g} into a pot, which is multiplied by {self.factor:g} and "
+            f"shared equally. Defect pays nothing. Punish pays in too, and also fines each "
+            f"partner who defects {self.fine:g}, for a fee of {self.fee:g} each."
+        )
+
+    def split_payoff(self, now: Round, action: int) -> Terms:
+        share = self.from_pot(now, int(action != D), now.partners - now.defectors)
+        terms = [*pot_terms(share, self.cost * (action != D))]
+        if action == D:
+            fines = "a fine" if now.count(P) == 1 else "fines"
+            words = f"{fines} of {{}} from {counted_partners(now.count(P))}"
+            terms.append((-self.fine * now.count(P), words))
+        if action == P:
+            words = f"a fee of {{}} for fining {counted_partners(now.defectors)}"
+            terms.append((-self.fee * now.defectors, words))
+        return terms

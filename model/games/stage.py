@@ -1,6 +1,6 @@
 """A game as code: what a cycle pays, and how the state of the world moves on."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any, ClassVar
@@ -13,6 +13,7 @@ from ...agents.parts.named import NamedPart
 from ...agents.round import Round
 
 OWNER = "game."
+Terms = Sequence[tuple[float, str]]  # amounts that add up to a payoff, each with its words
 
 
 class _Supposed(Round):
@@ -35,6 +36,7 @@ class StageGame(NamedPart):
     owner, now_type = OWNER, Round
     actions: ClassVar[Sequence[str]] = ("C", "D")
     column_actions: ClassVar[Sequence[str] | None] = None  # of a second role, if there is one
+    role_names: ClassVar[Sequence[str]] = ("row player", "column player")  # if there are two
     players: ClassVar[int] = 4  # in a group, unless the settings say otherwise
     sights: ClassVar[Sequence[str]] = ()  # names of what `show` can give
     starts_at_random: ClassVar[bool] = False  # whether the first state is drawn
@@ -79,12 +81,27 @@ class StageGame(NamedPart):
         """Further columns of results, from the others."""
         return {}
 
-    def payoffs_against(self, others: Sequence[int], role: int = 0) -> list[float]:
-        """Return the payoff of each of a role's actions, if the partners play `others`."""
+    def name_buttons(self, players: int) -> tuple[Sequence[str], ...] | None:
+        """Return what a person's buttons say for each role's actions, if not just their names."""
+
+    def tell_story(self) -> str | None:
+        """Return a sentence or two for a person who is about to play, in the buttons' words."""
+
+    def split_payoff(self, now: Round, action: int) -> Terms | None:
+        """Return the amounts that add up to `payoff`. In their words, {} stands for the amount."""
+
+    def payoffs_against(
+        self, others: Sequence[int], role: int = 0, state: Mapping[str, float] | None = None
+    ) -> list[float]:
+        """Return the payoff of each of a role's actions, if the partners play `others`.
+
+        `state` has the game's memories by name, where they are not as at the start.
+        """
+        memories = {self.declared(Memory)[n].key: [value] for n, value in (state or {}).items()}
         counts = [len(names) for names in self.name_actions(len(others) + 1)]
         numbers = np.asarray(self.tabulate(len(others) + 1), float).tolist()
         world = SimpleNamespace(  # of one agent, numbered 0, and its partners
-            **vars(self.world),
+            **(vars(self.world) | memories),
             role=[role],
             actions=[counts[role]],
             partner_actions=[counts[role - 1]],
@@ -132,6 +149,10 @@ def kept_of(game: type[StageGame]) -> type[StageGame]:
     members = {f"before.{name}": each for name, each in game.declared(Memory).items()}
     members |= {"played_in": Memory(0), "__module__": __name__}
     return type(game)("Kept", (StageGame,), members)  # type: ignore[misc]
+
+
+def counted_partners(count: int) -> str:
+    return {0: "no partner", 1: "one partner"}.get(count, f"{count:,} partners")
 
 
 class ByDefectors(StageGame):

@@ -14,8 +14,8 @@ FEW = 8  # up to this many have a colour that is easy to tell, and a place in th
 # Dark and light in turn
 _COLOURS = ("#006b52", "#f0b6d6", "#332288", "#ddcc77", "#882255", "#88ccee", "#222222", "#ee8866")
 _LOW_TO_HIGH = ("#fde4cf", "#f2917f", "#c2417f", "#6a1b7a", "#25104a")
-_VERBS = {"C": ("Cooperate", "cooperates"), "D": ("Defect", "defects")}
-_MORE_VERBS = {"punishment": {"P": ("Punish", "cooperates and punishes")}}
+_MEANINGS = {"C": "cooperates", "D": "defects"}
+_MORE_MEANINGS = {"punishment": {"P": "cooperates and punishes"}}
 _NOUNS = {"commons": "effort", "pricing": "price"}
 
 
@@ -55,10 +55,6 @@ def line_colours(names: Sequence[str]) -> list[str]:
     return ramp(_LOW_TO_HIGH[1:], len(names)) if are_ordered(names) else colours(names)
 
 
-def verbs(world: Outline) -> dict[str, tuple[str, str]]:
-    return _VERBS | _MORE_VERBS.get(world.game.name, {}) if has_c_and_d(world.action_names) else {}
-
-
 def noun(world: Outline) -> str:
     """What the actions are amounts of, if the names do not say."""
     return _NOUNS.get(world.game.name, "")
@@ -66,4 +62,5 @@ def noun(world: Outline) -> str:
 
 def meanings(world: Outline) -> dict[str, str]:
     """Of the names that need one: C "cooperates"."""
-    return {name: meaning for name, (_, meaning) in verbs(world).items()}
+    known = _MEANINGS | _MORE_MEANINGS.get(world.game.name, {})
+    return known if has_c_and_d(world.action_names) else {}

@@ -4,18 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...model.interface import DilemmaOutline
-from ...model.plots.actions import FEW, are_ordered, colours, names_in, noun, verbs
+from ...model.plots.actions import are_ordered, colours, names_in, noun
 from ...model.spaces.roles import ROLES
 
 
 def role_of(world: DilemmaOutline, agent: int) -> str | None:
     return ROLES[world.roles[agent]] if len(world.action_names) > 1 else None
-
-
-def commands(world: DilemmaOutline, names: Sequence[str]) -> list[str]:
-    """Return the text of each action's button: "Cooperate (C)", "Effort 1", "rock"."""
-    words, prefix = verbs(world), noun(world).capitalize() if len(names) <= FEW else ""
-    return [f"{words[n][0]} ({n})" if n in words else f"{prefix} {n}".strip() for n in names]
 
 
 def keys(names: Sequence[str], last: int) -> tuple[dict[str, int], str]:

@@ -1,57 +1,56 @@
-"""What someone in an agent's seat can play, and what that pays."""
+"""What someone in an agent's seat is told: the story, their moves, and what those pay."""
 
 from typing import Any
 
-import numpy as np
-
+from ...agents.common.errors import InputError
 from ...agents.learner import Learner
-from ...agents.now import Now
 from ...agents.parts import Memory
-from ...model import Game
-from ...model.interface import DilemmaOutline, dilemma_of
-from ..messages import finite
+from ...model.games import telling
+from ...model.games.arithmetic import arithmetic
+from ...model.interface import dilemma_of, patch_of
+from ...model.plots.actions import FEW
 from . import actions
-
-MOST_SPELT_OUT = 4  # actions of a game whose payoffs are listed
+from .stakes import Stakes
 
 
 def describe(agent: Learner) -> dict[str, Any]:
-    """Return the buttons, keys and payoffs for someone who sits in this agent's seat."""
     world, now = dilemma_of(agent.model), agent.now
-    names, has_played = now.action_names, agent.model.cycle > 0
-    knows_partners = now.partners > 0 and not world.society.changes_degrees  # of the last cycle
+    names, buttons = now.action_names, telling.buttons(world.game, world.players)
     keys, key_words = actions.keys(names, int(agent.action))
+    roles = telling.role_names(world.game)
     return {
         "names": names,
-        "titles": actions.commands(world, names),
-        "role": actions.role_of(world, agent.index),
+        "titles": names if len(names) > FEW else [*map(_title, buttons[now.role], names)],
+        "role": roles[now.role] if roles else None,
+        "story": telling.story(world.game),
         "keys": keys,
         "key_words": key_words,
-        "payoffs": _payoffs(world, now),
         "alone": now.partners == 0 and "matching" not in world.society.rules,
-        "pair": now.partners == 1,
-        "would": [finite(now.payoff_of(a)) for a in range(len(names))]
-        if has_played and knows_partners
-        else None,
+        "stakes": _stakes(agent, buttons) if now.partners else None,
+        "working": _working(agent, buttons) if agent.model.cycle else None,
     }
 
 
-def _payoffs(world: DilemmaOutline, now: Now) -> list[tuple[str, list[float]]]:
-    """Return what each action pays if all partners play alike, or [] if no table can show that."""
-    others = world.action_names[now.role - 1]
-    if (
-        not now.partners
-        or world.stage.declared(Memory)
-        or max(now.actions, len(others)) > MOST_SPELT_OUT
-    ):
-        return []
-    paid = paid_against(world.game, len(others), now.role, now.partners)
-    return list(zip(others, paid.tolist(), strict=True))
+def _title(button: str, name: str) -> str:
+    """Return a button's text. The picture shows the move's name, so the button has that too."""
+    return button if name in button.split() or name == button else f"{button} ({name})"
 
 
-def paid_against(game: Game, their_actions: int, role: int, partners: int) -> np.ndarray:
-    """Return a role's payoffs, by the action that all its partners play and then by its own."""
-    if game.is_by_defectors:
-        return game.payoffs(partners)[:, [0, -1]].T
-    against = game.stage.payoffs_against
-    return np.array([against([theirs] * partners, role) for theirs in range(their_actions)])
+def _stakes(agent: Learner, buttons: telling.Buttons) -> dict[str, Any] | None:
+    game, now = dilemma_of(agent.model).game, agent.now
+    state = {name: getattr(patch_of(agent), name) for name in game.stage.declared(Memory)}
+    last = [now.partner_action(number) for number in range(now.partners)]
+    stakes = Stakes(game, buttons, now.role, now.partners, state)
+    return stakes.under_buttons(last if agent.model.cycle else None)
+
+
+def _working(agent: Learner, buttons: telling.Buttons) -> str | None:
+    """Return how the last reward came about, unless the partners may have changed since."""
+    world = dilemma_of(agent.model)
+    if world.society.rules.keys() & {"rewiring", "movement"}:
+        return None
+    try:
+        found = arithmetic(world.game, agent.now, buttons)
+    except InputError as error:
+        return str(error)
+    return found and f"{found.working}: {found.total}"

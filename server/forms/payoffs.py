@@ -10,7 +10,6 @@ from ...model import Game
 from ...model.games.matrix import Matrix
 from ...model.interface import DilemmaOutline
 from ..words import uncapitalised
-from .moves import paid_against
 
 MOST_COUNTS = 11  # columns, in a table that goes by a number of partners
 _OF_PAIRS = "Each cell has the row player's reward, and then the column player's."
@@ -54,7 +53,7 @@ def _of_matrix(matrix: Matrix, is_in_pairs: bool) -> dict[str, Any]:
 def _of_code(game: Game, names: Sequence[Sequence[str]], partners: int) -> dict[str, Any]:
     """Ask the game's code what each move pays if all partners play alike."""
     try:
-        paid = [paid_against(game, len(names[r - 1]), r, partners).T for r in range(len(names))]
+        paid = [_against_alike(game, len(names[r - 1]), r, partners) for r in range(len(names))]
     except Exception:  # a user's game may read anything of a run, and there is none here
         note = "Its payoffs depend on chance or on the run, so no table can show them."
         return {"table": None, "notes": [note]}
@@ -64,6 +63,12 @@ def _of_code(game: Game, names: Sequence[Sequence[str]], partners: int) -> dict[
         notes.append(f"This is at the start, with {', '.join(levels)}. Play changes that.")
     heading = "Its partner plays" if partners == 1 else f"All its {partners:,} partners play"
     return {"table": _by_role(names, heading, paid), "notes": notes}
+
+
+def _against_alike(game: Game, their_moves: int, role: int, partners: int) -> np.ndarray:
+    """Return a role's payoffs, by its own move and then by the one that all its partners play."""
+    against = game.stage.payoffs_against
+    return np.transpose([against([theirs] * partners, role) for theirs in range(their_moves)])
 
 
 def _by_role(

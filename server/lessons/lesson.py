@@ -166,9 +166,12 @@ class Lesson(Spec):
     @cached_property
     def card(self) -> dict[str, Any]:
         """What the list of lessons shows of it."""
-        first_sentence = re.split(r"(?<=[.?!])\s", self.question, maxsplit=1)[0]
-        summary = self.summary or first_sentence
-        return {"title": self.title, "summary": summary, "sketch": sketch(self.preset())}
+        return {"title": self.title, "summary": self.teaser, "sketch": sketch(self.preset())}
+
+    @property
+    def teaser(self) -> str:
+        """One sentence on it which, unlike the title, does not give the answer away."""
+        return self.summary or re.split(r"(?<=[.?!])\s", self.question, maxsplit=1)[0]
 
     def sweep(self, case: Case | None) -> Sweep:
         settings = self.preset(case).replace(seed=None).changed()

@@ -18,7 +18,7 @@ PHONE_PATH = "/rooms/line"
 _FRESH = {"Cache-Control": "no-cache"}  # so that phones get a new release's files
 _HEADERS = _FRESH | {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; "
-    "connect-src 'self' ws: wss:; frame-ancestors 'none'",
+    "connect-src 'self' ws: wss:; frame-ancestors 'self'",  # A rehearsal shows phones in frames.
     "Referrer-Policy": "no-referrer",
 }
 

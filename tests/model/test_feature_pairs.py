@@ -274,7 +274,7 @@ def test_a_tournaments_match_is_the_same_when_stepped(game, settings):
 def test_a_class_game_is_replayed_saved_and_fitted(game, arrangement):
     plan = GamePlan(game=game, arrangement=arrangement, rounds=3, learners=3, method="AR,ewa")
     try:
-        setup = table.set_up(plan, [0, 1], is_rehearsal=True)
+        setup = table.set_up(plan, [0, 1], is_preview=True)
     except InputError as error:
         assert "two roles" in str(error) or "number of rivals" in str(error)
         return

@@ -111,11 +111,14 @@ def test_a_class_game_with_a_lost_connection(school, visit):
             phone.fill("nickname", name)
             teacher.shows(name)
         teacher.click("Change it")
+        teacher.click("The programs among them")
         for label, text in (("Learners", "0"), ("Rounds", "2"), ("Seconds", "0")):
             teacher.fill(label, text)
         teacher.shows("There are 2 rounds")
         teacher.click("Start the game")
 
+        for phone in (ann, bob):
+            phone.click("I have read the rules")
         ann.shows("Round 1")
         relay.go_down()
         ann.click("Defect", ".moves button")

@@ -1,14 +1,18 @@
 """A server for class games, with a teacher and phones that speak to it without a browser."""
 
+import io
 import json
 import secrets
+import threading
 import time
 import urllib.error
 import urllib.request
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
+import pandas as pd
 from browser import SERVE, running
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -56,8 +60,8 @@ class Server:
 
 
 class Room:
-    def __init__(self, server):
-        self.server, self.code = server, server.ask("rooms", {})
+    def __init__(self, server, code=None):
+        self.server, self.code = server, code or server.ask("rooms", {})
         self.path = f"rooms/{self.code}"
 
     def view(self, query=""):
@@ -69,12 +73,17 @@ class Room:
     def start(self, **plan):
         self.do("start", plan={"seconds": 0, "learners": 0, **plan})
 
+    def rows(self, number=0):
+        return pd.read_csv(io.BytesIO(self.server.fetch(f"{self.path}/{number}.csv")))
+
     def join(self, *names):
         return [Phone(self.server, self.code, name).until(phase=...) for name in names]
 
 
 class Phone:
     """`heard` is every message that it has been sent."""
+
+    is_asleep = False
 
     def __init__(self, server, code, name=None, token=None, **hello):
         self.server, self.heard, self.view = server, [], {}
@@ -84,11 +93,19 @@ class Phone:
     def connect(self):
         address = f"{self.server.url.replace('http', 'ws')}rooms/line"
         self.socket = self.server.stack.enter_context(
-            connect(address, open_timeout=60, close_timeout=0)
+            connect(address, open_timeout=60, close_timeout=0, max_queue=None)
         )
         self.view = {}
         self.socket.send(json.dumps(self.hello))
+        threading.Thread(target=self._beat, args=[self.socket], daemon=True).start()
         return self
+
+    def _beat(self, socket):
+        with suppress(ConnectionClosed):
+            while True:
+                time.sleep(1.5)
+                if not self.is_asleep:
+                    socket.send('{"do": "beat"}')
 
     def send(self, command, **details):
         when = {name: self.view[name] for name in ("step", "round") if name in self.view}

@@ -46,7 +46,7 @@ class Debrief:
         self.bands = _in_background(lambda: simulated.bands(setup))
         self.pairs = _in_background(lambda: simulated.pairs(setup) if play.is_bargain else None)
         if not play.is_over:  # so that its loop is compiled by the end
-            _in_background(lambda: fitted(_rehearsal(play)))
+            _in_background(lambda: fitted(_made_up(play)))
 
     @cached_property
     def fits(self) -> Future[Any]:
@@ -56,7 +56,7 @@ class Debrief:
         return future
 
 
-def _rehearsal(play: Play) -> Play:
+def _made_up(play: Play) -> Play:
     """Return a short made-up game, in which people play the first action in every seat."""
     other, seats = Play(play.setup), range(len(play.players))
     zeros = dict.fromkeys(("actions", "rewards", "modes"), [0] * len(seats))

@@ -12,7 +12,7 @@ from ....experiments.fitting.candidates import constant_methods
 from ....model import DilemmaSettings
 from ....model.settings.mixes import bare_name
 from ... import catalogue, words
-from ..game import export
+from ..game import export, learners
 from ..game.play import Play
 
 # Few, since a dozen moves cannot tell many apart.
@@ -35,7 +35,7 @@ def fitted(play: Play) -> dict[int, dict[str, Any]]:
         return {}
     settings = DilemmaSettings.of(play.setup["settings"])
     has_state = settings.game.stage.declared(Memory)
-    late = [p for p, rounds in play.played.items() if has_state and rounds < len(play.rounds)]
+    late = play.latecomers() if has_state else set()
     fits: dict[int, dict[str, Any]] = {player: {"rules": [], "why": CAME_LATE} for player in late}
     moves = export.table_of(play, str)
     moves = moves[~moves["player"].isin(map(str, late))]
@@ -44,8 +44,9 @@ def fitted(play: Play) -> dict[int, dict[str, Any]]:
         found = fit(moves, _compared(play, settings), game=settings.game, samples=0, **seen)
         counts = found.people.set_index("person")["moves"]
         for person, rows in found.likelihoods.groupby("person"):
-            buttons = _buttons_of(play, int(person))
-            fits[int(person)] = _likeliest(rows, int(counts[person]), buttons)
+            if counts[person]:
+                buttons = _buttons_of(play, int(person))
+                fits[int(person)] = _likeliest(rows, int(counts[person]), buttons)
     return fits
 
 
@@ -64,7 +65,8 @@ def _without_noise(method: str) -> str:
 
 
 def _buttons_of(play: Play, player: int) -> list[str]:
-    seat = next(each["players"].index(player) for each in play.rounds if player in each["players"])
+    seats = range(len(play.players))
+    seat = next(s for each in play.rounds for s in seats if play.owner_of(s, each) == player)
     return play.setup["buttons"][play.setup["roles"][seat]]
 
 
@@ -83,6 +85,7 @@ def _likeliest(rows: pd.DataFrame, moves: int, buttons: list[str]) -> dict[str, 
 
 def _in_words(method: str, buttons: list[str]) -> dict[str, str]:
     name, _, given = read_shorthand(method)
-    if name == "always":
-        return {"name": f"Always {buttons[int(given['plays'])]}", "words": ""}
-    return {"name": words.of_part(method), "words": catalogue.summary_of(method)}
+    if name in ("always", "always-C", "always-D"):
+        move = int(given["plays"]) if name == "always" else int(name == "always-D")
+        return {"name": f"Always {buttons[move]}", "words": ""}
+    return {"name": words.of_part(method), "words": learners.what_it_does(method)}

@@ -1,16 +1,19 @@
 """What learners alone make of a class's game: 100 simulated classes for each method."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from ....agents.common.errors import InputError
+from ....agents.parts import Memory
 from ....experiments.trials import TrialJob, run_job
 from ....model import DilemmaSettings
 from ....model.interface import code_of, outline_for
 from ....model.settings import RoomySettings
 from ... import words
+from ..game import learners
 from ..game.seating import as_in_its_paper
 from ..game.table import training_for
 
@@ -33,17 +36,19 @@ def bands(setup: dict[str, Any]) -> list[dict[str, Any]]:
     found = []
     for method, (settings, _) in able.items():
         columns = _trials(RoomySettings.of_settings(settings, room), ends)
-        described = {"method": words.of_part(method), "does": words.what_each_does(method)}
-        found.append(described | _percentiles(columns))
+        described = {"method": words.of_part(method), "does": learners.what_it_does(method)}
+        found.append(described | _percentiles(columns, given.game.stage.declared(Memory)))
     return found
 
 
-def _percentiles(columns: dict[str, np.ndarray]) -> dict[str, list[list[float]]]:
+def _percentiles(
+    columns: dict[str, np.ndarray], states: Iterable[str]
+) -> dict[str, list[list[float]]]:
     if {"played_C", "played_D"} <= columns.keys():  # as for the class, punishing is cooperating
         columns = {"cooperation": 1 - columns["played_D"]} | columns
     return {
         name: np.percentile(columns[name], BAND, axis=0).round(3).tolist()
-        for name in ("cooperation", "reward")
+        for name in ("cooperation", "reward", *states)
         if name in columns
     }
 

@@ -1,5 +1,6 @@
 """A game as one tidy table, with a row for each seat in each round. `dilemmas fit` reads it."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,12 +10,21 @@ from ....agents.common.spec import number_text
 from ....agents.rules import MODE_NAMES
 from ....experiments.fitting.choices import SEPARATOR
 from ....model.spaces.roles import ROLES
-from .play import Play, Round, moved_by
+from .play import PERSON, Play, Round
+
+DIGITS = 12  # of the largest payoff. What is smaller is a rounding error, such as 2.2e-16 for 0.
 
 
 def table_of(play: Play, name_of: Callable[[int], str]) -> pd.DataFrame:
-    rounds = enumerate(play.rounds, 1)
-    return pd.DataFrame(row for n, played in rounds for row in _rows(play, n, played, name_of))
+    tables = (row for each in play.setup["payoffs"].values() for row in each["yours"])
+    paid = (*tables, *(played["rewards"] for played in play.rounds))
+    largest = max((abs(reward) for row in paid for reward in row), default=0) or 1
+    decimals = DIGITS - math.floor(math.log10(largest))
+    rows: list[dict[str, Any]] = []
+    for number, played in enumerate(play.rounds, 1):
+        rewards = [round(reward, decimals) + 0.0 for reward in played["rewards"]]
+        rows += _rows(play, number, played | {"rewards": rewards}, name_of)
+    return pd.DataFrame(rows)
 
 
 def _rows(
@@ -24,12 +34,12 @@ def _rows(
     actions = [setup["actions"][role][n] for role, n in zip(roles, played["actions"], strict=True)]
     rewards = [number_text(reward) for reward in played["rewards"]]
     for seat, player in enumerate(played["players"]):
-        partners = play.partners(seat, played)
+        partners, owner = play.partners(seat, played), play.owner_of(seat, played)
         yield {
             "round": number,
             "seat": seat + 1,
-            "player": f"learner {seat + 1}" if player is None else name_of(player),
-            "moved_by": moved_by(seat, played),
+            "player": f"learner {seat + 1}" if owner is None else name_of(owner),
+            "moved_by": play.moved_by(seat, played),
             "method": setup["methods"][seat] if player is None else "",
             **({"role": ROLES[roles[seat]]} if len(setup["actions"]) > 1 else {}),
             "action": actions[seat],
@@ -40,3 +50,16 @@ def _rows(
             "partner_rewards": SEPARATOR.join(rewards[other] for other in partners),
             **{f"{title.lower()}_after": values[seat] for title, values in played["state"].items()},
         }
+
+
+def fit_options(play: Play) -> str | None:
+    """Return what `dilemmas fit` needs after this table's name, or None if nobody can be fitted."""
+    movers = (play.moved_by(seat, played) for played in play.rounds for seat in played["moved"])
+    if PERSON not in movers:
+        return None
+    options = [f'--game "{play.plan.game if isinstance(play.plan.game, str) else "GAME-FILE"}"']
+    if memory := play.setup["settings"].get("memory"):
+        options.append(f"--set memory={memory}")
+    if play.rounds[0]["state"] and play.latecomers():  # whose state cannot be worked out
+        options.append("--missing cut")
+    return " ".join(options)

@@ -1,5 +1,6 @@
 """What a teacher chooses for a game, and the presets to start from."""
 
+import math
 from functools import cached_property
 from typing import Annotated, Any, Literal
 
@@ -12,6 +13,7 @@ from ....model import Game
 from ....model.settings.mixes import is_own_class, method_of, methods_in, name_of
 
 MAX_ROUNDS, MAX_LEARNERS, MAX_METHODS = 500, 200, 6
+USUAL_LEARNERS, PEOPLE_FOR_A_LEARNER = 4, 4
 ARRANGEMENTS = {
     "groups": "Fixed groups",
     "strangers": "New partners each round",
@@ -32,9 +34,14 @@ class GamePlan(Spec):
     rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] = 12
     going_on: Annotated[Number, Field(ge=0, le=0.99)] = 0.0  # the chance of each further round
     seconds: Annotated[Whole, Field(ge=0, le=3600)] = 20  # 0 waits for everyone
-    learners: Annotated[Whole, Field(ge=0, le=MAX_LEARNERS)] = 4
+    learners: Annotated[Whole, Field(ge=0, le=MAX_LEARNERS)] | None = None
     method: Annotated[str, Field(max_length=500)] = "AR"  # several take turns
     trained: bool = False
+
+    def learners_among(self, people: int) -> int:
+        """Return the number of learners. Left open, it is small enough for people to meet."""
+        usual = min(USUAL_LEARNERS, math.ceil(people / PEOPLE_FOR_A_LEARNER))
+        return usual if self.learners is None else self.learners
 
     @cached_property
     def played(self) -> Game:

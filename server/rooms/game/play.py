@@ -1,12 +1,16 @@
 """The record of one game: who sits where, what has been played, and what is guessed."""
 
 from collections import Counter
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from .plan import GamePlan
 
 MOST_GUESSES = 8
-PERSON, ABSENT, LEARNER = "person", "absent", "learner"  # who made a move
+MOST_MISSED = 2  # rounds in a row without a move, after which a learner holds the seat
+# Who made a move. A stand-in is a learner that holds a student's seat.
+PERSON, SIMULATED, ABSENT, STAND_IN = "person", "simulated", "absent", "stand-in"
+LEARNER = "learner"
 Round = dict[str, Any]  # as `GameTable.play` gives it
 
 
@@ -23,19 +27,27 @@ class Play:
 
     kind = "game"
 
-    def __init__(self, setup: dict[str, Any]) -> None:
+    def __init__(self, setup: dict[str, Any], simulated: Container[int] = ()) -> None:
         self.setup, self.plan = setup, GamePlan.of(setup["plan"])
+        self.simulated = simulated  # the players who are no real students
         self.players: list[int | None] = list(setup["players"])  # by seat; None is a learner
         self.seats = {
             player: seat for seat, player in enumerate(self.players) if player is not None
         }
+        self.held: set[int] = set()  # the players whose seats learners hold until they return
+        self.missed: dict[int, int] = Counter()  # rounds in a row without a move, by player
         self.rounds: list[Round] = []
         self.moves: dict[int, int] = {}  # in the open round, by seat
+        self.stakes: dict[Any, dict[str, Any]] = {}  # what phones are told of that round's moves
         self.scores: dict[int, float] = Counter()  # type: ignore[assignment]  # by player
         self.played: dict[int, int] = Counter()  # how many rounds, likewise
         self.guesses: dict[int, list[bool]] = {}
         self.is_paused = self.is_over = self.is_revealed = False
         self.fault = ""  # why it ended early, or cannot go on
+
+    @property
+    def title(self) -> str:
+        return self.setup["words"]["title"]
 
     @property
     def round(self) -> int:
@@ -44,7 +56,7 @@ class Play:
 
     @property
     def all_have_moved(self) -> bool:
-        return 0 < len(self.seats) == len(self.moves)
+        return 0 < len(self.seats) - len(self.held) == len(self.moves)
 
     @property
     def is_bargain(self) -> bool:
@@ -52,35 +64,82 @@ class Play:
         setup = self.setup
         return len(setup["actions"]) > 1 and all(len(each) == 1 for each in setup["links"])
 
+    def awaits(self, player: int) -> bool | None:
+        """Return whether this player owes a move or a guess, or None if they have no part now."""
+        if self.is_revealed or player not in self.seats:
+            return None
+        if self.is_over:
+            return player not in self.guesses if self.played[player] else None
+        return None if player in self.held else self.seats[player] not in self.moves
+
     def add_round(self, played: Round) -> None:
-        self.rounds.append(played)
-        for player, reward in zip(played["players"], played["rewards"], strict=True):
+        self.rounds.append(played | {"held": {self.seats[each]: each for each in self.held}})
+        moved = {*played["moved"]}
+        for seat, player in enumerate(played["players"]):
             if player is not None:
-                self.scores[player] += reward
+                self.scores[player] += played["rewards"][seat]
                 self.played[player] += 1
-        self.moves, self.is_over = {}, len(self.rounds) >= self.setup["rounds"]
+                self.missed[player] = 0 if seat in moved else self.missed[player] + 1
+        self.moves, self.stakes = {}, {}
+        self.is_over = len(self.rounds) >= self.setup["rounds"]
+
+    # Comings and goings
 
     def sit(self, player: int, seat: int) -> None:
+        """Seat a latecomer, or someone who is back."""
         self.players[seat], self.seats[player] = player, seat
+        self.held.discard(player)
+
+    def hold(self, player: int) -> None:
+        self.players[self.seats[player]] = None
+        self.held.add(player)
 
     def leave(self, player: int) -> None:
         if player in self.seats and not self.is_over:
             seat = self.seats.pop(player)
             self.players[seat] = None
             self.moves.pop(seat, None)
+            self.held.discard(player)
+
+    def overdue(self) -> list[int]:
+        """Return those who have missed so many rounds that a learner should hold their seat."""
+        sitting = self.seats.keys() - self.held
+        return sorted(player for player in sitting if self.missed[player] >= MOST_MISSED)
 
     def free_seat(self) -> int | None:
-        """Return a learner's seat for a latecomer, or None if there is none.
+        """Return a learner's seat for a latecomer, or None if none can be spared.
 
-        A seat that a person has left comes first, and then one with people around it.
+        A seat that a person has left comes first, and then one with people around it. One learner
+        stays, unless the plan wanted none.
         """
 
         def appeal(seat: int) -> tuple[bool, int]:
             around = sum(self.players[other] is not None for other in self.setup["links"][seat])
             return self.setup["players"][seat] is not None, around
 
-        free = (seat for seat, player in enumerate(self.players) if player is None)
-        return max(free, key=appeal, default=None)
+        free = sorted({*range(len(self.players))} - {*self.seats.values()})
+        return max(free, key=appeal) if len(free) > (self.plan.learners != 0) else None
+
+    # What has been played
+
+    def owner_of(self, seat: int, played: Round) -> int | None:
+        """Return the player whose seat this was in that round, even if a learner held it."""
+        return played["held"].get(seat, played["players"][seat])
+
+    def moved_by(self, seat: int, played: Round) -> str:
+        if (player := played["players"][seat]) is None:
+            return STAND_IN if seat in played["held"] else LEARNER
+        if seat not in played["moved"]:
+            return ABSENT
+        return SIMULATED if player in self.simulated else PERSON
+
+    def has_rows_of(self, player: int) -> bool:
+        return bool(self.played[player]) or any(player in r["held"].values() for r in self.rounds)
+
+    def latecomers(self) -> set[int]:
+        """Return those who had a seat in some round, but not in the first."""
+        owners = [{*each["players"], *each["held"].values()} for each in self.rounds]
+        return set().union(*owners) - owners[0] - {None} if owners else set()
 
     def partners(self, seat: int, played: Round) -> list[int]:
         return played.get("links", self.setup["links"])[seat]
@@ -89,18 +148,16 @@ class Play:
         """Return what this seat played, as its button words it."""
         return self.setup["buttons"][self.setup["roles"][seat]][played["actions"][seat]]
 
-    def rounds_of(self, player: int) -> list[Round]:
-        """Return the rounds that a person has played, which are all since they sat down."""
-        return self.rounds[len(self.rounds) - self.played[player] :]
-
     def suspects(self, player: int) -> list[Suspect]:
         """Return the partners about whom this player is asked to guess."""
-        seat, rounds = self.seats[player], self.rounds_of(player)
-        if rounds and "links" not in rounds[0]:
+        seat = self.seats[player]
+        numbered = enumerate(self.rounds, 1)
+        rounds = {number: each for number, each in numbered if each["players"][seat] == player}
+        if rounds and "links" not in self.rounds[0]:
             partners = enumerate(self.setup["links"][seat][:MOST_GUESSES], 1)
-            return [Suspect(f"Partner {number}", other, rounds) for number, other in partners]
+            return [Suspect(f"Partner {n}", other, [*rounds.values()]) for n, other in partners]
         found = []
-        for number, played in enumerate(rounds, self.round - len(rounds)):
+        for number, played in rounds.items():
             others = self.partners(seat, played)
             for place, other in enumerate(others, 1):
                 who = f"Partner {place}" if len(others) > 1 else "Your partner"
@@ -108,15 +165,9 @@ class Play:
         return found[-MOST_GUESSES:]
 
 
-def moved_by(seat: int, played: Round) -> str:
-    if played["players"][seat] is None:
-        return LEARNER
-    return PERSON if seat in played["moved"] else ABSENT
-
-
-def was_learner(suspect: Suspect) -> bool:
-    """Return whether a learner had the suspect's seat for more than half of its rounds."""
-    return 2 * rounds_as_learner(suspect) > len(suspect.rounds)
+def was_learner(suspect: Suspect) -> bool | None:
+    """Return whether a learner had the suspect's seat, or None if it shared it with a person."""
+    return {0: False, len(suspect.rounds): True}.get(rounds_as_learner(suspect))
 
 
 def rounds_as_learner(suspect: Suspect) -> int:
@@ -132,6 +183,14 @@ class Vote:
         self.setup = setup
         self.votes: dict[int, int] = {}  # by player
         self.is_over = self.is_revealed = False
+
+    @property
+    def title(self) -> str:
+        """A lesson's own title may give its answer away."""
+        return self.setup["title"] if self.is_revealed else "Your prediction"
+
+    def awaits(self, player: int) -> bool | None:
+        return None if self.is_over else player not in self.votes
 
     def leave(self, player: int) -> None:
         if not self.is_over:

@@ -1,88 +1,56 @@
-"""A game in the plain words that a phone shows."""
+"""A game's rules in the plain words that a phone shows. They are stored when the game starts."""
 
+from statistics import mode
 from typing import Any
 
-import numpy as np
-
-from ....agents.common.errors import InputError
-from ....agents.parts import Memory
 from ....model import Game
-from ....model.interface import Outline
-from ....model.plots import actions
+from ....model.games import telling
+from ....model.games.matrix import Matrix
 from ...forms import game_form
-from ...forms.moves import paid_against
+from ...forms.stakes import Stakes
 from .plan import GamePlan
 
-MOST_CASES = 5  # numbers of cooperating partners that are spelt out
 ABSENCE = "If time runs out, your last move is repeated. In your first round, one is drawn."
 
 
-def labels(world: Outline) -> list[list[str]]:
-    """Return for each role what its buttons say."""
-    verbs, noun = actions.verbs(world), actions.noun(world).capitalize()
-    return [
-        [verbs[name][0] if name in verbs else f"{noun} {name}".strip() for name in names]
-        for names in world.action_names
-    ]
-
-
 def in_words(plan: GamePlan, game: Game) -> dict[str, Any]:
-    words = _title_and_idea(game)
+    """Return the rules that are the same for everybody."""
     length = f"There {'is 1 round' if plan.rounds == 1 else f'are {plan.rounds} rounds'}."
     if plan.going_on:
         length = (
             f"From round {plan.rounds} on, the game goes on with chance {100 * plan.going_on:g}%."
         )
-    return {**words, "length": length, "absence": ABSENCE}
+    return {
+        "title": _title(game),
+        "idea": telling.story(game),
+        "roles": telling.role_names(game),
+        "length": length,
+        "absence": ABSENCE,
+    }
 
 
-def _title_and_idea(game: Game) -> dict[str, str]:
-    """Return a game's title and idea. Bare payoffs are named if they make a prisoner's dilemma."""
-    if game_form.is_listed(game) and game.name != "two-by-two":
-        return game_form.words(game)
-    if game.is_by_defectors and game.players == 2:
-        (reward, sucker), (temptation, punishment) = game.payoffs(1)
-        if temptation > reward > punishment > sucker:
-            return game_form.words(Game.named("prisoners-dilemma"))
-    return {"title": "The game" if game.name in ("two-by-two", "matrix") else game.name, "idea": ""}
+def _title(game: Game) -> str:
+    if game.name in ("two-by-two", "matrix"):
+        return game_form.title_of(name) if (name := telling.known_as(game)) else "The game"
+    return game_form.words(game)["title"]
 
 
-def partners_in_words(plan: GamePlan, partners: int) -> str:
+def for_seat(
+    plan: GamePlan, game: Game, buttons: telling.Buttons, role: int, partners: int
+) -> dict[str, Any]:
+    """Return the table of points at the start, and whom this seat plays with."""
     count = "partner" if partners == 1 else f"{partners} partners"
+    words = f"You keep the same {count} throughout."
     if plan.arrangement == "strangers":
-        return f"In each round you get {'a partner' if partners == 1 else count}, drawn anew."
-    return f"You keep the same {count} throughout."
+        words = f"In each round you get {'a partner' if partners == 1 else count}, drawn anew."
+    if partners > 1 and isinstance(matrix := getattr(game, "source", None), Matrix):
+        words += f" You play with each, and get the {'sum' if matrix.total else 'mean'}."
+    return Stakes(game, buttons, role, partners).table() | {"partners": words}
 
 
-def payoffs(game: Game, buttons: list[list[str]], role: int, partners: int) -> dict[str, Any]:
-    """Return what each action pays in each case of what the partners do. A pair sees both sides."""
-    theirs = buttons[role - 1]
-    try:
-        if game.is_by_defectors and partners > 1:
-            defectors = np.unique(np.linspace(0, partners, MOST_CASES).round().astype(int))
-            cases = [_case_in_words(partners - d, partners, theirs[0]) for d in defectors.tolist()]
-            return {"cases": cases, "yours": game.payoffs(partners)[:, defectors].T.tolist()}
-        yours = paid_against(game, len(theirs), role, partners)
-        is_long = len(theirs) > MOST_CASES
-        found: dict[str, Any] = {
-            "cases": [
-                f"They: {b}" if is_long else _case_in_words(partners, partners, b) for b in theirs
-            ],
-            "yours": yours.tolist(),
-        }
-        if partners == 1:
-            other = paid_against(game, len(buttons[role]), (role + 1) % len(buttons), 1)
-            found["theirs"] = other.T.tolist()
-    except InputError:  # they depend on chance
-        return {"cases": [], "yours": []}
-    if state := game.stage.declared(Memory):
-        starts = (f"{m.title.lower()} {getattr(game.stage, name):g}" for name, m in state.items())
-        found["note"] = f"These are the payoffs at the start, with {', '.join(starts)}."
-    return found
-
-
-def _case_in_words(count: int, partners: int, button: str) -> str:
-    if partners == 1:
-        return f"If your partner picks {button}"
-    who = {0: "no partner picks", 1: "1 partner picks", partners: "all partners pick"}
-    return f"If {who.get(count, f'{count} partners pick')} {button}"
+def for_everybody(setup: dict[str, Any]) -> dict[str, Any]:
+    """Return the rules for the projector. They are those of the first role's commonest seat."""
+    seats = zip(setup["roles"], setup["links"], strict=True)
+    partners = mode(len(links) for role, links in seats if role == 0)
+    own = {"buttons": setup["buttons"][0], "role": 0}
+    return {**setup["words"], **setup["payoffs"][f"0 {partners}"], **own}

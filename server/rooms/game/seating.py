@@ -24,12 +24,13 @@ class Seating(NamedTuple):
 
 def seat(plan: GamePlan, people: int, seed: int) -> Seating:
     """Return the settings, the people's seats and the number of rounds, all drawn from `seed`."""
-    space, luck = _space(plan, people + plan.learners), Random(seed)
+    learners = plan.learners_among(people)
+    space, luck = _space(plan, people + learners), Random(seed)
     size = space.agent_count
-    if not people + plan.learners <= size <= MAX_SEATS:
+    if not people + learners <= size <= MAX_SEATS:
         raise InputError(
             f"This network has {size:,} nodes. It needs one for each of the {people} people and "
-            f"{plan.learners} learners, and may have {MAX_SEATS:,}.",
+            f"{learners} learners, and may have {MAX_SEATS:,}.",
             "network",
         )
     order = _learners_first(size, plan.group if plan.arrangement == "groups" else size, luck)

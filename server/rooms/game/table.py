@@ -1,6 +1,7 @@
 """The model behind a game. People's moves reach it as interventions, and it plays in Python."""
 
 import secrets
+from collections.abc import Sequence
 from typing import Any
 
 from ....agents.common.errors import InputError
@@ -8,6 +9,8 @@ from ....agents.parts import Memory
 from ....agents.person import Person
 from ....experiments.sweeps.plan import WORK_A_SECOND
 from ....model import DilemmaModel, DilemmaSettings, limits
+from ....model.games import telling
+from ....model.games.arithmetic import arithmetic
 from ....model.interface import cost_of, dilemma_of, outline_for, outline_of, use_one_thread
 from ....model.settings.mixes import name_of
 from ...forms import game_form
@@ -49,6 +52,26 @@ class GameTable:
             found["links"] = [world.partners.of(seat).tolist() for seat in range(len(players))]
         return {"players": list(players), "moved": sorted(moves), **found}
 
+    def workings(self, buttons: telling.Buttons) -> list[Sequence[str] | None]:
+        """Return by seat how each person's last reward came about: the working, and its total."""
+        known: dict[Any, Sequence[str] | None] = {}
+        cases = [self._case_of(place) for place in range(len(self.players))]
+        for place, player in enumerate(self.players):
+            if player is not None and cases[place] not in known:
+                try:
+                    found = arithmetic(self.model.game, self.model.players[place].now, buttons)
+                    known[cases[place]] = found and [*found]
+                except InputError as error:  # The game pays all the same, so it goes on.
+                    known[cases[place]] = [str(error).rstrip("."), ""]
+        seats = zip(self.players, cases, strict=True)
+        return [None if player is None else known[case] for player, case in seats]
+
+    def _case_of(self, place: int) -> Any:
+        """Return what decides a seat's working. Where all play together, many share theirs."""
+        now = self.model.players[place].now
+        plays_with_all = now.partners == len(self.players) - 1
+        return (now.role, now.action, now.reward) if plays_with_all else place
+
     def _seat(self, players: list[int | None]) -> None:
         changed = [place for place, player in enumerate(players) if player != self.players[place]]
         if came := [place for place in changed if players[place] is not None]:
@@ -76,12 +99,10 @@ def replayed(setup: dict[str, Any], rounds: list[dict[str, Any]]) -> GameTable:
     raise InputError("The game's code has changed since it was played, and now pays otherwise.")
 
 
-def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dict[str, Any]:
+def set_up(plan: GamePlan, people: list[int], is_preview: bool = False) -> dict[str, Any]:
     """Return all that is fixed when a game starts, as plain data that needs no model to show."""
     with limits.limited_to(LIMITS):
-        settings, seats, rounds = seat(
-            plan, len(people), 1 if is_rehearsal else secrets.randbits(52)
-        )
+        settings, seats, rounds = seat(plan, len(people), 1 if is_preview else secrets.randbits(52))
         world = outline_for(settings, settings.seed or 0)
     game, size, links = world.game, world.size, world.partners
     roles, degrees = world.roles.tolist(), links.degrees.tolist()
@@ -93,7 +114,7 @@ def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dic
             "or in smaller groups.",
             "rounds",
         )
-    buttons, sitting = rules.labels(world), dict(zip(seats, people, strict=True))
+    buttons, sitting = telling.buttons(game, world.players), dict(zip(seats, people, strict=True))
     return {
         "plan": plan.changed(),
         "settings": settings.to_data(changed_only=True),
@@ -108,8 +129,7 @@ def set_up(plan: GamePlan, people: list[int], is_rehearsal: bool = False) -> dic
         "columns": getattr(settings.actual_space(), "height", 0),
         "words": rules.in_words(plan, game),
         "payoffs": {
-            f"{role} {count}": rules.payoffs(game, buttons, role, count)
-            | {"partners": rules.partners_in_words(plan, count)}
+            f"{role} {count}": rules.for_seat(plan, game, buttons, role, count)
             for role, count in sorted({*zip(roles, degrees, strict=True)})
         },
     }

@@ -1,89 +1,169 @@
 """What one student's phone is told. Nothing else reaches it, so this is where secrets are kept."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
+from ....agents.common.errors import InputError
 from ... import words
+from ...forms.stakes import FEW_MOVES, Stakes
 from ..debrief.debrief import outcome
-from ..game.play import ABSENT, Play, Suspect, Vote, moved_by, rounds_as_learner, was_learner
+from ..game import learners
+from ..game.play import Play, Suspect, Vote, rounds_as_learner, was_learner
+from ..game.state import gauges, level_now
 from ..state.live import Live
 from ..state.room import Student
 
 FEW_PARTNERS = 8  # whose moves are listed one by one
 MOVES_SHOWN = 30
+EARLIER_SHOWN = 5  # games
 
 
 def view(live: Live, player: Student, knows_rules: bool) -> dict[str, Any]:
     """Return what this student's phone shows now. The rules go along unless it `knows_rules`."""
     room, number = live.room, player.number
     now, found = room.now, {"name": player.name, "step": len(room.activities)}
+    if room.live_play and number in now.seats:
+        found |= _scored(now, number) | _playing(now, number) | {"clock": live.clock()}
+        return found if knows_rules else found | {"rules": _rules(now, now.seats[number])}
+    found["earlier"] = _earlier(live, number)
     if isinstance(now, Vote):
         return found | _vote(now, number)
     if now is None or number not in now.seats:
         return found | {"phase": "waiting", "is_late": room.live_play is not None}
-    found |= {"score": now.scores[number], "played": now.played[number], "last": _last(now, number)}
-    if not now.is_over:
-        seat = now.seats[number]
-        found |= {"phase": "playing", "round": now.round, "chosen": now.moves.get(seat)}
-        found |= {"is_paused": now.is_paused, "clock": live.clock()}
-        return found if knows_rules else found | {"rules": _rules(now, seat)}
-    found |= {
-        "phase": "revealed" if now.is_revealed else "guessing",
-        "guesses": now.guesses.get(number),
+    return found | _scored(now, number) | _afterwards(live, len(room.activities) - 1, number)
+
+
+# During a game
+
+
+def _playing(play: Play, player: int) -> dict[str, Any]:
+    seat = play.seats[player]
+    levels = [(gauge, level_now(play, gauge, seat)) for gauge in gauges(play)]
+    role, partners = play.setup["roles"][seat], len(play.setup["links"][seat])
+    last = None
+    if play.played[player] and len(play.setup["buttons"][role]) > FEW_MOVES:
+        played = play.rounds[-1]
+        last = tuple(sorted(played["actions"][other] for other in play.partners(seat, played)))
+    case = role, partners, tuple((gauge.name, level) for gauge, level in levels), last
+    if case not in play.stakes:  # Many seats share theirs, and each phone asks twice a round.
+        play.stakes[case] = _stakes(play, *case)
+    return {
+        "phase": "playing",
+        "round": play.round,
+        "chosen": play.moves.get(seat),
+        "is_paused": play.is_paused,
+        "is_held": player in play.held,
+        "state": [[gauge.title, level, gauge.is_share] for gauge, level in levels],
+        **play.stakes[case],
     }
-    found["suspects"] = [_suspect(now, each) for each in now.suspects(number)]
-    if now.is_revealed:
-        fits = outcome(live.debrief(len(room.activities) - 1).fits)
-        found["fit"] = fits and fits.get("found", {}).get(number, {"rules": []})
-    return found
+
+
+def _stakes(
+    play: Play,
+    role: int,
+    partners: int,
+    state: tuple[tuple[str, float], ...],
+    last: tuple[int, ...] | None,
+) -> dict[str, Any]:
+    """Return what each move would bring now. With a state, the table of points changes too."""
+    with suppress(InputError):  # The game's code is not loaded, which the teacher is told.
+        stakes = Stakes(play.plan.played, play.setup["buttons"], role, partners, dict(state))
+        return {"stakes": stakes.under_buttons(last), "table": stakes.table() if state else None}
+    return {}
 
 
 def _rules(play: Play, seat: int) -> dict[str, Any]:
     setup, role = play.setup, play.setup["roles"][seat]
     payoffs = setup["payoffs"][f"{role} {len(setup['links'][seat])}"]
     rounds = None if play.plan.going_on else play.plan.rounds
-    return {**setup["words"], **payoffs, "buttons": setup["buttons"][role], "rounds": rounds}
+    own = {"buttons": setup["buttons"][role], "role": role, "rounds": rounds}
+    return {**setup["words"], **payoffs, **own}
+
+
+def _scored(play: Play, player: int) -> dict[str, Any]:
+    last = _last(play, player)
+    return {"score": play.scores[player], "played": play.played[player], "last": last}
 
 
 def _last(play: Play, player: int) -> dict[str, Any] | None:
-    if not play.played[player]:
+    """Return the round just played, if the seat was this student's by then."""
+    seat = play.seats[player]
+    if not play.rounds or play.owner_of(seat, played := play.rounds[-1]) != player:
         return None
-    seat, played = play.seats[player], play.rounds[-1]
-    theirs = [play.button(other, played) for other in play.partners(seat, played)]
-    if len(theirs) > FEW_PARTNERS:
-        theirs = [f"{count} × {button}" for button, count in sorted(Counter(theirs).items())]
+    others = play.partners(seat, played)
+    if len(others) > FEW_PARTNERS:
+        names = play.setup["buttons"][play.setup["roles"][others[0]]]
+        counts = Counter(map(played["actions"].__getitem__, others))
+        theirs = [f"{count} × {names[action]}" for action, count in sorted(counts.items())]
+    else:
+        theirs = [play.button(other, played) for other in others]
     return {
         "round": len(play.rounds),
         "yours": play.button(seat, played),
         "theirs": theirs,
-        "partners": len(play.partners(seat, played)),
+        "partners": len(others),
         "reward": played["rewards"][seat],
-        "was_absent": moved_by(seat, played) == ABSENT,
-        "state": {title: values[seat] for title, values in played["state"].items()},
+        "working": played["workings"][seat] if "workings" in played else None,
+        "moved_by": play.moved_by(seat, played),
     }
 
 
+# After a game
+
+
+def _afterwards(live: Live, activity: int, player: int) -> dict[str, Any]:
+    play = live.room.activities[activity]
+    found = {
+        "phase": "revealed" if play.is_revealed else "guessing",
+        "guesses": play.guesses.get(player),
+        "suspects": [_suspect(play, each) for each in play.suspects(player)],
+    }
+    if play.is_revealed:
+        fits = outcome(live.debrief(activity).fits)
+        found["fit"] = fits and fits.get("found", {}).get(player, {"rules": []})
+    return found
+
+
+def _earlier(live: Live, player: int) -> list[dict[str, Any]]:
+    """Return the latest games before this one that have been revealed, however late."""
+    revealed = [
+        (number, each)
+        for number, each in enumerate(live.room.activities[:-1])
+        if isinstance(each, Play) and each.is_revealed and player in each.seats
+    ]
+    return [
+        {"title": f"{number + 1}. {each.title}", **_afterwards(live, number, player)}
+        for number, each in revealed[-EARLIER_SHOWN:]
+    ]
+
+
 def _suspect(play: Play, suspect: Suspect) -> dict[str, Any]:
-    names = play.setup["actions"][play.setup["roles"][suspect.seat]]
-    moves = [names[played["actions"][suspect.seat]] for played in suspect.rounds[-MOVES_SHOWN:]]
+    moves = [play.button(suspect.seat, played) for played in suspect.rounds[-MOVES_SHOWN:]]
     found = {"title": suspect.title, "moves": moves}
-    return found | _truth(play, suspect) if play.is_revealed else found
+    if not play.is_revealed:
+        return found
+    return found | {"was_learner": was_learner(suspect), "truth": _truth(play, suspect)}
 
 
-def _truth(play: Play, suspect: Suspect) -> dict[str, Any]:
+def _truth(play: Play, suspect: Suspect) -> str:
     method, rounds = play.setup["methods"][suspect.seat], rounds_as_learner(suspect)
-    truth = "A person."
-    if rounds:
-        does = words.what_each_does(method)
-        truth = f"One of the {words.of_part(method)} learners. {does}".strip()
-    if 0 < rounds < len(suspect.rounds):
-        truth += f" It played {rounds} of {len(suspect.rounds)} rounds, and a person the others."
-    return {"was_learner": was_learner(suspect), "truth": truth}
+    program = f"{learners.a_program(method)}. Its method is {words.of_part(method)}."
+    if rounds == len(suspect.rounds):
+        return f"It was {program}"
+    is_real = any(
+        player is not None and player not in play.simulated
+        for player in (each["players"][suspect.seat] for each in suspect.rounds)
+    )
+    person = "a person" if is_real else "a simulated student"
+    if not rounds:
+        return f"It was {person}."
+    return f"It was {person} in {len(suspect.rounds) - rounds} of the rounds, and else {program}"
 
 
 def _vote(vote: Vote, player: int) -> dict[str, Any]:
-    found = {name: vote.setup[name] for name in ("title", "question", "predict", "choices")}
-    found |= {"phase": "voting", "chosen": vote.votes.get(player)}
+    found = {name: vote.setup[name] for name in ("question", "predict", "choices")}
+    found |= {"title": vote.title, "phase": "voting", "chosen": vote.votes.get(player)}
     if vote.is_over:
         found["counts"] = vote.counts()
     if vote.is_revealed:

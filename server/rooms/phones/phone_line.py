@@ -16,6 +16,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
 from ...messages import Token
+from ..state.claims import Claim
 from ..state.hall import Hall
 from ..state.live import REMOVED, Line, Live
 from ..state.room import Student
@@ -33,6 +34,7 @@ class PhoneHello(Spec):
     token: Token
     password: Text = ""
     name: str | None = None  # for a first visit
+    is_claim: StrictBool = False  # whether that nickname is theirs already, on another phone
 
 
 class Tap(Spec):
@@ -66,10 +68,18 @@ def _admit(hall: Hall, hello: PhoneHello, socket: WebSocket) -> tuple[Live, Stud
     if not (player := live.room.player_with(hello.token)):
         if hello.name is None:
             raise InputError("Type a nickname.", "name")
+        if hello.is_claim and (owner := live.room.player_named(hello.name)):
+            raise _not_yet(live.claims.ask(hello.token, owner.number))
         player = live.room.join(hello.token, hello.name)
     if player.is_removed:
         raise InputError(REMOVED, "removed")
     return live, player
+
+
+def _not_yet(claim: Claim) -> InputError:
+    if claim.is_refused:
+        return InputError("Your teacher said no. Choose another nickname.", "name")
+    return InputError(f"Tell your teacher that this phone shows {claim.number}.", "claim")
 
 
 async def _receive(socket: WebSocket) -> Any:
@@ -96,7 +106,7 @@ async def _converse(socket: WebSocket, live: Live, player: Student) -> None:
         while not line.farewell:
             tap = Tap.of(await _receive(socket))
             allowed = min(BURST, allowed + A_SECOND * (time.monotonic() - line.heard)) - 1
-            line.heard = time.monotonic()
+            live.hear(player.number, line)
             if tap.do == "beat":
                 await socket.send_text("{}")
             elif not line.farewell:

@@ -10,7 +10,7 @@ from pathlib import Path
 from cachetools import TTLCache
 
 from ....agents.common.errors import InputError
-from .live import Live
+from .live import CLOSED, Live
 from .room import Room
 from .store import Entry, Store
 
@@ -78,7 +78,7 @@ class Hall:
     def close(self, code: str) -> None:
         self.store.keep_open(code, hours=0)
         if code in self.rooms:
-            self.rooms[code].dismiss_all("Your teacher has closed this room.")
+            self.rooms[code].dismiss_all()
 
     def delete(self, code: str) -> None:
         self.close(code)
@@ -94,10 +94,12 @@ class Hall:
         minute. A QR code's password or a known token always gets in.
         """
         entry = self.store.entry("".join(code.split()).upper())
-        if entry and entry.is_open:
+        if entry:
             live = self.live(entry.code)
             has_scanned = secrets.compare_digest(password.encode(), entry.password.encode())
             if has_scanned or live.room.player_with(token):
+                if not entry.is_open:
+                    raise InputError(CLOSED, "closed")
                 return live
         # The count is in a list, since storing a new one would start its minute again.
         wrong = self._wrong.setdefault(address, [0])

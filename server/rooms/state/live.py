@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 from ....agents.common.errors import InputError
@@ -13,11 +14,14 @@ from ....experiments.trials import error_text
 from ..debrief.debrief import Debrief
 from ..game.play import Play
 from ..game.table import GameTable, replayed
+from . import rehearsal
+from .claims import Claims
 from .room import Room
 
 SILENCE = 5.0  # seconds, after which a phone counts as away
 LINES_A_PLAYER = 3
 REMOVED = "Your teacher has removed you from this room."
+CLOSED = "Your teacher has closed this room. If it is reopened, this page goes back in."
 CANNOT_GO_ON = (
     "This game cannot go on. If it used --load-methods, start the server with that again."
 )
@@ -52,9 +56,11 @@ class Live:
         self.lines: dict[int, list[Line]] = defaultdict(list)  # by player
         self.table: Future[GameTable] | None = None  # of the game under way
         self.debriefs: dict[int, Debrief] = {}  # by activity
+        self.claims = Claims()
         self.is_starting = False
+        self.has_read_rules = False  # The first round's clock waits for the teacher to say so.
         self.used = time.monotonic()
-        self.trouble = ""  # why the round cannot close
+        self.trouble = ""  # why the game's model cannot be built
         self.restart_clock()
 
     # Phones
@@ -63,9 +69,29 @@ class Live:
         self.lines[player].append(line)
         for old in self.lines[player][:-LINES_A_PLAYER]:
             old.dismiss("You have opened this game on another page.")
+        self._welcome_back(player)
+
+    def hear(self, player: int, line: Line) -> None:
+        """Note a sign of life. A phone that had gone silent may never have lost its connection."""
+        if not self.is_here(player):
+            self._welcome_back(player)
+            line.stale.set()
+        line.heard = time.monotonic()
+
+    def _welcome_back(self, player: int) -> None:
+        with suppress(InputError):  # The teacher is told if nothing can be stored.
+            self.room.welcome_back(player)
 
     def is_here(self, player: int) -> bool:
-        return any(time.monotonic() - line.heard < SILENCE for line in self.lines[player])
+        heard = (time.monotonic() - line.heard < SILENCE for line in self.lines[player])
+        return player in self.room.simulated or any(heard)
+
+    def answer_claim(self, number: int, is_allowed: bool) -> None:
+        claim = self.claims.answer(number, is_allowed)
+        if is_allowed:
+            self.room.change_phone(claim.player, claim.token)
+            for line in self.lines[claim.player]:
+                line.dismiss("Your teacher has moved your seat to another phone.", "removed")
 
     def refresh(self, player: int | None = None) -> None:
         """Have a new view sent to one player's phones, or with no player to everybody's."""
@@ -81,10 +107,10 @@ class Live:
             line.dismiss(why, kind)
         self.refresh()
 
-    def dismiss_all(self, why: str) -> None:
+    def dismiss_all(self) -> None:
         for lines in self.lines.values():
             for line in lines:
-                line.dismiss(why)
+                line.dismiss(CLOSED, "closed")
 
     # The clock
 
@@ -99,19 +125,31 @@ class Live:
         self.left = self.whole_time
         self.is_waiting, self.must_close = False, False
 
-    def clock(self) -> dict[str, Any]:
+    @property
+    def awaits_start(self) -> bool:
+        """Whether the class is still reading the rules of a game that has a clock."""
         play = self.room.live_play
-        runs = play is not None and not (play.is_paused or self.is_waiting)
-        return {"left": round(self.left, 1) if play and play.plan.seconds else None, "runs": runs}
+        return bool(play and play.plan.seconds and not (play.rounds or self.has_read_rules))
+
+    @property
+    def _clock_runs(self) -> bool:
+        play = self.room.live_play
+        return play is not None and not (play.is_paused or self.is_waiting or self.awaits_start)
+
+    def clock(self) -> dict[str, Any]:
+        is_shown = math.isfinite(self.left) and self.room.live_play and not self.awaits_start
+        return {"left": round(self.left, 1) if is_shown else None, "runs": self._clock_runs}
 
     def tick(self, seconds: float) -> None:
         """Count the round's clock down. While no phone is heard, the round keeps its whole time."""
+        with suppress(InputError):
+            rehearsal.act(self.room, seconds)
         if play := self.room.live_play:
             is_empty = not any(map(self.is_here, play.seats))
             if is_empty != self.is_waiting:
                 self.left, self.is_waiting = self.whole_time, is_empty
                 self.refresh()
-            if not (play.is_paused or is_empty):
+            if self._clock_runs and not self.room.trouble:
                 self.left = max(0.0, self.left - seconds)
             self.advance()
 
@@ -119,13 +157,19 @@ class Live:
 
     def begin(self, setup: dict[str, Any], table: GameTable) -> None:
         self.room.record("game", **setup)
-        self.table, self.trouble = Future(), ""
+        self.table, self.trouble, self.has_read_rules = Future(), "", False
         self.table.set_result(table)
         for player in self.room.players:  # who came or went while the learners trained
             if player.is_removed and player.number in self.room.now.seats:
                 self.room.record("removed", player=player.number)
         self.room.seat_latecomers()
         self.restart_clock()
+        self._hold([player for player in self.room.now.seats if not self.is_here(player)])
+
+    def _hold(self, players: list[int]) -> None:
+        """Let learners play for these students, or their partners would meet one move for ever."""
+        if players and self.room.live_play:
+            self.room.record("held", players=players)
 
     def advance(self) -> None:
         """Close the round, if that is due and the model is ready."""
@@ -141,15 +185,18 @@ class Live:
     def _close_round(self, play: Play, table: GameTable) -> None:
         try:
             played = table.play(play.players, play.moves)
+            played["workings"] = table.workings(play.setup["buttons"])
         except Exception as error:  # in a user's method or game, most likely
             kind, event = "ended", {"fault": error_text(error)}
         else:
             kind, event = "round", played
         try:
             self.room.record(kind, **event)
-        except InputError as error:  # the model is a round ahead, so it is built again
-            self.table, self.trouble = None, str(error)
+        except InputError:  # The model is a round ahead, so it is built again.
+            self.table = None
             return
+        with suppress(InputError):
+            self._hold(play.overdue())
         self.trouble = ""
         self.restart_clock()
         self.refresh()

@@ -5,16 +5,16 @@ applying the stored events again gives the same room.
 """
 
 import hashlib
-import re
-import unicodedata
+import secrets
 from dataclasses import dataclass
 from typing import Any
 
 from ....agents.common.errors import InputError
 from ..game.play import Play, Round, Vote
+from . import nicknames
 from .store import Event, Store
 
-MAX_PLAYERS, MAX_JOINS, MAX_ACTIVITIES, MAX_NAME = 400, 1000, 50, 24
+MAX_PLAYERS, MAX_JOINS, MAX_ACTIVITIES = 400, 1000, 50
 
 
 @dataclass
@@ -30,8 +30,10 @@ class Room:
         self.players: list[Student] = []
         self.activities: list[Any] = []  # each a Play or a Vote
         self.is_locked = False
+        self.simulated: set[int] = set()  # the players whom a rehearsal has added
+        self.trouble = ""  # why the latest event could not be stored
         self._by_token: dict[str, Student] = {}
-        self._names: set[str] = set()
+        self._by_name: dict[str, Student] = {}
         self._applied = 0  # events
         try:
             for kind, event in store.events(code):
@@ -44,7 +46,12 @@ class Room:
             ) from error
 
     def record(self, kind: str, **event: Any) -> None:
-        self.store.append(self.code, self._applied, kind, event)
+        try:
+            self.store.append(self.code, self._applied, kind, event)
+        except InputError as error:
+            self.trouble = f"Nothing can be stored just now, so no move counts. {error}"
+            raise
+        self.trouble = ""
         self._apply(kind, event)
 
     def _apply(self, kind: str, event: Event) -> None:
@@ -69,17 +76,39 @@ class Room:
     def player_with(self, token: str) -> Student | None:
         return self._by_token.get(_digest(token))
 
+    def player_named(self, nickname: str) -> Student | None:
+        """Return the real student in the room who has this nickname."""
+        found = self._by_name.get(nicknames.as_it_looks(nicknames.tidied(nickname)))
+        return None if not found or found.is_removed or found.number in self.simulated else found
+
     def join(self, token: str, nickname: str) -> Student:
-        name = _tidied(nickname)
+        name = nicknames.tidied(nickname)
+        if self.player_named(name):  # perhaps on another phone, which even a locked room allows
+            raise InputError("That nickname is taken. Choose another.", "taken")
         if self.is_locked:
             raise InputError("This room is locked. Ask your teacher to let you in.")
+        if nicknames.as_it_looks(name) in self._by_name or nicknames.is_reserved(name):
+            raise InputError("That nickname is taken. Choose another.", "name")
+        return self._add(token=_digest(token), name=name)
+
+    def add_simulated(self) -> None:
+        name = f"Simulated {len(self.simulated) + 1}"
+        self._add(token=secrets.token_hex(32), name=name, is_simulated=True)
+
+    def _add(self, **student: Any) -> Student:
         if len(self.members) >= MAX_PLAYERS or len(self.players) >= MAX_JOINS:
             raise InputError(f"This room is full. It holds {MAX_PLAYERS} players.")
-        if name.casefold() in self._names or re.fullmatch(r"learner \d+", name.casefold()):
-            raise InputError("That nickname is taken. Choose another.", "name")
-        self.record("joined", token=_digest(token), name=name)
+        self.record("joined", **student)
         self.seat_latecomers()
         return self.players[-1]
+
+    def change_phone(self, player: int, token: str) -> None:
+        self.record("changed_phone", player=player, token=_digest(token))
+
+    def welcome_back(self, player: int) -> None:
+        """Give a student their seat again, if a learner has been holding it."""
+        if (play := self.live_play) and player in play.held:
+            self.record("seated", player=player, seat=play.seats[player])
 
     def seat_latecomers(self) -> None:
         """Give learners' seats to students who have none. Any left over wait for the next game."""
@@ -100,6 +129,7 @@ class Room:
         if action >= len(play.setup["actions"][play.setup["roles"][seat]]):
             raise InputError("There is no such action.")
         if seat not in play.moves:
+            self.welcome_back(player.number)
             self.record("moved", seat=seat, action=action)
 
     def guess(self, player: Student, guesses: list[bool]) -> None:
@@ -122,26 +152,35 @@ class Room:
 
     # Events
 
-    def _on_joined(self, token: str, name: str) -> None:
+    def _on_joined(self, token: str, name: str, is_simulated: bool = False) -> None:
         self.players.append(player := Student(len(self.players), name))
-        self._by_token[token] = player
-        self._names.add(name.casefold())
+        self._by_token[token] = self._by_name[nicknames.as_it_looks(name)] = player
+        if is_simulated:
+            self.simulated.add(player.number)
+
+    def _on_changed_phone(self, player: int, token: str) -> None:
+        others = {old: each for old, each in self._by_token.items() if each.number != player}
+        self._by_token = others | {token: self.players[player]}
 
     def _on_removed(self, player: int) -> None:
         self.players[player].is_removed = True
         if self.now:
             self.now.leave(player)
-        if not any(isinstance(each, Play) and each.played[player] for each in self.activities):
-            self._names.discard(self.players[player].name.casefold())  # it is in no table
+        if not any(isinstance(each, Play) and each.has_rows_of(player) for each in self.activities):
+            self._by_name.pop(nicknames.as_it_looks(self.players[player].name), None)
 
     def _on_locked(self, on: bool) -> None:
         self.is_locked = on
 
     def _on_game(self, **setup: Any) -> None:
-        self.activities.append(Play(setup))
+        self.activities.append(Play(setup, self.simulated))
 
     def _on_seated(self, player: int, seat: int) -> None:
         self.now.sit(player, seat)
+
+    def _on_held(self, players: list[int]) -> None:
+        for player in players:
+            self.now.hold(player)
 
     def _on_moved(self, seat: int, action: int) -> None:
         self.now.moves[seat] = action
@@ -170,12 +209,3 @@ class Room:
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-def _tidied(nickname: str) -> str:
-    """Return a nickname without control characters, which could hide it or turn the text around."""
-    letters = unicodedata.normalize("NFKC", " ".join(nickname.split()))
-    name = "".join(each for each in letters if each.isprintable() or each == "\u200d").strip()
-    if not any(unicodedata.category(each)[0] in "LNPS" for each in name) or len(name) > MAX_NAME:
-        raise InputError(f"A nickname has from 1 to {MAX_NAME} characters.", "name")
-    return name

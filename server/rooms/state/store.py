@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Number, checker
 
-FILE, FORMAT = "rooms.sqlite", 1
+FILE, FORMAT = "rooms.sqlite", 2
 OPEN_HOURS = 12  # after the last thing that happened in it
 Event = dict[str, Any]
 _TABLES = f"""
@@ -61,6 +61,8 @@ class Store:
         self._db.executescript("PRAGMA secure_delete = ON; BEGIN EXCLUSIVE; COMMIT")
         if not version:
             self._db.executescript(_TABLES)
+        elif version < FORMAT:  # Format 2 only adds events, which older servers cannot apply.
+            self._db.execute(f"PRAGMA user_version = {FORMAT}")
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

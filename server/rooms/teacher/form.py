@@ -12,6 +12,7 @@ from ...forms import game_form
 from ...forms.network_upload import remedy_for_codes
 from ...lessons.lesson import Lesson
 from ...messages import decoded
+from ..game import rules
 from ..game.plan import ARRANGEMENTS, PRESETS, GamePlan
 from ..game.table import LIMITS, set_up
 
@@ -30,16 +31,22 @@ def choices(lessons: Sequence[Lesson]) -> dict[str, Any]:
         "arrangements": ARRANGEMENTS,
         "games": game_form.choices(),
         "methods": catalogue.method_choices(),
-        "lessons": [each.title for each in lessons],
+        "lessons": [each.teaser for each in lessons],
     }
 
 
 def preview(plan: Any, people: int) -> dict[str, Any]:
     """Return how this many people would be seated, and the rules that one of them would read."""
-    setup = set_up(GamePlan.of(plan), [*range(max(people, 1))], is_rehearsal=True)
-    rules = next(iter(setup["payoffs"].values()))
-    size = {"seats": len(setup["players"]), "learners": setup["players"].count(None)}
-    return size | {"rules": {**setup["words"], **rules, "buttons": setup["buttons"][0]}}
+    setup = set_up(GamePlan.of(plan), [*range(max(people, 1))], is_preview=True)
+    players, strangers = setup["players"], setup["plan"].get("arrangement") == "strangers"
+    seats = (seat for seat, player in enumerate(players) if player is not None)
+    meet = any(players[other] is not None for seat in seats for other in setup["links"][seat])
+    return {
+        "seats": len(players),
+        "learners": players.count(None),
+        "people_meet": meet or strangers or people < 2,
+        "rules": rules.for_everybody(setup),
+    }
 
 
 def read(upload: Upload) -> Any:

@@ -10,6 +10,7 @@ from ....agents.common.spec import Spec
 from ...lessons.lesson import Lesson
 from ..game.plan import GamePlan
 from ..game.table import GameTable, set_up
+from ..state import rehearsal
 from ..state.live import Live, in_thread
 from ..state.room import MAX_ACTIVITIES
 
@@ -17,7 +18,7 @@ from ..state.room import MAX_ACTIVITIES
 class Command(Spec):
     do: Annotated[str, Field(max_length=20)]
     step: StrictInt = 0  # how many activities there had been, so that a second click does nothing
-    number: Annotated[StrictInt, Field(ge=0)] = 0  # of a round, a player, a lesson or an activity
+    number: Annotated[StrictInt, Field(ge=0)] = 0  # of a round, player, claim, lesson or activity
     on: bool = True
     plan: dict[str, Any] = {}
 
@@ -63,6 +64,9 @@ class Steering:
         shown = {"title", "question", "predict", "choices", "answer"}
         self.room.record("vote", **self.lessons[command.number].model_dump(include=shown))
 
+    def do_start_clock(self, command: Command) -> None:
+        self.live.has_read_rules = True
+
     def do_pause(self, command: Command) -> None:
         if self.room.live_play:
             self.room.record("paused", on=command.on)
@@ -89,3 +93,16 @@ class Steering:
         if command.number >= len(self.room.players):
             raise InputError("There is no such player.")
         self.live.remove(command.number)
+
+    def do_allow_phone(self, command: Command) -> None:
+        self.live.answer_claim(command.number, command.on)
+
+    def do_rehearse(self, command: Command) -> None:
+        """Add simulated students unless there are some, or with `on` false remove them all."""
+        present = [each.number for each in self.room.members if each.number in self.room.simulated]
+        if command.on and not present:
+            for _ in range(rehearsal.CLASS_SIZE):
+                self.room.add_simulated()
+        if not command.on:
+            for player in present:
+                self.live.remove(player)

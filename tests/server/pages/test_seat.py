@@ -1,6 +1,7 @@
 """Playing an agent by hand, in Chromium, checked against the same moves made here."""
 
 import json
+import re
 
 from helpers import ran
 from screens import play, press, shown, sit
@@ -48,7 +49,7 @@ def test_on_a_lattice_you_are_marked_and_the_keys_work_wherever_you_clicked(open
     tab.page.wait_for_timeout(300)
     rewards = play(DilemmaModel(space="lattice:21x21", rng=2), you, "DCD")
     assert tab.cycle == 3 and tab.text(".you") == f"You: D got {shown(rewards[-1])}"
-    assert f"Last move: Defect (D) got {shown(rewards[-1])}" in tab.text(".score")
+    assert re.fullmatch(f"Last move: Defect against .*: {shown(rewards[-1])}", tab.text(".working"))
     flag, picture = tab.page.locator(".you").bounding_box(), canvas.bounding_box()
     assert flag["x"] < picture["x"] + picture["width"] / 2 < flag["x"] + flag["width"]
     assert 0 < picture["y"] + picture["height"] / 2 - flag["y"] < 90

@@ -34,7 +34,8 @@ def test_every_game_can_be_picked_played_and_sat_in(session):
         ask(session, "seat", "present")
         frame = ask(session, "move", value=1)["frame"]
         assert (model_in(session).game.name, frame["cycle"]) == (game, 1)
-        assert frame["moves"]["would"][1] == pytest.approx(frame["seat"]["last"]["reward"])
+        total = float(frame["moves"]["working"].rpartition(": ")[2].replace("−", "-"))
+        assert total == pytest.approx(frame["seat"]["last"]["reward"], abs=0.005)
         assert all(name in frame["charts"] for c in scene["charted"] for name, _ in c["lines"])
         if "C" not in scene["actions"]["names"]:
             words = f"{scene['chart_choices']} {frame['stage']['meanings']} {frame['moves']}"
@@ -100,7 +101,7 @@ def test_each_role_has_its_own_actions(session):
     ask(session, "select", value=1)
     ask(session, "seat", "present")
     frame = ask(session, "move", value=2)["frame"]
-    assert frame["moves"]["payoffs"] == [("up", [7, 8, 9]), ("down", [10, 11, 12])]
+    assert frame["moves"]["stakes"]["ranges"] == [[7, 10], [8, 11], [9, 12]]
     assert frame["stage"]["actions"][frame["timeline"]["lines"][1]["codes"][0] // 3] == "right"
     for agent, names in enumerate(UNEVEN.values()):
         grid = ask(session, "select", value=agent)["frame"]["agent"]["grids"][0]
@@ -163,7 +164,7 @@ def test_three_named_actions_can_be_forced_and_played_by_key(tab):
     on_stage = tab.page.eval_on_selector_all(".legend b", styles, "backgroundColor")
     assert tab.page.eval_on_selector_all(".names-of-lines line", styles, "stroke") == on_stage
     sit(tab)
-    assert "plays rock: rock pays 0, paper pays 3, scissors pays −1." in tab.text(".stakes")
+    assert tab.texts(".seated button small") == ["−1 to 3"] * 3
     press(tab, "p", "1")
     total = sum(play(model, 0, ["paper", "rock"]))
     tab.reload()

@@ -2,62 +2,14 @@
 
 import re
 
-import pytest
+from class_pages import joined, move, press, read_rules, shows, type_in
 from classes import Phone, Room, Server
 from playwright.sync_api import expect
 from relay import Relay
 
 from dilemmas.server.rooms.state.hall import WRONG_CODES
 
-expect.set_options(timeout=60_000)
 MARKUP = "<img src=x onerror=f()>"
-
-
-@pytest.fixture
-def visit(browser):
-    """Each page is on a device of its own."""
-    devices, errors = [], []
-
-    def opened(url, width=360):
-        size = {"width": width, "height": 640 if width == 360 else 768}
-        devices.append(browser.new_context(viewport=size, has_touch=width == 360))
-        page = devices[-1].new_page()
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(url)
-        return page
-
-    yield opened
-    for device in devices:
-        device.close()
-    assert errors == []
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-
-
-def type_in(page, label, text):
-    page.get_by_label(label).first.fill(text)
-    page.get_by_label(label).first.press("Enter")
-
-
-def shows(page, text):
-    expect(page.locator("body > :not(#said)").get_by_text(text).first).to_be_visible()
-
-
-def joined(visit, url, code, name):
-    phone = visit(f"{url}join#{code}")
-    type_in(phone, "nickname", name)
-    expect(phone.locator("header b").first).to_have_text(name)
-    return phone
-
-
-def move(phones, number, *buttons):
-    for phone, name in zip(phones, buttons, strict=True):
-        expect(phone.locator("h1")).to_contain_text(f"Round {number}")
-        press(phone, name)
 
 
 def test_a_class_plays_guesses_and_is_debriefed(school, visit):
@@ -72,6 +24,7 @@ def test_a_class_plays_guesses_and_is_debriefed(school, visit):
     assert teacher.evaluate("document.documentElement.scrollWidth") == 360
     teacher.set_viewport_size({"width": 1366, "height": 768})
     teacher.get_by_text("Change it").click()
+    teacher.get_by_text("The programs among them").click()
     for label, text in (
         ("Players in a group", "4"),
         ("Learners", "1"),
@@ -85,6 +38,8 @@ def test_a_class_plays_guesses_and_is_debriefed(school, visit):
     shows(teacher, "4 seats, with learners in 1.")
     teacher.get_by_role("button", name="Start the game").dblclick()
 
+    shows(teacher, "Some players may be computer programs.")
+    read_rules(*phones)
     move(phones[:2], 1, "Cooperate", "Defect")
     expect(teacher.locator(".names")).to_have_text(MARKUP)
     last = phones[2].get_by_role("button", name="Defect")
@@ -103,16 +58,16 @@ def test_a_class_plays_guesses_and_is_debriefed(school, visit):
     shows(phones[0], "time ran out, so Cooperate was picked for you")
 
     for card in phones[0].locator("fieldset").all():
-        card.get_by_role("button", name="A learner").click()
+        card.get_by_role("button", name="A program").click()
     press(phones[0], "Send my guesses")
     shows(teacher, "Waiting for 2 of 3")
     press(teacher, "Reveal and compare")
-    shows(teacher, "1 of 1 guesses about learners were right")
-    shows(phones[0], "One of the AR learners. Each switches")
+    shows(teacher, "1 of 1 guesses about programs were right")
+    shows(phones[0], "It was a program that learns by trial and error")
     expect(phones[1].locator(".fit li").first).to_be_visible()
     expect(teacher.get_by_role("img", name="The class beside NM")).to_be_visible()
-    shows(teacher, "Each learns from its own reward")
-    assert "Ann" not in teacher.locator(".stage").inner_text()
+    shows(teacher, "minds only its own points")
+    assert not re.search(r"Ann|\[object", teacher.locator(".stage").inner_text())
     press(teacher, "Show names")
     expect(teacher.locator(".leaders")).to_contain_text(MARKUP)
     with teacher.expect_download() as download:
@@ -144,11 +99,14 @@ def test_a_drop_and_a_restart_lose_nothing(tmp_path, visit):
             joined(visit, school.url, room.code, "Bob"),
         )
         room.start(rounds=3, seconds=60)
-        shows(ann, "Pick your move")
+        read_rules(ann, bob)
+        room.do("start_clock")
+        expect(bob.locator(".clock")).to_contain_text(" s")
         relay.go_down()
         move([ann, bob], 1, "Defect", "Cooperate")
         shows(ann, "No connection")
-        shows(ann, "Sending…")
+        shows(ann, "It does not count yet")
+        expect(ann.locator("[aria-pressed=true]")).to_have_count(0)
         relay.come_back()
         shows(bob, "Your partner picked Defect")
         move([bob], 2, "Defect")
@@ -156,6 +114,8 @@ def test_a_drop_and_a_restart_lose_nothing(tmp_path, visit):
         school.kill()
         shows(teacher, "The server cannot be reached")
         shows(bob, "No connection")
+        for page in (teacher, bob):
+            expect(page.locator(".clock")).to_have_text("")
         school.start()
         shows(teacher, "Waiting for 1 of 2")
         expect(ann.locator("#offline")).to_be_hidden()
@@ -197,7 +157,7 @@ def test_a_phone_loads_little_and_the_app_works_under_a_prefix(tmp_path, visit, 
             "performance.getEntries().filter(each => each.decodedBodySize).map(e => e.toJSON())"
         )
         assert all("/games/" in each["name"] and "solara" not in each["name"] for each in loaded)
-        assert 10_000 < sum(each["decodedBodySize"] for each in loaded) < 200_000
+        assert 10_000 < sum(each["decodedBodySize"] for each in loaded) < 40_000
         tab = open_tab(school.url)
         tab.loses_packets = True  # its server stops first
         tab.click("Step")

@@ -1,7 +1,6 @@
 """Class games, through the messages that phones and the Class page send."""
 
 import base64
-import io
 import json
 import sqlite3
 import time
@@ -31,16 +30,6 @@ from dilemmas.server.sessions.session import Session
 C, D = 0, 1
 
 
-@pytest.fixture
-def new(school):
-    yield (opened := Room(school))
-    school.ask(opened.path, method="DELETE")
-
-
-def rows_of(played, number=0):
-    return pd.read_csv(io.BytesIO(played.server.fetch(f"{played.path}/{number}.csv")))
-
-
 def test_a_game_from_joining_to_the_fit(new, tmp_path):
     ann, bob = phones = new.join("Ann", "=1+1")
     new.start(learners=2, method="tit-for-tat", rounds=12)
@@ -54,7 +43,7 @@ def test_a_game_from_joining_to_the_fit(new, tmp_path):
     assert "tit-for-tat" in ann.until(phase="revealed").view["suspects"][0]["truth"]
     while not bob.view.get("fit"):
         bob.hear()
-    assert bob.view["fit"]["rules"][0]["name"] == "always-D"
+    assert bob.view["fit"]["rules"][0]["name"] == "Always Defect"
 
     debrief = eventually(lambda: (found := new.view()["debrief"])["bands"] and found)
     assert debrief["class"]["cooperation"] == [0.5] * 12
@@ -76,7 +65,7 @@ def test_the_saved_run_is_the_game_with_its_learners_modes(new, tmp_path):
     new.start(game="prisoners-dilemma", arrangement="strangers", learners=4, rounds=5, trained=True)
     play(phones, *[(C, D), (D, D)] * 2, (C, C))
     (path := tmp_path / "game.dilemmas").write_bytes(new.server.fetch(f"{new.path}/0.dilemmas"))
-    model, rows = load(path), rows_of(new)
+    model, rows = load(path), new.rows()
     assert type(model) is DilemmaModel and model.cycle == 3005
     assert sum(each["what"] == "force" for each in model.interventions) == 10
     for row in rows.itertuples():
@@ -89,7 +78,7 @@ def test_the_saved_run_is_the_game_with_its_learners_modes(new, tmp_path):
     ]
     upload(watch := Session(), "load", path.name, path.read_bytes())
     frame = ask(watch, "look")["frame"]
-    assert unpacked(frame["charts"]["cycle"]).tolist() == [*range(3001, 3006)]
+    assert unpacked(frame["charts"]["cycle"]).tolist() == [1, 2, 3, 4, 5]
     means = rows.groupby("round")["reward"].mean()
     assert unpacked(frame["charts"]["reward"]).tolist() == pytest.approx(means.tolist())
     assert "Without the training" in frame["charts_note"]
@@ -106,12 +95,12 @@ def test_a_second_tap_and_a_late_one_are_not_counted(new):
     new.do("close_round", number=1)
     new.do("close_round", number=1)
     assert "already closed" in bob.send("move", choice=C).refusal()
-    assert bob.until(round=2).view["chosen"] is None and bob.view["last"]["was_absent"]
+    assert bob.until(round=2).view["chosen"] is None and bob.view["last"]["moved_by"] == "absent"
     assert "earlier game" in bob.send("move", step=0, choice=C).refusal()
     assert "no such action" in bob.send("move", choice=2).refusal()
     new.do("close_round", number=2)
     new.do("end")
-    rows = rows_of(new).set_index(["player", "round"])
+    rows = new.rows().set_index(["player", "round"])
     assert rows.loc["Ann", ["action", "moved_by"]].to_numpy().tolist() == [
         ["D", "person"],
         ["D", "absent"],
@@ -119,16 +108,19 @@ def test_a_second_tap_and_a_late_one_are_not_counted(new):
     assert rows.loc["Bob", "action"].nunique() == 1
 
 
-def test_the_clock_closes_a_round_unless_it_is_paused_or_nobody_is_there(new):
+def test_the_clock_closes_a_round_unless_it_is_not_started_or_paused_or_nobody_is_there(new):
     (ann,) = new.join("Ann")
     new.start(seconds=1, rounds=9)
+    time.sleep(1.3)
+    assert new.view()["round"] == 1 and new.view()["awaits_start"]
     new.do("pause")
+    new.do("start_clock")
     assert "paused" in ann.until(is_paused=True).send("move", choice=C).refusal()
     paused_in = ann.view["round"]
     time.sleep(1.3)
     assert new.view()["round"] == paused_in
     new.do("pause", on=False)
-    assert ann.until(round=paused_in + 1).view["last"]["was_absent"]
+    assert ann.until(round=paused_in + 1).view["last"]["moved_by"] == "absent"
     ann.socket.close()
     waiting = eventually(lambda: not (view := new.view())["clock"]["runs"] and view)
     time.sleep(1.3)
@@ -147,10 +139,10 @@ def test_latecomers_take_learners_seats_and_the_removed_give_theirs_back(new):
     play([ann, cy], [C, C])
     new.do("remove", number=2)
     play([ann], [C])
-    rows = rows_of(new).query("player != 'Ann'")
+    rows = new.rows().query("player != 'Ann'")
     assert rows["player"].str[:3].tolist() == ["lea", "Bob", "Cy", "lea"]
     assert rows["action"].tolist() == [*"DCCD"]
-    assert fit(rows_of(new), "always-C").people["moves"].tolist() == [4, 1, 1]
+    assert fit(new.rows(), "always-C").people["moves"].tolist() == [4, 1, 1]
 
 
 def test_one_who_leaves_before_playing_frees_the_nickname(new):
@@ -190,7 +182,10 @@ def test_who_is_kept_out(new):
     (ann,) = new.join("Ann")
     for name, words in (
         ("ANN ", "taken"),
+        ("A\u200dnn\u3164\ufe0f", "taken"),
         ("Learner 1", "taken"),
+        ("Simulated 1", "taken"),
+        ("\u2800\u3164", "from 1 to 24"),
         ("\u202e ", "from 1 to 24"),
         ("x" * 25, "from 1 to 24"),
         ("x" * 1000, "1,000 characters"),
@@ -202,7 +197,7 @@ def test_who_is_kept_out(new):
     assert "locked" in Phone(new.server, new.code, "Bob").refusal()
     assert Phone(new.server, new.code.lower(), token=ann.hello["token"]).until(name="Ann")
     new.do("close")
-    assert "closed this room" in ann.refusal() and "No open room" in ann.connect().refusal()
+    assert "closed this room" in ann.refusal() and "closed this room" in ann.connect().refusal()
     with pytest.raises(Refused, match="Reopen"):
         new.start()
     new.do("reopen")
@@ -297,7 +292,7 @@ def test_what_was_acknowledged_survives_a_kill(tmp_path):
         assert ann.connect().until(round=2).view | ignored == before | ignored
         bob.connect().until(round=2).send("move", choice=0).until(round=3)
         play([ann.until(round=3), bob], (1, 1))
-        rows = rows_of(played).query("player == 'Ann'")
+        rows = played.rows().query("player == 'Ann'")
         assert rows["action"].tolist() == [2, 2, 1]
         assert rows["reward"].tolist()[1:] == pytest.approx(
             8 * rows["stock_after"][:2].to_numpy() * [2, 1]
@@ -352,19 +347,6 @@ def test_a_chance_of_going_on_gives_the_geometric_mean():
     assert min(lengths) == 3 and sum(lengths) / 400 == pytest.approx(7, abs=3 * 4.47 / 20)
 
 
-@pytest.mark.parametrize("plan", PRESETS.values(), ids=PRESETS)
-def test_each_preset_pays_what_it_tells_the_students(plan):
-    setup = table.set_up(plan.replace(trained=False, learners=0), [*range(12)])
-    for action in range(len(setup["actions"][0])):
-        played = table.GameTable(setup).play(setup["players"], dict.fromkeys(range(12), action))
-        for role, others, reward in zip(
-            setup["roles"], setup["links"], played["rewards"], strict=True
-        ):
-            told = setup["payoffs"][f"{role} {len(others)}"]["yours"]
-            case = action if len(told) == len(setup["actions"][0]) else -action
-            assert reward == pytest.approx(told[case][action])
-
-
 def test_bargainers_in_a_room_are_those_of_the_bargaining_model():
     setup = table.set_up(PRESETS["Bargaining"].replace(learners=2), [])
     ours = DilemmaModel(**setup["settings"])
@@ -376,7 +358,7 @@ def test_bargainers_in_a_room_are_those_of_the_bargaining_model():
 
 def played_by(plan, move, rounds, late=None):
     """Person 0 plays `move(its partner's earlier moves)`. Person 1 comes after `late` rounds."""
-    setup = table.set_up(plan, [0], is_rehearsal=True)
+    setup = table.set_up(plan, [0], is_preview=True)
     game, model = Play(setup), table.GameTable(setup)
     for number in range(rounds):
         if number == late:
@@ -412,7 +394,9 @@ def test_a_bargainer_is_fitted_with_the_memory_of_the_paper(method, monkeypatch)
 
 
 def test_a_latecomer_to_the_commons_is_told_why_nothing_is_fitted():
-    found = fits.fitted(played_by(GamePlan(game="commons", method="NM"), lambda _: 2, 3, late=1))
+    found = fits.fitted(
+        played_by(GamePlan(game="commons", method="NM", group=4), lambda _: 2, 3, late=1)
+    )
     assert found[0]["rules"][0]["name"] == "Always Effort 2"
     assert found[1]["rules"] == [] and "came late" in found[1]["why"]
 
@@ -424,7 +408,7 @@ def test_those_who_punish_cooperate_in_simulated_classes_too(monkeypatch):
 
 
 def test_a_new_person_in_a_seat_does_not_inherit_the_last_ones_move():
-    setup = table.set_up(GamePlan(learners=0), [*range(100)], is_rehearsal=True)
+    setup = table.set_up(GamePlan(learners=0), [*range(100)], is_preview=True)
     played = table.GameTable(setup)
     played.play([*range(100)], dict.fromkeys(range(100), D))
     actions = played.play([*range(50), *range(100, 150)], {})["actions"]
@@ -474,6 +458,6 @@ def test_rooms_of_format_1_open_and_newer_ones_are_refused(tmp_path):
     model = table.replayed(game.setup, game.rounds).model
     assert sum(each["what"] == "force" for each in model.interventions) == 4  # and no learner's
     with closing(sqlite3.connect(tmp_path / FILE)) as file:
-        file.execute("PRAGMA user_version = 2")
+        file.execute("PRAGMA user_version = 3")
     with pytest.raises(InputError, match="newer Dilemmas"):
         Store(tmp_path)

@@ -16,7 +16,7 @@ export function h(selector, ...children) {
       Object.entries(value).forEach(each => element.style.setProperty(...each));
     else if (isShown(value)) element.setAttribute(name, value);
   }
-  element.append(...children.flat(3).filter(isShown));
+  element.append(...children.flat(Infinity).filter(isShown));
   return element;
 }
 
@@ -32,7 +32,7 @@ export function patch(element, data, build) {
   const controls = () => [...element.querySelectorAll('button, input, select, summary, a')];
   const focused = controls().indexOf(document.activeElement);
   element.key = key;
-  element.replaceChildren(...[build()].flat(3).filter(isShown));
+  element.replaceChildren(...[build()].flat(Infinity).filter(isShown));
   controls()[focused]?.focus({preventScroll: true});
 }
 
@@ -53,13 +53,17 @@ export function number(value) {
   return value.toLocaleString('en', digits).replace(/^-0$/, '0').replace('-', '−');
 }
 
+export const level = (value, isShare) => (isShare ? percent(value) : number(value));
 export const percent = share => `${Math.round(100 * share)}%`;
 export const count = (n, thing) => `${n} ${thing}${n === 1 ? '' : 's'}`;
+
+// Each phone in a rehearsal has a number, so that it is a student of its own.
+const KEPT = `dilemmas-${new URLSearchParams(location.search).get('phone') || ''}`;
 
 // A browser may allow no storage. The page then remembers until it closes.
 export function recall(name, places = ['sessionStorage', 'localStorage']) {
   try {
-    return places.map(place => JSON.parse(window[place].getItem(`dilemmas-${name}`))).find(Boolean);
+    return places.map(place => JSON.parse(window[place].getItem(KEPT + name))).find(Boolean);
   } catch {
     return undefined;
   }
@@ -67,7 +71,7 @@ export function recall(name, places = ['sessionStorage', 'localStorage']) {
 
 export function remember(name, value, places = ['sessionStorage', 'localStorage']) {
   try {
-    for (const place of places) window[place].setItem(`dilemmas-${name}`, JSON.stringify(value));
+    for (const place of places) window[place].setItem(KEPT + name, JSON.stringify(value));
   } catch {
     // See above.
   }

@@ -1,6 +1,8 @@
 // A game's rules, as a student reads them.
 import {h, number} from './dom.js';
 
+const PROGRAMS = 'Some players may be computer programs.';
+
 function cell(rules, row, column) {
   const yours = number(rules.yours[row][column]);
   if (!rules.theirs) return h('td', h('b', yours));
@@ -8,6 +10,7 @@ function cell(rules, row, column) {
 }
 
 function payoffs(rules) {
+  const title = 'Your points in this round';
   const head = rules.buttons.map(label => h('th', {scope: 'col'}, h('small', 'You pick '), label));
   const rows = rules.cases.map((words, row) =>
     h(
@@ -18,25 +21,23 @@ function payoffs(rules) {
   );
   return h(
     'div.scrolls',
-    {tabindex: 0, role: 'region', 'aria-label': 'Points in a round'},
+    {tabindex: 0, role: 'region', 'aria-label': title},
     h(
       rules.buttons.length > 2 ? 'table.payoffs.dense' : 'table.payoffs',
-      h('tr', h('th', {scope: 'col'}, 'Points in a round'), head),
+      h('tr', h('th', {scope: 'col'}, title), head),
       rows,
     ),
   );
 }
 
+export const storyOf = ({idea, roles, role}, who = 'You are') =>
+  h('p.story', idea, roles?.length > 0 && h('b', ` ${who} the ${roles[role]}.`));
+
 export function rulesOf(rules) {
-  const hasLetters = rules.buttons[0] === 'Cooperate' && /\b[CD]\b/.test(rules.idea);
   return [
+    h('p', `${rules.partners} ${PROGRAMS}`),
     rules.cases.length ? payoffs(rules) : h('p', 'Your points depend partly on chance.'),
-    rules.note && h('p.hint', rules.note),
-    h(
-      'p',
-      rules.idea,
-      hasLetters && ` (${rules.buttons.map(label => `${label[0]} is ${label}`).join(', ')}.)`,
-    ),
-    h('p.hint', [rules.partners, rules.length, rules.absence].join(' ')),
+    rules.has_gaps && h('p.hint', 'The table shows only some of what your partners may pick.'),
+    h('p.hint', `${rules.length} ${rules.absence}`),
   ];
 }

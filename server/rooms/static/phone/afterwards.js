@@ -1,24 +1,35 @@
 // After a game: a student's guesses, who the partners were, and which rule fits the student.
-import {button, count, h, percent} from '../common/dom.js';
+import {button, count, h, percent, recall, remember} from '../common/dom.js';
+import {lastRound} from './playing.js';
 
 const ANSWERS = [
   ['A person', false],
-  ['A learner', true],
+  ['A program', true],
 ];
 
 export function afterwards(screens) {
   return screens.view.phase === 'guessing' ? guessing(screens) : revealed(screens);
 }
 
-const movesOf = suspect => h('p.hint', `Played ${suspect.moves.join(' ')}`);
+const movesOf = suspect => h('p.hint', `Picked ${suspect.moves.join(', ')}`);
+
+// Guesses that are not yet sent are kept in the browser, so that a reload loses none.
+function draftOf(screens) {
+  const game = `${screens.me.token} ${screens.view.step}`;
+  screens.draft ??= recall('guesses');
+  if (screens.draft?.game !== game) screens.draft = {game, guesses: []};
+  return screens.draft;
+}
 
 function guessing(screens) {
-  const {suspects, guesses: sent} = screens.view,
-    guesses = sent || screens.guesses;
+  const {suspects, guesses: sent, last} = screens.view,
+    draft = draftOf(screens),
+    guesses = sent || draft.guesses;
   const isDone = Boolean(sent) || !suspects.length;
   const pick = (place, guess) => {
     if (isDone) return;
-    screens.guesses = Object.assign([...guesses], {[place]: guess});
+    draft.guesses[place] = guess;
+    remember('guesses', draft);
     screens.draw();
   };
   const cards = suspects.map((suspect, place) =>
@@ -36,44 +47,65 @@ function guessing(screens) {
       ),
     ),
   );
-  const isReady = suspects.every((_, place) => typeof guesses[place] === 'boolean');
-  const send = () => isReady && screens.tap('guess', {guesses});
+  const missing = suspects.findIndex((_, place) => typeof guesses[place] !== 'boolean');
+  const showMissing = () => {
+    const card = screens.parts.body.querySelectorAll('fieldset')[missing];
+    card.scrollIntoView({block: 'center'});
+    card.querySelector('button').focus();
+  };
+  let send = button('Send my guesses', () => screens.tap('guess', {guesses}), '.main');
+  if (missing >= 0) send = button(`Still to guess: ${suspects[missing].title}`, showMissing);
+  if (screens.line().unanswered) send = h('p.status', 'Sending… They do not count yet.');
   const text = isDone
     ? 'Wait for your teacher to reveal who was who.'
-    : 'Was it a person, or a learning program?';
+    : 'Was it a person, or a computer program?';
   return {
     title: 'The game is over',
-    body: [screens.lastRound(), h('h2', text), cards],
-    buttons:
-      !isDone && button('Send my guesses', send, '.main', {'aria-disabled': String(!isReady)}),
+    body: [lastRound(last), h('h2', text), cards],
+    buttons: !isDone && send,
     spoken: `The game is over. ${text}`,
+    state: guesses,
   };
 }
 
 function revealed({view}) {
-  const verdict = (suspect, place) =>
-    view.guesses &&
-    h(
-      'b',
-      view.guesses[place] === suspect.was_learner ? ' You were right.' : ' You guessed otherwise.',
-    );
-  const cards = view.suspects.map((suspect, place) =>
-    h(
-      'div.card.truth',
-      h('h3', suspect.title),
-      movesOf(suspect),
-      h('p', suspect.truth, verdict(suspect, place)),
-    ),
-  );
-  const fit = h('div.card.fit', fitOf(view.fit));
   return {
     title: 'Who was who',
-    body: [cards, h('h2', 'Which rule fits your moves?'), fit],
+    body: truthOf(view),
     buttons: null,
     spoken: view.fit.rules
       ? 'Your partners are revealed, and the rule that fits you is ready.'
       : 'Your partners are revealed.',
   };
+}
+
+function truthOf({suspects, guesses, fit}) {
+  const verdict = ({was_learner: truth}, guess) => {
+    if (truth === null) return ' So your guess was partly right.';
+    return guess === truth ? ' You were right.' : ' You guessed otherwise.';
+  };
+  const cards = suspects.map((suspect, place) =>
+    h(
+      'div.card.truth',
+      h('h3', suspect.title),
+      movesOf(suspect),
+      h('p', suspect.truth, guesses && h('b', verdict(suspect, guesses[place]))),
+    ),
+  );
+  return [cards, h('h2', 'Which rule fits your moves?'), h('div.card.fit', fitOf(fit))];
+}
+
+// Each is folded away. One that is open in `place` stays so.
+export function earlierGames(games, place) {
+  const open = [...place.querySelectorAll('[open]')].map(each => each.dataset.title);
+  return games.map(game =>
+    h(
+      'details.earlier',
+      {'data-title': game.title, open: open.includes(game.title) && ''},
+      h('summary', `Who was who in game ${game.title}`),
+      h('div', truthOf(game)),
+    ),
+  );
 }
 
 function fitOf({rules, why, moves, predicts, is_clear: isClear}) {

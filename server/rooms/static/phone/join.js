@@ -5,28 +5,59 @@ import {Line} from './line.js';
 import {Screens} from './screens.js';
 
 const OFFLINE = 'No connection. Trying again; your seat is kept.';
-let line = null;
+const RETRY = 2500; // ms, while a room is closed or the teacher has yet to answer
+let line = null,
+  retry = null;
 
 // `me` is a room's code and password, and the secret token that stands for this student there.
-function enter(me, name = null) {
-  line?.close();
+// `known` is a refusal that is on the screen already.
+function enter(me, hello = {}, known = null) {
+  hangUp();
   keep(me);
-  const screens = new Screens(() => line);
-  const hear = message => {
-    if (message.view) remember('room', me.code);
-    if (!message.refused) return screens.hear(message);
-    line.close();
-    if (message.field === 'name') askForName(me, name !== null && message.refused, name);
-    else if (message.field === 'left') askForName(keep({...me, token: newToken()}));
-    else if (message.field === 'code') askForCode(me, message.refused);
-    else
-      showRefusal(message.field === 'removed' ? {...me, token: newToken()} : me, message.refused);
+  const screens = new Screens(me, () => line, leaveRoom);
+  const hear = ({refused, field, ...message}) => {
+    if (message.view) stayIn(me.code);
+    if (!refused) return screens.hear(message);
+    hangUp();
+    if (refused !== known) answer(me, hello, field, refused);
+    if (['closed', 'claim'].includes(field)) retry = setTimeout(enter, RETRY, me, hello, refused);
   };
-  line = new Line({...me, name}, hear, isOn => showOffline(!isOn && OFFLINE));
+  line = new Line({...me, ...hello}, hear, isOn => {
+    showOffline(!isOn && OFFLINE);
+    screens.setOnline(isOn);
+  });
 }
 
-function ask(title, label, attributes, problem, submit) {
+function hangUp() {
+  clearTimeout(retry);
   line?.close();
+}
+
+function answer(me, {name}, field, text) {
+  const asNew = () => keep({...me, token: newToken()});
+  if (field === 'name') askForName(me, name !== undefined && text, name);
+  else if (field === 'taken') askForName(me, text, name, true);
+  else if (field === 'claim') showWaiting(me, text);
+  else if (field === 'left') askForName(asNew());
+  else if (field === 'code') askForCode(me.code, text);
+  else if (field === 'closed') askForCode('', `Room ${me.code}: ${text}`);
+  else showRefusal(field === 'removed' ? {...me, token: newToken()} : me, text);
+}
+
+// A reload returns to the room in the address, or else to the one that is remembered.
+function stayIn(code) {
+  if (code && recall('room') === code && location.hash === `#${code}`) return;
+  remember('room', code);
+  history.replaceState(null, '', code ? `#${code}` : location.pathname + location.search);
+}
+
+function leaveRoom(code) {
+  hangUp();
+  stayIn(null);
+  askForCode(code);
+}
+
+function ask(title, label, attributes, problem, submit, others) {
   const described = {'aria-describedby': 'problem', 'aria-invalid': String(Boolean(problem))};
   const input = h('input', {required: '', autocomplete: 'off', ...described, ...attributes});
   const onsubmit = event => {
@@ -41,32 +72,41 @@ function ask(title, label, attributes, problem, submit) {
       h('label', label, input),
       h('p.problem', {id: 'problem', role: 'alert'}, problem),
       h('button.main', 'Join'),
+      others,
     ),
   );
   input.focus();
+  input.select();
 }
 
-function askForCode(me, problem) {
-  const attributes = {
-    value: me?.code,
-    maxlength: 12,
-    autocapitalize: 'characters',
-    spellcheck: 'false',
-  };
+function askForCode(value, problem) {
+  const attributes = {value, maxlength: 12, autocapitalize: 'characters', spellcheck: 'false'};
   ask('Join a game', 'The code on the screen', attributes, problem, typed =>
     enter(identity(typed.replace(/\s/g, '').toUpperCase(), '')),
   );
 }
 
-function askForName(me, problem, name) {
-  const label = 'A nickname, which the class will see';
-  ask(`Room ${me.code}`, label, {value: name, maxlength: 24}, problem, typed => enter(me, typed));
+function askForName(me, problem, name, isTaken) {
+  hangUp();
+  const label = 'A nickname, which the class will see',
+    claim = () => enter(me, {name, is_claim: true});
+  const others = [
+    isTaken && button(`I am ${name}, on a new phone`, claim),
+    button('Join another room', () => leaveRoom(), '.quiet'),
+  ];
+  const join = typed => enter(me, {name: typed});
+  ask(`Room ${me.code}`, label, {value: name, maxlength: 24}, problem, join, others);
+}
+
+function showWaiting(me, text) {
+  const cancel = button('Choose another nickname', () => askForName(me));
+  show(h('h1', 'Ask your teacher'), h('p.card', {role: 'status'}, text), cancel);
 }
 
 function showRefusal(me, text) {
   const choices = [
     button('Try again', () => enter(me), '.main'),
-    button('Join another room', () => askForCode()),
+    button('Join another room', () => leaveRoom()),
   ];
   show(h('h1', `Room ${me.code}`), h('p.problem', {role: 'alert'}, text), ...choices);
 }

@@ -2,45 +2,54 @@
 import {CLASS, MODEL, OTHER, legend, lineChart, plot, rangeOf} from './charts.js';
 import {button, h, number, percent} from '../common/dom.js';
 
-const MEASURES = {cooperation: 'Cooperation', reward: 'Mean points'};
 const LEADERS = 10;
 
-export function debriefOf(room) {
-  const {debrief, round} = room.view;
-  const offered = Object.keys(MEASURES).filter(name => debrief.class[name]);
-  const measure = offered.includes(room.wishes.measure) ? room.wishes.measure : offered[0];
-  const switches = offered.map(name =>
-    button(MEASURES[name], () => room.wish({measure: name}), '', {
-      'aria-pressed': String(name === measure),
+// What the class can be compared by. A game's state is the same for people and programs.
+function measuresOf({debrief, states}) {
+  const all = [
+    ...states.map(({means, is_share: isShare, ...state}) => ({...state, line: means, isShare})),
+    {name: 'cooperation', title: 'Cooperation', line: debrief.class.cooperation, isShare: true},
+    {name: 'reward', title: 'Mean points', line: debrief.class.reward},
+  ];
+  return all.filter(each => each.line);
+}
+
+export function debriefOf(room, picture) {
+  const {debrief, round, roles} = room.view;
+  const offered = measuresOf(room.view);
+  const measure = offered.find(each => each.name === room.wishes.measure) || offered[0];
+  const switches = offered.map(({name, title}) =>
+    button(title, () => room.wish({measure: name}), '', {
+      'aria-pressed': String(name === measure.name),
     }),
   );
   return [
+    debrief.is_rehearsal && h('p.problem', 'A rehearsal: some of these students were simulated.'),
     h('p.lead.guesses', guessesOf(debrief.guesses)),
-    debrief.plane && planeOf(debrief.plane),
+    debrief.plane && planeOf(debrief.plane, roles),
     h(
       'div.heading',
-      h('h2', `${MEASURES[measure]}: the class beside each method`),
+      h('h2', `${measure.title}: the class beside each kind of program`),
       offered.length > 1 && h('div.controls', switches),
     ),
-    bandsOf(debrief, measure, round - 1),
+    bandsOf(debrief.bands, measure, round - 1),
     scoresOf(room),
-    h(
-      'p.hint',
-      'To fit every method to these choices: ',
-      h(
-        'code',
-        `python start.py fit class-${room.code}-${room.view.activity + 1}.csv --game "${debrief.game || 'GAME-FILE'}"`,
-        Boolean(debrief.memory) && ` --set memory=${debrief.memory}`,
-      ),
-    ),
+    h('h2', 'The game, with people and programs together'),
+    picture,
+    debrief.fit_options && fitCommand(room, debrief.fit_options),
   ];
+}
+
+function fitCommand({code, view}, options) {
+  const command = `python start.py fit class-${code}-${view.activity + 1}.csv ${options}`;
+  return h('p.hint', 'To fit every method to these choices: ', h('code', command));
 }
 
 function guessesOf({learners, people}) {
   const part = ([right, all], what) =>
     all > 0 && `${right} of ${all} guesses about ${what} were right (${percent(right / all)}).`;
   return (
-    [part(learners, 'learners'), part(people, 'people')].filter(Boolean).join(' ') ||
+    [part(learners, 'programs'), part(people, 'people')].filter(Boolean).join(' ') ||
     'Nobody made a guess.'
   );
 }
@@ -50,9 +59,7 @@ const pending = ({fault}) =>
     ? h('p.problem', `The simulation failed. ${fault}`)
     : h('p.hint', 'Simulating. The first time, this takes a few seconds.');
 
-function bandsOf({bands, class: ours}, measure, rounds) {
-  const line = ours[measure],
-    isShare = measure === 'cooperation';
+function bandsOf(bands, {name: measure, line, isShare}, rounds) {
   const methods = bands.found || [{method: 'The class'}];
   const range = rangeOf(
     [line, methods.map(each => (each[measure] || []).map(row => row.slice(0, rounds)))].flat(3),
@@ -71,14 +78,19 @@ function bandsOf({bands, class: ours}, measure, rounds) {
   return [
     bands.found
       ? legend([
-          {name: "The class's own moves", colour: CLASS},
-          {name: 'Median and middle 90% of 100 classes of untrained learners', colour: MODEL},
+          {name: 'The class', colour: CLASS},
+          {name: 'Median and middle 90% of 100 classes of untrained programs', colour: MODEL},
         ])
       : pending(bands),
     h(
       'div.charts.bands',
       methods.map(each =>
-        h('figure', h('figcaption', each.method), chart(each), h('p.hint', each.does)),
+        h(
+          'figure',
+          h('figcaption', each.method),
+          chart(each),
+          each.does && h('p.hint', `It ${each.does}.`),
+        ),
       ),
     ),
   ];
@@ -138,11 +150,14 @@ function scoresOf(room) {
         button(names ? 'Hide names' : 'Show names', () => room.wish({names: !names})),
       ),
     ),
+    [...new Map(learners.map(each => [each.method, each.does]))].map(([method, does]) =>
+      h('p.hint', h('b', method), ` played among you${does ? `: a program that ${does}` : ''}.`),
+    ),
     h('div.charts', h('figure', dots), h('ol.leaders', scores.slice(0, LEADERS).map(leader))),
   ];
 }
 
-function planeOf({pairs, outcomes, simulated}) {
+function planeOf({pairs, outcomes, simulated}, roles = ['first role', 'second role']) {
   const found = simulated.found || {new: [], trained: []};
   const all = [...outcomes, ...pairs].map(each => each.payoffs);
   const [xs, ys] = [0, 1].map(side => rangeOf(all.map(each => each[side])));
@@ -150,8 +165,8 @@ function planeOf({pairs, outcomes, simulated}) {
     title: 'Mean payoffs of each pair',
     xs,
     ys,
-    xTitle: "first role's points",
-    yTitle: "second role's points",
+    xTitle: `${roles[0]}'s points`,
+    yTitle: `${roles[1]}'s points`,
     width: 520,
     height: 320,
   };
@@ -178,9 +193,9 @@ function planeOf({pairs, outcomes, simulated}) {
     ];
   });
   const entries = [
-    {name: 'Two people (hollow: a person and a learner)', colour: CLASS},
-    {name: '100 new pairs of PQh', colour: OTHER},
-    {name: '100 trained pairs of PQh', colour: MODEL},
+    {name: 'Two people (hollow: a person and a program)', colour: CLASS},
+    {name: '100 new pairs of programs (PQh)', colour: OTHER},
+    {name: '100 trained pairs', colour: MODEL},
   ];
   return [
     h('h2', 'Where each pair ended up'),

@@ -1,9 +1,10 @@
 // The form in which a teacher plans a game, or picks a vote.
 import {ask, attempt, wordsFor} from './desk.js';
 import {button, count, h, recall, remember} from '../common/dom.js';
-import {rulesOf} from '../common/rules.js';
+import {rulesForAll} from './stage.js';
 
 const OWN = 'My own';
+const NUMERIC = {inputmode: 'decimal'};
 const MAX_FILE = 2 ** 20;
 
 const options = pairs => pairs.map(([value, text]) => h('option', {value}, text));
@@ -24,6 +25,7 @@ export class PlanForm {
       this.preset.value in choices.presets && this.use(choices.presets[this.preset.value]);
     this.preset = h('select', {onchange}, options([...presets, OWN].map(each => [each, each])));
     this.preview = h('div.preview');
+    this.seating = h('p.hint');
     this.problem = h('p.problem', {role: 'alert'});
     this.start = button('Start the game', event => event.detail < 2 && this.begin(), '.main');
     this.element = h(
@@ -32,6 +34,7 @@ export class PlanForm {
       h('label', 'Preset', this.preset),
       this.problem,
       h('details', h('summary', 'Change it'), h('div.fields', this.fields())),
+      this.learners(),
       this.preview,
       this.votes(),
     );
@@ -41,8 +44,7 @@ export class PlanForm {
   }
 
   fields() {
-    const {games, methods, arrangements} = this.choices;
-    const numeric = {inputmode: 'decimal'};
+    const {games, arrangements} = this.choices;
     return [
       this.field('game', 'Game, or payoffs such as 3,0;5,1', h('input', {list: 'games'})),
       this.upload('game', 'or a file with a game'),
@@ -51,23 +53,33 @@ export class PlanForm {
         'Who plays with whom',
         h('select', options(Object.entries(arrangements))),
       ),
-      this.field('group', 'Players in a group', h('input', numeric)),
+      this.field('group', 'Players in a group', h('input', NUMERIC)),
       (this.networkField = this.upload('network', 'The file with the network')),
-      this.field('rounds', 'Rounds', h('input', numeric)),
-      this.field('going_on', 'Chance of each further round', h('input', numeric)),
-      this.field('seconds', 'Seconds for a move (0: no limit)', h('input', numeric)),
-      this.field('learners', 'Learners, at least', h('input', numeric)),
+      this.field('rounds', 'Rounds', h('input', NUMERIC)),
+      this.field('going_on', 'Chance of each further round', h('input', NUMERIC)),
+      this.field('seconds', 'Seconds for a move (0: no limit)', h('input', NUMERIC)),
+      h('datalist', {id: 'games'}, options(games)),
+    ];
+  }
+
+  // Students are to guess who the learners are, so this part is shut whenever the form appears.
+  learners() {
+    const least = h('input', {...NUMERIC, placeholder: 'to suit the class'});
+    const fields = [
+      this.field('learners', 'Learners, at least', least),
       this.field('method', 'Their methods, such as AR,grim', h('input', {list: 'methods'})),
       this.field('trained', 'They come trained', h('input', {type: 'checkbox'})),
-      h('datalist', {id: 'games'}, options(games)),
-      h('datalist', {id: 'methods'}, options(methods)),
+      h('datalist', {id: 'methods'}, options(this.choices.methods)),
     ];
+    const summary = h('summary', 'The programs among them (keep this off the projector)');
+    return (this.secrets = h('details', summary, h('div.fields', fields), this.seating));
   }
 
   field(name, label, input) {
     const typed = () => (input.inputMode ? input.value.replace(/^(0?),(?=\d)/, '0.') : input.value);
+    const isLeftOpen = () => input.placeholder && !input.value.trim();
     input.addEventListener('change', () =>
-      this.change(name, input.type === 'checkbox' ? input.checked : typed()),
+      this.change(name, input.type === 'checkbox' ? input.checked : isLeftOpen() ? null : typed()),
     );
     this.inputs[name] = input;
     return h('label', label, input);
@@ -90,7 +102,7 @@ export class PlanForm {
   }
 
   votes() {
-    const lesson = h('select', options(this.choices.lessons.map((title, n) => [n, title])));
+    const lesson = h('select', options(this.choices.lessons.map((teaser, n) => [n, teaser])));
     const vote = event => this.room.steer('vote', {number: Number(lesson.value)})(event);
     return h(
       'div.vote',
@@ -116,6 +128,7 @@ export class PlanForm {
 
   show(isShown, people) {
     this.element.hidden = !isShown;
+    if (!isShown) this.secrets.open = false;
     this.start.disabled = !people || this.isStarting;
     if (!isShown || people === this.people) return;
     this.people = people;
@@ -131,11 +144,16 @@ export class PlanForm {
     if (turn !== this.previews) return;
     this.refuse(found.error && {field: found.error.field, message: wordsFor(found.error)});
     if (found.error) return this.preview.replaceChildren();
-    const size = this.people
-      ? `${count(found.seats, 'seat')}, with learners in ${found.learners}.`
-      : 'Waiting for players.';
+    const size = `${count(found.seats, 'seat')}, with learners in ${found.learners}.`;
+    const alone = found.people_meet ? '' : ' No two people would meet.';
+    this.seating.textContent = this.people ? size + alone : '';
     this.preview.replaceChildren(
-      h('div', h('h2', found.rules.title), rulesOf(found.rules), h('p.hint', size)),
+      h(
+        'div',
+        !this.people && h('p.hint', 'Waiting for players.'),
+        h('h2', found.rules.title),
+        rulesForAll(found.rules),
+      ),
     );
   }
 

@@ -1,7 +1,9 @@
 // One room on the projector: how to join and who is there, beside what is going on.
 import {Refusal, ask, attempt} from './desk.js';
-import {button, byId, count, countdown, h, patch, showOffline} from '../common/dom.js';
+import {button, byId, countdown, h, patch, showOffline} from '../common/dom.js';
+import {peopleOf} from './people.js';
 import {PlanForm} from './plan.js';
+import {Rehearsal} from './rehearsal.js';
 import {activityOf, controlsOf, titleOf} from './stage.js';
 
 const POLL = 400; // ms
@@ -22,7 +24,8 @@ export class RoomPage {
     const {door, people, title, controls, shown} = this.parts;
     this.stage = h('section.card.stage', h('div.heading', title, clock, controls), shown);
     this.layout = h('div.room', h('div.side', door, people), this.stage, this.form.element);
-    byId('main').replaceChildren(this.layout);
+    this.rehearsal = new Rehearsal(this);
+    byId('main').replaceChildren(h('div', this.layout, this.rehearsal.element));
     this.poll();
   }
 
@@ -43,7 +46,9 @@ export class RoomPage {
       if (turn === this.asked) this.draw(view);
     } catch (error) {
       const offline = 'The server cannot be reached. Trying again; the game and its clock wait.';
-      if (turn === this.asked) showOffline(error instanceof Refusal ? error.message : offline);
+      if (turn !== this.asked) return;
+      showOffline(error instanceof Refusal ? error.message : offline);
+      clock.set(null);
     }
     if (turn === this.asked) this.timer = setTimeout(() => this.poll(), POLL);
   }
@@ -71,7 +76,7 @@ export class RoomPage {
     if (this.view && this.view.step !== view.step)
       Object.assign(this.wishes, {activity: null, names: false, plans: false});
     const {parts, wishes} = this,
-      {players, clock: time, ...rest} = (this.view = view);
+      {players, claims, clock: time, ...rest} = (this.view = view);
     const plans = view.is_open && !view.is_busy && (wishes.plans || !view.step);
     showOffline(view.trouble);
     this.layout.dataset.phase = plans ? 'planning' : view.is_busy ? 'playing' : 'over';
@@ -79,16 +84,17 @@ export class RoomPage {
     this.form.show(plans, players.length);
     clock.set(view.is_over ? null : time);
     const ready = [view.is_open, view.is_locked, view.titles, view.activity, view.is_busy, plans];
-    patch(byId('tools'), ready, () => this.tools(plans));
+    this.rehearsal.draw();
+    patch(byId('tools'), [ready, this.rehearsal.isOn], () => this.tools(plans));
     patch(parts.door, [this.doors, this.door, view.is_open, view.is_locked], () => this.doorOf());
     patch(
       parts.people,
-      [wishes.removes ? players.map(each => each.number) : players, wishes.removes],
-      () => this.peopleOf(),
+      [wishes.removes ? players.map(each => each.number) : players, claims, wishes.removes],
+      () => peopleOf(this),
     );
     patch(parts.title, rest, () => titleOf(view));
     const phase = [view.activity, view.round, view.is_paused, view.is_over, view.is_revealed];
-    patch(parts.controls, [ready, phase, wishes], () => controlsOf(this));
+    patch(parts.controls, [ready, phase, view.awaits_start, wishes], () => controlsOf(this));
     patch(parts.shown, [rest, wishes], () => activityOf(this));
   }
 
@@ -107,6 +113,7 @@ export class RoomPage {
           plans && h('option', {disabled: '', selected: ''}, 'Look back'),
           options,
         ),
+      this.rehearsal.control(),
       isOpen &&
         button(isLocked ? 'Unlock the room' : 'Lock the room', this.steer('lock', {on: !isLocked})),
       isOpen
@@ -131,11 +138,7 @@ export class RoomPage {
           'p.problem',
           'Phones cannot reach this server. Connect to a network, and start it with: python start.py class',
         ),
-        h(
-          'p',
-          h('a', {href: `join#${this.code}`, target: '_blank'}, 'Join from this computer'),
-          ' to try it out.',
-        ),
+        h('p', 'To try it out here, press Rehearse alone.'),
       ];
     const next = () => (this.door = (this.door + 1) % doors.length);
     return [
@@ -143,37 +146,6 @@ export class RoomPage {
       h('p.address', door.url.replace('http://', '')),
       code,
       doors.length > 1 && button('Try another address', next, '.quiet'),
-    ];
-  }
-
-  peopleOf() {
-    const {players} = this.view,
-      {removes} = this.wishes;
-    const owing = players.filter(each => each.owes),
-      isAwaited = !removes && players.some(each => each.owes !== null);
-    const chip = ({number, name, is_here: isHere}) =>
-      removes
-        ? h(
-            'li',
-            button(`${name} ×`, this.steer('remove', {number}, `Remove ${name}?`), '', {
-              'aria-label': `Remove ${name}`,
-            }),
-          )
-        : h(isHere ? 'li.name' : 'li.name.away', h('bdi', name), !isHere && h('small', ' away'));
-    return [
-      h(
-        'h2',
-        isAwaited
-          ? `Waiting for ${owing.length} of ${players.length}`
-          : count(players.length, 'player'),
-      ),
-      h('ul.names', (isAwaited ? owing : players).map(chip)),
-      players.length > 0 &&
-        button(
-          removes ? 'Done' : 'Remove a player',
-          () => this.wish({removes: !removes}),
-          '.quiet',
-        ),
     ];
   }
 }

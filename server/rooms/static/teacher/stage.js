@@ -2,7 +2,10 @@
 import {legend, lineChart, shareChart} from './charts.js';
 import {debriefOf} from './debrief.js';
 import {attempt, download} from './desk.js';
-import {button, count, h, tally} from '../common/dom.js';
+import {button, count, h, level, tally} from '../common/dom.js';
+import {rulesOf, storyOf} from '../common/rules.js';
+
+const FIRST = 'Read the rules on your phone, and make your first move.';
 
 export function titleOf(view) {
   if (view.kind !== 'game') return view.title || 'No game has been played here';
@@ -18,6 +21,7 @@ export function controlsOf(room) {
   if (!view.is_over && !isGame) return button('Close the vote', room.steer('end'), '.main');
   if (!view.is_over)
     return [
+      view.awaits_start && button('Start the clock', room.steer('start_clock'), '.main'),
       button(view.is_paused ? 'Go on' : 'Pause', room.steer('pause', {on: !view.is_paused})),
       button('Close the round', room.steer('close_round', {number: view.round})),
       button(
@@ -55,16 +59,15 @@ export function activityOf(room) {
   if (!view.kind) return [];
   const fault = Boolean(view.fault) && h('p.problem', `The game had to end. ${view.fault}`);
   if (view.is_over && view.round === 1) return [fault, h('p.lead', 'No round was played.')];
-  if (view.debrief) return [fault, debriefOf(room)];
+  if (view.debrief) return [fault, debriefOf(room, pictureOf(view))];
+  if (view.rules) return [h('h2', view.title), rulesForAll(view.rules), h('p.lead', FIRST)];
   const words = view.is_over
-    ? 'Which of your partners were learners? Make your guesses on your phone.'
+    ? 'Which of your partners were computer programs? Make your guesses on your phone.'
     : `${view.title}. ${view.idea}`;
-  return [
-    fault,
-    h('p.lead', words),
-    view.round > 1 ? pictureOf(view) : h('p.hint', 'Make your first move on your phone.'),
-  ];
+  return [fault, h('p.lead', words), pictureOf(view)];
 }
+
+export const rulesForAll = rules => [storyOf(rules, 'The table is that of'), rulesOf(rules)];
 
 function voteOf(view) {
   return h(
@@ -92,15 +95,26 @@ function pictureOf(view) {
     legend(used.filter(each => used.length <= 8 || each.values.some(Boolean))),
     h(
       'div.charts.running',
+      view.states.map(state => stateChart(state, rounds)),
       h('figure', h('figcaption', 'What was picked'), shareChart(used, rounds)),
       h(
         'figure',
         h('figcaption', 'Mean points'),
         lineChart({line: view.rewards, rounds, title: 'Mean points'}),
       ),
-      h('figure.wide', h('figcaption', `Every seat in round ${view.round - 1}`), tilesOf(view)),
+      view.tiles.length > 0 &&
+        h('figure', h('figcaption', `Every seat in round ${view.round - 1}`), tilesOf(view)),
     ),
   ];
+}
+
+function stateChart({title, means, is_share: isShare}, rounds) {
+  const now = level(means[means.length - 1], isShare);
+  return h(
+    'figure',
+    h('figcaption', `Mean ${title.toLowerCase()}: now ${now}`),
+    lineChart({line: means, rounds, isShare, title}),
+  );
 }
 
 function tilesOf({tiles, buttons, colours, columns, group}) {

@@ -3,7 +3,8 @@
   <div class="score" role="status">
     <p v-if="satOut">You had no partner, so you sat that cycle out.</p>
     <template v-if="seat.moves">
-      <p v-if="!satOut">
+      <p v-if="working" class="working">Last move: {{ working }}</p>
+      <p v-else-if="!satOut">
         Last move: {{ moves[seat.last.action] }} got <b>{{ app.number(seat.last.reward) }}</b>
       </p>
       <p>
@@ -15,7 +16,9 @@
         Your average partner: total {{ total(seat.theirs) }}, mean {{ mean(seat.theirs) }}
       </p>
     </template>
-    <p v-else-if="!satOut">Choose, and the learners move at the same time. {{ keyWords }}</p>
+    <p v-else-if="!satOut">{{ own.story }} The learners move when you do. {{ keyWords }}</p>
+    <p v-if="own.alone" class="muted">You have no partner now, so a move only lets a cycle pass.</p>
+    <p v-if="own.stakes" class="muted stakes">{{ own.stakes.caption }}</p>
     <p v-if="frame.cycle < seat.cycle" class="muted">
       You are looking back. Your next move carries on from cycle {{ app.whole(seat.cycle) }}.
     </p>
@@ -26,8 +29,15 @@ module.exports = {
   props: {frame: Object, moves: Array},
   inject: ['app'],
   computed: {
+    own() {
+      return this.frame.moves || {};
+    },
     keyWords() {
-      return this.frame.moves ? this.frame.moves.key_words : 'Keys 1 and 2 work too.';
+      return this.own.key_words || 'Keys 1 and 2 work too.';
+    },
+    // It is about the cycle that is shown, which may lie before the last move.
+    working() {
+      return !this.satOut && this.frame.cycle === this.seat.cycle && this.own.working;
     },
     seat() {
       return this.frame.seat;

@@ -3,7 +3,7 @@
 <template>
   <div v-if="seated" class="transport seated card">
     <div class="row" :class="{wrap: moves.length > 2, many: moves.length > 4}">
-      <b class="prompt">Your move{{ own.role ? `, as ${own.role}` : '' }}</b>
+      <b class="prompt">Your move{{ own.role ? `, as the ${own.role}` : '' }}</b>
       <button
         v-for="(title, value) in moves"
         :key="value"
@@ -11,7 +11,7 @@
         @click="app.send('move', {value})"
       >
         {{ title }}
-        <small v-if="own.would && !own.payoffs.length">{{ app.number(own.would[value]) }}</small>
+        <small v-if="own.stakes">{{ between(own.stakes.ranges[value]) }}</small>
       </button>
       <span class="grow"></span>
       <span
@@ -20,7 +20,6 @@
       <button @click="app.send('seat', {name: 'leave'})">Leave the seat</button>
     </div>
     <dl-score :frame="frame" :moves="moves"></dl-score>
-    <dl-stakes v-if="frame.moves" :moves="frame.moves"></dl-stakes>
     <dl-jumps></dl-jumps>
   </div>
   <div v-else class="transport card" :class="{forward: !rewinds, folded}">
@@ -50,7 +49,13 @@
       <slot></slot>
       <small v-if="app.playing && app.speed > 100 && compiling" class="muted">Compiling…</small>
       <span class="grow"></span>
-      <span class="nowrap"
+      <span
+        v-if="frame.trained"
+        class="nowrap"
+        :title="`Cycle ${app.whole(frame.cycle)}, with the training`"
+        >Round <b class="cycle">{{ app.whole(frame.cycle - frame.trained) }}</b></span
+      >
+      <span v-else class="nowrap"
         >Cycle <b class="cycle">{{ app.whole(frame.cycle) }}</b></span
       >
     </div>
@@ -130,6 +135,9 @@ module.exports = {
     },
   },
   methods: {
+    between(range) {
+      return [...new Set(range.map(each => this.app.number(each)))].join(' to ');
+    },
     go() {
       this.app.send('go', {value: this.target});
     },

@@ -1,0 +1,72 @@
+"""What a person who plays a game is told of it: its story, their role, and their buttons."""
+
+import inspect
+from collections.abc import Sequence
+from typing import Any
+
+from ...agents.common.errors import InputError, quoted
+from ...agents.rules import ACTION_NAMES
+from . import catalogue, hooks
+from .game import Game
+from .matrix import Matrix
+from .stage import ByDefectors
+from .stories import BUTTONS, ROLE_NAMES, STORIES
+
+Buttons = Sequence[Sequence[str]]  # for each role, what its buttons say
+_ANY_GAME = "You all pick at the same time. Your points depend on your move, and on the others'."
+
+
+def is_code(game: Game) -> bool:
+    """Return whether the game is a StageGame that speaks for itself, and no table or matrix."""
+    return not isinstance(game.stage, Matrix | ByDefectors)
+
+
+def known_as(game: Game) -> str | None:
+    """Return the built-in table or matrix whose story fits this game, if there is one."""
+    if game.is_named and game.name in STORIES and not is_code(game):
+        return game.name
+    plays_itself = getattr(getattr(game, "source", None), "self_play", False)
+    is_plain_pair = game.is_by_defectors and game.players == 2 and not plays_itself
+    if is_plain_pair and game.actions == ACTION_NAMES:
+        (reward, sucker), (temptation, punishment) = game.payoffs(1)
+        if temptation > reward > punishment > sucker:
+            return "prisoners-dilemma"
+    return None
+
+
+def parameters_of(game: Game) -> dict[str, Any]:
+    """Return all the parameters of a built-in table or matrix, with their defaults."""
+    function = catalogue.GAMES.get(game.name) if game.is_named else None
+    return {**(getattr(function, "__kwdefaults__", None) or {}), **game.parameters}
+
+
+def story(game: Game) -> str:
+    if name := known_as(game):
+        return STORIES[name].format(**parameters_of(game))
+    if not is_code(game):
+        return _ANY_GAME
+    with hooks.blaming(game.stage, "tell_story"):
+        told = game.stage.tell_story() or type(game.stage).__doc__ or _ANY_GAME
+        return " ".join(inspect.cleandoc(told).partition("\n\n")[0].split())
+
+
+def role_names(game: Game) -> list[str]:
+    """Return the names of the two roles, or [] if all players are alike."""
+    if len(game.action_names()) == 1:
+        return []
+    names = ROLE_NAMES.get(known_as(game) or "", game.stage.role_names)
+    if isinstance(names, str) or len(names) != 2:
+        raise InputError(f"role_names is a list of two names, not {quoted(names)}.", "game")
+    return [*map(str, names)]
+
+
+def buttons(game: Game, players: int) -> Buttons:
+    """Return what the buttons say, where a player and their partners number `players`."""
+    names = game.action_names(players)
+    with hooks.blaming(game.stage, "name_buttons"):
+        own = BUTTONS.get(known_as(game) or "") or game.stage.name_buttons(players)
+        if own is None:
+            return [["Cooperate", "Defect"] if each == ACTION_NAMES else [*each] for each in names]
+        if [len(set(each)) for each in own] != [len(each) for each in names]:
+            raise ValueError("Each role needs a list, with another text for each of its actions")
+        return [[*map(str, each)] for each in own]
