@@ -3,11 +3,13 @@
 import gc
 import os
 import secrets
+import signal
 import socket
+import threading
 import warnings
 import webbrowser
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -56,7 +58,7 @@ def serve(
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each frame waits 40 ms
         addresses = Addresses(host, listener.getsockname()[1], public_url)
         tabs = Tabs(partial(new_session, addresses.for_phones), hall.is_playing)
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), _stopping_as_by_ctrl_c():
             _announce(addresses, key)
             if open_browser:  # by way of the Class page, which takes the key out of the address
                 webbrowser.open(f"{addresses.here}class#key={key}{'' if for_class else '&app'}")
@@ -69,6 +71,19 @@ def serve(
                 server.run([listener])
         hall.stop()
         gc.unfreeze()
+
+
+@contextmanager
+def _stopping_as_by_ctrl_c() -> Iterator[None]:
+    """Treat SIGTERM likewise, which would else end the process before the rooms' file is closed."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 def _key_in(folder: Path, renew: bool, is_needed: bool) -> str:
