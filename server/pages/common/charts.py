@@ -109,9 +109,10 @@ def benchmarks(world: Outline) -> dict[str, list[tuple[str, float]]]:
 
 
 def chart_data(model: CycleModel, names: Iterable[str], start: int = 0) -> dict[str, str]:
-    """Return the series of these columns and the usual ones, for the cycles after `start`."""
+    """Return the series of these columns and the usual ones, counting cycles from `start`."""
     rows = timeline_of(model).recording.rows
     rows = rows[np.searchsorted(rows[:, CYCLE], start, "right") :]
     found = outline_of(model).columns(merged(rows, buckets(rows, CHART_POINTS, start)))
+    found["cycle"] = found["cycle"] - start
     wanted = ("cycle", *names, *usual_charts(model))
     return {name: packed(found[name]) for name in wanted if name in found}

@@ -81,7 +81,7 @@ class RunCharts(PlayingPage, Charted):
             start, note = trained, "Without the training"
         series = chart_data(self.model, self._charted_columns(), start)
         now = _in_the_picture(self.outline)
-        return {"charts": series, "charts_start": start, "charts_note": note, "charts_now": now}
+        return {"charts": series, "trained": start, "charts_note": note, "charts_now": now}
 
     def _charted_columns(self) -> set[str]:
         """Return the columns in the shown charts. Every frame needs them, so they are cached."""

@@ -39,7 +39,13 @@
         A large crowd starts with equal shares. A method's share grows while it earns more than the
         crowd's mean. This is called replicator dynamics.
       </p>
-      <dl-chart title="Share of the crowd" unit="Generation" :lines="shares" share></dl-chart>
+      <dl-chart
+        title="Share of the crowd"
+        unit="Generation"
+        moments
+        :lines="shares"
+        share
+      ></dl-chart>
     </details>
   </div>
 </template>

@@ -5,9 +5,11 @@
     <div class="row heading">
       <b>{{ title }}</b>
       <span class="muted span">{{
-        frame.cycle
-          ? `cycles ${app.whole(data.first)} to ${app.whole(frame.cycle)}`
-          : 'each cycle will be one column'
+        frame.trained
+          ? `up to round ${app.whole(frame.cycle - frame.trained)}`
+          : frame.cycle
+            ? `cycles ${app.whole(data.first)} to ${app.whole(frame.cycle)}`
+            : 'each cycle will be one column'
       }}</span>
       <span class="muted">{{ key }}</span>
     </div>

@@ -43,7 +43,7 @@
         :place="place"
         :choices="scene.chart_choices"
         :lines="lines[place]"
-        :start="frame.charts_start"
+        :unit="frame.trained ? 'Round' : 'Cycle'"
         :note="frame.charts_note"
         :share="column.is_share"
         :guide="column.is_share || column.guides.length ? null : 0"

@@ -116,7 +116,8 @@ module.exports = {
     among: String,
     meaning: String, // of the measure, if its title does not say enough
     now: Number, // its value in the cycle that a picture beside the chart shows
-    unit: String, // of time, if points are moments and not means over cycles
+    unit: {default: 'Cycle'}, // of time
+    moments: Boolean, // whether points are moments, and not means over several
     choices: Array, // of measures, if the user may put another in this `place`
     place: Number,
     measure: String,
@@ -202,9 +203,9 @@ module.exports = {
       return {
         cycle: line.x[i],
         heading:
-          this.unit || from === to
-            ? `${this.unit || 'Cycle'} ${to}`
-            : `Mean of cycles ${from} to ${to}`,
+          this.moments || from === to
+            ? `${this.unit} ${to}`
+            : `Mean of ${this.unit.toLowerCase()}s ${from} to ${to}`,
         values: this.lines.map(each => this.read(each, pointAt(each, cycle))),
       };
     },

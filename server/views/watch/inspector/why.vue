@@ -143,11 +143,16 @@ module.exports = {
       return [[this.introducesModes ? 'Partners (its neighbours)' : 'Partners', partners]];
     },
     historyRows() {
-      const {history} = this.frame.timeline,
+      const {
+          trained,
+          timeline: {history},
+        } = this.frame,
         methods = new Set(history.map(entry => entry[4])),
         hasModes = history.some(entry => entry[3]);
       return [
-        ['Cycle', entry => (entry[0] > 99999 ? `…${String(entry[0]).slice(-3)}` : entry[0])],
+        trained
+          ? ['Round', ([cycle]) => (cycle > trained ? cycle - trained : '–')]
+          : ['Cycle', ([cycle]) => (cycle > 99999 ? `…${String(cycle).slice(-3)}` : cycle)],
         ['Played', entry => (entry[1] === null ? 'out' : shortened(this.agent.actions[entry[1]]))],
         ['Reward', entry => this.app.number(entry[2])],
         ...(hasModes ? [['Mode', entry => ['none', 'DR', 'NR'][entry[3]]]] : []),
