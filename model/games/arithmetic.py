@@ -25,10 +25,8 @@ class Arithmetic(NamedTuple):
 
 
 def arithmetic(game: Game, now: Now, buttons: telling.Buttons) -> Arithmetic | None:
-    """Explain an agent's last reward, or return None if its partners or game have since changed."""
-    if not now.partners or not math.isclose(now.payoff_of(now.action), now.reward, abs_tol=1e-12):
-        return None
-    return in_words(terms_of(game, now, buttons))
+    """Explain an agent's last reward, unless it sat out. Its game and partners must be as then."""
+    return in_words(terms_of(game, now, buttons)) if now.partners else None
 
 
 def terms_of(game: Game, now: Now, buttons: telling.Buttons) -> Terms:
@@ -48,7 +46,8 @@ def _of_code(game: Game, now: Now) -> Terms | None:
     stage = view(now.world.game_before, now.world, now.index)
     last = view(LastRound, now.world, now.index)
     with hooks.blaming(game.stage, "split_payoff"):
-        if (given := stage.split_payoff(last, now.action)) is None:
+        is_told = telling.has_fitting(game, "split_payoff")
+        if not (given := is_told and stage.split_payoff(last, now.action)):
             return None
         terms = [(float(amount), str(words)) for amount, words in given]
         total, largest = sum(a for a, _ in terms), max(abs(a) for a, _ in terms)

@@ -41,10 +41,10 @@ class Commons(StageGame):
 
     def tell_story(self) -> str:
         return (
-            f"You and your partners fish one lake. Each unit of effort catches {self.harvest:g} "
-            "times the stock. Fishing lowers the stock, and what is left grows back."
+            f"You fish, and each unit of effort catches {self.harvest:g} times your stock. Your "
+            "partners' fishing lowers it as much as your own, and what is left grows back."
         )
 
     def split_payoff(self, now: Round, action: int) -> Terms:
-        working = f"effort {action} × {self.harvest:g} × a stock of {self.stock:.1%}"
+        working = f"effort {action} × {self.harvest:g} × a stock of {100 * self.stock:.3g}%"
         return [(self.payoff(now, action), working)]

@@ -77,7 +77,8 @@ class Pricing(StageGame):
         profit, on_a_unit = self.payoff(now, action), self.tabulated(action)
         if not on_a_unit:
             return None
-        return [(profit, f"{on_a_unit:.3g} above cost × {profit / on_a_unit:.3g} units sold")]
+        margin = f"(price {self.cost + on_a_unit:.2f} − cost {self.cost:g})"
+        return [(profit, f"{margin} × {profit / on_a_unit:.3g} units sold")]
 
     def check_players(self, fewest: int, most: int) -> None:
         if fewest < most:

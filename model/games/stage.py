@@ -91,15 +91,20 @@ class StageGame(NamedPart):
         """Return the amounts that add up to `payoff`. In their words, {} stands for the amount."""
 
     def payoffs_against(
-        self, others: Sequence[int], role: int = 0, state: Mapping[str, float] | None = None
+        self,
+        others: Sequence[int],
+        role: int = 0,
+        state: Mapping[str, float] | None = None,
+        players: int | None = None,
     ) -> list[float]:
         """Return the payoff of each of a role's actions, if the partners play `others`.
 
         `state` has the game's memories by name, where they are not as at the start.
         """
+        players = players or len(others) + 1
         memories = {self.declared(Memory)[n].key: [value] for n, value in (state or {}).items()}
-        counts = [len(names) for names in self.name_actions(len(others) + 1)]
-        numbers = np.asarray(self.tabulate(len(others) + 1), float).tolist()
+        counts = [len(names) for names in self.name_actions(players)]
+        numbers = np.asarray(self.tabulate(players), float).tolist()
         world = SimpleNamespace(  # of one agent, numbered 0, and its partners
             **(vars(self.world) | memories),
             role=[role],

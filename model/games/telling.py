@@ -21,13 +21,19 @@ def is_code(game: Game) -> bool:
     return not isinstance(game.stage, Matrix | ByDefectors)
 
 
+def has_fitting(game: Game, hook: str) -> bool:
+    """Return whether this hook is about the game's payoff, and not one that a subclass replaced."""
+    owner = next(each for each in type(game.stage).__mro__ if {hook, "payoff"} & vars(each).keys())
+    return hook in vars(owner)
+
+
 def known_as(game: Game) -> str | None:
     """Return the built-in table or matrix whose story fits this game, if there is one."""
-    if game.is_named and game.name in STORIES and not is_code(game):
-        return game.name
-    plays_itself = getattr(getattr(game, "source", None), "self_play", False)
-    is_plain_pair = game.is_by_defectors and game.players == 2 and not plays_itself
-    if is_plain_pair and game.actions == ACTION_NAMES:
+    if is_code(game) or getattr(getattr(game, "source", None), "self_play", False):
+        return None
+    if game.is_named and game.name in STORIES:
+        return game.name if min(game.parameters.values(), default=0) >= 0 else None
+    if game.is_by_defectors and game.players == 2 and game.actions == ACTION_NAMES:
         (reward, sucker), (temptation, punishment) = game.payoffs(1)
         if temptation > reward > punishment > sucker:
             return "prisoners-dilemma"
@@ -46,7 +52,8 @@ def story(game: Game) -> str:
     if not is_code(game):
         return _ANY_GAME
     with hooks.blaming(game.stage, "tell_story"):
-        told = game.stage.tell_story() or type(game.stage).__doc__ or _ANY_GAME
+        told = game.stage.tell_story() if has_fitting(game, "tell_story") else None
+        told = told or type(game.stage).__doc__ or _ANY_GAME
         return " ".join(inspect.cleandoc(told).partition("\n\n")[0].split())
 
 

@@ -10,7 +10,7 @@ from ...model.games.arithmetic import arithmetic
 from ...model.interface import dilemma_of, patch_of
 from ...model.plots.actions import FEW
 from . import actions
-from .stakes import Stakes
+from .stakes import Place, Stakes
 
 
 def describe(agent: Learner) -> dict[str, Any]:
@@ -37,17 +37,18 @@ def _title(button: str, name: str) -> str:
 
 
 def _stakes(agent: Learner, buttons: telling.Buttons) -> dict[str, Any] | None:
-    game, now = dilemma_of(agent.model).game, agent.now
-    state = {name: getattr(patch_of(agent), name) for name in game.stage.declared(Memory)}
+    world, now = dilemma_of(agent.model), agent.now
+    state = tuple((name, getattr(patch_of(agent), name)) for name in world.stage.declared(Memory))
     last = [now.partner_action(number) for number in range(now.partners)]
-    stakes = Stakes(game, buttons, now.role, now.partners, state)
+    stakes = Stakes(world.game, buttons, Place(now.role, now.partners, world.players, state))
     return stakes.under_buttons(last if agent.model.cycle else None)
 
 
 def _working(agent: Learner, buttons: telling.Buttons) -> str | None:
-    """Return how the last reward came about, unless the partners may have changed since."""
+    """Return how the last reward came about, unless the game or the partners may have changed."""
     world = dilemma_of(agent.model)
-    if world.society.rules.keys() & {"rewiring", "movement"}:
+    since = {each["what"] for each in agent.model.interventions if each["cycle"] == world.cycle}
+    if since - {"force"} or world.society.rules.keys() & {"rewiring", "movement"}:
         return None
     try:
         found = arithmetic(world.game, agent.now, buttons)

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from ....agents.common.spec import read_shorthand, write_shorthand
-from ....agents.parts import Memory
 from ....experiments import fit
 from ....experiments.fitting.candidates import constant_methods
 from ....model import DilemmaSettings
@@ -34,12 +33,11 @@ def fitted(play: Play) -> dict[int, dict[str, Any]]:
     if not play.rounds:
         return {}
     settings = DilemmaSettings.of(play.setup["settings"])
-    has_state = settings.game.stage.declared(Memory)
-    late = play.latecomers() if has_state else set()
+    late = play.too_late_to_fit()
     fits: dict[int, dict[str, Any]] = {player: {"rules": [], "why": CAME_LATE} for player in late}
     moves = export.table_of(play, str)
     moves = moves[~moves["player"].isin(map(str, late))]
-    if moves["moved_by"].eq("person").any():
+    if play.can_be_fitted():
         seen: dict[str, Any] = {"memory": settings.memory, "observe": settings.observation()}
         found = fit(moves, _compared(play, settings), game=settings.game, samples=0, **seen)
         counts = found.people.set_index("person")["moves"]

@@ -10,7 +10,7 @@ from ....agents.common.spec import number_text
 from ....agents.rules import MODE_NAMES
 from ....experiments.fitting.choices import SEPARATOR
 from ....model.spaces.roles import ROLES
-from .play import PERSON, Play, Round
+from .play import Play, Round
 
 DIGITS = 12  # of the largest payoff. What is smaller is a rounding error, such as 2.2e-16 for 0.
 
@@ -54,12 +54,11 @@ def _rows(
 
 def fit_options(play: Play) -> str | None:
     """Return what `dilemmas fit` needs after this table's name, or None if nobody can be fitted."""
-    movers = (play.moved_by(seat, played) for played in play.rounds for seat in played["moved"])
-    if PERSON not in movers:
+    if not play.can_be_fitted():
         return None
     options = [f'--game "{play.plan.game if isinstance(play.plan.game, str) else "GAME-FILE"}"']
     if memory := play.setup["settings"].get("memory"):
         options.append(f"--set memory={memory}")
-    if play.rounds[0]["state"] and play.latecomers():  # whose state cannot be worked out
+    if play.too_late_to_fit():
         options.append("--missing cut")
     return " ".join(options)

@@ -29,6 +29,7 @@ class Play:
 
     def __init__(self, setup: dict[str, Any], simulated: Container[int] = ()) -> None:
         self.setup, self.plan = setup, GamePlan.of(setup["plan"])
+        self.largest_group = 1 + max(map(len, setup["links"]))  # a seat and its partners
         self.simulated = simulated  # the players who are no real students
         self.players: list[int | None] = list(setup["players"])  # by seat; None is a learner
         self.seats = {
@@ -38,7 +39,6 @@ class Play:
         self.missed: dict[int, int] = Counter()  # rounds in a row without a move, by player
         self.rounds: list[Round] = []
         self.moves: dict[int, int] = {}  # in the open round, by seat
-        self.stakes: dict[Any, dict[str, Any]] = {}  # what phones are told of that round's moves
         self.scores: dict[int, float] = Counter()  # type: ignore[assignment]  # by player
         self.played: dict[int, int] = Counter()  # how many rounds, likewise
         self.guesses: dict[int, list[bool]] = {}
@@ -80,8 +80,7 @@ class Play:
                 self.scores[player] += played["rewards"][seat]
                 self.played[player] += 1
                 self.missed[player] = 0 if seat in moved else self.missed[player] + 1
-        self.moves, self.stakes = {}, {}
-        self.is_over = len(self.rounds) >= self.setup["rounds"]
+        self.moves, self.is_over = {}, len(self.rounds) >= self.setup["rounds"]
 
     # Comings and goings
 
@@ -136,10 +135,17 @@ class Play:
     def has_rows_of(self, player: int) -> bool:
         return bool(self.played[player]) or any(player in r["held"].values() for r in self.rounds)
 
-    def latecomers(self) -> set[int]:
-        """Return those who had a seat in some round, but not in the first."""
+    def too_late_to_fit(self) -> set[int]:
+        """Return those who got their seat when the game's state had already moved on."""
+        if not (self.rounds and self.rounds[0]["state"]):
+            return set()
         owners = [{*each["players"], *each["held"].values()} for each in self.rounds]
-        return set().union(*owners) - owners[0] - {None} if owners else set()
+        return set().union(*owners) - owners[0] - {None}
+
+    def can_be_fitted(self) -> bool:
+        """Return whether any real student, who did not come too late, made a move."""
+        movers = {each["players"][seat] for each in self.rounds for seat in each["moved"]}
+        return any(player not in self.simulated for player in movers - self.too_late_to_fit())
 
     def partners(self, seat: int, played: Round) -> list[int]:
         return played.get("links", self.setup["links"])[seat]

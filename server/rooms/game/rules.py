@@ -7,7 +7,7 @@ from ....model import Game
 from ....model.games import telling
 from ....model.games.matrix import Matrix
 from ...forms import game_form
-from ...forms.stakes import Stakes
+from ...forms.stakes import Place, Stakes
 from .plan import GamePlan
 
 ABSENCE = "If time runs out, your last move is repeated. In your first round, one is drawn."
@@ -35,22 +35,31 @@ def _title(game: Game) -> str:
     return game_form.words(game)["title"]
 
 
-def for_seat(
-    plan: GamePlan, game: Game, buttons: telling.Buttons, role: int, partners: int
-) -> dict[str, Any]:
-    """Return the table of points at the start, and whom this seat plays with."""
-    count = "partner" if partners == 1 else f"{partners} partners"
-    words = f"You keep the same {count} throughout."
-    if plan.arrangement == "strangers":
-        words = f"In each round you get {'a partner' if partners == 1 else count}, drawn anew."
-    if partners > 1 and isinstance(matrix := getattr(game, "source", None), Matrix):
-        words += f" You play with each, and get the {'sum' if matrix.total else 'mean'}."
-    return Stakes(game, buttons, role, partners).table() | {"partners": words}
+def for_place(plan: GamePlan, game: Game, buttons: telling.Buttons, place: Place) -> dict[str, Any]:
+    """Return the table of points at the start, and whom someone in this place plays with."""
+    count = "partner" if place.partners == 1 else f"{place.partners} partners"
+    drawn = "a partner" if place.partners == 1 else count
+    words = {
+        "strangers": f"In each round you get {drawn}, drawn anew.",
+        "everyone": "You play with everybody.",
+    }.get(plan.arrangement, f"You keep the same {count} throughout.")
+    matrix = getattr(game, "source", None)
+    if isinstance(matrix, Matrix) and (place.partners > 1 or matrix.self_play):
+        whom = "each and with yourself" if matrix.self_play else "each"
+        words += f" You play with {whom}, and get the {'sum' if matrix.total else 'mean'}."
+    return Stakes(game, buttons, place).table() | {"partners": words}
+
+
+def of_seat(setup: dict[str, Any], role: int, partners: int) -> dict[str, Any]:
+    """Return all the stored rules for someone with this role and number of partners."""
+    own = {"buttons": setup["buttons"][role], "role": role}
+    return {**setup["words"], **setup["payoffs"][f"{role} {partners}"], **own}
 
 
 def for_everybody(setup: dict[str, Any]) -> dict[str, Any]:
     """Return the rules for the projector. They are those of the first role's commonest seat."""
     seats = zip(setup["roles"], setup["links"], strict=True)
-    partners = mode(len(links) for role, links in seats if role == 0)
-    own = {"buttons": setup["buttons"][0], "role": 0}
-    return {**setup["words"], **setup["payoffs"][f"0 {partners}"], **own}
+    found = of_seat(setup, 0, mode(len(links) for role, links in seats if role == 0))
+    if setup["plan"].get("arrangement") == "everyone":  # Its rows would count the learners.
+        found |= {"cases": None, "yours": None, "theirs": None, "has_gaps": False}
+    return found

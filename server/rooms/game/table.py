@@ -9,11 +9,12 @@ from ....agents.parts import Memory
 from ....agents.person import Person
 from ....experiments.sweeps.plan import WORK_A_SECOND
 from ....model import DilemmaModel, DilemmaSettings, limits
-from ....model.games import telling
+from ....model.games import catalogue, telling
 from ....model.games.arithmetic import arithmetic
 from ....model.interface import cost_of, dilemma_of, outline_for, outline_of, use_one_thread
 from ....model.settings.mixes import name_of
 from ...forms import game_form
+from ...forms.stakes import Place
 from . import rules
 from .plan import GamePlan
 from .seating import seat
@@ -67,10 +68,14 @@ class GameTable:
         return [None if player is None else known[case] for player, case in seats]
 
     def _case_of(self, place: int) -> Any:
-        """Return what decides a seat's working. Where all play together, many share theirs."""
+        """Return what decides a seat's working.
+
+        Where all play a built-in game together, many share theirs. A user's may have luck.
+        """
         now = self.model.players[place].now
-        plays_with_all = now.partners == len(self.players) - 1
-        return (now.role, now.action, now.reward) if plays_with_all else place
+        if now.partners < len(self.players) - 1 or catalogue.is_users(type(self.model.game.stage)):
+            return place
+        return now.role, now.action
 
     def _seat(self, players: list[int | None]) -> None:
         changed = [place for place, player in enumerate(players) if player != self.players[place]]
@@ -129,7 +134,9 @@ def set_up(plan: GamePlan, people: list[int], is_preview: bool = False) -> dict[
         "columns": getattr(settings.actual_space(), "height", 0),
         "words": rules.in_words(plan, game),
         "payoffs": {
-            f"{role} {count}": rules.for_seat(plan, game, buttons, role, count)
+            f"{role} {count}": rules.for_place(
+                plan, game, buttons, Place(role, count, world.players)
+            )
             for role, count in sorted({*zip(roles, degrees, strict=True)})
         },
     }

@@ -6,9 +6,9 @@ from typing import Any
 
 from ....agents.common.errors import InputError
 from ... import words
-from ...forms.stakes import FEW_MOVES, Stakes
+from ...forms.stakes import FEW_MOVES, Place, Stakes
 from ..debrief.debrief import outcome
-from ..game import learners
+from ..game import learners, rules
 from ..game.play import Play, Suspect, Vote, rounds_as_learner, was_learner
 from ..game.state import gauges, level_now
 from ..state.live import Live
@@ -24,7 +24,7 @@ def view(live: Live, player: Student, knows_rules: bool) -> dict[str, Any]:
     room, number = live.room, player.number
     now, found = room.now, {"name": player.name, "step": len(room.activities)}
     if room.live_play and number in now.seats:
-        found |= _scored(now, number) | _playing(now, number) | {"clock": live.clock()}
+        found |= _scored(now, number) | _playing(live, now, number)
         return found if knows_rules else found | {"rules": _rules(now, now.seats[number])}
     found["earlier"] = _earlier(live, number)
     if isinstance(now, Vote):
@@ -37,48 +37,43 @@ def view(live: Live, player: Student, knows_rules: bool) -> dict[str, Any]:
 # During a game
 
 
-def _playing(play: Play, player: int) -> dict[str, Any]:
+def _playing(live: Live, play: Play, player: int) -> dict[str, Any]:
     seat = play.seats[player]
     levels = [(gauge, level_now(play, gauge, seat)) for gauge in gauges(play)]
-    role, partners = play.setup["roles"][seat], len(play.setup["links"][seat])
+    state = tuple((gauge.name, level) for gauge, level in levels)
+    place = Place(
+        play.setup["roles"][seat], len(play.setup["links"][seat]), play.largest_group, state
+    )
     last = None
-    if play.played[player] and len(play.setup["buttons"][role]) > FEW_MOVES:
+    if play.played[player] and len(play.setup["buttons"][place.role]) > FEW_MOVES:
         played = play.rounds[-1]
         last = tuple(sorted(played["actions"][other] for other in play.partners(seat, played)))
-    case = role, partners, tuple((gauge.name, level) for gauge, level in levels), last
-    if case not in play.stakes:  # Many seats share theirs, and each phone asks twice a round.
-        play.stakes[case] = _stakes(play, *case)
+    if (place, last) not in live.stakes:  # Many seats share theirs, and each is asked for twice.
+        live.stakes[place, last] = _stakes(play, place, last)
     return {
         "phase": "playing",
         "round": play.round,
+        "clock": live.clock(),
         "chosen": play.moves.get(seat),
         "is_paused": play.is_paused,
         "is_held": player in play.held,
         "state": [[gauge.title, level, gauge.is_share] for gauge, level in levels],
-        **play.stakes[case],
+        **live.stakes[place, last],
     }
 
 
-def _stakes(
-    play: Play,
-    role: int,
-    partners: int,
-    state: tuple[tuple[str, float], ...],
-    last: tuple[int, ...] | None,
-) -> dict[str, Any]:
+def _stakes(play: Play, place: Place, last: tuple[int, ...] | None) -> dict[str, Any]:
     """Return what each move would bring now. With a state, the table of points changes too."""
     with suppress(InputError):  # The game's code is not loaded, which the teacher is told.
-        stakes = Stakes(play.plan.played, play.setup["buttons"], role, partners, dict(state))
-        return {"stakes": stakes.under_buttons(last), "table": stakes.table() if state else None}
+        stakes = Stakes(play.plan.played, play.setup["buttons"], place)
+        table = {"theirs": None, **stakes.table()} if place.state else None
+        return {"stakes": stakes.under_buttons(last), "table": table}
     return {}
 
 
 def _rules(play: Play, seat: int) -> dict[str, Any]:
-    setup, role = play.setup, play.setup["roles"][seat]
-    payoffs = setup["payoffs"][f"{role} {len(setup['links'][seat])}"]
-    rounds = None if play.plan.going_on else play.plan.rounds
-    own = {"buttons": setup["buttons"][role], "role": role, "rounds": rounds}
-    return {**setup["words"], **payoffs, **own}
+    found = rules.of_seat(play.setup, play.setup["roles"][seat], len(play.setup["links"][seat]))
+    return found | {"rounds": None if play.plan.going_on else play.plan.rounds}
 
 
 def _scored(play: Play, player: int) -> dict[str, Any]:

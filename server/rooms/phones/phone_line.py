@@ -71,6 +71,7 @@ def _admit(hall: Hall, hello: PhoneHello, socket: WebSocket) -> tuple[Live, Stud
         if hello.is_claim and (owner := live.room.player_named(hello.name)):
             raise _not_yet(live.claims.ask(hello.token, owner.number))
         player = live.room.join(hello.token, hello.name)
+        live.claims.drop(lambda claim: claim.token == hello.token)
     if player.is_removed:
         raise InputError(REMOVED, "removed")
     return live, player

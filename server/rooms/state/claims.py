@@ -1,6 +1,7 @@
 """Students who ask to carry on from another phone, which needs the teacher's leave."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cachetools import TTLCache
@@ -35,6 +36,10 @@ class Claims:
     def waiting(self) -> list[Claim]:
         claims = (each for each in self._by_token.values() if not each.is_refused)
         return sorted(claims, key=lambda each: each.number)
+
+    def drop(self, is_void: Callable[[Claim], bool]) -> None:
+        for claim in [*filter(is_void, self._by_token.values())]:
+            self._by_token.pop(claim.token, None)
 
     def answer(self, number: int, is_allowed: bool) -> Claim:
         claim = next((each for each in self.waiting() if each.number == number), None)

@@ -59,9 +59,10 @@ class Live:
         self.claims = Claims()
         self.is_starting = False
         self.has_read_rules = False  # The first round's clock waits for the teacher to say so.
+        self._clock_ran = False  # at the last tick
         self.used = time.monotonic()
         self.trouble = ""  # why the game's model cannot be built
-        self.restart_clock()
+        self.open_round()
 
     # Phones
 
@@ -102,6 +103,7 @@ class Live:
     def remove(self, player: int, why: str = REMOVED, kind: str = "removed") -> None:
         if not self.room.players[player].is_removed:
             self.room.record("removed", player=player)
+        self.claims.drop(lambda claim: claim.player == player)
         self.room.seat_latecomers()
         for line in self.lines[player]:
             line.dismiss(why, kind)
@@ -121,9 +123,10 @@ class Live:
             return 0.0
         return float(play.plan.seconds) if play.plan.seconds else math.inf
 
-    def restart_clock(self) -> None:
+    def open_round(self) -> None:
         self.left = self.whole_time
         self.is_waiting, self.must_close = False, False
+        self.stakes: dict[Any, dict[str, Any]] = {}  # what phones are told of this round's moves
 
     @property
     def awaits_start(self) -> bool:
@@ -134,7 +137,8 @@ class Live:
     @property
     def _clock_runs(self) -> bool:
         play = self.room.live_play
-        return play is not None and not (play.is_paused or self.is_waiting or self.awaits_start)
+        is_held_up = self.is_waiting or self.awaits_start or self.room.trouble
+        return play is not None and not (play.is_paused or is_held_up)
 
     def clock(self) -> dict[str, Any]:
         is_shown = math.isfinite(self.left) and self.room.live_play and not self.awaits_start
@@ -143,13 +147,16 @@ class Live:
     def tick(self, seconds: float) -> None:
         """Count the round's clock down. While no phone is heard, the round keeps its whole time."""
         with suppress(InputError):
+            self.room.try_storing()
             rehearsal.act(self.room, seconds)
         if play := self.room.live_play:
             is_empty = not any(map(self.is_here, play.seats))
             if is_empty != self.is_waiting:
                 self.left, self.is_waiting = self.whole_time, is_empty
+            if self._clock_runs != self._clock_ran:
+                self._clock_ran = self._clock_runs
                 self.refresh()
-            if self._clock_runs and not self.room.trouble:
+            if self._clock_runs:
                 self.left = max(0.0, self.left - seconds)
             self.advance()
 
@@ -163,7 +170,7 @@ class Live:
             if player.is_removed and player.number in self.room.now.seats:
                 self.room.record("removed", player=player.number)
         self.room.seat_latecomers()
-        self.restart_clock()
+        self.open_round()
         self._hold([player for player in self.room.now.seats if not self.is_here(player)])
 
     def _hold(self, players: list[int]) -> None:
@@ -198,7 +205,7 @@ class Live:
         with suppress(InputError):
             self._hold(play.overdue())
         self.trouble = ""
-        self.restart_clock()
+        self.open_round()
         self.refresh()
 
     def debrief(self, activity: int) -> Debrief:

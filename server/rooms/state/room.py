@@ -54,6 +54,12 @@ class Room:
         self.trouble = ""
         self._apply(kind, event)
 
+    def try_storing(self) -> None:
+        """Find out whether a trouble has passed, even if nobody taps."""
+        if self.trouble:
+            self.store.write_format()
+            self.trouble = ""
+
     def _apply(self, kind: str, event: Event) -> None:
         getattr(self, f"_on_{kind}")(**event)
         self._applied += 1

@@ -62,7 +62,10 @@ class Store:
         if not version:
             self._db.executescript(_TABLES)
         elif version < FORMAT:  # Format 2 only adds events, which older servers cannot apply.
-            self._db.execute(f"PRAGMA user_version = {FORMAT}")
+            self.write_format()
+
+    def write_format(self) -> None:
+        self._run(f"PRAGMA user_version = {FORMAT}")
 
     @contextmanager
     def _errors(self) -> Iterator[None]:

@@ -7,6 +7,7 @@ from dilemmas.model import StageGame
 from dilemmas.model.games import telling
 from dilemmas.model.games.arithmetic import arithmetic, in_words, terms_of
 from dilemmas.model.games.catalogue import GAMES
+from dilemmas.model.games.commons import Commons
 
 OTHERS = [
     "public-goods:levels=4,cost=2",
@@ -104,6 +105,16 @@ def test_a_game_of_your_own_explains_even_its_luck():
 def test_terms_that_do_not_add_up_are_refused():
     with pytest.raises(InputError, match="split_payoff: Its amounts add up to 100, but it pays 0"):
         working(Miscounted, 0, 0)
+
+
+class Taxed(Commons):
+    def payoff(self, now, action):
+        return self.harvest * action * self.stock - 3
+
+
+def test_a_new_payoff_inherits_neither_story_nor_terms():
+    assert working(Taxed, 1, 1) == "Effort 1 against Effort 1: 5"
+    assert "catches" not in telling.story(Game.of(Taxed))
 
 
 def test_buttons_must_fit_the_actions():

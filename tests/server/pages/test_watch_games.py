@@ -1,5 +1,7 @@
 """The Watch page with games that are not of C and D, checked against models played here."""
 
+import re
+
 import pytest
 from helpers import in_python, memory_of, ran
 from screens import play, press, shown, sit
@@ -139,7 +141,8 @@ def test_pricing_brings_its_learners_benchmarks_and_keys(tab):
     sit(tab)
     tab.click("1.62")
     press(tab, "ArrowLeft")
-    assert f"1.58 got {shown(play(model, 0, ['1.62', '1.58'])[-1])}" in tab.text(".score")
+    reward = shown(play(model, 0, ["1.62", "1.58"])[-1])
+    assert re.fullmatch(rf"Last move: \(price 1.58 − cost 1\) .*: {reward}", tab.text(".working"))
     tab.click("Tables")
     cells = [cell.input_value() for cell in tab.page.locator(".heatmap input").all()]
     assert cells == [*map(shown, model.players[1].q_act[model.players[1].state])]

@@ -112,11 +112,13 @@ def test_in_a_small_class_people_meet_and_there_is_a_learner(plan, people):
 
 def test_the_projector_gives_away_neither_the_learners_nor_a_votes_answer(new):
     phones = new.join("Ann", "Bob", "Cy")
-    new.start(learners=1, method="grim", rounds=1)
+    new.start(arrangement="everyone", learners=1, method="grim", rounds=1)
     shown = [new.view()]
     play(phones, [C, C, C])
     shown.append(new.view())
-    assert "grim" not in str(shown) and not any(each["tiles"] for each in shown)
+    assert not re.search("grim|3 partners|×", str(shown)) and not any(
+        each["tiles"] for each in shown
+    )
     new.do("vote", number=0)
     told = [new.view(), phones[0].until(phase="voting").view, new.server.ask("choices")["lessons"]]
     assert "sink" not in str(told)
@@ -154,6 +156,16 @@ def test_the_printed_fit_command_works_after_comings_and_goings(new, cli, game):
     assert not status, errors
 
 
+def test_no_fit_command_is_printed_if_only_a_latecomer_to_the_commons_moved(new):
+    new.join("Ann")
+    new.start(game="commons", group=3, method="NM", rounds=2)
+    new.do("close_round", number=1)
+    new.join("Bob")[0].send("move", choice=1).until(chosen=1)
+    new.do("close_round", number=2)
+    new.do("reveal")
+    assert new.view()["debrief"]["fit_options"] is None
+
+
 def test_a_rehearsal_plays_by_itself_and_is_marked_in_the_data(new):
     for _ in range(2):
         new.do("rehearse")
@@ -179,9 +191,10 @@ def test_the_teacher_is_told_when_nothing_can_be_stored(tmp_path):
         store._db.execute("PRAGMA query_only = ON")
         with pytest.raises(InputError):
             opened.room.join("token", "Ann")
+        opened.tick(0.2)
         assert "readonly" in projector.view(opened, None, False)["trouble"]
         store._db.execute("PRAGMA query_only = OFF")
-        opened.room.join("token", "Ann")
+        opened.tick(0.2)
         assert not projector.view(opened, None, False)["trouble"]
 
 

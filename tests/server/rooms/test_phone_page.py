@@ -108,7 +108,7 @@ def test_a_teacher_rehearses_with_two_phones_on_the_page(new, visit):
     new.start(game="commons", group=4, method="NR", trained=True, rounds=1)
     read_rules(*phones)
     move(phones, 1, "Effort 2", "Effort 1")
-    shows(phones[0], "Effort 2 × 8 × a stock of 100.0%: 16 points")
+    shows(phones[0], "Effort 2 × 8 × a stock of 100%: 16 points")
     press(teacher, "Reveal and compare")
     shows(teacher, "Stock: the class beside each kind of program")
     with teacher.context.expect_page() as opened:

@@ -3,12 +3,18 @@
 import random
 import re
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from classes import play
 
+from dilemmas import Game
+from dilemmas.agents import Memory
+from dilemmas.model import StageGame
+from dilemmas.model.loaded import LOADED
+from dilemmas.server.forms.stakes import Place, Stakes
 from dilemmas.server.rooms.game import table
-from dilemmas.server.rooms.game.plan import PRESETS
+from dilemmas.server.rooms.game.plan import PRESETS, GamePlan
 from dilemmas.server.rooms.game.play import Play
 from dilemmas.server.rooms.phones import phone
 
@@ -35,7 +41,8 @@ def test_each_result_was_in_the_table_and_its_working_adds_up(plan):
     game, model, luck = Play(setup), table.GameTable(setup), random.Random(1)
     assert not re.search(r"\b[CDP]\b", setup["words"]["idea"])
     for _ in range(8):
-        told = {player: phone._playing(game, player) for player in game.seats}
+        live = SimpleNamespace(stakes={}, clock=dict)
+        told = {player: phone._playing(live, game, player) for player in game.seats}
         moves = {seat: luck.randrange(len(setup["actions"][0])) for seat in game.seats.values()}
         played = model.play(game.players, moves)
         game.add_round(played | {"workings": model.workings(setup["buttons"])})
@@ -46,7 +53,7 @@ def test_each_result_was_in_the_table_and_its_working_adds_up(plan):
             cases = [counts_in(case, theirs, last["partners"]) for case in rules["cases"]]
             row = cases.index(None if None in cases else Counter(last["theirs"]))
             assert rules["yours"][row][moves[seat]] == pytest.approx(last["reward"])
-            if "last did" not in told[player]["stakes"]["caption"]:
+            if "last round" not in told[player]["stakes"]["caption"]:
                 least, most = told[player]["stakes"]["ranges"][moves[seat]]
                 assert least - 1e-9 <= last["reward"] <= most + 1e-9
             working, total = last["working"]
@@ -70,7 +77,7 @@ def test_the_commons_shows_its_stock_now_to_all_and_to_a_latecomer(new):
         assert each.view["stakes"]["ranges"][2] == pytest.approx([16 * stock] * 2)
     assert new.view()["states"][0]["means"] == pytest.approx([stock])
     play([ann, bob], [2, 0])
-    assert ann.view["last"]["working"] == ["effort 2 × 8 × a stock of 72.0%", "11.5"]
+    assert ann.view["last"]["working"] == ["effort 2 × 8 × a stock of 72%", "11.5"]
 
 
 def test_a_table_has_0_where_the_terms_cancel(new):
@@ -88,3 +95,40 @@ def test_a_table_has_0_where_the_terms_cancel(new):
         "Cy": 0.2,
         "Di": 0.2,
     }
+
+
+class Dice(StageGame):
+    def payoff(self, now, action):
+        return 6.0
+
+    def split_payoff(self, now, action):
+        red = int(6 * now.draw(0))
+        return [(red, "{} from red"), (6 - red, "{} from blue")]
+
+
+def test_each_has_their_own_luck_in_the_working_where_all_play_together(monkeypatch):
+    monkeypatch.setitem(LOADED, "Dice", Dice)
+    plan = GamePlan(game="Dice", arrangement="everyone", learners=0, method="RD")
+    setup = table.set_up(plan, [*range(PEOPLE)], is_preview=True)
+    model = table.GameTable(setup)
+    model.play(setup["players"], dict.fromkeys(range(PEOPLE), 0))
+    assert len({working for working, _ in model.workings(setup["buttons"])}) > 2
+
+
+class Share(StageGame):
+    left = Memory(1.0)
+
+    def payoff(self, now, action):
+        return 1 / self.left if action else self.tabulated(0)
+
+    def tabulate(self, players):
+        return [players]
+
+
+def test_stakes_follow_the_state_and_the_largest_group_and_survive_a_fault():
+    def told(left):
+        return Stakes(Game.of(Share), [["a", "b"]], Place(0, 1, 9, (("left", left),)))
+
+    assert told(0.5).under_buttons(None)["ranges"] == [[9, 9], [2, 2]]
+    assert "theirs" not in told(0.5).table()
+    assert told(0.0).under_buttons([0]) is None and told(0.0).table()["cases"] == []

@@ -36,7 +36,8 @@ export const storyOf = ({idea, roles, role}, who = 'You are') =>
 export function rulesOf(rules) {
   return [
     h('p', `${rules.partners} ${PROGRAMS}`),
-    rules.cases.length ? payoffs(rules) : h('p', 'Your points depend partly on chance.'),
+    rules.cases &&
+      (rules.cases.length ? payoffs(rules) : h('p', 'No table can show your points beforehand.')),
     rules.has_gaps && h('p.hint', 'The table shows only some of what your partners may pick.'),
     h('p.hint', `${rules.length} ${rules.absence}`),
   ];
