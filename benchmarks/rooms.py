@@ -20,6 +20,7 @@ PLANS = {
     "pairs": {"learners": 10},
     "strangers, in fours": {"game": "public-goods", "arrangement": "strangers", "group": 4},
     "everyone together": {"game": "public-goods", "arrangement": "everyone"},
+    "the commons, on a lattice": {"game": "commons", "arrangement": "lattice"},
 }
 
 
@@ -93,6 +94,7 @@ async def measure(server, rooms, plan, tabs):
 def main():
     heading(f"300 phones, {ROUNDS} rounds", "Tabs flat out", "Median", "95%", "Slowest", "Server")
     cases = [(1, "pairs"), (10, "strangers, in fours"), (1, "everyone together")]
+    cases.append((1, "the commons, on a lattice"))  # where each phone has stakes of its own
     for (rooms, plan), tabs in product(cases, (0, 8)):
         with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
             figures = asyncio.run(measure(server, rooms, PLANS[plan], tabs))

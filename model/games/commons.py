@@ -41,8 +41,9 @@ class Commons(StageGame):
 
     def tell_story(self) -> str:
         return (
-            f"You fish, and each unit of effort catches {self.harvest:g} times your stock. Your "
-            "partners' fishing lowers it as much as your own, and what is left grows back."
+            f"You fish, and each unit of effort catches {self.harvest:g} times the stock. The "
+            f"stock falls by {100 * self.damage:.3g}% for each unit of your group's mean effort, "
+            "and then partly grows back."
         )
 
     def split_payoff(self, now: Round, action: int) -> Terms:

@@ -81,8 +81,8 @@ class Punishment(Pot):
     def tell_story(self) -> str:
         return (
             f"Cooperate pays {self.cost:g} into a pot, which is multiplied by {self.factor:g} and "
-            f"shared equally. Defect pays nothing. Punish pays in too, and also fines each "
-            f"partner who defects {self.fine:g}, for a fee of {self.fee:g} each."
+            f"shared equally. Defect pays nothing. Punish pays in too, and then pays a fee of "
+            f"{self.fee:g} for each partner who defects, to fine them {self.fine:g}."
         )
 
     def split_payoff(self, now: Round, action: int) -> Terms:

@@ -36,8 +36,8 @@ STORIES = {
         "Meeting pays {favourite:g} to the one whose place it is, and 1 to the other."
     ),
     "bargaining": (
-        "A seller and a buyer haggle over a price. If just one of you insists, you agree on that "
-        "one's price. If both insist, or both give way, you fail to agree."
+        "A seller and a buyer haggle over a price. If just one of you insists, you settle at that "
+        "one's price. If both insist, or both give way, the two of you earn less in all."
     ),
     "matching-pennies": (
         "You each show one side of a coin. "

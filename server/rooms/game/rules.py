@@ -10,7 +10,9 @@ from ...forms import game_form
 from ...forms.stakes import Place, Stakes
 from .plan import GamePlan
 
-ABSENCE = "If time runs out, your last move is repeated. In your first round, one is drawn."
+ABSENCE = (
+    "If you do not pick in time, your last move is repeated, or at first a random one is made."
+)
 
 
 def in_words(plan: GamePlan, game: Game) -> dict[str, Any]:

@@ -112,7 +112,7 @@ def _afterwards(live: Live, activity: int, player: int) -> dict[str, Any]:
     found = {
         "phase": "revealed" if play.is_revealed else "guessing",
         "guesses": play.guesses.get(player),
-        "suspects": [_suspect(play, each) for each in play.suspects(player)],
+        "suspects": [_suspect(play, play.seats[player], each) for each in play.suspects(player)],
     }
     if play.is_revealed:
         fits = outcome(live.debrief(activity).fits)
@@ -133,9 +133,13 @@ def _earlier(live: Live, player: int) -> list[dict[str, Any]]:
     ]
 
 
-def _suspect(play: Play, suspect: Suspect) -> dict[str, Any]:
-    moves = [play.button(suspect.seat, played) for played in suspect.rounds[-MOVES_SHOWN:]]
-    found = {"title": suspect.title, "moves": moves}
+def _suspect(play: Play, seat: int, suspect: Suspect) -> dict[str, Any]:
+    rounds = suspect.rounds[-MOVES_SHOWN:]
+    found = {
+        "title": suspect.title,
+        "moves": [play.button(suspect.seat, played) for played in rounds],
+        "yours": [play.button(seat, played) for played in rounds],
+    }
     if not play.is_revealed:
         return found
     return found | {"was_learner": was_learner(suspect), "truth": _truth(play, suspect)}

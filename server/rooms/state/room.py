@@ -144,7 +144,7 @@ class Room:
             raise InputError("Guesses are taken between the last round and the reveal.")
         if player.number not in play.seats or len(guesses) != len(play.suspects(player.number)):
             raise InputError("Make one guess for each partner.")
-        if player.number not in play.guesses:
+        if play.guesses.get(player.number) != guesses:
             self.record("guessed", player=player.number, guesses=guesses)
 
     def vote(self, player: Student, choice: int) -> None:

@@ -74,8 +74,7 @@ def _play(play: Play) -> dict[str, Any]:
     )
     made = places[setup["roles"], _by_round(play, "actions").astype(int)]
     names = all_names(setup["actions"])
-    # Anybody could count the seats, and so the learners. But a lattice's lesson is its picture.
-    has_tiles = play.rounds and (play.is_revealed or setup["columns"])
+    has_tiles = play.rounds and play.is_revealed  # Anybody could count them, and so the learners.
     return {
         **setup["words"],
         "rules": None if play.rounds else rules.for_everybody(setup),

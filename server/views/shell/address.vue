@@ -33,6 +33,7 @@ module.exports = {
           cycles = `${app.whole(told('First-Cycle'))} to ${app.whole(told('Last-Cycle'))}`,
           name = `room ${code}. The class played cycles ${cycles}; any others are simulated`;
         app.send('load', {name, file: await app.base64Of(await reply.blob())});
+        app.send('colour', {name: 'action'}); // People have no mode.
         app.send('select', {value: told('Learner')});
         app.send('go', {value: told('First-Cycle')});
       } catch {

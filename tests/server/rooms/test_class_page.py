@@ -55,11 +55,10 @@ def test_a_class_plays_guesses_and_is_debriefed(school, visit):
     press(teacher, "Pause")
     shows(phones[0], "paused")
     press(teacher, "Close the round")
-    shows(phones[0], "time ran out, so Cooperate was picked for you")
+    shows(phones[0], "you had not picked, so Cooperate was picked for you")
 
     for card in phones[0].locator("fieldset").all():
         card.get_by_role("button", name="A program").click()
-    press(phones[0], "Send my guesses")
     shows(teacher, "Waiting for 2 of 3")
     press(teacher, "Reveal and compare")
     shows(teacher, "1 of 1 guesses about programs were right")

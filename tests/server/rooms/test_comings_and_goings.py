@@ -11,7 +11,7 @@ from classes import Phone, Refused, Room, Server, eventually, play
 from helpers import ROOT
 
 from dilemmas import InputError
-from dilemmas.server.rooms.game import table
+from dilemmas.server.rooms.game import export, table
 from dilemmas.server.rooms.game.plan import PRESETS
 from dilemmas.server.rooms.state import live, room
 from dilemmas.server.rooms.state.store import FILE, Store
@@ -223,3 +223,15 @@ def test_a_game_stored_in_format_1_goes_on_with_workings(tmp_path):
         opened.do("end")
         opened.do("reveal", number=1)
         assert opened.view()["debrief"]["scores"] and set(opened.rows(1)["round"]) == {1, 2, 3}
+
+
+def test_rooms_of_format_2_open(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE)) as file:
+        file.executescript((ROOT / "tests/fixtures/rooms-v2.sql").read_text("utf-8"))
+    with closing(Store(tmp_path)) as store:
+        opened = room.Room(store, store.entries()[0].code)
+    (game,) = opened.activities
+    rows = export.table_of(game, lambda player: opened.players[player].name)
+    assert rows.query("player == 'Bob'")["moved_by"].tolist() == ["stand-in", "person"]
+    assert "simulated" in set(rows["moved_by"]) and opened.player_with("b" * 32).name == "Bob"
+    assert table.replayed(game.setup, game.rounds).model.cycle == 2

@@ -54,7 +54,9 @@ def test_guesses_outlast_a_reload_and_a_missing_one_is_named(new, visit):
     phone.reload()
     press(phone, "Still to guess: Partner 2")
     phone.keyboard.press("Enter")
-    press(phone, "Send my guesses")
+    shows(phone, "Wait for your teacher to reveal")
+    for name in ("A person", "A program"):  # Until the reveal, a guess can be changed.
+        press(phone, name)
     shows(phone, "Wait for your teacher to reveal")
     new.do("vote", number=0)
     new.do("reveal", number=0)

@@ -53,7 +53,8 @@ export function number(value) {
   return value.toLocaleString('en', digits).replace(/^-0$/, '0').replace('-', '−');
 }
 
-export const level = (value, isShare) => (isShare ? percent(value) : number(value));
+export const level = (value, isShare) =>
+  isShare ? `${+(100 * value).toPrecision(3)}%` : number(value);
 export const percent = share => `${Math.round(100 * share)}%`;
 export const count = (n, thing) => `${n} ${thing}${n === 1 ? '' : 's'}`;
 

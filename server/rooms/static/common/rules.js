@@ -15,7 +15,7 @@ function payoffs(rules) {
   const rows = rules.cases.map((words, row) =>
     h(
       'tr',
-      h('th', {scope: 'row'}, words),
+      h('th', {scope: 'row'}, words.replaceAll(' × ', '\u00a0×\u00a0')),
       rules.buttons.map((_, column) => cell(rules, row, column)),
     ),
   );
@@ -30,15 +30,21 @@ function payoffs(rules) {
   );
 }
 
-export const storyOf = ({idea, roles, role}, who = 'You are') =>
-  h('p.story', idea, roles?.length > 0 && h('b', ` ${who} the ${roles[role]}.`));
-
-export function rulesOf(rules) {
+// `who` begins the sentence that names the role.
+export function proseOf(rules, who = 'You are') {
+  const role = rules.roles?.length > 0 && h('b', ` ${who} the ${rules.roles[rules.role]}.`);
   return [
-    h('p', `${rules.partners} ${PROGRAMS}`),
-    rules.cases &&
-      (rules.cases.length ? payoffs(rules) : h('p', 'No table can show your points beforehand.')),
+    h('p', rules.idea, role),
+    h('p', `${rules.partners} ${PROGRAMS} ${rules.length}`),
+    h('p.hint', rules.absence),
+  ];
+}
+
+export function tableOf(rules) {
+  if (!rules.cases) return null;
+  if (!rules.cases.length) return h('p', 'No table can show your points beforehand.');
+  return [
+    payoffs(rules),
     rules.has_gaps && h('p.hint', 'The table shows only some of what your partners may pick.'),
-    h('p.hint', `${rules.length} ${rules.absence}`),
   ];
 }

@@ -11,26 +11,37 @@ export function afterwards(screens) {
   return screens.view.phase === 'guessing' ? guessing(screens) : revealed(screens);
 }
 
-const movesOf = suspect => h('p.hint', `Picked ${suspect.moves.join(', ')}`);
+function movesOf({moves, yours}) {
+  const row = (who, each) =>
+    h(
+      'tr',
+      h('th', {scope: 'row'}, who),
+      each.map(move => h('td', move)),
+    );
+  const region = {tabindex: 0, role: 'region', 'aria-label': 'Moves, round by round'};
+  return h('div.scrolls', region, h('table.history.dense', row('They', moves), row('You', yours)));
+}
 
-// Guesses that are not yet sent are kept in the browser, so that a reload loses none.
+// Guesses are sent once all are made. Until then the browser keeps them, so a reload loses none.
 function draftOf(screens) {
   const game = `${screens.me.token} ${screens.view.step}`;
   screens.draft ??= recall('guesses');
-  if (screens.draft?.game !== game) screens.draft = {game, guesses: []};
+  if (screens.draft?.game !== game)
+    screens.draft = {game, guesses: [...(screens.view.guesses || [])]};
   return screens.draft;
 }
 
 function guessing(screens) {
-  const {suspects, guesses: sent, last} = screens.view,
+  const {suspects, guesses: stored, last} = screens.view,
     draft = draftOf(screens),
-    guesses = sent || draft.guesses;
-  const isDone = Boolean(sent) || !suspects.length;
+    {guesses} = draft;
+  const firstMissing = () => suspects.findIndex((_, place) => typeof guesses[place] !== 'boolean');
+  const send = () => screens.tap('guess', {guesses: [...guesses]});
   const pick = (place, guess) => {
-    if (isDone) return;
-    draft.guesses[place] = guess;
+    guesses[place] = guess;
     remember('guesses', draft);
-    screens.draw();
+    if (firstMissing() < 0) send();
+    else screens.draw();
   };
   const cards = suspects.map((suspect, place) =>
     h(
@@ -47,23 +58,22 @@ function guessing(screens) {
       ),
     ),
   );
-  const missing = suspects.findIndex((_, place) => typeof guesses[place] !== 'boolean');
+  const missing = firstMissing();
   const showMissing = () => {
     const card = screens.parts.body.querySelectorAll('fieldset')[missing];
     card.scrollIntoView({block: 'center'});
     card.querySelector('button').focus();
   };
-  let send = button('Send my guesses', () => screens.tap('guess', {guesses}), '.main');
-  if (missing >= 0) send = button(`Still to guess: ${suspects[missing].title}`, showMissing);
-  if (screens.line().unanswered) send = h('p.status', 'Sending… They do not count yet.');
-  const text = isDone
-    ? 'Wait for your teacher to reveal who was who.'
-    : 'Was it a person, or a computer program?';
+  let status = h('p.status', 'Wait for your teacher to reveal who was who.');
+  if (String(guesses) !== String(stored || [])) status = button('Send my guesses', send, '.main');
+  if (missing >= 0) status = button(`Still to guess: ${suspects[missing].title}`, showMissing);
+  if (screens.line().unanswered) status = h('p.status', 'Sending… They do not count yet.');
+  const question = suspects.length ? 'Was it a person, or a computer program?' : '';
   return {
     title: 'The game is over',
-    body: [lastRound(last), h('h2', text), cards],
-    buttons: !isDone && send,
-    spoken: `The game is over. ${text}`,
+    body: [lastRound(last), h('h2', question), cards],
+    buttons: status,
+    spoken: `The game is over. ${question}`,
     state: guesses,
   };
 }
@@ -113,7 +123,7 @@ function fitOf({rules, why, moves, predicts, is_clear: isClear}) {
   if (!rules.length) return h('p', why || 'No rule could be fitted to your moves.');
   const yours = count(moves, 'move');
   let sureness = `Your ${yours} cannot settle which rule it is.`;
-  if (isClear) sureness = `One rule clearly fits your ${yours} best.`;
+  if (isClear) sureness = `Of the rules compared, one comes closest to your ${yours}.`;
   if (!predicts) sureness = `No rule predicts your ${yours} well. These come closest.`;
   const likely = rules.filter((rule, place) => !place || rule.probability >= 0.02);
   return [

@@ -1,9 +1,12 @@
 // During a game: the rules, the choice with what it would bring, and the last round's arithmetic.
 import {button, count, h, level, number} from '../common/dom.js';
 
+export const isReading = ({view, hasReadRules}) =>
+  !view.played && view.chosen === null && !hasReadRules;
+
 export function playing(screens) {
   const {view, rules} = screens;
-  if (!view.played && view.chosen === null && !screens.hasReadRules) return reading(screens);
+  if (isReading(screens)) return reading(screens);
   const title = `Round ${view.round}${rules.rounds ? ` of ${rules.rounds}` : ''}`;
   const status = screens.status(rules.buttons, prompt(view));
   const labels = rules.buttons.map((label, move) => [
@@ -58,7 +61,7 @@ export function lastRound(last) {
     );
   const yours =
     last.moved_by === 'absent'
-      ? `time ran out, so ${last.yours} was picked for you`
+      ? `you had not picked, so ${last.yours} was picked for you`
       : `you picked ${last.yours}`;
   const [working, total] = last.working || [],
     points = total || number(last.reward);

@@ -1,10 +1,11 @@
 // What a student sees in a room. This file has the frame, the taps, waiting and voting.
 import {button, byId, countdown, h, number, patch, say, tally} from '../common/dom.js';
 import {afterwards, earlierGames} from './afterwards.js';
-import {rulesOf, storyOf} from '../common/rules.js';
-import {playing} from './playing.js';
+import {proseOf, tableOf} from '../common/rules.js';
+import {isReading, playing} from './playing.js';
 
 const SETTLING = 700; // ms in which a new round takes no tap, since that was meant for the last
+const LEAVING = 'Leave this game, to type the code of another room?';
 const clock = countdown();
 
 export class Screens {
@@ -45,7 +46,9 @@ export class Screens {
       if (view.phase === 'playing' && navigator.userActivation?.hasBeenActive)
         navigator.vibrate?.(60);
     }
-    const isAnswered = (view.chosen ?? view.guesses ?? null) !== null;
+    const isAnswered = tap?.guesses
+      ? String(tap.guesses) === String(view.guesses)
+      : (view.chosen ?? null) !== null;
     if (tap && (isAnswered || tap.step !== view.step || tap.round !== view.round))
       this.line().unanswered = null;
     this.view = view;
@@ -54,10 +57,9 @@ export class Screens {
   }
 
   open() {
-    byId('top').replaceChildren(
-      this.top,
-      button('Another room', () => this.leave(this.me.code), '.quiet'),
-    );
+    const leave = () =>
+      (this.view.phase !== 'playing' || confirm(LEAVING)) && this.leave(this.me.code);
+    byId('top').replaceChildren(this.top, button('Another room', leave, '.quiet'));
     byId('main').replaceChildren(...Object.values(this.parts));
   }
 
@@ -108,11 +110,11 @@ export class Screens {
   drawBelow() {
     const {view, parts} = this,
       rules = {...this.rules, ...view.table};
-    patch(
-      parts.rules,
-      [view.phase, view.step, view.table],
-      () => view.phase === 'playing' && [h('h2', rules.title), storyOf(rules), rulesOf(rules)],
-    );
+    const prose = () => [h('h2', rules.title), proseOf(rules)];
+    // Once the rules have been read, the table is what a choice needs.
+    const inOrder = () => (isReading(this) ? [prose(), tableOf(rules)] : [tableOf(rules), prose()]);
+    const shown = [view.phase, view.step, view.table, isReading(this)];
+    patch(parts.rules, shown, () => view.phase === 'playing' && inOrder());
     patch(parts.earlier, view.earlier, () => earlierGames(view.earlier || [], parts.earlier));
   }
 

@@ -7,29 +7,27 @@ const chip = ({name, is_here: isHere}) =>
 const listed = (heading, players) =>
   players.length > 0 && [h('h3', heading), h('ul.names', players.map(chip))];
 
-export function peopleOf(room) {
+export function peopleOf(room, isPlanning) {
   const {players, claims} = room.view,
     {removes} = room.wishes;
   return [
     claims.map(claim => claimOf(room, claim)),
-    removes ? removing(room) : standing(players),
+    removes ? removing(room) : standing(players, isPlanning),
     players.length > 0 &&
       button(removes ? 'Done' : 'Remove a player', () => room.wish({removes: !removes}), '.quiet'),
   ];
 }
 
-function standing(players) {
+function standing(players, isPlanning) {
   const taking = players.filter(each => each.owes !== null),
-    owing = players.filter(each => each.owes);
-  const heading = taking.length
-    ? `Waiting for ${owing.length} of ${taking.length}`
-    : count(players.length, 'player');
-  const held = players.filter(each => each.is_held),
+    owing = players.filter(each => each.owes),
+    held = players.filter(each => each.is_held),
     unseated = players.filter(each => each.has_no_seat);
-  const isPlaying = taking.length + held.length + unseated.length > 0;
+  if (isPlanning || taking.length + held.length + unseated.length === 0)
+    return [h('h2', count(players.length, 'player')), h('ul.names', players.map(chip))];
   return [
-    h('h2', heading),
-    h('ul.names', (isPlaying ? owing : players).map(chip)),
+    h('h2', `Waiting for ${owing.length} of ${taking.length}`),
+    h('ul.names', owing.map(chip)),
     listed('Not playing, but their seats are kept', held),
     listed('Came late, and wait for a seat', unseated),
   ];

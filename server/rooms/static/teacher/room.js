@@ -86,11 +86,11 @@ export class RoomPage {
     const ready = [view.is_open, view.is_locked, view.titles, view.activity, view.is_busy, plans];
     this.rehearsal.draw();
     patch(byId('tools'), [ready, this.rehearsal.isOn], () => this.tools(plans));
-    patch(parts.door, [this.doors, this.door, view.is_open, view.is_locked], () => this.doorOf());
+    patch(parts.door, [this.doors, this.door, ready, this.rehearsal.isOn], () => this.doorOf());
     patch(
       parts.people,
-      [wishes.removes ? players.map(each => each.number) : players, claims, wishes.removes],
-      () => peopleOf(this),
+      [wishes.removes ? players.map(each => each.number) : players, claims, wishes.removes, plans],
+      () => peopleOf(this, plans),
     );
     patch(parts.title, rest, () => titleOf(view));
     const phase = [view.activity, view.round, view.is_paused, view.is_over, view.is_revealed];
@@ -131,6 +131,7 @@ export class RoomPage {
     const code = h('p.code', {'aria-label': `Code ${[...this.code].join(' ')}`}, this.code);
     if (!view.is_open || view.is_locked)
       return [code, h('p', `This room is ${view.is_open ? 'locked' : 'closed'}.`)];
+    if (!door && this.rehearsal.isOn) return [code, h('p', 'This is a rehearsal.')];
     if (!door)
       return [
         code,

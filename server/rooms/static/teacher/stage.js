@@ -3,7 +3,7 @@ import {legend, lineChart, shareChart} from './charts.js';
 import {debriefOf} from './debrief.js';
 import {attempt, download} from './desk.js';
 import {button, count, h, level, tally} from '../common/dom.js';
-import {rulesOf, storyOf} from '../common/rules.js';
+import {proseOf, tableOf} from '../common/rules.js';
 
 const FIRST = 'Read the rules on your phone, and make your first move.';
 
@@ -67,7 +67,7 @@ export function activityOf(room) {
   return [fault, h('p.lead', words), pictureOf(view)];
 }
 
-export const rulesForAll = rules => [storyOf(rules, 'The table is that of'), rulesOf(rules)];
+export const rulesForAll = rules => [proseOf(rules, 'The table is that of'), tableOf(rules)];
 
 function voteOf(view) {
   return h(

@@ -1,6 +1,7 @@
 <!-- How someone in a seat is doing. -->
 <template>
   <div class="score" role="status">
+    <p v-if="own.stakes" class="muted">{{ own.stakes.caption }}</p>
     <p v-if="satOut">You had no partner, so you sat that cycle out.</p>
     <template v-if="seat.moves">
       <p v-if="working" class="working">Last move: {{ working }}</p>
@@ -18,7 +19,6 @@
     </template>
     <p v-else-if="!satOut">{{ own.story }} The learners move when you do. {{ keyWords }}</p>
     <p v-if="own.alone" class="muted">You have no partner now, so a move only lets a cycle pass.</p>
-    <p v-if="own.stakes" class="muted stakes">{{ own.stakes.caption }}</p>
     <p v-if="frame.cycle < seat.cycle" class="muted">
       You are looking back. Your next move carries on from cycle {{ app.whole(seat.cycle) }}.
     </p>
