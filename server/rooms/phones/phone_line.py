@@ -15,6 +15,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Spec
+from ....experiments.trials import error_text
 from ...messages import Token
 from ..state.claims import Claim
 from ..state.hall import Hall
@@ -145,7 +146,11 @@ async def _speak(socket: WebSocket, live: Live, player: Student, line: Line) -> 
     with suppress(WebSocketDisconnect, RuntimeError):
         while await line.stale.wait() and not line.farewell:
             line.stale.clear()
-            view = phone.view(live, player, rules_of is live.room.now)
+            try:
+                view = phone.view(live, player, rules_of is live.room.now)
+            except Exception as error:  # A phone that is told nothing would seem to be frozen.
+                line.dismiss(f"The game cannot be shown. {error_text(error)}")
+                break
             rules_of = live.room.now if "rules" in view else rules_of
             await socket.send_json({"view": view})
         await _refuse(socket, line.farewell)
