@@ -126,8 +126,10 @@ def _of_people(rows: pd.DataFrame) -> pd.DataFrame:
 
     The moves that no person made are followed, but not scored.
     """
-    counts = rows["moved_by"].str.lower() == "person" if "moved_by" in rows else True
-    rows = rows.assign(counts=counts)
+    rows = rows.assign(counts=True)
+    if "moved_by" in rows:
+        movers = rows["moved_by"].str.normalize("NFKC").str.lower()
+        rows["counts"] = movers.str.strip(". ") == "person"
     if not rows["counts"].any():
         raise InputError("No row has 'person' under moved_by, so there is nothing to fit.")
     return rows[rows.groupby("who")["counts"].transform("any")]

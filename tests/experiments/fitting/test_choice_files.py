@@ -137,7 +137,7 @@ def test_a_faulty_table_is_refused_by_cause(chances, text, words):
 
 def test_moves_that_a_person_did_not_make_are_followed_but_not_scored():
     rows = {"id": 1, "round": [1, 2, 3], "action": [*"DDC"], "partner": [*"DCC"]}
-    found = fit(pd.DataFrame(rows | {"moved_by": ["absent", "person", "person"]}), METHODS)
+    found = fit(pd.DataFrame(rows | {"moved_by": ["absent", "Person.", "person"]}), METHODS)
     assert found.people.loc[0, ["moves", "method"]].tolist() == [2, "tit-for-tat"]
     assert found.groups["slip"][0] == 0
 
