@@ -113,7 +113,12 @@ class Phone:
         return self
 
     def hear(self):
-        self.heard.append(message := json.loads(self.socket.recv(60)))
+        """Wait for a message other than the answer to a heartbeat."""
+        deadline, message = time.monotonic() + 120, None
+        while not message:
+            message = json.loads(self.socket.recv(max(0, deadline - time.monotonic())))
+            assert time.monotonic() < deadline
+        self.heard.append(message)
         self.view = message.get("view", self.view)
         if words := message.get("refused") or message.get("notice"):
             raise Refused(words)

@@ -15,8 +15,11 @@ from selenium import webdriver
 from selenium.common import exceptions
 from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.support.wait import WebDriverWait
+from urllib3.exceptions import ReadTimeoutError
 
+LAUNCHES = 5
 PROGRAMS = {
     "firefox": [("firefox-esr", "firefox"), ("geckodriver",)],
     "webkit": [("WebKitWebDriver",), ("Xvfb",)],
@@ -85,11 +88,31 @@ def _webkit(proxy, webkit_driver, xvfb):
         try:
             display = f":{screen.stdout.readline().strip()}"
             environment = os.environ | {"DISPLAY": display, "GDK_BACKEND": "x11"}
-            service = webdriver.WebKitGTKService(webkit_driver, env=environment)
-            with webdriver.WebKitGTK(options, service) as driver:
+            with _webkit_started(webkit_driver, environment, options) as driver:
                 yield driver
         finally:
             screen.terminate()
+
+
+@contextmanager
+def _webkit_started(webkit_driver, environment, options):
+    """On a busy machine, one launch in twenty never answers. So it is given up, and tried again."""
+    for _ in range(LAUNCHES):
+        service = webdriver.WebKitGTKService(webkit_driver, env=environment)
+        service.start()
+        try:
+            url, config = service.service_url, ClientConfig(service.service_url, timeout=30)
+            try:
+                driver = webdriver.Remote(url, options=options, client_config=config)
+            except ReadTimeoutError:
+                continue
+            config.timeout = 120
+            with driver:
+                yield driver
+            return
+        finally:
+            service.stop()
+    raise AssertionError(f"WebKit did not start in {LAUNCHES} tries")
 
 
 class Window:

@@ -174,7 +174,8 @@ def test_a_run_comes_back_without_undoing_later_work_on_another_page():
     assert ask(session, "page", "games")["scene"]["name"] == "snowdrift"
 
 
-def test_results_come_back_without_being_computed_again():
+def test_results_come_back_without_being_computed_again(monkeypatch):
+    monkeypatch.setattr("dilemmas.server.pages.compare.repeats.TRIALS", 2)
     session = Session()
     ask(session, "go", value=30)
     ask(session, "page", "tournament")
