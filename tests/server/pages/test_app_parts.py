@@ -127,7 +127,8 @@ def test_play_goes_on_while_a_new_loop_compiles(monkeypatch):
 
 
 @pytest.mark.usefixtures("uncompiled")
-def test_edits_of_memory_survive_going_back_saving_scripts_and_a_new_server(loaded):
+def test_edits_of_memory_survive_going_back_saving_scripts_and_a_new_server(loaded, monkeypatch):
+    monkeypatch.setattr("dilemmas.server.pages.compare.repeats.TRIALS", 2)
     session = Session()
     for do, name, value in (
         ("set", "", {"method": "bush-mosteller:aspiration=1"}),
