@@ -86,10 +86,10 @@ def _plane(play: Play, simulated: dict[str, Any]) -> dict[str, Any] | None:
             [sum(played["players"][s] is not None for s in seats) for played, seats in both]
         )
         pairs.append({"payoffs": payoffs.tolist(), "people": round(people)})
-    table = setup["payoffs"]["0 1"]
+    table = setup["payoffs"]["0 1"]  # With a state or luck, it lacks the partner's side.
     outcomes = [
         {"name": f"{own}, {other}", "payoffs": [table["yours"][c][r], table["theirs"][c][r]]}
-        for c, other in enumerate(setup["buttons"][1][: len(table["cases"])])
+        for c, other in enumerate(setup["buttons"][1][: len(table.get("theirs", ()))])
         for r, own in enumerate(setup["buttons"][0])
     ]
     return {"pairs": pairs, "outcomes": outcomes, "simulated": simulated}

@@ -17,6 +17,7 @@ from dilemmas.server.rooms.game import table
 from dilemmas.server.rooms.game.plan import PRESETS, GamePlan
 from dilemmas.server.rooms.game.play import Play
 from dilemmas.server.rooms.phones import phone
+from dilemmas.server.rooms.teacher import results
 
 PEOPLE = 12
 PLANS = PRESETS | {"Pricing": PRESETS["Bargaining"].replace(game="pricing", method="RD")}
@@ -132,3 +133,16 @@ def test_stakes_follow_the_state_and_the_largest_group_and_survive_a_fault():
     assert told(0.5).under_buttons(None)["ranges"] == [[9, 9], [2, 2]]
     assert "theirs" not in told(0.5).table()
     assert told(0.0).under_buttons([0]) is None and told(0.0).table()["cases"] == []
+
+
+class Haggle(Share):
+    actions, column_actions = ("ask", "wait"), ("bid", "pass")
+
+
+def test_a_bargain_with_a_state_has_a_plane_but_no_fixed_outcomes(monkeypatch):
+    monkeypatch.setitem(LOADED, "Haggle", Haggle)
+    setup = table.set_up(GamePlan(game="Haggle", learners=0, method="RD"), [0, 1], is_preview=True)
+    game = Play(setup)
+    game.add_round(table.GameTable(setup).play(game.players, {0: 1, 1: 0}))
+    plane = results._plane(game, {})
+    assert plane["pairs"] == [{"payoffs": [1, 2], "people": 2}] and plane["outcomes"] == []
