@@ -34,8 +34,8 @@ def terms_of(game: Game, now: Now, buttons: telling.Buttons) -> Terms:
     others = Counter(now.partner_action(number) for number in range(now.partners))
     if telling.is_code(game):
         terms = _of_code(game, now)
-    elif isinstance(matrix := getattr(game, "source", None), Matrix):
-        terms = _of_matrix(matrix, now, others, buttons[now.role - 1])
+    elif game.matrix:
+        terms = _of_matrix(game.matrix, now, others, buttons[now.role - 1])
     else:
         terms = _of_table(game, now, others[C])
     return terms or [(now.reward, _against(now, others, buttons))]

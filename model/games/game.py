@@ -50,6 +50,7 @@ class Game(AsTable):
     players = 4  # in a group, unless the settings say otherwise
     is_by_defectors = True  # whether it is symmetric and has two actions, as `payoffs` needs
     stage: StageGame = ByDefectors()  # its code
+    matrix: Matrix | None = None  # if it is one
     parameters: Mapping[str, Any] = {}  # of a named game, where they are not the defaults
     is_named = False  # whether `Game.named(name, **parameters)` gives it
 
@@ -352,7 +353,8 @@ class StagedGame(Game):
 
     def __init__(self, stage: StageGame, parameters: Mapping[str, Any] | None = None) -> None:
         self.source, self.players = stage, _players(stage.players)
-        self.name = stage.title if isinstance(stage, Matrix) else stage.name
+        self.matrix = stage if isinstance(stage, Matrix) else None
+        self.name = self.matrix.title if self.matrix else stage.name
         self.is_named, self.parameters = parameters is not None, parameters or {}
         self.is_by_defectors = isinstance(stage, Matrix) and stage.is_by_defectors
         self.stage = Game.stage if self.is_by_defectors else stage

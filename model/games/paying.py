@@ -30,7 +30,7 @@ def paid_by(game: Game, partners: Links, degrees: np.ndarray, players: int, is_g
         span = _range(*hooks.payoff_range(game.stage, players))
         numbers = hooks.numbers(game.stage, players)
         paid = {"first_payoff": np.zeros(1, int), "payoffs": numbers, "payoff_range": span}
-    if isinstance(matrix := getattr(game, "source", None), Matrix):
+    if matrix := game.matrix:
         paid["payoff_range"][2:] = np.ptp(matrix.tabulate(players)), matrix.total
     if is_group and game.is_by_defectors:
         paid["verdicts"] = game.analyze(partners.size).verdicts().ravel()

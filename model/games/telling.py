@@ -29,7 +29,7 @@ def has_fitting(game: Game, hook: str) -> bool:
 
 def known_as(game: Game) -> str | None:
     """Return the built-in table or matrix whose story fits this game, if there is one."""
-    if is_code(game) or getattr(getattr(game, "source", None), "self_play", False):
+    if is_code(game) or (game.matrix and game.matrix.self_play):
         return None
     if game.is_named and game.name in STORIES:
         return game.name if min(game.parameters.values(), default=0) >= 0 else None

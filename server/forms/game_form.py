@@ -9,7 +9,7 @@ from ...experiments.reproductions import collusion
 from ...model import Game
 from ...model.games.built_in import PAPER_GAMES
 from ...model.games.catalogue import GAMES, parameters_of
-from ...model.games.matrix import Matrix
+from ...model.games.telling import is_code
 from ...model.interface import DilemmaOutline
 from ...model.measures.built_in import of_state
 from ...model.settings import DilemmaSettings
@@ -59,8 +59,7 @@ def words(game: Game) -> dict[str, str]:
     """Return a game's title, and its idea in one line."""
     if not is_listed(game):
         return {"title": game.name, "idea": "A game of your own."}
-    is_other_code = not isinstance(game.stage, Matrix) and not game.is_by_defectors
-    idea = (type(game.stage) if is_other_code else known()[game.name]).__doc__
+    idea = (type(game.stage) if is_code(game) else known()[game.name]).__doc__
     first_line = inspect.cleandoc(idea or "A game of your own.").partition("\n")[0]
     return {"title": title_of(game.name), "idea": first_line}
 

@@ -19,7 +19,6 @@ def describe(agent: Learner) -> dict[str, Any]:
     keys, key_words = actions.keys(names, int(agent.action))
     roles = telling.role_names(world.game)
     return {
-        "names": names,
         "titles": names if len(names) > FEW else [*map(_title, buttons[now.role], names)],
         "role": roles[now.role] if roles else None,
         "story": telling.story(world.game),

@@ -12,7 +12,6 @@ from ....agents.common.errors import InputError
 from ....agents.common.spec import number_text
 from ....agents.parts import MAX_ACTIONS
 from ....model import Game
-from ....model.games.matrix import Matrix
 from ...runs.exports import File, csv_file
 
 Side = Literal[0, 1]  # the row player, or the column player
@@ -25,7 +24,7 @@ class Draft:
         self.name, self.options = game.name, {}
         self.names = [[*names] for names in game.action_names(2)]  # of each role
         self.payoffs = np.array(game.matrices())  # by player, row and column
-        if isinstance(source := getattr(game, "source", None), Matrix):
+        if source := game.matrix:
             self.options = dict(source.given)
             self.payoffs = np.array([source.by_role[0], source.by_role[-1].T])
 

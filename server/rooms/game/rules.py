@@ -5,7 +5,6 @@ from typing import Any
 
 from ....model import Game
 from ....model.games import telling
-from ....model.games.matrix import Matrix
 from ...forms import game_form
 from ...forms.stakes import Place, Stakes
 from .plan import GamePlan
@@ -45,8 +44,7 @@ def for_place(plan: GamePlan, game: Game, buttons: telling.Buttons, place: Place
         "strangers": f"In each round you get {drawn}, drawn anew.",
         "everyone": "You play with everybody.",
     }.get(plan.arrangement, f"You keep the same {count} throughout.")
-    matrix = getattr(game, "source", None)
-    if isinstance(matrix, Matrix) and (place.partners > 1 or matrix.self_play):
+    if (matrix := game.matrix) and (place.partners > 1 or matrix.self_play):
         whom = "each and with yourself" if matrix.self_play else "each"
         words += f" You play with {whom}, and get the {'sum' if matrix.total else 'mean'}."
     return Stakes(game, buttons, place).table() | {"partners": words}

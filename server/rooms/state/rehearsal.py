@@ -5,7 +5,7 @@ from random import Random
 from ..game.play import Play, Vote
 from .room import Room
 
-CLASS_SIZE = 11  # added at a time, so that with the teacher's own phone they are twelve
+CLASS_SIZE = 11  # so that with the teacher's own phone they are twelve
 THINKING = 1.0  # seconds that one takes, on average
 WHIM = 0.2  # the chance of a random move, in place of one that a partner has just made
 _luck = Random()
