@@ -7,7 +7,7 @@ from .learner import Action, Learner
 from .methods import METHODS, PAPER_METHODS
 from .methods.base import Method
 from .now import EXPLORED, Now
-from .parts import Choice, Memory, Note, Notes, Parameter, Public, Table, phase
+from .parts import Choice, Memory, Note, Notes, Parameter, Public, Table, Trait, phase
 from .rules import DR, NR, C, D
 
 __all__ = [
@@ -34,5 +34,6 @@ __all__ = [
     "Parameter",
     "Public",
     "Table",
+    "Trait",
     "phase",
 ]

@@ -86,7 +86,7 @@ class Bargainer(Player):
         """How often each joint action followed, as p[state, own, other]. Writable."""
         return self._table(PQh, "p")
 
-    def _traits(self) -> list[str]:
+    def _headlines(self) -> list[str]:
         return [f"action {self.action} for {self.now.reward:.4g}"] if self.model.cycle else []
 
     def values(self, state: int) -> tuple[float, float]:

@@ -117,7 +117,8 @@ class Explanation(InWords):
     q_recog: Update
     own_choice: bool  # whether a subclass's `choose` had the last word
     uses_tables: bool  # whether it acts on self-evaluations, in q_act
-    society: tuple[str, ...] = ()  # whom it then copied, dropped or left, and why
+    society: tuple[str, ...] = ()  # how it was judged, and whom it copied, dropped or left
+    saw: str = ""  # its traits and its partners'
 
     def choice(self) -> str:
         if self.cause == "sat out":
@@ -145,6 +146,7 @@ class Explanation(InWords):
             return "\n".join([heading, self.reason, *self.society])
         lines = [
             heading,
+            *filter(None, [self.saw]),
             self.choice(),
             f"It got reward {self.reward:.4g} and now sees {self.next_state}.",
             *(f"Condition {n}. {each}" for n, each in enumerate(self.conditions, 1)),

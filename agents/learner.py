@@ -16,6 +16,7 @@ from .methods.self_evaluating import SelfEvaluating
 from .now import CAUSES, SAT_OUT, Now, Past
 from .own_choice import ignores_its_method
 from .parts import Memory, Parameter, Table
+from .parts.traits import PRESENT
 from .player import HOOKS, Player
 from .rules import MAX_VALUE, MODE_NAMES
 from .turn import Turn
@@ -42,9 +43,9 @@ class NamedAction(int):
 class Learner(Player):
     """An agent with a method, tables and a set of neighbours.
 
-    What its method declares are its attributes too, and setting one is an intervention. A subclass
-    may override `choose`, `pick_mode` or `evaluate`, and set `method` and any parameter, such as
-    `alpha = 0.1`, as class attributes.
+    Its traits and what its method declares are its attributes too, and setting one is an
+    intervention. A subclass may override `choose`, `pick_mode` or `evaluate`, and set `method` and
+    any parameter, such as `alpha = 0.1`, as class attributes.
     """
 
     _learning_hooks = ("learn", "pick_mode", "evaluate")
@@ -73,6 +74,8 @@ class Learner(Player):
                 return getattr(self._mind, name)
             if name in self.model.world.stage.declared(Memory):
                 return getattr(self._seen_as(type(self.model.world.stage)), name)
+            if trait := self.model.world.traits.get(name):
+                return trait.value_of(self.model.world.storage[PRESENT + name][self.index])
         return object.__getattribute__(self, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -84,19 +87,21 @@ class Learner(Player):
             super().__setattr__(name, value)
 
     def _is_the_models(self, name: str) -> bool:
-        """A subclass's own attributes may have any name but those that every agent has."""
+        """A subclass's own attributes may have any name but a trait's, or what every agent has."""
         if name in SHARED or name in ("method", "q_act", "q_recog", "partners", "neighbors"):
+            return True
+        if name in self.model.world.traits:
             return True
         if type(self) is not Learner or hasattr(Learner, name):
             return False
         return name in self._declared() or name in self.model.world.stage.declared(Memory)
 
-    def _traits(self) -> list[str]:
-        traits = [self.method, f"in {self.mode}"] if self.mode else [self.method]
+    def _headlines(self) -> list[str]:
+        said = [self.method, f"in {self.mode}"] if self.mode else [self.method]
         if not self.model.cycle:
-            return traits
+            return said
         played = f"played {self.action.name} for {self.now.reward:.4g}"
-        return [*traits, "sat out" if self.sat_out else played]
+        return [*said, "sat out" if self.sat_out else played]
 
     def _declared(self) -> dict[str, Any]:
         """Its method's parameters, memory and tables."""
@@ -233,6 +238,7 @@ class Learner(Player):
             own_choice=bool(self._overrides("step", "choose")),
             uses_tables=account.q_act is not None,
             society=world.story_of(self.index),
+            saw="" if self.sat_out else world.sight_of(self.index),
         )
 
     def _account(self) -> Account:

@@ -65,12 +65,12 @@ class Player(mesa.Agent):
         name = type(self).__name__
         if "index" not in vars(self):
             return f"<{name}, not yet built>"
-        said = [f"players[{self.index}]", *self._traits()]
+        said = [f"players[{self.index}]", *self._headlines()]
         return f"<{name} {self.unique_id}: {', '.join(said)}>"
 
     __str__ = __repr__  # rather than Mesa's
 
-    def _traits(self) -> list[str]:
+    def _headlines(self) -> list[str]:
         """For its repr."""
         return []
 

@@ -72,7 +72,8 @@ def _parts_in(module: ModuleType) -> list[Any]:
     if not classes and not rules:
         raise InputError(
             "It defines nothing to load: a subclass of Method, Learner, StageGame, Measure, Mean, "
-            "Selection, Matching, Rewiring or Movement, or a function whose only argument is `now`."
+            "Selection, Matching, Rewiring, Movement or Norm, or a function whose only argument "
+            "is `now`."
         )
     return [*classes, *rules]
 

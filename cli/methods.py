@@ -33,7 +33,9 @@ def methods(code: LoadMethods = None) -> None:
     print_table(["column", "measure"], columns)
     print("Give parameters as in --method adaptive:patience=50, or --set NAME=VALUE for all.")
     print("`dilemmas games` lists the games, some of which have further columns.")
-    print("`dilemmas society` lists the rules of selection, matching, rewiring and movement.")
+    print(
+        "`dilemmas society` lists the rules of selection, matching, rewiring, movement and norms."
+    )
     if own_measures:
         print(f"Record yours with --measures {','.join(each.name for each in own_measures)}")
 

@@ -26,6 +26,12 @@ UntilStable = Annotated[
         "then play and measure the window.",
     ),
 ]
+UntilFixed = Annotated[
+    bool,
+    typer.Option(
+        "--until-fixed", help="Stop once selection has left one method, or at the limit `cycles`."
+    ),
+]
 Measures = Annotated[str | None, text("Measures of your own to record, such as 'regret,gini'.")]
 Others = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any other setting.")

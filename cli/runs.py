@@ -13,6 +13,7 @@ from .options import (
     LoadMethods,
     Measures,
     Others,
+    UntilFixed,
     UntilStable,
     given,
     interpolated,
@@ -49,7 +50,9 @@ def run(
     size: Annotated[str | None, text("Agents in a single group.")] = None,
     space: Annotated[str | None, text("lattice:50x50, matching:200, ... or a file.")] = None,
     neighbors: Annotated[str | None, text("partners, none, a radius, or a space.")] = None,
-    observe: Annotated[str | None, text("joint, count, share, majority or stock.")] = None,
+    observe: Annotated[
+        str | None, text("joint, count, share, majority, stock, or a trait.")
+    ] = None,
     memory: Annotated[str | None, text("Cycles that make a state: 0, 1, 2, ...")] = None,
     start: Annotated[
         str | None, text("The first action, by name or number. By default the method's.")
@@ -64,10 +67,14 @@ def run(
     matching: Annotated[str | None, text("In a matching space: random or assortative.")] = None,
     rewiring: Annotated[str | None, text("On a network: 'drop-defectors:rate=0.2'.")] = None,
     movement: Annotated[str | None, text("On a lattice with empty cells: walk-away.")] = None,
+    traits: Annotated[str | None, text("'tag:red=0.5,blue=0.5', or a table of agents.")] = None,
+    heritable: Annotated[str | None, text("The traits that selection copies.")] = None,
+    reputation: Annotated[str | None, text("A norm, such as 'stern-judging:error=0.02'.")] = None,
     history: Annotated[str | None, text("Bargaining: moves remembered, such as 3 or 6,1.")] = None,
     matrix: Annotated[str | None, text("Bargaining: eight payoffs, cell by cell.")] = None,
     place: Annotated[
-        list[str] | None, typer.Option(metavar="WHERE=METHOD", help="Such as 0:5,0:5=always-D.")
+        list[str] | None,
+        typer.Option(metavar="WHERE=METHOD", help="Such as 0:5,0:5=always-D or tag=red=NR."),
     ] = None,
     others: Others = None,
     code: LoadMethods = None,
@@ -82,6 +89,7 @@ def run(
     window: Annotated[str | None, text("Summarise this many last cycles.")] = None,
     every: Annotated[str | None, text("Cycles in each recorded row.")] = None,
     until_stable: UntilStable = None,
+    until_fixed: UntilFixed = False,
     out: Annotated[Path | None, typer.Option(help="A new folder for tables and figures.")] = None,
     save: Annotated[Path | None, typer.Option(help="Save the whole model to this file.")] = None,
     load: Annotated[Path | None, typer.Option(help="Continue this saved model.")] = None,
@@ -96,6 +104,7 @@ def run(
     values |= given(noise=noise, history=history, matrix=matrix)
     values |= given(memory=memory, start=start, measures=measures)
     values |= given(selection=selection, matching=matching, rewiring=rewiring, movement=movement)
+    values |= given(traits=traits, heritable=heritable, reputation=reputation)
     if place:
         values["place"] = once_each(pairs(place, str.rsplit), "The place")
     values = settings_in(others, **values)
@@ -112,7 +121,7 @@ def run(
         with describing_networks():
             played = load_model(load) if load else _new_model(model, values)
         print_networks([played.settings])
-        plan = SingleRun(played, cycles, window, every, until_stable)
+        plan = SingleRun(played, cycles, window, every, until_stable, until_fixed)
         _play(plan, folder, save_place)
     print_summary(played, plan.window, plan.stop)
     print(f"Tables and figures are in {out}" if out else "Add --out FOLDER for tables and figures.")
@@ -195,6 +204,13 @@ def print_networks(all_settings: Iterable["Settings"]) -> None:
         print(shown(line), flush=True)
 
 
+def _verdict(stop: "Stop") -> str:
+    if stop.winners is None:
+        return "Stable" if stop.is_met else "Not stable by its limit,"
+    winners = (f"{shown(label)} took over" for label, has_won in stop.winners.items() if has_won)
+    return next(winners, "No method had taken over by the limit,")
+
+
 def print_summary(model: "CycleModel", window: int, stop: "Stop | None" = None) -> None:
     from ..model import BargainingModel
     from ..model.games.bargain import CAVEAT
@@ -203,8 +219,9 @@ def print_summary(model: "CycleModel", window: int, stop: "Stop | None" = None) 
     names = dict.fromkeys((*settings.headline, *settings.changed()))
     print("; ".join(f"{name} {settings.text(name)[:100]}" for name in names))
     if stop:
-        verdict = "Stable" if stop.is_stable else "Not stable by its limit,"
-        print(f"{verdict} at cycle {stop.cycle:,}. The means are of the cycles that followed.")
+        print(
+            f"{_verdict(stop)} at cycle {stop.cycle:,}. The means are of the cycles that followed."
+        )
     last = summary.pop("cycle")
     print_table([f"cycles {last - summary.pop('span') + 1:,} to {last:,}", "mean"], summary.items())
     if isinstance(model, BargainingModel):

@@ -6,7 +6,7 @@ from .output import print_table
 
 
 def society(code: LoadMethods = None) -> None:
-    """List the rules of selection, matching, rewiring and movement, with their parameters."""
+    """List the rules of selection, matching, rewiring, movement and reputation."""
     from ..model.society.catalogue import KINDS, rules_for
 
     load_methods(code)

@@ -14,6 +14,7 @@ from .options import (
     LoadMethods,
     Measures,
     Scheduler,
+    UntilFixed,
     UntilStable,
     Workers,
     given,
@@ -21,7 +22,7 @@ from .options import (
     repeatable,
     settings_in,
 )
-from .output import RESUMES, print_table, progress_bar
+from .output import RESUMES, print_table, progress_bar, with_interval
 from .runs import describing_networks, print_networks, print_summary
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ def sweep(
     ] = None,
     measures: Measures = None,
     until_stable: UntilStable = None,
+    until_fixed: UntilFixed = False,
     out: Annotated[Path | None, typer.Option(help="The folder; by default results/NAME.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -62,7 +64,9 @@ def sweep(
     from ..experiments.sweeps import runner
 
     load_methods(code)
-    fixed = settings_in(others, measures=measures, until_stable=until_stable)
+    fixed = settings_in(
+        others, measures=measures, until_stable=until_stable, until_fixed=until_fixed or None
+    )
     with describing_networks():
         plan = _plan(file, fixed, settings_in(vary), points)
     out = out or Path("results", file.stem if file else "sweep")
@@ -85,11 +89,19 @@ def sweep(
 
 def _print_results(results: "Results", out: Path) -> None:
     from ..experiments.output.headlines import sweep_measures
+    from ..experiments.stopping import TOOK_OVER
 
     summary = results.summary
     main = sweep_measures(results.measures, results.sweep.all_settings)
     names = [*results.axes, "trials", *(name for name in main if name != "nr_share")]
-    print_table(names, summary[names].head(_ROWS_SHOWN).itertuples(index=False))
+    shown = summary[names].head(_ROWS_SHOWN).copy()
+    for name in (each for each in names if each.startswith(TOOK_OVER)):
+        shown[name] = [
+            with_interval(row, name, ".4f") for row in summary.head(_ROWS_SHOWN).to_dict("records")
+        ]
+    print_table(names, shown.itertuples(index=False))
+    if results.sweep.until_fixed and (summary["fixed"] < 1).any():
+        print("Some trials reached the limit with several methods left. Raise `cycles`.")
     if len(summary) > _ROWS_SHOWN:
         print(f"These are the first {_ROWS_SHOWN} of {len(summary):,} rows.")
     print(f"Results are in {out}")

@@ -45,6 +45,7 @@ __all__ = [
     "NR",
     "Network",
     "NoPast",
+    "Norm",
     "Note",
     "Notes",
     "Notice",
@@ -70,6 +71,7 @@ __all__ = [
     "Table",
     "TablesReset",
     "Tournament",
+    "Trait",
     "TrialsFailed",
     "WhatIf",
     "fit",
@@ -111,6 +113,7 @@ if TYPE_CHECKING:
         Parameter,
         Public,
         Table,
+        Trait,
         phase,
     )
     from .experiments import (
@@ -148,6 +151,7 @@ if TYPE_CHECKING:
         Movement,
         Network,
         NoPast,
+        Norm,
         Policy,
         RandomGraph,
         RandomRegular,

@@ -12,7 +12,7 @@ from pettingzoo import ParallelEnv
 from ..agents.common.errors import InputError, action_numbers, look_up, quoted, unknown
 from ..model import MODELS
 from ..model.base import check_window
-from ..model.interface import indices_of, outline_of
+from ..model.interface import indices_of, next_states, outline_of
 from ..model.spaces.networks import RandomSpace
 
 
@@ -107,4 +107,5 @@ class SeatsEnv(ParallelEnv):
         return checked
 
     def _observations(self) -> dict[str, np.int64]:
-        return {name: np.int64(self.model.players[i].state) for name, i in self._seats.items()}
+        states = next_states(self.model)
+        return {name: np.int64(states[i]) for name, i in self._seats.items()}

@@ -8,7 +8,7 @@ import pandas as pd
 from ..agents.common.errors import InputError
 from ..model.base import CycleModel, check_window
 from ..model.clock import clock_of, row_ends
-from ..model.interface import check_can_settle
+from ..model.interface import check_can_stop
 from .output.folders import Folder
 from .output.provenance import RECORD, write_record
 from .stopping import Stop
@@ -28,8 +28,14 @@ class SingleRun:
         window: Any = None,
         every: Any = None,
         until_stable: Any = None,
+        until_fixed: bool = False,
     ) -> None:
-        sweep = Sweep(model=model.settings.kind, cycles=cycles, until_stable=until_stable)
+        sweep = Sweep(
+            model=model.settings.kind,
+            cycles=cycles,
+            until_stable=until_stable,
+            until_fixed=until_fixed,
+        )
         self.model, self.window = model, sweep.measured if window is None else check_window(window)
         self.stopping = sweep.stopping and sweep.stopping._replace(window=self.window)
         self.cycles, self.every = sweep.cycles, every
@@ -41,7 +47,7 @@ class SingleRun:
         self.longest = sweep.cycles + (self.window if self.stopping else 0)
         clock_of(model).check_room(self.longest, every)
         if self.stopping:
-            check_can_settle(model)
+            check_can_stop(model, self.stopping.until)
 
     def play(self, progress: Progress) -> None:
         start = self.model.cycle

@@ -1,11 +1,12 @@
 """Means over trials, with their uncertainty."""
 
+import math
 from collections.abc import Collection, Sequence
 from itertools import product
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from ..agents.common.errors import InputError
 from ..model.measures.base import ratio
@@ -24,6 +25,15 @@ def check_distinct(names: Collection[str]) -> None:
                 f"for the {what} of {name}. Rename the action, method or measure that ends in "
                 f"{ending[1:]}."
             )
+
+
+def wilson(share: float, trials: int) -> tuple[float, float]:
+    """Return Wilson's 95% interval for a chance. Unlike Student's, it holds near 0 and 1."""
+    z = float(ndtri(0.975))
+    centre = share + z * z / (2 * trials)
+    half = z * math.sqrt(share * (1 - share) / trials + z * z / (4 * trials**2))
+    low, high = ((centre + side * half) / (1 + z * z / trials) for side in (-1, 1))
+    return min(max(low, 0.0), share), max(min(high, 1.0), share)
 
 
 class Moments:

@@ -1,27 +1,61 @@
-"""Playing until no greedy action has changed for a while, and then for a window of cycles."""
+"""Playing until play is stable or one method is left, and then for a window of cycles."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..agents.luck import MAX_CYCLES
 from ..model.base import CycleModel
-from ..model.clock import clock_of, every_until_stable, row_ends
+from ..model.clock import Until, clock_of, row_ends
+from ..model.interface import Outline, outline_of
 
-STOP_TITLES = {"stopped_at": "Stopped at cycle", "stable": "Share that became stable"}
+STOP_TITLES = {
+    "stopped_at": "Stopped at cycle",
+    "stable": "Share that became stable",
+    "fixed": "Share with one method left",
+}
+TOOK_OVER, TOOK_OVER_AT = "took_over_", "takeover_time_"  # each before a method's label
 
 
 class Stop(NamedTuple):
     cycle: int  # the last one before the window
-    is_stable: bool  # rather than at its limit of cycles
+    is_met: bool  # rather than at its limit of cycles
+    winners: dict[str, bool] | None = None  # with `until_fixed`: whether each method took over
 
-    def columns(self) -> dict[str, int]:
-        return dict(zip(STOP_TITLES, map(int, self), strict=True))
+    def columns(self) -> dict[str, float]:
+        """A method's time is missing unless it took over."""
+        if self.winners is None:
+            return {"stopped_at": self.cycle, "stable": int(self.is_met)}
+        columns: dict[str, float] = {"stopped_at": self.cycle, "fixed": int(self.is_met)}
+        for label, has_won in self.winners.items():
+            columns[TOOK_OVER + label] = int(has_won)
+            columns[TOOK_OVER_AT + label] = self.cycle if has_won else math.nan
+        return columns
 
 
-class UntilStable(NamedTuple):
-    patience: int  # cycles without a change
+def stop_title(column: str) -> str | None:
+    """Return the title of a column that says how trials stopped, or None for any other."""
+    if column.startswith(TOOK_OVER):
+        return f"Chance that {column.removeprefix(TOOK_OVER)} takes over"
+    if column.startswith(TOOK_OVER_AT):
+        return f"Cycles that {column.removeprefix(TOOK_OVER_AT)} needs to take over"
+    return STOP_TITLES.get(column)
+
+
+def is_yes_or_no(column: str) -> bool:
+    """Whether each trial of a sweep with `until_fixed` has 0 or 1 in this column."""
+    return column == "fixed" or column.startswith(TOOK_OVER)
+
+
+class Stopping(NamedTuple):
+    until: Until
     limit: int
     window: int
+
+    def stop_of(self, world: Outline, is_met: bool) -> Stop:
+        if not self.until.fixed:
+            return Stop(world.cycle, is_met)
+        last = world.last_method
+        return Stop(world.cycle, is_met, {label: label == last for label in world.labels})
 
     def play(
         self,
@@ -30,9 +64,9 @@ class UntilStable(NamedTuple):
         progress: Callable[[int], None] | None = None,
     ) -> Stop:
         """From where the model is. A row ends just before the window."""
-        ends = row_ends(self.limit, every or every_until_stable(self.limit, self.patience))
-        is_stable = clock_of(model).run_through(model.cycle + ends, progress, self.patience)
-        stop = Stop(model.cycle, is_stable)
-        never = MAX_CYCLES  # It is given all the same, so that the same loop plays the window.
-        clock_of(model).run_through(model.cycle + row_ends(self.window, every), progress, never)
+        clock, ends = clock_of(model), row_ends(self.limit, every or self.until.every(self.limit))
+        is_met = clock.run_through(model.cycle + ends, progress, self.until)
+        stop = self.stop_of(outline_of(model), is_met)
+        window = model.cycle + row_ends(self.window, every)
+        clock.run_through(window, progress, self.until.afterwards())
         return stop

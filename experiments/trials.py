@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..agents.common.errors import InputError
-from ..agents.luck import MAX_CYCLES
 from ..model import MODELS
 from ..model.clock import clock_of
 from ..model.engine.blaming import check_tables, raise_any_fault
@@ -21,7 +20,7 @@ from ..model.measures.adding import CYCLE
 from ..model.past.timeline import timeline_of
 from ..model.settings import Settings
 from ..model.worlds import world_of
-from .stopping import Stop, UntilStable
+from .stopping import Stopping
 
 BuiltWorlds = dict[str, World]  # by cell's key, each ready for that cell's first trial
 Examine = Callable[[World], dict[str, float]]  # gives further columns for a trial
@@ -36,7 +35,7 @@ class TrialJob(NamedTuple):
     window: int
     series_ends: np.ndarray
     world: World | None = None  # the first trial's, if it has been built
-    stopping: UntilStable | None = None
+    stopping: Stopping | None = None
     examine: Examine | None = None  # when a trial stops
     spare: list[Start] | None = None  # holds the last job's start, and takes this one's
 
@@ -154,7 +153,7 @@ class _Worlds:
     def play(self, seed: int, meter: Meter) -> PlayedTrial:
         world = self._at_start(seed)
         if self.job.stopping:
-            return _play_until_stable(world, self.job, self.job.stopping, meter)
+            return _play_until_stop(world, self.job, self.job.stopping, meter)
         self.rows[...] = self.blank  # Handing the loop new rows would slow a short trial.
         return PlayedTrial(world, _play_rows(world, self.rows, meter).copy())
 
@@ -194,23 +193,21 @@ def _note_payoffs(world: World, payoffs: Payoffs) -> None:
                 payoffs[partners] = world.game.payoffs(partners)
 
 
-def _play_until_stable(
-    world: World, job: TrialJob, stopping: UntilStable, meter: Meter
-) -> PlayedTrial:
-    world.follow_policy(stopping.patience)
+def _play_until_stop(world: World, job: TrialJob, stopping: Stopping, meter: Meter) -> PlayedTrial:
+    stopping.until.apply_to(world)
     _play_rows(world, blank_rows([stopping.limit], world.width), meter)
-    stop = Stop(world.cycle, world.cycle >= world.stable_at)
+    stop = stopping.stop_of(world, world.cycle >= world.stops_at)
     meter.add(stopping.limit - stop.cycle)  # Progress counts the cycles that it was spared.
     further = {**stop.columns(), **(job.examine(world) if job.examine else {})}
-    world.follow_policy(MAX_CYCLES)  # never, but so that the same loop plays the window
+    stopping.until.afterwards().apply_to(world)
     window = blank_rows([stop.cycle + job.window], world.width)
     return PlayedTrial(world, _play_rows(world, window, meter), further)
 
 
 def _play_rows(world: World, rows: np.ndarray, meter: Meter) -> np.ndarray:
-    """Fill in these blank rows, or stop early if play is stable."""
+    """Fill in these blank rows, or stop early if play is stable or fixed."""
     cycle, last = world.cycle, int(rows.item(-1, CYCLE))
-    while cycle < last and cycle < world.stable_at:
+    while cycle < last and cycle < world.stops_at:
         play(world, last, rows)
         raise_any_fault(world)
         before, cycle = cycle, world.cycle

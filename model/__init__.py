@@ -21,6 +21,7 @@ from .saves import saving
 from .settings import BargainingSettings, DilemmaSettings
 from .society.matching import Matching
 from .society.movement import STAY, Movement
+from .society.reputation import Norm
 from .society.rewiring import Rewiring
 from .society.selection import Selection
 from .spaces.matching import Matched
@@ -61,6 +62,7 @@ __all__ = [
     "NOBODY",
     "Network",
     "NoPast",
+    "Norm",
     "Policy",
     "RandomGraph",
     "RandomRegular",

@@ -17,7 +17,7 @@ from ..agents.common.spec import checker
 from ..agents.methods.base import SHARED
 from ..agents.player import Player
 from .attributes import check_not_hidden
-from .clock import Clock
+from .clock import Clock, Until
 from .engine.interrupts import deferred_interrupt
 from .engine.mesa.collector import Collector
 from .engine.mesa.membership import AgentSet, KeepsPlayers, Members, with_players
@@ -108,15 +108,20 @@ class CycleModel(AsTable, mesa.Model):
         self._our_clock.step()
 
     def run(
-        self, cycles: int, every: int | None = None, until_stable: int | None = None
+        self,
+        cycles: int,
+        every: int | None = None,
+        until_stable: int | None = None,
+        until_fixed: bool = False,
     ) -> bool | None:
         """Fast forward, with the same result as that many steps. Record a row `every` cycles.
 
         By default about 100 rows are recorded. Ctrl-C, or `running = False`, stops at the end of
         a cycle. With `until_stable`, it stops once no agent's greedy action has changed for that
-        many cycles, and returns whether it did.
+        many cycles. With `until_fixed`, it stops once selection has left only one method, which
+        `model.method` then names. With either, it returns whether it did stop.
         """
-        return self._our_clock.run(cycles, every, until_stable)
+        return self._our_clock.run(cycles, every, Until.of(until_stable, until_fixed))
 
     def play_cycle(self) -> None:
         """The agents' turns in Python: all choose, then all are paid, then all learn.
@@ -275,7 +280,7 @@ class CycleModel(AsTable, mesa.Model):
     # Figures. matplotlib is slow to import, so each waits until it is asked for.
 
     def plot(self, by: str | None = None, ax: "Axes | None" = None) -> "Axes":
-        """Draw the agents by "mode", "action", "reward", "method" or the game's "state".
+        """Draw the agents by "mode", "action", "reward", "method", a trait, or the game's "state".
 
         A bargain is drawn as the pair's payoffs, among those that it could reach.
         """

@@ -6,19 +6,21 @@ One Mesa step is one recorded row, which covers one cycle or many.
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import mesa
 import numpy as np
 
-from ..agents.common.errors import InputError
+from ..agents.common.errors import InputError, quoted
 from ..agents.common.spec import checker
+from ..agents.luck import MAX_CYCLES
 from .engine import playing
 from .engine.blaming import check_tables, raise_any_fault
 from .engine.interrupts import deferred_interrupt
 from .engine.loop import cycles as loop
 from .engine.loop import threads
 from .engine.mesa import overrides, scheduler
+from .engine.world import World
 from .limits import Cycles, check_cycles
 from .measures.adding import CYCLE
 
@@ -38,9 +40,34 @@ def row_ends(cycles: int, every: Any = None) -> np.ndarray:
     return np.append(np.arange(every, cycles, every), cycles)
 
 
-def every_until_stable(cycles: int, patience: int) -> int:
-    """Rows short enough that the last covers only stable play, if 10,000 of them will do."""
-    return max(1, cycles // 10_000, min(patience, -(-cycles // DEFAULT_ROWS)))
+class Until(NamedTuple):
+    """What ends a run before its limit of cycles."""
+
+    stable: int | None = None  # no greedy action has changed for this many cycles
+    fixed: bool = False  # only one method is left
+
+    @classmethod
+    def of(cls, until_stable: Any, until_fixed: Any) -> "Until | None":
+        """From a user's two arguments. It is None if neither is given."""
+        if not isinstance(until_fixed, bool | np.bool_):
+            raise InputError(f"until_fixed is True or False, not {quoted(until_fixed)}.")
+        if until_stable is None:
+            return cls(fixed=True) if until_fixed else None
+        if until_fixed:
+            raise InputError("until_stable and until_fixed are two ways to stop. Give one.")
+        return cls(stable=check_stable(until_stable))
+
+    def every(self, cycles: int) -> int:
+        """Rows short enough that the last covers only stable play, if 10,000 of them will do."""
+        return max(1, cycles // 10_000, min(self.stable or 1, -(-cycles // DEFAULT_ROWS)))
+
+    def afterwards(self) -> "Until":
+        """Return one that never stops a run, but keeps the loop that has been compiled."""
+        return Until(stable=self.stable and MAX_CYCLES)
+
+    def apply_to(self, world: World) -> None:
+        world.stop_when_fixed(self.fixed)
+        world.follow_policy(self.stable)
 
 
 def clock_of(model: "CycleModel") -> "Clock":
@@ -83,20 +110,18 @@ class Clock:
         raise_any_fault(world)
         check_tables(world)
 
-    def run(self, cycles: Any, every: Any, until_stable: Any) -> bool | None:
+    def run(self, cycles: Any, every: Any, until: Until | None) -> bool | None:
         """What `CycleModel.run` does."""
-        cycles, is_stable = check_cycles(cycles), False
-        if until_stable is not None:
-            until_stable = check_stable(until_stable)
-            every = every_until_stable(cycles, until_stable) if every is None else every
+        cycles, is_over = check_cycles(cycles), False
+        if until and every is None:
+            every = until.every(cycles)
         if cycles:
             self.check_room(cycles, every)
             if not self.model.running:
                 warnings.warn("No cycle is played while model.running is False.", stacklevel=3)
             with suppress(Stopped):
-                ends = self.world.cycle + row_ends(cycles, every)
-                is_stable = self.run_through(ends, until_stable=until_stable)
-        return None if until_stable is None else is_stable
+                is_over = self.run_through(self.world.cycle + row_ends(cycles, every), until=until)
+        return is_over if until else None
 
     def check_room(self, cycles: int, every: Any) -> None:
         """Refuse a run whose rows would not fit in memory."""
@@ -105,11 +130,11 @@ class Clock:
         self.timeline.recording.check_room(rows, self.world.width, len(self.world.watched))
 
     def run_through(
-        self, ends: np.ndarray, progress: Progress | None = None, until_stable: int | None = None
+        self, ends: np.ndarray, progress: Progress | None = None, until: Until | None = None
     ) -> bool:
         """Play on, and end a row at each of these cycles.
 
-        It stops early, and returns True, once no greedy action has changed for `until_stable`.
+        It stops early, and returns True, once `until` is met.
         """
         world = self.world
         if self._is_stepping or self.is_mid_cycle:
@@ -117,18 +142,18 @@ class Clock:
         if not len(ends) or np.diff(ends, prepend=world.cycle).min() < 1:
             raise InputError(f"Rows must end at rising cycles after {world.cycle}.")
         threads.checked_cap()
-        world.follow_policy(None if until_stable is None else check_stable(until_stable))
         try:
+            (until or Until()).apply_to(world)
             with self.timeline.playing():
                 self._run(ends, progress or _ignore)
-            return self._is_stable
+            return self._is_over
         finally:
-            world.follow_policy(None)
+            Until().apply_to(world)
 
     def leave_run(self) -> None:
         """For a copy that was made while `run` was under way."""
         self._row_is_open = self._is_catching_up = self._is_stepping = False
-        self.world.follow_policy(None)
+        Until().apply_to(self.world)
 
     def loop_body(self) -> Callable:
         """What `run` would have compiled: whole cycles, or their pieces around users' agents."""
@@ -137,8 +162,8 @@ class Clock:
     # Running
 
     @property
-    def _is_stable(self) -> bool:
-        return self.world.cycle >= self.world.stable_at
+    def _is_over(self) -> bool:
+        return self.world.cycle >= self.world.stops_at
 
     def _run(self, ends: np.ndarray, progress: Progress) -> None:
         model, world, last = self.model, self.world, int(ends[-1])
@@ -152,7 +177,7 @@ class Clock:
             finally:
                 self._end_rows(int(self._row_is_open))
             check_tables(world)
-            if world.cycle < last and model.running and not pressed and not self._is_stable:
+            if world.cycle < last and model.running and not pressed and not self._is_over:
                 self._take_steps(last - world.cycle, pressed, progress)
         if world.cycle < last and not model.running:
             raise Stopped(
@@ -162,7 +187,7 @@ class Clock:
     def _play_rows(self, ends: np.ndarray, pressed: list[int], progress: Progress) -> None:
         """Play slice after slice, for as long as the user has not changed how the model steps."""
         model, world = self.model, self.world
-        while len(ends) and not self._is_stable and not overrides.needs_single_steps(model):
+        while len(ends) and not self._is_over and not overrides.needs_single_steps(model):
             is_stopping = bool(pressed) or not model.running
             if is_stopping and self._has_notes:
                 break
@@ -186,7 +211,7 @@ class Clock:
         elif getattr(model.datacollector, "reads_the_model", True):
             self._play_by_loop(ends[:1], explains=True)
         else:
-            is_last = len(ends) <= _ROWS_A_SLICE or world.patience is not None
+            is_last = len(ends) <= _ROWS_A_SLICE or world.patience is not None or world.until_fixed
             self._play_by_loop(ends[:_ROWS_A_SLICE], explains=is_last)
 
     def _take_steps(self, count: int, pressed: list[int], progress: Progress) -> None:
@@ -198,7 +223,7 @@ class Clock:
             for _ in range(count):
                 model.step()
                 self.timeline.keep_if_due()
-                if pressed or not model.running or self._is_stable:
+                if pressed or not model.running or self._is_over:
                     break
                 progress(self.world.cycle)
         finally:

@@ -4,14 +4,21 @@ Both schedulers walk these lists. In `CycleModel.play_cycle`, Mesa agents take t
 Python. In engine/loop/composing.py, the same functions are joined into one loop, to be compiled.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from ..agents import turn
-from ..agents.parts import PLACES, Part
+from ..agents.methods.base import Method
+from ..agents.parts import PLACES, Part, Trait
+from .games.stage import StageGame
 from .measures import adding
 from .society import inheritance, relinking
+from .society.matching import Matching
+from .society.movement import Movement
+from .society.rewiring import Rewiring
+from .society.selection import Selection
+from .traits.columns import showing
 
 
 class Over(Enum):
@@ -30,34 +37,38 @@ class Phase(NamedTuple):
     hooks: tuple[str, ...] = ()
     # A phase that needs a social rule is left out without it, and played only when that is due.
     needs: str = ""
+    # The kind of part whose code it calls. Such a part may change its traits here.
+    calls: type[Part] | None = None
     # Of a phase that a part has brought. `play` is then a function of that part.
     part: type[Part] | None = None
 
 
 BEFORE_TURNS = (
-    Phase("rank", relinking.propose_rank, needs="ranking"),
+    Phase("rank", relinking.propose_rank, needs="ranking", calls=Matching),
     Phase("deal into groups", relinking.deal, Over.WORLD, needs="matching"),
 )
 TURNS = (
-    Phase("choose", turn.choose, hooks=("step", "choose")),
-    Phase("be paid", turn.be_paid, hooks=("collect_payoff",)),
-    Phase("learn", turn.learn, hooks=("end_turn", "learn", "pick_mode", "evaluate")),
+    Phase("choose", turn.choose, hooks=("step", "choose"), calls=Method),
+    Phase("be paid", turn.be_paid, hooks=("collect_payoff",), calls=StageGame),
+    Phase("learn", turn.learn, hooks=("end_turn", "learn", "pick_mode", "evaluate"), calls=Method),
 )
 AFTER_TURNS = (
     Phase("measure", adding.add_up, Over.BLOCKS),
     # All agents propose from the same state...
-    Phase("pick whom to copy", inheritance.consider, needs="selection"),
-    Phase("propose a link", relinking.propose_link, needs="rewiring"),
-    Phase("propose a move", relinking.propose_move, needs="movement"),
+    Phase("pick whom to copy", inheritance.consider, needs="selection", calls=Selection),
+    Phase("propose a link", relinking.propose_link, needs="rewiring", calls=Rewiring),
+    Phase("propose a move", relinking.propose_move, needs="movement", calls=Movement),
     # ...and then that is carried out.
+    Phase("copy traits", inheritance.copy_traits, needs="heredity"),
+    Phase("take up traits", inheritance.take_up_traits, needs="heredity"),
     Phase("put parameters aside", inheritance.put_aside, needs="selection"),
-    Phase("take up a method", inheritance.adopt, needs="selection"),
+    Phase("take up a method", inheritance.adopt, needs="selection", calls=Method),
     Phase("rewire", relinking.rewire, Over.WORLD, needs="rewiring"),
     Phase("move", relinking.move, Over.WORLD, needs="movement"),
 )
 
 
-def turns_with(parts: Iterable[type[Part]]) -> tuple[Phase, ...]:
+def turns_with(parts: Sequence[type[Part]]) -> tuple[Phase, ...]:
     """TURNS, and among them the phases that these parts bring with `@phase(before=...)`."""
     brought = [(part, *each) for part in parts for each in part.brought_phases()]
     turns = []
@@ -66,4 +77,23 @@ def turns_with(parts: Iterable[type[Part]]) -> tuple[Phase, ...]:
             if before == place:
                 turns.append(Phase(function.__name__, function, part=part))
         turns += [each for each in TURNS if each.name == place]
-    return tuple(turns)
+    return with_traits_shown(turns, parts)
+
+
+def with_traits_shown(phases: Iterable[Phase], parts: Sequence[type[Part]]) -> tuple[Phase, ...]:
+    """After each phase in which a part may change a trait comes one that shows the new values."""
+    found = []
+    for phase in phases:
+        found.append(phase)
+        for part in parts:
+            if part is phase.part or (phase.calls and issubclass(part, phase.calls)):
+                found += _showing_traits_of(part, phase)
+    return tuple(found)
+
+
+def _showing_traits_of(part: type[Part], after: Phase) -> list[Phase]:
+    changing = (trait for trait in part.declared(Trait).values() if trait.writable)
+    return [
+        Phase(f"show {t.name}", showing(t.name, len(t.among)), needs=after.needs, part=part)
+        for t in changing
+    ]

@@ -4,6 +4,7 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 
 from ..agents.common.errors import InputError, quoted, unknown
 from ..agents.learner import Learner
@@ -19,6 +20,7 @@ from .spaces.networks import linked_pairs
 from .worlds import interventions
 from .worlds.dilemma import DilemmaWorld
 from .worlds.grid import Grid
+from .worlds.traits import trait_table
 
 CROWD = 1000  # from this many on, Mesa agents are made when they are first used
 _MESAS_CLOCK = {"time", "_time", "steps"}  # which it sets several times in each step
@@ -117,6 +119,10 @@ class DilemmaModel(CycleModel):
             raise InputError("An agent cannot be among its own partners.", "links")
         return found
 
+    def trait_table(self) -> pd.DataFrame:
+        """Every agent's traits as they are now, by its name. `agent.tag` is one of them."""
+        return trait_table(self.world)
+
     def __getattr__(self, name: str) -> Any:
         """The game's state, such as `stock`, as its mean over the agents' patches."""
         if memory := self._memory_of_game(name):
@@ -142,9 +148,11 @@ class DilemmaModel(CycleModel):
             return interventions.change_method(self.world, agent, value)
         if what in SHARED:
             return interventions.change_shared(self.world, agent, what, value)
-        memory = self._memory_of_game(what)  # where a method has one of that name, it comes first
-        if memory and (agent is None or what not in self.world.declared_by(agent)):
-            return interventions.change_state(self.world, agent, memory, value)
+        if agent is None or what not in self.world.declared_by(agent):  # Its method's come first.
+            if memory := self._memory_of_game(what):
+                return interventions.change_state(self.world, agent, memory, value)
+            if what in self.world.traits:
+                return interventions.change_trait(self.world, agent, what, value)
         return self._change_one_agent(what, value, agent)
 
     def _change_model(self, what: str, value: Any) -> Any:
@@ -159,7 +167,9 @@ class DilemmaModel(CycleModel):
         world = self.world
         declared = world.declared_by(agent or 0)
         if what not in (known := ("neighbors", "partners", "force", *declared)):
-            raise unknown("intervention", what, ("game", "links", "method", "paint", *known))
+            raise unknown(
+                "intervention", what, ("game", "links", "method", "paint", *known, *world.traits)
+            )
         if agent is None:
             raise InputError(f"Say whose {what} to change, as in agent=0.", what)
         if what in declared:

@@ -13,22 +13,27 @@ import numpy as np
 from ..agents.methods.base import Method
 from ..agents.now import Now
 from ..agents.player import Player
-from .clock import clock_of
+from .clock import Until, clock_of
 from .engine.compiler import background
 from .engine.compiler.background import giving_way as giving_way
 from .engine.interrupts import deferred_interrupt as deferred_interrupt
 from .engine.loop.threads import cores as cores
+from .engine.mesa.scheduler import before_choosing
 from .engine.state.layout import Actions
 from .engine.state.recording import merged as merged
 from .engine.state.roster import Roster
 from .engine.state.sizes import Cost as Cost
-from .engine.world import Compiling
+from .engine.world import Compiling, World
 from .games.game import Game, Names
 from .games.stage import StageGame
 from .measures.base import Measure, Results
+from .measures.groups import of_traits
+from .measures.parameters import of_parameters
 from .settings import DilemmaSettings, Settings
+from .settings.known_traits import method_classes, traits_of
 from .spaces.links import Links
 from .spaces.regular import Space
+from .traits.known import KnownTrait
 from .worlds import WORLDS, world_of
 from .worlds.dilemma import DilemmaWorld
 
@@ -68,6 +73,10 @@ class Outline(Protocol):
     def roles(self) -> np.ndarray: ...  # for each agent
     @property
     def labels(self) -> list[str]: ...  # the names under which the methods' results go
+    @property
+    def last_method(self) -> str | None: ...  # the only label that is left, if there is just one
+    @property
+    def traits(self) -> Mapping[str, KnownTrait]: ...
     @property
     def partners(self) -> Links: ...
     @property
@@ -153,6 +162,15 @@ def labels_for(settings: DilemmaSettings) -> list[str]:
     return Roster(settings.methods()).labels
 
 
+def trait_measures(settings: Settings) -> tuple[type[Measure], ...]:
+    """Return the measures of the traits and of drifting parameters, to name their columns by."""
+    if not isinstance(settings, DilemmaSettings):
+        return ()
+    drifts = settings.selection and settings.selection.drift > 0
+    drifting = method_classes(settings.methods()) if drifts else []
+    return (*of_traits(traits_of(settings).values(), True), *of_parameters(drifting))
+
+
 def code_of(method: Any) -> Any:
     """Return what is compiled for a method, whatever its parameters."""
     roster = Roster()
@@ -178,9 +196,26 @@ def note_as_given(model: "CycleModel", settings: Settings) -> None:
     model.world.given = settings
 
 
-def check_can_settle(model: "CycleModel") -> None:
-    """Raise an InputError if one of its methods cannot say when play is stable."""
-    model.world.roster.check_preferences()
+def check_can_stop(model: "CycleModel", until: Until) -> None:
+    """Raise an InputError if it cannot say when play is stable, or no method could take over."""
+    if until.fixed:
+        model.world.society.check_can_fix(len(model.world.labels))
+    else:
+        model.world.roster.check_preferences()
+
+
+def next_partners(world: Outline, cycle: int | None = None) -> Links:
+    """Return who will play with whom next, or in a later cycle if strangers meet at random."""
+    assert isinstance(world, World)
+    is_dealt = "matching" in world.society.rules
+    return (before_choosing(world, cycle) if is_dealt else world).partners
+
+
+def next_states(model: "CycleModel") -> np.ndarray:
+    """Return the state in which each agent will choose, once it has looked at its partners."""
+    world = model.world
+    looks = world.observation.brought_phases()
+    return (before_choosing(world) if looks else world).storage["state"]
 
 
 def use_one_thread(model: "CycleModel") -> None:

@@ -21,6 +21,8 @@ class Scene(NamedTuple):
 class Observation(Part):
     """`see` gives a number below `count`."""
 
+    between = " "  # the names of the cycles in a state
+
     @staticmethod
     def count(scene: Scene) -> Any:
         """How many different things an agent can see."""

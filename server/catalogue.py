@@ -1,20 +1,21 @@
 """The methods and measures that the app offers. All that it knows of them, they declare."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from typing import Any
 
 from ..agents.common.spec import number_text
 from ..agents.methods import METHODS
 from ..agents.methods.base import Method
-from ..agents.parts import Choice, Declared
+from ..agents.parts import Choice, Declared, Trait
 from ..model import Game
 from ..model.actions import has_c_and_d
 from ..model.games.catalogue import STAGES, is_stage
 from ..model.loaded import LOADED
 from ..model.measures.base import Measure, is_measure
 from ..model.settings import DilemmaSettings, Settings
+from ..model.settings.known_traits import method_classes
 from ..model.settings.mixes import bare_name, instance_of, is_users_method, name_of
 from ..model.worlds.compatibility import needs_c_and_d
 
@@ -34,10 +35,17 @@ def methods(settings: DilemmaSettings | None = None, code: Iterable[Any] = ()) -
 
 
 def method_choices(
-    settings: DilemmaSettings | None = None, game: Game | None = None
+    settings: DilemmaSettings | None = None,
+    game: Game | None = None,
+    traits: Collection[str] | None = None,
 ) -> list[list[str]]:
-    """Return [name, label] for each method in a menu, leaving out those that cannot play `game`."""
+    """Return [name, label] for each method in a menu, leaving out those that cannot play `game`.
+
+    With the `traits` of a run, so are those that need others.
+    """
     able = {name: m for name, m in methods(settings).items() if not game or can_play(m, game)}
+    if traits is not None:
+        able = {name: m for name, m in able.items() if has_its_traits(m, traits)}
     summaries = {name: summary_of(method) for name, method in able.items()}
     return [[name, f"{name}: {words}" if words else name] for name, words in summaries.items()]
 
@@ -53,6 +61,12 @@ def can_play(method: Any, game: Game, in_pairs: bool = True) -> bool:
         return True
     knows_actions = has_c_and_d(game.action_names()) or not needs_c_and_d(kind)
     return knows_actions and (in_pairs or not kind.for_pairs)
+
+
+def has_its_traits(method: Any, traits: Collection[str] = ()) -> bool:
+    """Return whether these include each trait that the method needs and gives no start itself."""
+    declared = (each for kind in method_classes([method]) for each in kind.declared(Trait).values())
+    return all(each.start is not None or each.name in traits for each in declared)
 
 
 def summary_of(method: Any) -> str:

@@ -21,6 +21,7 @@ MEANINGS = {
     "pareto": "nobody could gain unless another lost",
     "cooperation_clustering": "how far partners play alike",
     "mode_clustering": "how far partners share a mode",
+    "good_share": "share who have a good reputation",
 }
 
 

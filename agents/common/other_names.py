@@ -28,6 +28,7 @@ SAME = {
         "volunteers-dilemma": ("volunteer",),
         "commons": ("tragedy-of-the-commons", "common-pool-resource", "CPR"),
         "two-by-two": ("2x2",),
+        "donation": ("donation-game", "helping-game"),
     },
     "space": {
         "lattice": ("torus",),
@@ -67,7 +68,7 @@ SIMILAR = {
     "game": {
         "chicken": ("hawk-dove",),
         "snowdrift": ("hawk-dove",),
-        "two-by-two": ("hawk-dove", "donation", "harmony", "deadlock"),
+        "two-by-two": ("hawk-dove", "harmony", "deadlock"),
         "pricing": ("bertrand", "oligopoly", "duopoly"),
     },
     "space": {

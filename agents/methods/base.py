@@ -12,6 +12,8 @@ from ..parts import Field, Memory, Note, Parameter
 from ..parts.named import NamedPart
 from ..rules import MODE_NAMES
 
+_GIVEN: dict[str, Any] = {"fit": False, "drifts": False}  # for a condition that the modeller sets
+
 
 class Method(NamedPart):
     """A way to choose and to learn. Declare what it needs, and write `choose` and `learn`.
@@ -23,10 +25,10 @@ class Method(NamedPart):
     alpha = Parameter(0.5, "Learning rate", symbol="α", above=0, at_most=1)
     gamma = Parameter(0.5, "Weight of the future", symbol="γ", at_least=0, below=1)
     temperature = Parameter(1.0, "Exploration", symbol="T", above=0)
-    temperature_decay = Parameter(1.0, "Exploration kept each cycle", above=0, at_most=1, fit=False)
-    min_temperature = Parameter(0.01, "Least exploration", above=0, fit=False)
-    noise = Parameter(0.0, "Chance of a slip", at_least=0, at_most=1, fit=False)
-    weight = Parameter(1.0, "Weight of neighbours", at_least=-1e6, at_most=1e6, fit=False)
+    temperature_decay = Parameter(1.0, "Exploration kept each cycle", above=0, at_most=1, **_GIVEN)
+    min_temperature = Parameter(0.01, "Least exploration", above=0, **_GIVEN)
+    noise = Parameter(0.0, "Chance of a slip", at_least=0, at_most=1, **_GIVEN)
+    weight = Parameter(1.0, "Weight of neighbours", at_least=-1e6, at_most=1e6, **_GIVEN)
 
     # A method may set these in `learn`. They are shown and recorded.
     mode = Field[int](writable=True)  # DR or NR; it has none unless it says so in each cycle

@@ -18,7 +18,9 @@ class EpsilonGreedy(Method):
     name = "epsilon-greedy"
 
     epsilon = Parameter(0.1, "Chance of a random move", symbol="ε", at_least=0, at_most=1)
-    decay = Parameter(0.0, "Fading of that chance", symbol="β", at_least=0, at_most=1, fit=False)
+    decay = Parameter(
+        0.0, "Fading of that chance", symbol="β", at_least=0, at_most=1, fit=False, drifts=False
+    )
 
     q_act = Table("state", "action", title="Feels")  # the same table as the paper's learners'
 

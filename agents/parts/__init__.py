@@ -24,6 +24,7 @@ from .declarations import (
 from .engine_state import Block, Scalar, Stored
 from .part import PLACES, Columns, Part, phase, view
 from .public import Public
+from .traits import Trait
 
 __all__ = [
     "MAX_ACTIONS",
@@ -47,6 +48,7 @@ __all__ = [
     "Scalar",
     "Stored",
     "Table",
+    "Trait",
     "phase",
     "view",
 ]

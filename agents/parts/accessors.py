@@ -14,6 +14,22 @@ def reader(key: str) -> Callable[[Any], Any]:
     return _naming(key, lambda part: part.world.column[part.index])
 
 
+def reader_of_anybody(key: str) -> Callable[[Any, int], Any]:
+    def read(part: Any, agent: int) -> Any:
+        if not 0 <= agent < part.world.size:
+            raise IndexError("There is no agent with that index")
+        return part.world.column[agent]
+
+    return _naming(key, read)
+
+
+def refuser(why: str) -> Callable[[Any, Any], None]:
+    def refuse(part: Any, value: Any) -> None:
+        raise AttributeError(why)
+
+    return refuse
+
+
 def writer(key: str) -> Callable[[Any, Any], None]:
     def write(part: Any, value: Any) -> None:
         part.world.column[part.index] = value

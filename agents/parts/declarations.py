@@ -40,8 +40,18 @@ class Field(Generic[T]):
         self.name, self.key = name, self.key or name
         return self
 
+    @property
+    def written_key(self) -> str:
+        """The column that a new value goes into."""
+        return self.key
+
+    @property
+    def why_read_only(self) -> str:
+        return f"{self.name} can be read, but not changed"
+
     def as_property(self) -> property:
-        return property(accessors.reader(self.key), self._writer() if self.writable else None)
+        write = self._writer() if self.writable else accessors.refuser(self.why_read_only)
+        return property(accessors.reader(self.key), write)
 
     def _writer(self) -> Callable[[Any, Any], None]:
         return accessors.writer(self.key)
@@ -90,7 +100,7 @@ class Declared(Field[T]):
 
     def _writer(self) -> Callable[[Any, Any], None]:
         limit = _LARGE if self.kind is int else 1e300
-        return accessors.checking_writer(self.key, self.kind, limit, self._fitted)
+        return accessors.checking_writer(self.written_key, self.kind, limit, self._fitted)
 
     def _fitted(self, value: Any) -> Any:
         if value != value:
@@ -134,13 +144,19 @@ class Parameter(Declared[T]):
 
     role = "parameter"
 
-    def __init__(self, start: T, title: str = "", *, fit: Any = True, **others: Any) -> None:
+    def __init__(
+        self, start: T, title: str = "", *, fit: Any = True, drifts: bool = True, **others: Any
+    ) -> None:
         """`fit` says where `dilemmas fit` looks for it: in its range if that is a narrow one
-        (True), from low to high (a pair), among the game's "payoffs", or nowhere (False)."""
+        (True), from low to high (a pair), among the game's "payoffs", or nowhere (False).
+
+        Under selection with drift, a real one with two bounds evolves, unless `drifts` is False.
+        """
         super().__init__(start, title, **others)
         if not isinstance(fit, bool) and fit != "payoffs":
             fit = checker(tuple[Number, Number], "fit")(fit)
         self.fit = fit
+        self.drifts = drifts and self.kind is float and len(self.bounds) == 2
 
 
 class Option(int):
@@ -226,10 +242,7 @@ class Array:
             except KeyError:
                 return part._tables.setdefault(self, part.world.table(self, part.index))
 
-        def refuse(part: Any, value: Any) -> None:
-            raise AttributeError(self.cannot_be_replaced)
-
-        return property(read, refuse)
+        return property(read, accessors.refuser(self.cannot_be_replaced))
 
     @property
     def cannot_be_replaced(self) -> str:

@@ -8,9 +8,11 @@ from .declarations import Field, Lifetime, T
 class Stored(Field[T]):
     """A number that the engine keeps of every agent, as a NumPy type such as "u4"."""
 
-    def __init__(self, dtype: str, lifetime: Lifetime, *, apart: bool = False) -> None:
+    def __init__(
+        self, dtype: str, lifetime: Lifetime, *, apart: bool = False, key: str = ""
+    ) -> None:
         """One that others read lies `apart`, in an array of its own, where that is quicker."""
-        super().__init__(writable=lifetime is not Lifetime.FIXED)
+        super().__init__(key, writable=lifetime is not Lifetime.FIXED)
         self.dtype, self.lifetime, self.apart = np.dtype(dtype), lifetime, apart
 
 

@@ -9,7 +9,9 @@ import numpy as np
 
 from ..code.fingerprint import count_as_users
 from ..common.errors import InputError, look_up
+from . import accessors
 from .declarations import Array, Field
+from .traits import Trait
 
 Columns: TypeAlias = Any  # the world as parts see it: `world.reward[i]`, `world.cycle`
 P = TypeVar("P", bound="Part")
@@ -47,6 +49,8 @@ class _PartType(type):
         members = parents[0].prepare(name, members, inherited) if parents else members
         own = {k: copy(v).named(k) for k, v in members.items() if isinstance(v, Field | Array)}
         members = members | {key: each.as_property() for key, each in own.items()}
+        traits = {key: each for key, each in own.items() if isinstance(each, Trait)}
+        members |= {f"{k}_of": accessors.reader_of_anybody(v.key) for k, v in traits.items()}
         declarations = {k: v for k, v in inherited.items() if k in own or k not in members} | own
         return super().__new__(
             cls, name, bases, {"__slots__": (), **members, "declarations": declarations}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ..common.errors import InputError, quoted
+from . import accessors
 from .declarations import Declared, Field, Memory
 from .part import Part, placed, view
 
@@ -48,13 +49,8 @@ class Public:
             pair = view(Pair, self.world, self.index)
             pair.shown = pair.own
 
-        def read(self: Part, agent: int) -> Any:
-            if not 0 <= agent < self.world.size:
-                raise IndexError("There is no agent with that index")
-            return view(Pair, self.world, agent).shown
-
         setattr(part, f"publish {memory.name}", placed("all", publish))
-        setattr(part, name, read)
+        setattr(part, name, accessors.reader_of_anybody(published.key))
 
     if TYPE_CHECKING:
 

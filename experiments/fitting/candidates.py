@@ -16,7 +16,7 @@ from ...agents.common.spec import read_shorthand, write_shorthand
 from ...agents.methods import METHODS
 from ...agents.methods.base import SHARED, Method
 from ...agents.own_choice import turns_to_method
-from ...agents.parts import Parameter, Table
+from ...agents.parts import Parameter, Table, Trait
 from ...model.actions import has_c_and_d
 from ...model.engine.loop.likelihood import states_its_chances
 from ...model.engine.state.roster import Roster
@@ -66,6 +66,11 @@ class Candidate:
             raise InputError(
                 f"{self.name} cannot be fitted: it has a phase of its own or a public memory, and "
                 "in a fit its partners only make their recorded moves."
+            )
+        if traits := self.kind.declared(Trait):
+            raise InputError(
+                f"{self.name} cannot be fitted: it uses the trait {min(traits)}, and a fit knows "
+                "only moves."
             )
         if "noise" in self.typed:
             raise InputError(f"Leave noise out of {self.name}: the chance of a slip is fitted.")
@@ -189,7 +194,7 @@ def constant_methods(names: Sequence[Sequence[str]]) -> list[str]:
 def all_able(names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
     """Return the built-in and loaded methods that can play, and need no unknown payoffs."""
     is_dilemma = has_c_and_d(names)
-    methods = [name for name in METHODS if name != "always" and name not in LOADED]
+    methods = [name for name in METHODS if name not in ("always", "discriminator", *LOADED)]
     methods += [*constant_methods(names), *loaded_methods()]
     return [
         each

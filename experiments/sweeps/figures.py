@@ -106,7 +106,9 @@ def line_plot(
                 band(each, table[x], table, measure, number, ls=_DASHES[number // 8], **style)
             else:
                 at = np.arange(len(table)) + (number - (len(lines[:MAX_LINES]) - 1) / 2) * 0.05
-                error = table[f"{measure}_high"] - table[measure]
+                error = [
+                    (table[f"{measure}_{end}"] - table[measure]).abs() for end in ("low", "high")
+                ]
                 each.errorbar(at, table[measure], error, ls="", color=COLORS[number % 8], **style)
                 _name_ticks(each.set_xticks, table[x], rotation=30, ha="right")
         each.set(title=_title(results, measure), xlabel=x)

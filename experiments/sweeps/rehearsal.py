@@ -43,7 +43,8 @@ class Rehearsal:
         for seed in sweep.seeds(cell, range(1, min(sweep.trials, DRAWS if drawn else 1) + 1)):
             try:
                 world = world_of(sweep.played[cell.key], seed)
-                world.follow_policy(sweep.until_stable)
+                if sweep.stopping:
+                    sweep.stopping.until.apply_to(world)
                 columns = self._columns | dict.fromkeys(world.measure_names)
                 check_distinct(columns)
             except Exception as error:  # in a user's game function too

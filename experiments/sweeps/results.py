@@ -14,8 +14,8 @@ from ...model import DilemmaSettings, files
 from ...model.base import CycleModel
 from ...model.interface import labels_for
 from ..output.folders import Folder
-from ..statistics import Moments, check_distinct
-from ..stopping import STOP_TITLES
+from ..statistics import Moments, check_distinct, wilson
+from ..stopping import is_yes_or_no
 from ..trials import Batch, BuiltWorlds
 from .plan import Cell, Sweep
 from .reruns import check_same, play_again
@@ -94,6 +94,8 @@ class Results(AsTable):
             row = {**cell.values, "trials": sum(map(len, values))}
             if values:
                 row.update(Moments().add(np.concatenate(values)).named(batches[0].columns))
+                for name in filter(is_yes_or_no, self._whole(batches[0].columns)):
+                    row[f"{name}_low"], row[f"{name}_high"] = wilson(row[name], row["trials"])
             rows.append(row)
         return pd.DataFrame(rows)
 
@@ -154,9 +156,13 @@ class Results(AsTable):
             piece["span"] = np.tile(np.diff(ends, prepend=0), len(trials))
         numbers = batch.series if series else batch.results
         piece |= dict(zip(batch.columns, numbers.reshape(-1, len(batch.columns)).T, strict=True))
-        if self.sweep.until_stable:
-            piece |= {name: piece[name].astype(int) for name in STOP_TITLES}
-        return piece
+        return piece | {name: piece[name].astype(int) for name in self._whole(batch.columns)}
+
+    def _whole(self, columns: list[str]) -> list[str]:
+        """Return those columns that say where and how each trial stopped."""
+        if self.sweep.until_fixed:
+            return ["stopped_at", *filter(is_yes_or_no, columns)]
+        return ["stopped_at", "stable"] if self.sweep.until_stable else []
 
     def write(self, folder: Folder, figures: bool = True) -> None:
         """Write the tables and figures, and take away those of ours that are out of date."""

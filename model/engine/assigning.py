@@ -8,9 +8,10 @@ from ...agents import turn
 from ...agents.common.errors import InputError
 from ...agents.methods.base import SHARED, Method
 from ...agents.now import Now
-from ...agents.parts import Parameter, view
+from ...agents.parts import Parameter, Trait, view
 from ...agents.turn import Turn
 from ..observations import Stock
+from ..traits.columns import showing
 from .world import World
 
 Agents = slice | list[int] | np.ndarray  # indices, or a mask
@@ -49,6 +50,16 @@ def begin(world: World, agents: Agents = ALL) -> None:
             indices = np.arange(world.size)[agents]
             for index in indices[world.storage["method"][indices] == place].tolist():
                 view(kind, world.view, index).begin(view(Now, world.view, index))
+            _show_traits(world, kind, indices.tolist())
+
+
+def _show_traits(world: World, method: type[Method], indices: list[int]) -> None:
+    """What `begin` has written takes effect at once."""
+    for trait in (each for each in method.declared(Trait).values() if each.writable):
+        show = showing(trait.name, len(trait.among))
+        for index in indices:
+            now = view(Now, world.view, index)
+            show(now, now)
 
 
 def inform(world: World, agents: np.ndarray) -> None:

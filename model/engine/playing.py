@@ -39,15 +39,15 @@ def play(
     """Play towards cycle `stop` for a moment. Call it again until the world is there.
 
     Each cycle is added to the first of `rows` that has not ended, and the watched agents go into
-    `agent_rows`. It ends early at a fault, or once play is stable. With `explains`, all agents
-    take notes of the cycle at which play ends. Returns whether they have notes of the latest.
+    `agent_rows`. It ends early at a fault, or once play is stable or fixed. With `explains`, all
+    agents take notes of the cycle at which play ends. Returns whether they have the latest's.
     """
-    start, goal = world.cycle, min(stop, world.stable_at)
+    start, goal = world.cycle, min(stop, world.stops_at)
     kernel = loop_for(world, stop - start)
     end = min(goal, start + pace(world, bool(kernel)))
-    explains = explains and end == goal
+    explains = explains and (end == goal or world.until_fixed)
     scalars = {"stop": end, "keeps_notes": OF_ALL if explains else OF_NONE, "watching": 0}
-    blocks = {"rows": rows}
+    scalars["until_fixed"], blocks = world.until_fixed, {"rows": rows}
     if agent_rows is not None:
         scalars["watching"], blocks["agent_row"] = len(world.watched), agent_rows
     threads = 1 if world.blocks == 1 or world.one_thread else min(world.blocks, cores())
@@ -56,7 +56,7 @@ def play(
     world.make_room_or_fail()
     if not kernel:
         count_work(world, world.cycle - start)
-    return not kernel or explains and world.cycle == end
+    return not kernel or explains and (world.cycle == end or world.until_fixed)
 
 
 def pace(world: World, is_compiled: bool) -> int:

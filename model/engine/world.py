@@ -25,6 +25,8 @@ from ..measures.base import Measure, Results
 from ..observations import Observation, Scene
 from ..society.relinking import NO_ROOM
 from ..spaces.links import Links
+from ..traits.columns import holder
+from ..traits.known import KnownTrait
 from .compiler.jitted import refresh_jitted
 from .compiler.kernels import Kernel
 from .compiler.machine import Machine
@@ -66,7 +68,7 @@ class World(ABC):
     given: Any  # the settings as they were given, with a seed
     settings: Any  # the same, with every automatic choice filled in
     game: Any
-    observation: type[Observation]
+    traits: dict[str, KnownTrait] = {}  # by name
     history: np.ndarray  # for each agent, how many cycles make a state
     stage: StageGame = ByDefectors()  # the game's code
     action_names: tuple[tuple[str, ...], ...] = (ACTION_NAMES,)  # for each role
@@ -82,6 +84,7 @@ class World(ABC):
     compiling = Compiling.IF_SOONER
     one_thread = False  # as where other trials use the other cores
     patience: int | None = None  # see `follow_policy`
+    until_fixed = False  # see `stop_when_fixed`
     trail_from = MAX_CYCLES  # see `keep_trail`
     tracing: dict[str, int] = {}  # see `trace`
 
@@ -107,6 +110,11 @@ class World(ABC):
     @abstractmethod
     def pay(self, game: Any, partners: Links) -> dict[str, np.ndarray]:
         """Return the column `first_payoff`, and the blocks that hold this game's numbers."""
+
+    @property
+    @abstractmethod
+    def observation(self) -> type[Observation]:
+        """What its agents see."""
 
     @property
     @abstractmethod
@@ -294,7 +302,8 @@ class World(ABC):
         game = type(self.stage)
         kept = (kept_of(game),) if game.declared(Memory) or not is_library(game) else ()
         of_methods: tuple[type[Part], ...] = (Method, *self.always_stored, *self.roster.classes)
-        return (Noted, *of_methods, game, *kept, *self.society.parts, *ENGINE_PARTS)
+        of_society = (*self.society.parts, *map(holder, self.traits.values()))
+        return (Noted, *of_methods, game, *kept, *of_society, *ENGINE_PARTS)
 
     def _layout(self) -> Layout:
         return layout_of(self._stored(), self.all_measures, self.actions)
@@ -315,6 +324,8 @@ class World(ABC):
             by_method=max(len(self.labels), len(self.roster.classes)) > 1,
             follows_policy=self.patience is not None,
             society=self.society.classes,
+            traits=tuple(self.traits.values()),
+            drifts=self.society.drifts,
             has_loners=self.has_loners,
             neighbors_follow=follows and self.society.changes_links,
             traces=bool(self.tracing),
@@ -445,9 +456,23 @@ class World(ABC):
         if self.structure.follows_policy != (patience is not None):
             self.refresh()
 
+    def stop_when_fixed(self, until_fixed: bool) -> None:
+        """From now on, stop once only one method is left. False ends that."""
+        if until_fixed:
+            self.society.check_can_fix(len(self.labels))
+        self.until_fixed = until_fixed
+
     @property
-    def stable_at(self) -> int:
-        """The cycle at which play will count as stable, if no greedy action changes before."""
+    def last_method(self) -> str | None:
+        """The label of the only method that is left, or None while there are several."""
+        labels = self.storage["label"]
+        return self.labels[labels[0]] if (labels == labels[0]).all() else None
+
+    @property
+    def stops_at(self) -> int:
+        """The cycle at which play counts as fixed, or as stable if no greedy action changes."""
+        if self.until_fixed and self.last_method:
+            return self.cycle
         if self.patience is None:
             return MAX_CYCLES + 1
         return int(self.storage["last_change"].max()) + self.patience
@@ -511,4 +536,4 @@ class World(ABC):
         for _ in range(self.history[agent]):
             state, seen = divmod(state, self.observation.count(scene))
             names.append(self.name_of_seen(seen, scene))
-        return " ".join(reversed(names)) or "nothing"
+        return self.observation.between.join(reversed(names)) or "nothing"

@@ -75,6 +75,12 @@ def _of_table(game: Game, now: Now, cooperators: int) -> Terms | None:
     name, given = telling.known_as(game), telling.parameters_of(game)
     if name == "public-goods":
         return pot_terms(now.reward, given["cost"] * (now.action == C))
+    if name == "donation":
+        cost = given["cost"] * (now.action == C)
+        return [
+            (given["benefit"] * cooperators / now.partners, "{} given to you"),
+            (-cost, "{} for your gift"),
+        ]
     if name == "snowdrift" and now.action == C:
         share = given["cost"] / (cooperators + 1)
         return [(given["benefit"], "{} for a clear road"), (-share, "{} for your shovelling")]

@@ -45,6 +45,11 @@ def snowdrift(d: np.ndarray, k: int, *, benefit: float = 4, cost: float = 2) -> 
     return benefit - cost / (k + 1 - d), np.where(d == k, 0, benefit)
 
 
+def donation(d: np.ndarray, k: int, *, benefit: float = 5, cost: float = 1) -> Payoffs:
+    """C pays a cost to give a larger benefit, which its partners share."""
+    return benefit * (k - d) / k - cost, benefit * (k - d) / k
+
+
 _GAMES: tuple[Callable[..., Payoffs], ...] = (
     independent,
     prisoners_dilemma,
@@ -53,6 +58,7 @@ _GAMES: tuple[Callable[..., Payoffs], ...] = (
     public_goods,
     stag_hunt,
     snowdrift,
+    donation,
 )
 BUILT_IN = {game.__name__.replace("_", "-"): game for game in _GAMES}
 PAPER_GAMES = tuple(BUILT_IN)[:4]

@@ -20,6 +20,8 @@ from .stage import StageGame
 Stages = Mapping[str, type[StageGame]]  # users' own, by name
 STAGES: Stages = {game.name: game for game in (Punishment, Commons, Pricing)}
 GAMES: dict[str, Any] = {**BUILT_IN, **MATRICES, **STAGES}  # each has a docstring
+# Users may have had games with these names before we did, so theirs come first.
+NEWER_GAMES = frozenset({"donation"})
 _TITLES = {
     "T": "D against C (temptation, T)",
     "R": "C against C (reward, R)",
@@ -34,6 +36,9 @@ _TITLES = {
     "hare": "Reward for D",
     "benefit": "Gain if anyone plays C",
 }
+_TITLES_IN = {
+    "donation": {"benefit": "What C gives"}
+}  # where a game means something else by a name
 
 
 def is_stage(value: object) -> bool:
@@ -45,21 +50,23 @@ def is_users(game: type[StageGame]) -> bool:
 
 
 def check_name(name: str) -> None:
-    if name.lower().replace("_", "-") in GAMES:
+    if name.lower().replace("_", "-") in GAMES.keys() - NEWER_GAMES:
         raise InputError(f"{name} is a built-in game's name. Choose another.", "game")
 
 
 def parameters_of(name: str, own: Stages = {}) -> dict[str, Declared]:  # noqa: B006
     """Return what can be set in the named game, with defaults, titles and ranges."""
-    game = GAMES.get(name) or own[name]
+    game = own.get(name) or GAMES[name]
     return game.settable() if is_stage(game) else _parameters_of_function(name)
 
 
 @cache
 def _parameters_of_function(name: str) -> dict[str, Declared]:
-    game, limits = GAMES[name], {"at_least": -MAX_PAYOFF, "at_most": MAX_PAYOFF}
+    game = GAMES[name]
+    limits: dict[str, Any] = {"at_least": -MAX_PAYOFF, "at_most": MAX_PAYOFF}
+    titles = _TITLES | _TITLES_IN.get(name, {})
     found: dict[str, Declared] = {
-        key: Parameter(float(start), _TITLES.get(key, ""), **limits).named(key)
+        key: Parameter(float(start), titles.get(key, ""), **limits).named(key)
         for key, start in (game.__kwdefaults__ or {}).items()
     }
     if name == Giving.name:
@@ -75,7 +82,7 @@ def checked(name: str, parameters: Mapping[str, Any], own: Stages) -> tuple[str,
 
     Both may be given in any letter case.
     """
-    name = look_up("game", str(name).replace("'", ""), {**GAMES, **own})
+    name = look_up("game", str(name).replace("'", ""), {**own, **GAMES})
     known = {key.lower(): each for key, each in parameters_of(name, own).items()}
     given = {}
     for key, value in parameters.items():
@@ -94,5 +101,5 @@ def stage_of(name: str, given: dict[str, Any], own: Stages) -> StageGame | None:
         matrix = Matrix.of(MatrixData(**fields, **options, name=name))
         matrix.shorthand = write_shorthand(name, [], given)
         return matrix
-    game = Giving if "levels" in given and name == Giving.name else GAMES.get(name) or own[name]
+    game = Giving if "levels" in given and name == Giving.name else own.get(name) or GAMES[name]
     return game(**given) if is_stage(game) else None

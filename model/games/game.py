@@ -71,6 +71,11 @@ class Game(AsTable):
         """The names of the actions. With two roles, they are the row player's."""
         return self.action_names()[0]
 
+    @property
+    def is_built_in(self) -> bool:
+        """Whether it is one of the catalogue's games, and not a user's of the same name."""
+        return self.is_named and not catalogue.is_users(type(self.stage))
+
     def to_data(self) -> Any:
         """Return plain data that `Game.of` reads back."""
         return self.name

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...agents.common.errors import InputError
-from ...agents.parts import Field, Memory, Parameter, view
+from ...agents.parts import Field, Memory, Parameter, Trait, view
 from ...agents.parts.named import NamedPart
 from ...agents.round import Round
 
@@ -101,6 +101,8 @@ class StageGame(NamedPart):
 
         `state` has the game's memories by name, where they are not as at the start.
         """
+        if traits := self.declared(Trait):
+            raise InputError(f"Its payoffs depend on {min(traits)}, so it is not one matrix.")
         players = players or len(others) + 1
         memories = {self.declared(Memory)[n].key: [value] for n, value in (state or {}).items()}
         counts = [len(names) for names in self.name_actions(players)]
@@ -144,6 +146,8 @@ def key_before(memory: Memory) -> str:
 def as_it_was(game: type[StageGame]) -> type[StageGame]:
     """Return a read-only form of the game, which sees its state as that was before it moved on."""
     fields = {name: Field[Any](key_before(each)) for name, each in game.declared(Memory).items()}
+    for name, trait in game.declared(Trait).items():
+        fields[name] = trait.as_it_was()
     members = {**fields, "__module__": game.__module__, "__qualname__": game.__qualname__}
     return type(game)(game.__name__, (game,), members) if fields else game  # type: ignore[misc]
 

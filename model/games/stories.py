@@ -27,6 +27,10 @@ STORIES = {
         "Snow blocks the road, and all gain {benefit:g} if anybody shovels. "
         "Those who pick Cooperate shovel, and share a cost of {cost:g}."
     ),
+    "donation": (
+        "Cooperate costs you {cost:g}, and gives {benefit:g} to your partner. Several partners "
+        "share it. Defect costs nothing, and gives nothing."
+    ),
     "chicken": (
         "You drive straight at each other. Cooperate swerves, and Defect drives on. "
         "If neither swerves, you both lose {crash:g}."

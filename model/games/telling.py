@@ -42,7 +42,7 @@ def known_as(game: Game) -> str | None:
 
 def parameters_of(game: Game) -> dict[str, Any]:
     """Return all the parameters of a built-in table or matrix, with their defaults."""
-    function = catalogue.GAMES.get(game.name) if game.is_named else None
+    function = catalogue.GAMES[game.name] if game.is_built_in else None
     return {**(getattr(function, "__kwdefaults__", None) or {}), **game.parameters}
 
 

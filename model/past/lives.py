@@ -83,6 +83,7 @@ def as_table(world: World, agent: int, first: int, trace: Trace) -> pd.DataFrame
     value = "q_act" if all("q_act" in each.declarations for each in learners) else "value"
     columns |= {f"{value}_before": trace["value_before"], value: trace["value"]}
     columns |= {name: trace[name] for name in ("q_recog_before", "q_recog")}
+    columns |= _traits(world, trace.traits, columns)
     columns |= _memories(methods, trace["label"], trace.memories, columns)
     optional = (name for name, v in columns.items() if getattr(v, "dtype", 0) == np.float64)
     for name in [name for name in optional if name != "reward" and _is_blank(columns[name])]:
@@ -123,6 +124,17 @@ def _states(world: World, agent: int, states: np.ndarray, partners: np.ndarray) 
 def _runs_in(values: np.ndarray) -> np.ndarray:
     """The distinct values, quickly where they seldom change."""
     return np.unique(np.append(values[0], values[1:][values[1:] != values[:-1]]))
+
+
+def _traits(world: World, rows: np.ndarray, taken: dict[str, Any]) -> dict[str, Any]:
+    """Its own and its partners', as they were when the moves were made."""
+    found = {}
+    for trait, own, theirs in zip(world.traits.values(), rows[::2], rows[1::2], strict=True):
+        name = f"trait_{trait.name}" if trait.name in taken else trait.name
+        found[name] = trait.as_column(own)
+        if not _is_blank(theirs):
+            found[f"partner_{trait.name}"] = trait.as_column(theirs)
+    return found
 
 
 def _memories(

@@ -10,9 +10,11 @@ from ...agents.methods.base import Method
 from ...agents.methods.self_evaluating import SelfEvaluating
 from ...agents.now import SAT_OUT
 from ...agents.parts import Memory
+from ...agents.parts.traits import PRESENT
 from ..interface import DilemmaOutline
 from ..settings.mixes import is_own_class
 from ..spaces.roles import ROLES
+from ..traits.known import MOST_OBSERVED, KnownTrait
 from . import actions
 from .palette import COLORS, method_color
 
@@ -25,6 +27,10 @@ _OUT_BESIDE_REWARDS = [*SITTING_OUT[:2], "#e8a0c8"]  # a middling reward is grey
 _REWARD_COLOURS = ("#00224e", "#2a3f6d", "#575d6d", "#7d7c78", "#a59c74", "#d2c060", "#fee838")
 _STATE_COLOURS = ("#f6e8c3", "#b5cf7a", "#41a05a", "#00441b")
 _SHADES = 31
+_WORD_COLOURS = {
+    **{"red": "#d6453d", "blue": "#2f6fc1", "green": "#2e9e6b", "yellow": "#e6c229"},
+    **{"good": "#2e9e6b", "bad": "#5b3a70"},
+}
 
 
 class Facts(NamedTuple):
@@ -38,6 +44,7 @@ class Facts(NamedTuple):
     changed: np.ndarray  # whether the latest round of selection gave it another method
     rewards: np.ndarray
     levels: np.ndarray  # of the game's state, such as each patch's stock; empty if it has none
+    marks: np.ndarray  # the codes of one trait; empty unless the colours show one
 
 
 class Colours(NamedTuple):
@@ -60,7 +67,7 @@ def just_changed(world: DilemmaOutline) -> np.ndarray:
     return changed_at > world.cycle - rule.every
 
 
-def facts_of(world: DilemmaOutline) -> Facts:
+def facts_of(world: DilemmaOutline, colouring: str = "") -> Facts:
     values, state = world.agent_values, state_of(world)
     return Facts(
         modes=values("mode"),
@@ -71,6 +78,7 @@ def facts_of(world: DilemmaOutline) -> Facts:
         changed=just_changed(world),
         rewards=values("reward"),
         levels=values(state.key).astype(float) if state else np.zeros(0),
+        marks=values(PRESENT + colouring) if colouring in world.traits else np.zeros(0),
     )
 
 
@@ -101,6 +109,8 @@ def usual(world: DilemmaOutline) -> str:
     """Methods that have no modes would all be grey, so their moves are shown instead."""
     if methods_compete(world):
         return "method"
+    if "reputation" in world.society.rules:
+        return "reputation"
     return "mode" if has_modes(world) else "action"
 
 
@@ -113,12 +123,23 @@ def offered(world: DilemmaOutline) -> dict[str, str]:
         found["role"] = "role"
     if state := state_of(world):
         found["state"] = state.name.replace("_", " ")
-    return found
+    return found | {name: name.replace("_", " ") for name in world.traits}
+
+
+def is_shaded(world: DilemmaOutline, colouring: str) -> bool:
+    """Whether it shows numbers on a scale, and not a few kinds."""
+    if trait := world.traits.get(colouring):
+        return not (trait.words or trait.has_groups)
+    return colouring in ("reward", "state")
 
 
 def declared_range(world: DilemmaOutline, colouring: str) -> tuple[float, float] | None:
-    """Of "reward" or "state", if the game gives it."""
-    if colouring == "state" and (state := state_of(world)):
+    """Of "reward" or "state", if the game gives it, or of a trait that stays within one."""
+    if trait := world.traits.get(colouring):
+        values = world.agent_values(PRESENT + colouring)
+        is_within = trait.low <= values.min() and values.max() <= trait.high
+        low, high = (trait.low, trait.high) if is_within else (np.nan, np.nan)
+    elif colouring == "state" and (state := state_of(world)):
         low, high = (state.bounds.get(side, np.nan) for side in ("ge", "le"))
     else:
         low, high = world.payoff_range
@@ -127,7 +148,8 @@ def declared_range(world: DilemmaOutline, colouring: str) -> tuple[float, float]
 
 def range_of(world: DilemmaOutline, colouring: str) -> tuple[float, float]:
     state = state_of(world) if colouring == "state" else None
-    values = world.agent_values(state.key if state else "reward")
+    key = PRESENT + colouring if colouring in world.traits else state.key if state else "reward"
+    values = world.agent_values(key)
     return declared_range(world, colouring) or (float(values.min()), float(values.max()))
 
 
@@ -164,10 +186,27 @@ def _coloured(
     if colouring == "role":
         legend = [[role[:3], f"{role} player", method_color(n)] for n, role in enumerate(ROLES)]
         return Colours(facts.roles, legend)
+    trait = world.traits.get(colouring)
+    if trait and not is_shaded(world, colouring):
+        return _by_trait(trait, facts.marks)
     extremes = extremes or range_of(world, colouring)
+    if trait:
+        return _shaded(facts.marks, trait.name.capitalize(), extremes, _REWARD_COLOURS)
     if colouring == "state" and (state := state_of(world)):
         return _shaded(facts.levels, state.title, extremes, _STATE_COLOURS)
     return _shaded(facts.rewards, "Reward", extremes, _REWARD_COLOURS)
+
+
+def _by_trait(trait: KnownTrait, marks: np.ndarray) -> Colours:
+    """A word that names a colour gets that colour. Beyond the first few, all words are grey."""
+    labels = trait.labels[:MOST_OBSERVED]
+    colours = [_WORD_COLOURS.get(label.lower(), "") for label in labels]
+    if not all(colours) or len(set(colours)) < len(colours):
+        colours = [method_color(number) for number in range(len(labels))]
+    legend = [[label, "", colour] for label, colour in zip(labels, colours, strict=True)]
+    places = marks.astype(int) if trait.words else np.abs(marks[:, None] - trait.numbers).argmin(1)
+    others = [["others", "", SITTING_OUT[2]]] if len(trait.labels) > len(labels) else []
+    return Colours(np.minimum(places, len(labels)), legend + others)
 
 
 def _by_change(world: DilemmaOutline, facts: Facts) -> Colours:

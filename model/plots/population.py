@@ -41,14 +41,16 @@ class Population:
 
     def look(self) -> Any:
         """Take in the model as it is now. Returns all that `frame` depends on."""
-        facts = colouring.facts_of(self.world)
+        facts = colouring.facts_of(self.world, self.by)
         self.colours = colouring.coloured(self.world, facts, self.by, self.extremes)
         self.listed = _listed(self.world, self.colours)
         return self.listed, self.colours.scale
 
     def hold_scale(self, steps: list[int]) -> None:
         """Where the game gives no range, find it by playing these steps on a copy."""
-        if self.by not in ("reward", "state") or colouring.declared_range(self.world, self.by):
+        if not colouring.is_shaded(self.world, self.by) or colouring.declared_range(
+            self.world, self.by
+        ):
             return
         try:
             other = deepcopy(self.model)

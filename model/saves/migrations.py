@@ -11,6 +11,12 @@ from ..spaces.regular import FEW_PARTNERS
 from . import version1
 from .plain_data import Packer
 
+# A saved model's attribute of such a name is a user's own, from before models had one.
+_NEWER_ATTRIBUTES = {
+    "dilemma": {"compiled", "traits", "heritable", "reputation", "trait_table"},
+    "bargaining": {"compiled"},
+}
+
 
 def upgraded(
     header: dict[str, Any], arrays: version1.Arrays
@@ -23,8 +29,8 @@ def upgraded(
         arrays["met"] = arrays["partner_counts"].astype(np.uint32)
     arrays.setdefault("next_state", arrays["state"])  # Between cycles, the two are the same.
     of_model = header["attributes"].get("model", {})
-    if "compiled" in of_model:  # A user's own, from before models had one.
-        of_model["own_compiled"] = of_model.pop("compiled")
+    for name in _NEWER_ATTRIBUTES[header["model"]] & of_model.keys():
+        of_model[f"own_{name}"] = of_model.pop(name)
     return header, arrays
 
 
@@ -48,7 +54,7 @@ def as_first_played(settings: Settings) -> Settings:
     space = settings.actual_space()
     size = space.agent_count
     for name, mix in settings:
-        if name != "place" and left_out(mix, size):
+        if name not in ("place", "traits") and left_out(mix, size):
             changes[name] = dict(zip(mix, (counts_of(mix, size) / size).tolist(), strict=True))
     if settings.observe is None and settings.seed is not None and settings.observation() == "count":
         by_luck = space.needs_seed and sizes.links_in(space, settings.seed, "space").most

@@ -7,8 +7,8 @@ from ...agents.common.errors import InputError, quoted
 from ...agents.common.spec import read_shorthand
 from ...agents.methods import NEWER_NAMES
 from ...agents.methods.base import Method
-from ..games.catalogue import GAMES, checked, is_stage
-from ..games.game import Game
+from ..games.catalogue import GAMES, NEWER_GAMES, checked, is_stage
+from ..games.game import BuiltInGame, Game
 from ..games.stage import StageGame
 from ..loaded import LOADED
 from ..settings.mixes import OURS, bare_name, method_of
@@ -26,6 +26,15 @@ def bring_in(header: dict[str, Any], own: dict[str, Any]) -> None:
 def newer_built_ins(methods: Iterable[Any]) -> list[str]:
     """The built-in methods among these whose names a user's method may have too."""
     return sorted(NEWER_NAMES & {bare_name(each) for each in methods if isinstance(each, str)})
+
+
+def newer_games(model: Any) -> list[str]:
+    """The same for the games that this model has played."""
+    changes = (entry["value"] for entry in model.interventions if entry["what"] == "game")
+    games = (
+        each for each in (getattr(model.settings, "game", None), *changes) if isinstance(each, Game)
+    )
+    return sorted(NEWER_GAMES & {each.name for each in games if each.is_built_in})
 
 
 def _check_newer_names(header: Any, own: dict[str, Any]) -> None:
@@ -71,7 +80,9 @@ def _bring_in_methods(header: Any, own: dict[str, Any]) -> None:
 def _bring_in_games(header: Any, own: dict[str, Any]) -> None:
     def game(data: Any) -> Game:
         name, _, parameters = read_shorthand(data) if isinstance(data, str) else ("", [], {})
-        if not name or name in GAMES:
+        if name in NEWER_GAMES and name in header.get("built_in", ()):
+            return BuiltInGame(*checked(name, parameters, {}))
+        if not name or name in GAMES.keys() - NEWER_GAMES:
             return Game.of(data)
         kind: Any = {**LOADED, **own}.get(name)
         if not is_stage(kind := type(kind) if isinstance(kind, StageGame) else kind):

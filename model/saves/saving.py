@@ -70,7 +70,9 @@ def write(model: "CycleModel", file: BinaryIO) -> None:
         ],
         **own_state_of(model),
     }
-    if built_in := own_code.newer_built_ins(model.world.roster.labelled):
+    if built_in := own_code.newer_built_ins(model.world.roster.labelled) + own_code.newer_games(
+        model
+    ):
         header["built_in"] = built_in
     arrays.update(rows=recording.rows, agent_rows=recording.agent_rows, watched=model.world.watched)
     if timeline.answers:

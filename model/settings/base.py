@@ -11,6 +11,7 @@ from ...agents.common.spec import Spec, Whole, number_text
 from ..games.game import Game
 from ..spaces.regular import Space
 from .mixes import is_own_class, mix_data, mix_text
+from .traits import traits_text
 
 MAX_SEED = 2**63 - 1
 Seed = Annotated[Whole, Field(ge=0, le=MAX_SEED)]
@@ -51,6 +52,8 @@ class Settings(AsTable, Spec):
         value = getattr(self, name)
         if name == "place":
             return "; ".join(f"{at}: {_placed_text(values)}" for at, values in value.items())
+        if name == "traits":
+            return traits_text(value)
         if name == "matrix":
             return ",".join(number_text(payoff) for row in value for cell in row for payoff in cell)
         return str(value) if isinstance(value, Game | Space) else mix_text(value)
@@ -70,4 +73,6 @@ def _placed_text(values: dict[str, Any]) -> str:
 def _data(name: str, value: Any) -> Any:
     if name == "place":
         return {at: {k: mix_data(v) for k, v in values.items()} for at, values in value.items()}
+    if name == "traits":
+        return {trait: mix_data(mix) for trait, mix in value.items()}
     return value.to_data() if isinstance(value, Game | Space) else mix_data(value)

@@ -1,12 +1,15 @@
-"""Refuses social rules that do not go with the other settings, by cause."""
+"""Refuses social rules and traits that do not go with the other settings, by cause."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from ...agents.common.errors import InputError
 from ..games.game import Game
+from ..society.drift import drifting_parameters
 from ..spaces.matching import Matched
 from ..spaces.regular import Group, Lattice, Space
+from ..traits.known import KnownTrait
+from .known_traits import check_observable, method_classes
 
 
 def check_society(settings: Any) -> None:
@@ -32,6 +35,32 @@ def check_society(settings: Any) -> None:
         raise InputError(
             "An agent cannot become a subclass of Learner, or stop being one. For selection, write "
             "your learner as a Method.",
+            "selection",
+        )
+
+
+def check_traits(settings: Any, traits: Mapping[str, KnownTrait]) -> None:
+    if settings.observe in traits:
+        check_observable(traits[settings.observe])
+    if settings.heritable and not settings.selection:
+        raise InputError(
+            'Only selection passes traits on. Add a rule such as "fermi", or leave out heritable.',
+            "heritable",
+        )
+    if not (settings.selection and settings.selection.drift):
+        return
+    numbers = [trait for trait in traits.values() if trait.heritable and not trait.words]
+    for trait in numbers:
+        if trait.low == trait.high:
+            raise InputError(
+                f"{trait.name} has no range to drift in. Give it several values, or declare it "
+                "with at_least and at_most.",
+                "traits",
+            )
+    if not numbers and not any(map(drifting_parameters, method_classes(settings.methods()))):
+        raise InputError(
+            "Nothing here can drift. That takes a real parameter with two bounds, as memory-one "
+            "has, or a heritable number.",
             "selection",
         )
 

@@ -16,6 +16,7 @@ from pydantic import (
 
 from ...agents.code.fingerprint import is_library
 from ...agents.common.errors import InputError, look_up, quoted, unknown
+from ...agents.common.other_names import SIMILAR, ours_for
 from ...agents.common.spec import Whole, checker
 from ...agents.methods.base import SHARED
 from ...agents.parts import Memory
@@ -27,13 +28,17 @@ from ..games.payoffs import Payoff
 from ..loaded import LOADED, check_seeded
 from ..measures import built_in
 from ..measures.base import Measure, is_measure
-from ..observations import OBSERVATIONS, Scene
+from ..observations import OBSERVATIONS, Observation, Scene
 from ..society.catalogue import KINDS, rule_of
 from ..spaces.networks import Network, space_of
 from ..spaces.regular import FEW_PARTNERS, Count, Group, Space
+from ..traits.observing import observation_of
+from ..traits.values import checked_name, trait_name, trait_value
 from . import compatibility
 from .base import History, Settings, setting
+from .known_traits import names_used, traits_of
 from .mixes import Mix, method_of, mix_of, name_of, own_by_name, values_in
+from .traits import GivenTraits, names_in, traits_given
 
 FEW_STATES, FEW_COUNTS = 4096, 256  # beyond which the default observation is a coarser one
 _BREAKDOWNS = ("played_", "reward_", "cooperation_", "share_", "row_", "column_")
@@ -88,8 +93,15 @@ def _neighbors(value: Any) -> int | Space:
 
 
 def _observe(value: Any) -> str | None:
-    choice = look_up("observation", "auto" if value is None else value, ("auto", *OBSERVATIONS))
-    return None if choice == "auto" else choice
+    """An observation's name, or a trait's, which `traits_of` checks."""
+    name = "auto" if value is None else trait_name(value)
+    if not name:
+        raise unknown("observation", value, ("auto", *OBSERVATIONS))
+    return None if name == "auto" else name
+
+
+def _traits(given: Any, others: ValidationInfo) -> GivenTraits:
+    return traits_given(given, others.data.get("space"))
 
 
 @lru_cache(maxsize=16)
@@ -108,12 +120,20 @@ def _place(places: Any, others: ValidationInfo) -> dict[str, dict[str, Any]]:
     checks, checked = _DEALT | {"method": lambda method: method_of(method, own)}, {}
     for where, given in places.items():
         values = given if isinstance(given, Mapping) else {"method": given}
-        for name in values:
-            if name not in _DEALT:
-                raise unknown("setting of an agent", name, _DEALT)
         position = ",".join(map(str, where)) if isinstance(where, tuple) else str(where)
-        checked[position] = {name: checks[name](value) for name, value in values.items()}
+        checked[position] = dict(_placed(name, value, checks) for name, value in values.items())
     return checked
+
+
+def _placed(name: Any, value: Any, checks: dict[str, Callable]) -> tuple[str, Any]:
+    """Any name that is not among `checks` is a trait's."""
+    if name in checks:
+        return name, checks[name](value)
+    if trait_name(name) in checks or ours_for(name, SIMILAR["setting of an agent"], checks):
+        raise unknown("setting of an agent", name, checks)
+    if (checked := trait_value(value)) is None:
+        raise InputError(f"place gives the trait {name} no value.")
+    return checked_name(name), checked
 
 
 def _measures(given: Any) -> tuple[type[Measure], ...]:
@@ -160,7 +180,7 @@ class _Arrangement(Settings):
         1, "whose rewards an agent counts: a radius in links, or a second space"
     )
     observe: Annotated[str | None, PlainValidator(_observe)] = setting(
-        None, "what an agent sees of a cycle; by default it suits the game and the space"
+        None, "what an agent sees of a cycle, or a trait; by default it suits the other settings"
     )
 
 
@@ -179,7 +199,7 @@ class DilemmaSettings(_WithParameters):
     headline: ClassVar[tuple[str, ...]] = ("game", "method")
     initial_q: Payoff = setting(0.0, "the Q-values at the start")
     place: Annotated[Any, PlainValidator(_place)] = setting(
-        {}, "the methods or settings of the agents at given positions"
+        {}, "the methods, settings or traits of the agents at given positions, or with given traits"
     )
     memory: History = setting(1, "the number of cycles in a state")
     start: Annotated[Mix, _per_agent("start")] = setting(
@@ -200,6 +220,15 @@ class DilemmaSettings(_WithParameters):
     movement: Annotated[Any, _rule("movement")] = setting(
         None, 'how agents move on a lattice, such as "walk-away"'
     )
+    traits: Annotated[Any, PlainValidator(_traits)] = setting(
+        {}, 'values of agents that others can see, such as {"tag": {"red": 0.5, "blue": 0.5}}'
+    )
+    heritable: Annotated[Any, PlainValidator(names_in)] = setting(
+        (), "the traits that selection copies along with a method"
+    )
+    reputation: Annotated[Any, _rule("reputation")] = setting(
+        None, 'the norm by which moves earn a good name, such as "stern-judging"'
+    )
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
@@ -210,6 +239,9 @@ class DilemmaSettings(_WithParameters):
         scene = self.scene()
         compatibility.check_society(self)
         self._check_suits_game(scene)
+        if isinstance(self.space, Network):
+            object.__setattr__(self, "space", self.space.with_traits(names_used(self)))
+        compatibility.check_traits(self, traits_of(self))
         return self
 
     def _check_sizes(self) -> None:
@@ -253,11 +285,16 @@ class DilemmaSettings(_WithParameters):
         scene = self.scene()
         few = scene._replace(partners=min(scene.partners, FEW_PARTNERS))
         is_small = self.actual_space().has_few_partners and _fits("joint", few, FEW_STATES)
-        is_small &= not (self.rewiring or self.movement)
+        is_small &= not (self.rewiring or self.movement or self.reputation)
         return "joint" if is_small and not scene.sights else self.coarse_observation()
+
+    def observation_class(self, name: str) -> type[Observation]:
+        return OBSERVATIONS.get(name) or observation_of(traits_of(self)[name])
 
     def coarse_observation(self) -> str:
         """The default where partners are many."""
+        if self.reputation:
+            return "reputation"
         if (scene := self.scene()).sights:
             return "stock"
         if self.rewiring or self.movement:
@@ -311,7 +348,7 @@ def observing_alike(compared: Sequence[Any]) -> list[Any]:
 
 
 def _leaves_observe_open(settings: Settings) -> bool:
-    """A game that shows its state keeps `stock`."""
+    """A game that shows its state keeps `stock`, and a norm `reputation`."""
     if not isinstance(settings, DilemmaSettings):
         return False
-    return settings.observe is None and not settings.game.stage.sights
+    return settings.observe is None and not settings.game.stage.sights and not settings.reputation

@@ -1,4 +1,4 @@
-"""Settings from a command line or a sweep file, in which games and networks may be files."""
+"""Settings from a command line or a sweep file, where games, networks and traits may be files."""
 
 import re
 from collections.abc import Mapping
@@ -27,7 +27,11 @@ def with_files(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         return folder / value if names_a_file(value, folder) else value
 
     in_files = ("game", "space", "neighbors")
-    return {name: resolved(name, v) if name in in_files else v for name, v in values.items()}
+    found = {name: resolved(name, v) if name in in_files else v for name, v in values.items()}
+    traits = values.get("traits", "")
+    if names_a_file(traits, folder) and ":" not in traits[2:]:  # which leaves room for C:
+        found["traits"] = folder / traits
+    return found
 
 
 def file_and_options(text: str) -> dict[str, str]:

@@ -20,7 +20,7 @@ from ..loaded import LOADED, check_seeded
 
 Mix = Any  # a value, a tuple of values, or a dict from values to shares
 OURS: dict[str, Any] = {**METHODS, Person.name: Person}  # a person plays only in class games
-_share = checker(Annotated[Number, Field(ge=0, le=1)], "A share")
+check_share = checker(Annotated[Number, Field(ge=0, le=1)], "A share")
 
 
 def is_own_class(method: Any) -> bool:
@@ -153,7 +153,7 @@ def _entries(text: str) -> list[tuple[str, str | None]]:
 
 
 def _shares(pairs: list[tuple[Any, Any]], check: Callable[[Any], Any]) -> dict[Any, float]:
-    shares = {check(value): _share(share) for value, share in pairs}
+    shares = {check(value): check_share(share) for value, share in pairs}
     if len(shares) < len(pairs):
         raise InputError("A value is given two shares.")
     if abs(sum(shares.values()) - 1) > 0.0101:  # so that 0.33 three times will do
@@ -196,6 +196,16 @@ def counts_of(shares: dict[Any, float], size: int) -> np.ndarray:
     counts = np.floor(exact).astype(int)
     counts[np.argsort(counts - exact, kind="stable")[: size - counts.sum()]] += 1
     return counts
+
+
+def check_shares_met(mix: Mix, size: int, name: str, field: str) -> None:
+    if unmet := left_out(mix, size):
+        value = unmet[0]
+        raise InputError(
+            f"A share of {mix[value]:g} for {name} {name_of(value)} gives it none of the "
+            f"{size} agents. Use more agents, or a share such as {1 / size:.3g}.",
+            field,
+        )
 
 
 def left_out(mix: Mix, size: int) -> list[Any]:

@@ -9,18 +9,24 @@ from ...agents.common.spec import read_shorthand
 from ..loaded import LOADED, check_seeded
 from .matching import Assortative, Matching
 from .movement import Movement, WalkAway
+from .reputation import ImageScoring, Norm, Shunning, SimpleStanding, SternJudging
 from .rewiring import DropDefectors, Rewiring
 from .rule import SocialRule
 from .selection import Best, DeathBirth, Fermi, Proportional, Selection
 
-KINDS: dict[str, Any] = {each.setting: each for each in (Matching, Selection, Rewiring, Movement)}
+KINDS: dict[str, Any] = {
+    each.setting: each for each in (Matching, Selection, Rewiring, Movement, Norm)
+}
 _BUILT_IN = (Matching, Assortative, Best, Fermi, Proportional, DeathBirth, DropDefectors, WalkAway)
+_NORMS = (ImageScoring, SimpleStanding, SternJudging, Shunning)
 
 
 def rules_for(setting: str, own: Mapping[str, Any] | None = None) -> dict[str, type[SocialRule]]:
     """The built-in ones, those loaded from files, and those among `own`."""
     given = (*LOADED.values(), *(own or {}).values())
-    classes: Any = (each if isinstance(each, type) else type(each) for each in (*_BUILT_IN, *given))
+    classes: Any = (
+        each if isinstance(each, type) else type(each) for each in (*_BUILT_IN, *_NORMS, *given)
+    )
     return {each.name: each for each in classes if issubclass(each, KINDS[setting])}
 
 
@@ -41,7 +47,7 @@ def rule_of(setting: str, rule: Any, own: Mapping[str, Any] | None = None) -> So
             f"{setting} is a name or a subclass of {base.__name__}, not {quoted(rule)}."
         )
     if not is_library(type(rule)):
-        if rule.name.lower() in (each.name for each in _BUILT_IN):
+        if rule.name.lower() in (each.name for each in (_NORMS if base is Norm else _BUILT_IN)):
             raise InputError(f"{rule.name} is a built-in rule's name. Choose another.")
         check_seeded(type(rule), rule.name)
     return None if type(rule) is Matching else rule

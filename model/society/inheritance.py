@@ -5,21 +5,18 @@ An agent's record starts with its method's parameters and then its memory, copie
 
 from ...agents.imitation import NOBODY
 from ...agents.methods.base import Method
-from ...agents.parts import Block, Part, Scalar, view
+from ...agents.parts import Block, Columns, Part, Scalar, view
 from ...agents.preferences import note_change
 from ...agents.turn import METHOD, SOCIETY, Turn, attempt
-from .rule import STREAMS, Member
+from .rule import Member, Mutant
 from .selection import MUTATED, Lineage
-
-
-class Mutant(Member):
-    stream = STREAMS - 1
 
 
 class Inheritance(Part):
     """What selection needs of the world. Society.furnish fills it in."""
 
     founders = Scalar()  # how many methods the run began with
+    until_fixed = Scalar()  # whether the loop stops once only one method is left
     label_methods = Block("u2")  # for each label, its method's place among the classes
     templates = Block("i8")  # for each label, the record of an agent who takes it up
     kept_words = Block("i8")  # for each label, a mask of what a mutant keeps of its own record
@@ -93,19 +90,39 @@ def mutate(books: Lineage, label: int) -> None:
         world.heirlooms[books.index * words + word] = kept | world.templates[first + word]
 
 
+def copy_traits(agent: Turn) -> None:
+    agent.world.copy_each_trait(agent)
+
+
+def take_up_traits(agent: Turn) -> None:
+    agent.world.take_up_each_trait(agent)
+
+
 def adopt(agent: Turn) -> None:
     world, books = agent.world, view(Lineage, agent.world, agent.index)
     books.earned = 0.0
+    is_new = books.inherits and books.next_label != agent.label
     if books.inherits:
         own, aside = agent.index * world.own_words, agent.index * world.parameter_words
         for word in range(world.parameter_words):
             world.words[own + word] = world.heirlooms[aside + word]
-        if books.next_label != agent.label:
-            books.changed_at = world.cycle
-            start_afresh(agent, books.next_label)
-            attempt(world.begin, agent, METHOD)
-            if world.follows_policy:
-                note_change(agent, True)
+    if is_new:
+        books.changed_at = world.cycle
+        start_afresh(agent, books.next_label)
+    if world.drifts and books.copied >= 0:
+        world.drift_parameters(agent)
+    if is_new:
+        attempt(world.begin, agent, METHOD)
+        if world.follows_policy:
+            note_change(agent, True)
+
+
+def is_fixed(world: Columns) -> bool:
+    """Whether only one method is left."""
+    for index in range(1, world.size):  # noqa: SIM110 (compiled code has no generators)
+        if world.label[index] != world.label[0]:
+            return False
+    return True
 
 
 def start_afresh(agent: Turn, label: int) -> None:

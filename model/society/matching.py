@@ -16,7 +16,7 @@ class Matching(SocialRule):
     """At random."""
 
     owner, setting, books, now_type = f"{SOCIETY}matching.", "matching", Standing, Seeker
-    name = "random"
+    name, changes_links = "random", True
 
     def rank(self, now: Member) -> float:
         """Agents line up by this, equals in random order, and are grouped along the line."""

@@ -49,6 +49,7 @@ class Movement(SocialRule):
     """Write `move`. Of those who want the same cell, one gets it, and the others stay."""
 
     owner, setting, books, now_type = f"{SOCIETY}movement.", "movement", Whereabouts, Mover
+    changes_links = True
 
     every = Parameter(1, "Cycles between rounds", at_least=1)
     radius = Parameter(1, "How far it can go", at_least=1, at_most=100)

@@ -25,6 +25,7 @@ class Rewiring(SocialRule):
     """Write `drop`, `link` or both. If either cannot be done by its turn, neither is."""
 
     owner, setting, books, now_type = f"{SOCIETY}rewiring.", "rewiring", Proposal, Chooser
+    changes_links = True
 
     every = Parameter(1, "Cycles between rounds", at_least=1)
 

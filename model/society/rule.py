@@ -60,6 +60,12 @@ class Member(Now):
         return other + (other >= self.index)
 
 
+class Mutant(Member):
+    """The luck of mutation and of drift."""
+
+    stream = STREAMS - 1
+
+
 class Books(NamedPart):
     """What the engine keeps of each agent for one kind of rule, out of the rule's reach."""
 
@@ -72,6 +78,7 @@ class SocialRule(NamedPart):
     setting: ClassVar[str]  # the model's setting that takes it
     books: ClassVar[type[Books]]
     now_type: ClassVar[type[Member]]
+    changes_links: ClassVar[bool] = False
     needs_c_and_d: ClassVar[bool] = False  # as does any that uses C, D or `now.defectors`
 
     def explain(self, now: Member) -> str:

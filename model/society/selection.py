@@ -22,6 +22,7 @@ class Selection(SocialRule):
 
     every = Parameter(1, "Cycles between rounds", at_least=1)
     mutation = Parameter(0.0, "Chance of a random method", at_least=0, at_most=1)
+    drift = Parameter(0.0, "Error in copying, as a share of a range", at_least=0, at_most=1)
 
     def takes_part(self, now: Member) -> bool:
         """Whether the agent may copy or mutate in this round."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated
@@ -21,6 +21,7 @@ from ..files.networks.ties import Ties, counted, ties_of
 from ..files.networks.weights import Codes, GivenCodes, codes_in
 from ..garbage import uncollected
 from ..notices import WeightsUnused, tell_once
+from ..traits.values import trait_name, trait_value
 from .links import Links
 from .matching import Matched
 from .regular import FEW_PARTNERS, Count, Group, Lattice, Ring, Space
@@ -129,7 +130,10 @@ class Network(Space):
     edges: tuple[tuple[int, int], ...]
     name: Annotated[str, Field(max_length=200)] = "network"
     directed: bool = False  # for neighbours: the first of each edge counts the second
+    traits: dict[str, tuple[float | str | None, ...]] = {}  # the nodes' attributes that are in use
     _origin: NetworkOrigin | None = None
+    # All of them. They may be private, so only those in use go into saved runs and links.
+    _attributes: dict[str, tuple[object, ...]] = {}
 
     @model_validator(mode="after")
     def _fits(self) -> "Network":
@@ -138,6 +142,8 @@ class Network(Space):
         count = len(self.nodes)
         if not all(0 <= a < count and 0 <= b < count for a, b in self.edges):
             raise InputError("An edge of the network leads to a node that does not exist.")
+        if any(len(values) != count for values in self.traits.values()):
+            raise InputError("A trait of the network needs one value for each node.")
         return self
 
     @classmethod
@@ -185,6 +191,11 @@ class Network(Space):
         nodes, edges, origin = linked(ties, mutual, codes)
         network = cls(nodes=tuple(nodes), edges=_as_tuples(edges), name=name)
         network._origin = origin
+        network._attributes = {
+            trait_name(name): tuple(map(values.get, nodes))
+            for name, values in ties.attributes.items()
+            if trait_name(name) not in ("name", "label", "id", "")
+        }
         if origin.has_weights:
             unused = "; ".join(origin.unused)
             tell_once(WeightsUnused(f"{WEIGHTS_NOTE} Not used in {quoted(name)}: {unused}."))
@@ -207,12 +218,30 @@ class Network(Space):
         network._origin = origin
         return network
 
+    @property
+    def attribute_names(self) -> list[str]:
+        """The attributes of its nodes, each of which becomes a trait once a setting names it."""
+        return list(self._attributes | self.traits)
+
+    def with_traits(self, names: Iterable[str]) -> "Network":
+        """Return the network with just those of these attributes in use that it has."""
+        known = {**self._attributes, **self.traits}
+        wanted = [name for name in names if name in known]
+        if {*wanted} == self.traits.keys():
+            return self
+        traits = {name: tuple(map(trait_value, known[name])) for name in wanted}
+        network = self.model_copy(update={"traits": traits})
+        network._attributes = known
+        return network
+
     def describe(self) -> str:
         """Say what was read: agents, links, how direction was treated, and anything not used."""
         ends = len(self._links.targets)
         links = counted(ends, "tie") if self.directed else counted(ends // 2, "link")
         size = f"{counted(self.agent_count, 'agent')} and {links}"
-        return f"{size}, {self._origin.account(self.directed)}" if self._origin else f"{size}."
+        read = f"{size}, {self._origin.account(self.directed)}" if self._origin else f"{size}."
+        names = ", ".join(self.attribute_names[:20])
+        return f"{read} Its nodes' attributes can be traits: {names}." if names else read
 
     @property
     def agent_count(self) -> int:
@@ -264,13 +293,16 @@ class Network(Space):
     def to_data(self) -> dict[str, object]:
         edges = [list(edge) for edge in self.edges]
         data: dict[str, object] = {"name": self.name, "nodes": list(self.nodes), "edges": edges}
+        if self.traits:
+            data["traits"] = {name: list(values) for name, values in self.traits.items()}
         return {**data, "directed": True} if self.directed else data
 
     def __repr__(self) -> str:
         return f"<Network {self.name!r}: {len(self.nodes):,} nodes, {len(self.edges):,} edges>"
 
     def __str__(self) -> str:
-        digest = hashlib.sha256(repr((self.nodes, self.edges)).encode()).hexdigest()[:8]
+        content = self.nodes, self.edges, *sorted(self.traits.items())
+        digest = hashlib.sha256(repr(content).encode()).hexdigest()[:8]
         direction = "one-way, " if self.directed else ""
         return f"{self.name} ({len(self.nodes)} nodes, {direction}{digest})"
 

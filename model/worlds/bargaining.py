@@ -15,15 +15,18 @@ from ..games.bargain import BargainingGame
 from ..games.paying import tabled
 from ..measures.base import Measure, Results, ratio
 from ..measures.built_in import Moves
-from ..observations import JointMove, Scene
+from ..observations import JointMove, Observation, Scene
 from ..settings import BargainingSettings
 from ..spaces.links import Links
 from ..spaces.regular import Group
 
 
 class BargainingWorld(World):
-    observation = JointMove
     game: BargainingGame
+
+    @property
+    def observation(self) -> type[Observation]:
+        return JointMove
 
     @property
     def all_measures(self) -> tuple[type[Measure], ...]:

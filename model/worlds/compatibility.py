@@ -1,5 +1,6 @@
 """Refuses methods, games and spaces that do not go together, by cause."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from types import FunctionType
@@ -19,7 +20,9 @@ from ..engine.compiler.tallies import check_tallies
 from ..engine.world import World
 from ..games.game import Game, Names
 from ..measures.base import Measure
+from ..measures.built_in import Outcomes
 from ..spaces.links import Links
+from ..traits.known import check_serves
 
 _KEPT = (Parameter, Memory, Note, Table)
 _ABOUT_C_AND_D = {"defectors", "betrayed", "act_c", "act_d", "recog_c", "recog_d"}  # of `now`
@@ -61,6 +64,9 @@ def check_actions(parts: Iterable[Any], game: Game, names: Names, field: str) ->
 def check_parts(world: World, partners: Links) -> None:
     game, names, society = world.game, world.action_names, world.society
     check_published_alike(world.roster.classes)
+    check_serves(world.traits, (*world.roster.classes, type(game.stage)))
+    if world.traits or society.drifts:
+        _check_columns_differ(world)
     if not len(partners.targets) and not society.changes_degrees:
         raise InputError("Nobody has a partner to play with.", "space")
     fewest, most = _partner_counts(world, partners)
@@ -85,6 +91,17 @@ def check_parts(world: World, partners: Links) -> None:
             "Build a new model.",
             "game",
         )
+
+
+def _check_columns_differ(world: World) -> None:
+    """Traits and parameters name columns, which users' measures or other traits may name too."""
+    columns = Counter(name for measure in world.all_measures for name in measure.titles)
+    for name, times in columns.items():
+        if times > 1 and name not in Outcomes.titles:  # A pair has two measures of those.
+            raise InputError(
+                f"Two columns would be called {name}. Rename a trait, a value or a measure.",
+                "traits",
+            )
 
 
 def check_declarations(measure: type[Measure], methods: Sequence[type[Part]], game: Part) -> None:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from ...agents.code.fingerprint import is_library
-from ...agents.common.errors import InputError
 from ...agents.luck import PLACEMENT, draw
 from ...agents.methods.base import SHARED
 from ...agents.methods.self_evaluating import SelfEvaluating
@@ -25,15 +24,19 @@ from ..games.paying import is_judged_as_pair, paid_by
 from ..measures import built_in
 from ..measures.adding import SPAN
 from ..measures.base import Measure, Results
+from ..measures.groups import of_traits
+from ..measures.parameters import of_parameters
 from ..observations import OBSERVATIONS, Count, Observation, Scene, Stock
 from ..settings import DilemmaSettings
-from ..settings.mixes import deal, left_out, name_of, values_in
+from ..settings.known_traits import traits_of
+from ..settings.mixes import check_shares_met, deal, values_in
 from ..spaces.links import Links
 from ..spaces.matching import Matched
 from ..spaces.networks import Network
 from ..spaces.regular import Group, Space
 from ..spaces.roles import roles_in
-from . import compatibility, dilemma_results, stories
+from ..traits.observing import observation_of
+from . import compatibility, dilemma_results, stories, traits
 
 _FIRST_MOVES = 1001  # the turn in which they are drawn
 _TURNS = {"method": 0, **{name: n for n, name in enumerate(SHARED, 1)}, "start": 1000}  # of dealing
@@ -49,13 +52,14 @@ class DilemmaWorld(World):
         seed, self.space, self.game = settings.seed or 0, settings.actual_space(), settings.game
         self.estimate(self.settings)
         super().__init__(seed, self.space.agent_count)
-        self.observation = OBSERVATIONS[self.settings.observe]
+        self.traits = traits_of(settings)
         self.history = np.full(self.size, settings.memory)
         tables = SelfEvaluating.declared(Table).values()
         self.table_starts = {table.key: settings.initial_q for table in tables}
         self.roster = Roster(played=settings.room_for())
         for method in settings.methods():
             self.roster.enrol(method)
+        self.first_methods = len(self.roster.classes)  # Only their drift has columns.
         self.society = Society(settings.rules(), self.space)
         partners = self.space.links(seed)
         self.players = self.players_in(partners)
@@ -71,6 +75,11 @@ class DilemmaWorld(World):
     @property
     def stage(self) -> Any:  # type: ignore[override]
         return self.game.stage
+
+    @property
+    def observation(self) -> type[Observation]:
+        seen = self.settings.observe
+        return OBSERVATIONS.get(seen) or observation_of(self.traits[seen])
 
     def check_parts(self, partners: Links) -> None:
         compatibility.check_parts(self, partners)
@@ -104,10 +113,12 @@ class DilemmaWorld(World):
                 storage["state"][:] = storage["next_state"][:] = storage["state"][0]
 
     def _deal(self, settings: DilemmaSettings) -> None:
-        """The model's settings, then each method's own values, then what is placed."""
+        """The traits, the model's settings, each method's own values, and then what is placed."""
+        traits.deal_traits(self, settings)
         places = [
-            (self.space.agents_at(where, settings.seed), values)
+            (traits.agents_at(self, settings, where), values)
             for where, values in settings.place.items()
+            if values.keys() - self.traits.keys() or not values
         ]
         for name in SHARED:
             values = np.array(values_in(getattr(settings, name)))
@@ -133,13 +144,7 @@ class DilemmaWorld(World):
 
     def _dealt(self, name: str) -> np.ndarray:
         mix = getattr(self.given, name)
-        if unmet := left_out(mix, self.size):
-            value = unmet[0]
-            raise InputError(
-                f"A share of {mix[value]:g} for {name} {name_of(value)} gives it none of the "
-                f"{self.size} agents. Use more agents, or a share such as {1 / self.size:.3g}.",
-                name,
-            )
+        check_shares_met(mix, self.size, name, name)
         return deal(mix, self.size, self.key, _TURNS[name])
 
     def retune(self, settings: DilemmaSettings) -> bool:
@@ -163,7 +168,7 @@ class DilemmaWorld(World):
     @classmethod
     def estimate(cls, settings: DilemmaSettings) -> sizes.Cost:
         space = settings.actual_space()
-        observation = OBSERVATIONS[settings.observe or settings.coarse_observation()]
+        observation = settings.observation_class(settings.observe or settings.coarse_observation())
         agents, degree = space.agent_count, space.mean_degree
         scene = settings.scene()
         actions = max(len(scene.own), len(scene.other))
@@ -200,6 +205,7 @@ class DilemmaWorld(World):
         self.game = game
 
     def check_restored(self) -> None:
+        traits.check_restored(self)
         for name, each in self.stage.settable().items():
             values = self.storage[each.key]
             if isinstance(each, Parameter):
@@ -209,6 +215,10 @@ class DilemmaWorld(World):
 
     def name_of(self, agent: int) -> str:
         return self.space.name_of(agent)
+
+    def sight_of(self, agent: int) -> str:
+        """Its traits and its partners', when they made their last moves."""
+        return stories.sight_of(self, agent)
 
     def story_of(self, agent: int) -> tuple[str, ...]:
         """What the social rules did to it after the last cycle."""
@@ -227,7 +237,15 @@ class DilemmaWorld(World):
     def all_measures(self) -> tuple[type[Measure], ...]:
         has_pair_outcomes = self.actions.counts != (2,) and self.size == 2
         pair = (built_in.PairOutcomes,) if has_pair_outcomes else ()
-        return (*built_in.BUILT_IN, *pair, *built_in.of_state(self.stage), *self.given.measures)
+        drifting = self.roster.classes[: self.first_methods] if self.society.drifts else ()
+        return (
+            *built_in.BUILT_IN,
+            *pair,
+            *built_in.of_state(self.stage),
+            *of_traits(self.traits.values(), self.actions.are_c_and_d),
+            *of_parameters(drifting),
+            *self.given.measures,
+        )
 
     @property
     def measuring(self) -> tuple[type[Measure], ...]:
@@ -290,12 +308,15 @@ def _starts_by_luck(settings: DilemmaSettings, observation: type[Observation]) -
     """Whether first moves, a user's game or changing links call for a new world in each trial."""
     stage = settings.game.stage
     may_draw = observation is Stock and not is_library(type(stage))
-    moves = isinstance(settings.space, Matched) or bool(settings.rules().keys() - {"selection"})
+    moves = isinstance(settings.space, Matched) or any(
+        rule.changes_links for rule in settings.rules().values()
+    )
     return stage.starts_at_random or may_draw or moves
 
 
 def _is_dealt(settings: DilemmaSettings) -> bool:
-    """Whether the seed decides the links, or who has which method."""
-    by_share = any(isinstance(getattr(settings, name), dict) for name in _TURNS)
+    """Whether the seed decides the links, or who has which method or trait."""
+    mixes = [*(getattr(settings, name) for name in _TURNS), *settings.traits.values()]
+    by_share = any(isinstance(mix, dict) for mix in mixes)
     spaces = (settings.space, settings.neighbors)
     return by_share or any(getattr(space, "needs_seed", False) for space in spaces)

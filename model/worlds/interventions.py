@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import number_text
 from ...agents.methods.base import SHARED
 from ...agents.parts import Memory, Table
+from ...agents.parts.traits import NEXT, PRESENT
 from ...agents.rules import MAX_VALUE
 from ..actions import action_number
 from ..engine import assigning
@@ -19,6 +21,7 @@ from ..measures.built_in import of_state
 from ..observations import Stock
 from ..settings.mixes import is_own_class, method_of, name_of, own_by_name
 from ..spaces.links import Links
+from ..traits.known import Value
 
 
 class TablesReset(UserWarning):
@@ -67,6 +70,19 @@ def change_state(world: World, agent: int | None, memory: Memory, value: Any) ->
         for index in range(world.size)[_agents(agent)]:
             assigning.look_back(world, index)
     return value
+
+
+def change_trait(world: World, agent: int | None, name: str, value: Any) -> Value:
+    """Of one agent or of all. A number that groups agents takes only the values that it has."""
+    trait = world.traits[name]
+    code = trait.code_of(value)
+    is_grouped = trait.has_groups or world.settings.observe == name
+    if trait.numbers and is_grouped and code not in trait.numbers:
+        choices = ", ".join(trait.labels)
+        raise InputError(f"{name} is one of {choices} here, not {number_text(code)}.", name)
+    for column in (PRESENT, NEXT):
+        world.storage[column + name][_agents(agent)] = code
+    return trait.value_of(code)
 
 
 def change_method(world: World, agent: int | list[int] | None, value: Any) -> Any:

@@ -1,26 +1,70 @@
-"""What the social rules did to one agent after the last cycle, in words."""
+"""One agent's last cycle in words: the traits that it saw, and what the social rules did to it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from ...agents.imitation import NOBODY
+from ...agents.methods.discriminator import REPUTATIONS
 from ...agents.parts import view
+from ...agents.parts.traits import THEN
+from ...agents.turn import Turn
 from ..engine.world import World
 from ..society.movement import STAY, Whereabouts
+from ..society.reputation import Verdict
 from ..society.rewiring import Proposal
 from ..society.selection import MUTATED, Lineage
+from ..traits.known import KnownTrait
+
+MOST_TOLD = 4  # traits in an explanation, and values of one
+
+
+def sight_of(world: World, index: int) -> str:
+    """Where links have changed since, its partners of that cycle are no longer known."""
+    partners = np.zeros(0, int) if world.society.changes_degrees else world.partners.of(index)
+    sentences = []
+    for name, trait in list(world.traits.items())[:MOST_TOLD]:
+        codes = world.storage[THEN + name]
+        theirs = f", and {_of_partners(trait, codes[partners])}" if len(partners) else ""
+        sentences.append(f"Its {name} was {trait.text_of(codes[index])}{theirs}.")
+    return " ".join(sentences)
+
+
+def _of_partners(trait: KnownTrait, codes: np.ndarray) -> str:
+    if len(codes) == 1:
+        return f"its partner's was {trait.text_of(codes[0])}"
+    if not trait.labels:
+        return f"its partners' was {codes.mean():.4g} on average"
+    counts = Counter(codes.tolist()).most_common()
+    listed = ", ".join(f"{count:,} × {trait.text_of(code)}" for code, count in counts[:MOST_TOLD])
+    return f"its partners had {listed}{' and others' if counts[MOST_TOLD:] else ''}"
 
 
 def story_of(world: World, index: int) -> Iterator[str]:
-    for setting, given in world.society.rules.items():
-        if setting in _TELLERS and world.cycle and world.cycle % given.every == 0:
+    for setting, tell in _TELLERS.items():
+        given = world.society.rules.get(setting)
+        if given and world.cycle and world.cycle % getattr(given, "every", 1) == 0:
             rule, books = (view(kind, world.view, index) for kind in (type(given), given.books))
             now = view(rule.now_type, world.view, index)
             why = rule.explain(now) if getattr(books, "was_asked", True) else ""
-            if sentence := f"{_TELLERS[setting](world, books)} {why}".strip():
+            if sentence := f"{tell(world, books)} {why}".strip():
                 yield sentence
+
+
+def _reputation(world: World, books: Verdict) -> str:
+    agent, norm = view(Turn, world.view, books.index), world.society.rules["reputation"]
+    if not books.was_asked:
+        return ""
+    theirs, verdict = REPUTATIONS[books.partner_was_good], REPUTATIONS[books.deserved_good]
+    whom = f"a {theirs} partner" if agent.met == 1 else f"partners who count as {theirs}"
+    deed = f"It played {world.names_of_actions(books.index)[agent.action]} with {whom}"
+    judged = f"{deed}, which {norm.name} calls {verdict}."
+    if books.was_misjudged:
+        return f"{judged} But by an error it was judged {REPUTATIONS[not books.deserved_good]}."
+    is_as_before = books.was_good == books.deserved_good
+    return f"{judged} So it {'stays' if is_as_before else 'is now'} {verdict}."
 
 
 def _selection(world: World, books: Lineage) -> str:
@@ -69,4 +113,9 @@ def _agents(world: World, indices: np.ndarray) -> str:
     return f"{noun} {', '.join(names)}{more}"
 
 
-_TELLERS: dict[str, Any] = {"selection": _selection, "rewiring": _rewiring, "movement": _movement}
+_TELLERS: dict[str, Any] = {
+    "reputation": _reputation,
+    "selection": _selection,
+    "rewiring": _rewiring,
+    "movement": _movement,
+}

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from ...agents.common.errors import InputError, quoted
 from ...model.settings import BargainingSettings, DilemmaSettings, Settings
-from . import game_form, mix, society_form
+from . import game_form, mix, society_form, trait_form
 from .fields import without_emptied
 
 S = TypeVar("S", bound=Settings)
@@ -32,6 +32,8 @@ def _whole_settings(settings: Settings, changes: dict[str, Any]) -> dict[str, An
         parts.setdefault(name, {})[part] = changes[path]
     for name, new in parts.items():
         whole |= _with_parts(settings, name, new)
+    if isinstance(settings, DilemmaSettings):
+        whole |= trait_form.following(settings, whole)
     return whole
 
 
@@ -44,6 +46,8 @@ def _with_parts(settings: Settings, name: str, parts: dict[str, Any]) -> dict[st
         return game_form.changes(settings, parts)
     if isinstance(settings, DilemmaSettings) and name == "method":
         return {"method": mix.changed(settings, parts)}
+    if isinstance(settings, DilemmaSettings) and name == "traits":
+        return trait_form.changes(settings, parts)
     if isinstance(settings, DilemmaSettings) and name in society_form.LABELS:
         return society_form.changes(settings, name, parts)
     if isinstance(settings, BargainingSettings) and name in dict(settings) and name != "seed":

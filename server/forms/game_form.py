@@ -25,7 +25,14 @@ _TITLES = {
 }
 _GROUPS = {
     "Four basic games": PAPER_GAMES,
-    "More dilemmas": ("public-goods", "stag-hunt", "snowdrift", "chicken", "two-by-two"),
+    "More dilemmas": (
+        "public-goods",
+        "stag-hunt",
+        "snowdrift",
+        "chicken",
+        "donation",
+        "two-by-two",
+    ),
     "More moves": ("rock-paper-scissors", "convention", "punishment"),
     "Two roles": ("battle-of-the-sexes", "bargaining", "matching-pennies"),
     "Resources and markets": ("commons", "pricing"),

@@ -8,6 +8,7 @@ from ...agents.common.errors import InputError, look_up
 from ...agents.common.spec import Number, checker
 from ...agents.methods import fixed
 from ...agents.methods.base import Method
+from ...agents.methods.discriminator import Discriminator
 from ...agents.methods.memory_one import MemoryOne
 from ...agents.methods.self_evaluating import Random
 from ...agents.parts import Parameter
@@ -49,7 +50,7 @@ def choices(settings: DilemmaSettings, game: Game) -> list[list[str]]:
 def _heading(method: Any) -> str:
     if is_users_method(method):
         return "Your own"
-    if method in (Random, MemoryOne) or method.__module__ == fixed.__name__:
+    if method in (Random, MemoryOne, Discriminator) or method.__module__ == fixed.__name__:
         return "Fixed strategies, which never learn"
     return "Learners"
 

@@ -7,9 +7,9 @@ from ...agents.learner import Learner
 from ...agents.parts import Memory
 from ...model.games import telling
 from ...model.games.arithmetic import arithmetic
-from ...model.interface import dilemma_of, patch_of
+from ...model.interface import dilemma_of, next_partners, patch_of
 from ...model.plots.actions import FEW
-from . import actions
+from . import actions, sights
 from .stakes import Place, Stakes
 
 
@@ -22,12 +22,19 @@ def describe(agent: Learner) -> dict[str, Any]:
         "titles": names if len(names) > FEW else [*map(_title, buttons[now.role], names)],
         "role": roles[now.role] if roles else None,
         "story": telling.story(world.game),
+        "sights": _sights(agent) if world.traits else [],
         "keys": keys,
         "key_words": key_words,
         "alone": now.partners == 0 and "matching" not in world.society.rules,
         "stakes": _stakes(agent, buttons) if now.partners else None,
         "working": _working(agent, buttons) if agent.model.cycle else None,
     }
+
+
+def _sights(agent: Learner) -> list[list[str]]:
+    world = dilemma_of(agent.model)
+    meeting = [agent.index, *next_partners(world).of(agent.index).tolist()]
+    return sights.told(sights.texts_in(world, meeting), 0, range(1, len(meeting)))
 
 
 def _title(button: str, name: str) -> str:

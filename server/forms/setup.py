@@ -11,9 +11,10 @@ from ...model.games.game import Names
 from ...model.interface import DilemmaOutline
 from ...model.settings import DilemmaSettings
 from ...model.settings.mixes import is_own_class, name_of
+from ...model.settings.traits import place_entry
 from ...model.spaces.regular import Space
 from .. import catalogue, words
-from . import game_form, mix, society_form
+from . import game_form, mix, society_form, trait_form
 
 _TEXT_FIELDS = ("seed", "method", "neighbors", "initial_q", "memory")
 _SEEN = {
@@ -50,6 +51,7 @@ def form(world: DilemmaOutline) -> dict[str, Any]:
         "fixed": "always-D" if has_c_and_d(world.action_names) else "always:plays=1",
         "space": _space_fields(space),
         "society": society_form.form(world),
+        "traits": trait_form.form(world),
         "observe": given.observe or "auto",
         "observations": _observations(world),
         "place": "; ".join(f"{where}={name_of(method)}" for where, method in places if method),
@@ -60,6 +62,10 @@ def notice(changes: dict[str, Any], before: DilemmaSettings, after: DilemmaSetti
     """Return a sentence on what had to change with a picked game, rule or space, or ""."""
     if "game.pick" in changes:
         return also_changed(before, after)
+    if after.reputation and not before.reputation and "reputation.pick" not in changes:
+        return f"To suit this method, each move is now judged, by {after.reputation.name}."
+    if "traits.pick" in changes:
+        return _to_suit("choice", _differences(before, after))
     dropped = [
         f"no {name}"
         for name in before.rules()
@@ -70,6 +76,8 @@ def notice(changes: dict[str, Any], before: DilemmaSettings, after: DilemmaSetti
         return _with_methods(
             _to_suit("rule", [*moved, *_differences(before, after), *dropped]), before, after
         )
+    if "space" in changes and before.traits and not after.traits:
+        dropped.append("no traits")
     return _to_suit("space", dropped)
 
 
@@ -77,6 +85,8 @@ def also_changed(before: DilemmaSettings, after: DilemmaSettings) -> str:
     """Return a sentence on what had to change with the game, or ""."""
     agents = [settings.actual_space().agent_count for settings in (before, after)]
     resized = [f"{agents[1]} agents"] if agents[0] != agents[1] else []
+    if before.reputation and not after.reputation:
+        resized.append("no reputation")
     return _with_methods(_to_suit("game", resized + _differences(before, after)), before, after)
 
 
@@ -106,11 +116,16 @@ def _differences(before: DilemmaSettings, after: DilemmaSettings) -> list[str]:
         if before.text(name) != after.text(name):
             found.append(f"{words.uncapitalised(SHARED[name].title)} {after.text(name)}")
     if before.observe != after.observe:
-        found.append(f"each one sees {words.uncapitalised(_SEEN[after.observation()])}")
+        found.append(f"each one sees {_seen_words(after)}")
     for name, dropped in _DROPPED.items():
         if getattr(before, name) != getattr(after, name):
             found.append(dropped)
     return found
+
+
+def _seen_words(settings: DilemmaSettings) -> str:
+    name = settings.observation()
+    return words.uncapitalised(_SEEN.get(name) or trait_form.sight_words(name))
 
 
 def _starts(names: Names) -> list[list[str]]:
@@ -122,8 +137,8 @@ def _starts(names: Names) -> list[list[str]]:
 
 def _observations(world: DilemmaOutline) -> list[list[str]]:
     applies = {"share": has_c_and_d(world.action_names), "stock": bool(world.stage.sights)}
-    seen = words.uncapitalised(_SEEN[world.settings.observation()])
-    choices = {"auto": f"Automatic: {seen}", **_SEEN}
+    seen = _seen_words(world.settings)
+    choices = {"auto": f"Automatic: {seen}", **_SEEN, **trait_form.observations(world)}
     return [[name, label] for name, label in choices.items() if applies.get(name, True)]
 
 
@@ -160,6 +175,6 @@ def _space_fields(space: Space) -> dict[str, Any]:
 def read(changes: Any) -> Any:
     """Return a form's changes with the text of `place` made into a dict."""
     if isinstance(changes, dict) and isinstance(changes.get("place"), str):
-        entries = [entry.partition("=") for entry in changes["place"].split(";") if entry.strip()]
-        return {**changes, "place": {where.strip(): method for where, _, method in entries}}
+        entries = (place_entry(entry) for entry in changes["place"].split(";") if entry.strip())
+        return {**changes, "place": dict(entries)}
     return changes

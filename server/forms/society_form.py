@@ -18,6 +18,7 @@ LABELS = {
     "rewiring": ("Rewiring: changing partners", "Nobody changes partners"),
     "movement": ("Movement: changing places", "Nobody moves"),
     "matching": ("Matching: forming new groups", "No new groups"),
+    "reputation": ("Reputation: judging each move", "Nobody is judged"),
 }
 _OF_LINKS = ("rewiring", "movement", "matching")  # only one of these can be in force
 _DENSITY = 0.6
@@ -64,7 +65,7 @@ def changes(settings: DilemmaSettings, setting: str, parts: dict[str, Any]) -> d
     given = {k: v for k, v in (before.given if before else {}).items() if k in kind.settable()}
     typed = {part: value for part, value in parts.items() if part != "pick"}
     rule = kind(**without_emptied(given | typed))
-    if before:
+    if before or setting == "reputation":
         return {setting: rule}
     suiting = _with_a_rival(settings) if setting == "selection" else _with_room(settings, setting)
     return {**suiting, setting: rule}

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...agents.common.spec import Number, Spec
 from ...experiments import Results
+from ...model.interface import trait_measures
 from ..columns import column
 from .lesson import Case
 
@@ -24,7 +25,8 @@ class Outcome(Spec):
 
 def outcome(case: Case, results: Results) -> Outcome:
     values = results.summary.iloc[0][[case.measure + end for end in ("", "_low", "_high")]]
-    values = values.clip(0, 1) if column(case.measure).is_share else values
+    if column(case.measure, trait_measures(results.sweep.all_settings[0])).is_share:
+        values = values.clip(0, 1)
     return Outcome(*(float(value) if np.isfinite(value) else None for value in values))
 
 

@@ -17,10 +17,13 @@ from ...experiments.sweeps.plan import WORK_A_SECOND
 from ...experiments.sweeps.rehearsal import DRAWS
 from ...model import files, limits
 from ...model.actions import action_number
-from ...model.interface import Outline, outline_for
+from ...model.interface import Outline, outline_for, trait_measures
 from ...model.limits import Cycles
+from ...model.measures.columns import Column
 from ...model.plots.colouring import COLOURINGS
 from ...model.settings import SETTINGS, Settings, observing_alike
+from ...model.traits.values import trait_name
+from ..columns import column
 from ..runs.trials import MAX_SECONDS
 from ..tab_limits import TAB_LIMITS
 from .sketch import sketch
@@ -36,7 +39,9 @@ def _listed(value: Any) -> Any:
 
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
 Texts = Annotated[list[Text], BeforeValidator(_listed), Field(max_length=12)]
-Colour = Annotated[str, AfterValidator(lambda name: look_up("colour", name, COLOURINGS))]
+Colour = Annotated[
+    str, AfterValidator(trait_name)
+]  # A trait's name will do, so it is checked later.
 Control = Annotated[str, AfterValidator(lambda name: look_up("control", name, CONTROLS))]
 SettingsTable = Annotated[dict[str, Any], BeforeValidator(files.lower_keys)]
 
@@ -97,6 +102,10 @@ class Lesson(Spec):
         with files.errors_in(file_name):
             lesson = cls.of(files.toml_of(data))
             lesson.check(lesson.preset())
+            traits = (
+                outline_for(lesson.preset(), 0).traits if lesson.colour not in COLOURINGS else ()
+            )
+            look_up("colour", lesson.colour, [*COLOURINGS, *traits])
             for case in lesson.cases:
                 with _errors_in(case):
                     lesson.rehearse(case)
@@ -148,6 +157,9 @@ class Lesson(Spec):
     def preset(self, case: Case | None = None) -> Settings:
         """Return the settings of a case, or with no case the lesson's own."""
         return self._presets[0 if case is None else 1 + self.cases.index(case)]
+
+    def column_of(self, case: Case) -> Column:
+        return column(case.measure, trait_measures(self.preset(case)))
 
     def has_preset(self, settings: Settings) -> bool:
         """Whether these are the lesson's own settings or a case's, with any seed."""

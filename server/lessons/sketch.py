@@ -10,6 +10,7 @@ from typing import Any, cast
 import numpy as np
 
 from ...agents.common.errors import InputError
+from ...agents.parts.traits import PRESENT
 from ...model import Lattice
 from ...model.interface import DilemmaOutline, outline_for
 from ...model.plots import actions, positions
@@ -36,7 +37,7 @@ def sketch(settings: Settings) -> dict[str, Any]:
 
 
 def _population(world: DilemmaOutline) -> dict[str, Any]:
-    """Return the agents, or the middle of a crowd, in the colours of their methods."""
+    """Return the agents, or the middle of a crowd, coloured by their tags or their methods."""
     if isinstance(world.space, Lattice):
         points = np.column_stack(np.divmod(world.cells, world.space.height))
         middle = np.array([world.space.width, world.space.height]) // 2
@@ -46,7 +47,10 @@ def _population(world: DilemmaOutline) -> dict[str, Any]:
         shown = np.sort(np.argsort(np.hypot(*(points - 0.5).T))[:MOST_AGENTS])
     has_few_links = len(shown) == world.size and len(world.partners.targets) <= 2 * MOST_LINKS
     links = world.partners.edges() if has_few_links else np.zeros((0, 2), int)
-    return _dots(_fitted(points[shown]), world.agent_values("label")[shown], links)
+    tags = [
+        PRESENT + name for name, trait in world.traits.items() if trait.words and not trait.changes
+    ]
+    return _dots(_fitted(points[shown]), world.agent_values([*tags, "label"][0])[shown], links)
 
 
 def _dots(points: np.ndarray, methods: np.ndarray, links: np.ndarray) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from ...model import files
 from ...model.interface import outline_of
 from ...model.past.timeline import Change
 from ...model.settings import Settings
-from ..columns import column
 from ..jobs import Status
 from ..lessons import claims
 from ..lessons.lesson import CONTROLS, TEMPLATE, Case, Lesson, built_in_lessons
@@ -221,13 +220,13 @@ def _choice(lesson: Lesson, case: Case, running: Settings | None) -> dict[str, A
 
 def _report(lesson: Lesson, outcomes: list[claims.Outcome]) -> dict[str, Any]:
     return {
-        "rows": list(map(_row, lesson.cases, outcomes)),
+        "rows": [_row(lesson, *each) for each in zip(lesson.cases, outcomes, strict=True)],
         "doubts": claims.doubts(lesson.cases, outcomes),
     }
 
 
-def _row(case: Case, outcome: claims.Outcome) -> dict[str, Any]:
-    shown = column(case.measure)
+def _row(lesson: Lesson, case: Case, outcome: claims.Outcome) -> dict[str, Any]:
+    shown = lesson.column_of(case)
     return {
         "label": case.label,
         "measure": shown.title,

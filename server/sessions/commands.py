@@ -14,7 +14,16 @@ NOT_RESUMED = {"step", "force"}
 
 _TITLES = {  # as they follow the word "Undo"
     "Reset": ["reset"],
-    "the change of settings": ["set", "network", "same", "copy", "entry", "entrant", "arena"],
+    "the change of settings": [
+        "set",
+        "network",
+        "traits",
+        "same",
+        "copy",
+        "entry",
+        "entrant",
+        "arena",
+    ],
     "the change to the run": ["intervene", "force"],
     "the painting": ["paint"],
     "the new measure": ["add_measure"],

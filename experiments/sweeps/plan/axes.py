@@ -13,8 +13,9 @@ from ....model.loaded import LOADED
 from ....model.settings import DilemmaSettings, Settings
 from ....model.settings.mixes import Mix, instance_of, name_of
 from ....model.society.catalogue import KINDS, rules_for
+from .shares import SHARE, with_share
 
-OWNERS = ("method", "game", *KINDS)
+OWNERS = ("method", "game", *KINDS, SHARE)
 Named = TypeVar("Named", bound=NamedPart)
 
 
@@ -43,7 +44,9 @@ def with_parameter(settings: Settings, axis: str, value: Any) -> tuple[Settings,
         raise InputError(f"Cannot set {axis}: only these have parameters: {', '.join(OWNERS)}.")
     if not isinstance(settings, DilemmaSettings):
         raise InputError(f"Cannot set {axis}: in {settings.kind}, parameters are plain settings.")
-    if owner == "game":
+    if owner == SHARE:
+        settings, value = with_share(settings, name, value)
+    elif owner == "game":
         settings, value = _in_game(settings, name.lower(), value)
     elif owner == "method":
         settings, value = _in_methods(settings, name.lower(), value)
@@ -81,7 +84,7 @@ def _in_game(settings: DilemmaSettings, name: str, value: Any) -> tuple[Settings
 
 
 def _parameters_of_game(game: Game) -> dict[str, Declared]:
-    if game.is_named and game.name in catalogue.GAMES:
+    if game.is_built_in:
         return catalogue.parameters_of(game.name)
     return game.source.settable() if isinstance(game, StagedGame) else {}
 
@@ -89,7 +92,7 @@ def _parameters_of_game(game: Game) -> dict[str, Declared]:
 def _game_with(game: Any, parameters: dict[str, Any]) -> Game:
     if not game.is_named:
         return Game.of(game.source.spelt_out() | parameters)
-    if game.name in catalogue.GAMES:
+    if game.is_built_in:
         return Game.named(game.name, **parameters)
     return Game.of(type(game.source)(**parameters))
 

@@ -12,6 +12,7 @@ from ....model import files
 from ....model.settings import SETTINGS, DilemmaSettings, Settings
 from .axes import check_felt, is_parameter, with_parameter
 from .points import POINT, Point
+from .shares import check_shares_hold
 
 
 class Cell(NamedTuple):
@@ -105,6 +106,7 @@ class Combinations:
         settings = written = SETTINGS[self.model].of(plain)
         for name in filter(is_parameter, given):
             settings, parameters[name] = with_parameter(settings, name, given[name])
+        check_shares_hold(settings, parameters)
         for name in varied:
             check_felt(settings, name)
         shown = {n: parameters[n] if n in parameters else _shown(written, n) for n in varied}

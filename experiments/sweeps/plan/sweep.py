@@ -13,13 +13,13 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, mod
 from ....agents.common.errors import InputError, look_up, quoted
 from ....agents.common.spec import Spec, Whole
 from ....model import MODELS, Game, Measure, files, limits
-from ....model.clock import row_ends
+from ....model.clock import Until, row_ends
 from ....model.interface import Cost, cost_of
 from ....model.limits import Cycles, check_cycles
 from ....model.settings import Seed, observing_alike
 from ....model.settings.mixes import bare_name
 from ...output.headlines import own_titles, state_titles
-from ...stopping import STOP_TITLES, UntilStable
+from ...stopping import Stopping
 from ...trials import Examine
 from . import costs
 from .axes import respelt
@@ -46,6 +46,7 @@ class Sweep(Spec):
     window: Cycles | None = None  # the last cycles, over which a trial is measured
     every: Cycles | None = None  # keep a time series, with a row for this many cycles
     until_stable: Cycles | None = None  # makes `cycles` a limit, and the window follow the stop
+    until_fixed: bool = False  # does the same, but stops once one method is left
     series_format: Annotated[
         str, BeforeValidator(lambda name: look_up("format", name, ("csv", "parquet")))
     ] = "csv"
@@ -55,8 +56,8 @@ class Sweep(Spec):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.until_stable:
-            self._check_stopping(self.until_stable)
+        if self.stopping:
+            self._check_stopping(self.until_stable or 0)
         elif self.measured > self.cycles:
             raise InputError(f"window is {self.window}, but there are only {self.cycles} cycles.")
         self._check_names()
@@ -83,8 +84,9 @@ class Sweep(Spec):
             )
         if self.every:
             raise InputError(
-                "With until_stable, trials end at different cycles, so they share no time series. "
-                "Leave out `every`; `dilemmas rerun` shows one trial over time."
+                f"With until_{'stable' if patience else 'fixed'}, trials end at different cycles, "
+                "so they share no time series. Leave out `every`; `dilemmas rerun` shows one trial "
+                "over time."
             )
         check_cycles(self.longest)
 
@@ -106,8 +108,8 @@ class Sweep(Spec):
         taken = {*self.axes, "trials"}
         if self.points:
             taken.add(POINT)
-        if self.until_stable:
-            taken.update(STOP_TITLES)
+        if self.stopping:
+            taken.update(("stopped_at", "fixed" if self.until_fixed else "stable"))
         if clashes := taken & {*own_titles(self.all_settings), *state_titles(self.all_settings)}:
             raise InputError(f"There is already a column {min(clashes)}. Give yours another name.")
 
@@ -122,20 +124,23 @@ class Sweep(Spec):
     def measured(self) -> int:
         """The number of last cycles over which a trial is measured.
 
-        By default that is a tenth of them, and for bargaining half, as in its paper.
+        By default that is a tenth of them, and for bargaining half, as in its paper. With
+        `until_fixed` it is the one cycle after the stop.
         """
+        if self.until_fixed:
+            return self.window or 1
         usual = max(1, self.cycles // (2 if self.model == "bargaining" else 10))
         return self.window or min(usual, self.until_stable or usual)
 
     @property
-    def stopping(self) -> UntilStable | None:
-        patience = self.until_stable
-        return UntilStable(patience, self.cycles, self.measured) if patience else None
+    def stopping(self) -> Stopping | None:
+        until = Until.of(self.until_stable, self.until_fixed)
+        return Stopping(until, self.cycles, self.measured) if until else None
 
     @property
     def longest(self) -> int:
         """The most cycles that a trial plays."""
-        return self.cycles + self.measured if self.until_stable else self.cycles
+        return self.cycles + self.measured if self.stopping else self.cycles
 
     @property
     def examine(self) -> Examine | None:
@@ -266,7 +271,7 @@ class Sweep(Spec):
         lines += [
             f"{len(self.cells):,} combinations x {self.trials:,} trials = {trials:,} trials of "
             f"{self._length_text()}.",
-            costs.describe_time(self.work, may_stop_early=bool(self.until_stable)),
+            costs.describe_time(self.work, may_stop_early=bool(self.stopping)),
             costs.describe_room(self.memory, rows=trials * (1 + len(self.series_ends))),
         ]
         if self.observations:
@@ -274,11 +279,10 @@ class Sweep(Spec):
         return "\n".join(lines)
 
     def _length_text(self) -> str:
-        if self.until_stable:
-            return (
-                f"up to {self.cycles:,} cycles, until stable for {self.until_stable:,}, measured "
-                f"over the next {self.measured:,}"
-            )
+        if self.stopping:
+            end = "one method is left" if self.until_fixed else f"stable for {self.until_stable:,}"
+            measured = f"measured over the next {self.measured:,}"
+            return f"up to {self.cycles:,} cycles, until {end}, {measured}"
         return f"{self.cycles:,} cycles, measured over the last {self.measured:,}"
 
     def _observation_text(self) -> str:
@@ -293,6 +297,7 @@ class Sweep(Spec):
         """Return the sweep as plain data, from which `Sweep.of` makes it again."""
         data = dict(self)
         del data["points"]
-        if not self.until_stable:
-            del data["until_stable"]
+        for name in ("until_stable", "until_fixed"):
+            if not data[name]:
+                del data[name]
         return data | self._combinations.to_data()

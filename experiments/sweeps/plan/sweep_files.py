@@ -11,6 +11,7 @@ from ....model.loaded import LOADED
 from ....model.settings.from_files import with_files
 from ....model.society.catalogue import KINDS
 from .points import Point, points_of
+from .shares import SHARE
 
 
 def read_sweep(path: Path) -> dict[str, Any]:
@@ -58,7 +59,7 @@ def _dotted(values: Mapping[str, Any]) -> dict[str, Any]:
     dotted: dict[str, Any] = {}
     for name, value in values.items():
         if isinstance(value, dict) and _are_parameters(name, value):
-            dotted |= {f"{name}.{key}": each for key, each in files.lower_keys(value).items()}
+            dotted |= _dotted({f"{name}.{key}": v for key, v in files.lower_keys(value).items()})
         else:
             dotted[name] = value
     return dotted
@@ -73,4 +74,4 @@ def _are_parameters(name: str, table: dict[str, Any]) -> bool:
         return keys.isdisjoint(each.lower() for each in (*METHODS, *LOADED))
     if name == "game":
         return keys.isdisjoint({"c", "d", "file", "matrix"})
-    return name in KINDS
+    return name in KINDS or name.partition(".")[0] == SHARE

@@ -35,7 +35,8 @@ class Lowering(Lower):
         if isinstance(member, Array):
             raise TypingError(member.cannot_be_replaced, inst.loc)
         if not getattr(member, "writable", False):
-            raise TypingError(f"{inst.attr} can be read, but not changed", inst.loc)
+            usual = f"{inst.attr} can be read, but not changed"
+            raise TypingError(getattr(member, "why_read_only", usual), inst.loc)
         kind = types.unliteral(self.typeof(inst.value.name))
         if isinstance(member, Declared):
             fitting = {bool: types.Boolean, int: types.Boolean | types.Integer}

@@ -345,7 +345,7 @@ def _set_of_view(
 ) -> None:
     (view, kind), (pointer, index) = signature.args, cgutils.unpack_tuple(builder, args[0], 2)
     frame = Frame(context, builder, view.world, pointer)
-    frame.store(member_of(view, name).key, index, args[1], kind)
+    frame.store(member_of(view, name).written_key, index, args[1], kind)
 
 
 # Elements of columns. The engine keeps their indices in range.

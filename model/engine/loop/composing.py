@@ -19,7 +19,7 @@ from ...games.stage import ByDefectors, StageGame, as_it_was, key_before
 from ...measures import adding
 from ...measures.base import Measure
 from ...measures.built_in import SittingOut
-from ...society import inheritance, relinking
+from ...society import drift, inheritance, relinking
 from ..state.layout import Actions
 from ..state.structure import Structure
 from . import cycles, likelihood, threads, tracing
@@ -49,6 +49,7 @@ def constants_of(structure: Structure) -> dict[str, Any]:
         | _playing(structure)
         | _measuring(structure)
         | _social(structure)
+        | _evolving(structure)
         | _meeting(structure)
         | tracing.tracing_constants(structure)
         | phase_constants(structure)
@@ -125,10 +126,23 @@ def _measuring(structure: Structure) -> dict[str, Step]:
 def _social(structure: Structure) -> dict[str, Any]:
     rules = rules_in(structure)
     return (
-        {**rules, "can_be_cramped": "rewiring" in rules}
+        {**rules, "can_be_cramped": "rewiring" in rules, "selects": "selection" in rules}
         | _only_if("ranking" in rules, [relinking.line_up])
         | _only_if("selection" in rules, [inheritance.keep_score])
     )
+
+
+def _evolving(structure: Structure) -> dict[str, Any]:
+    """What selection does to parameters and to heritable traits."""
+    by_parameter = [in_turn(drift.drift_steps(each)) for each in structure.methods]
+    heritable = [trait for trait in structure.traits if trait.heritable]
+    steps = [drift.inheriting(trait, place) for place, trait in enumerate(heritable)]
+    return {
+        "drifts": structure.drifts,
+        "drift_parameters": by_method(by_parameter) if structure.drifts else nothing,
+        "copy_each_trait": in_turn([copy for copy, _ in steps]),
+        "take_up_each_trait": in_turn([take_up for _, take_up in steps]),
+    }
 
 
 def _meeting(structure: Structure) -> dict[str, Step]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ....agents.parts import Block, Columns, Part, Scalar, view
 from ....agents.turn import OF_ALL, OF_NONE, OF_WATCHED, Turn
 from ...measures.adding import CYCLE, SPAN, close_cycle, first_of
+from ...society.inheritance import is_fixed
 from ..state.recording import AGENT_ROW
 from . import threads
 
@@ -30,26 +31,32 @@ class Looping(Part):
 def play(world: Columns) -> None:
     """Play whole cycles up to `stop`, for this thread's share of the agents.
 
-    A fault ends them early. So does a lack of room for new links, which Python then makes.
+    A fault ends them early. So does a lack of room for new links, which Python then makes, and
+    with `until_fixed` a population in which one method is left.
     """
     world.first = first_of(world, first_block(world, world.thread))
     world.last = first_of(world, first_block(world, world.thread + 1))
     notes_at_end, row = world.keeps_notes, 0
+    until_fixed = world.selects and world.until_fixed != 0  # Any cycle may then be the last.
+    in_other_cycles = notes_at_end if until_fixed else OF_NONE
     while world.cycle < world.stop and world.rows[row * world.width + CYCLE] <= world.cycle:
         row += 1
     while world.cycle < world.stop and not world.fault:
         end = min(world.stop, int(world.rows[row * world.width + CYCLE]))
-        in_last_cycle = OF_ALL if notes_at_end and end == world.stop else OF_WATCHED
+        in_last_cycle = (
+            OF_ALL if notes_at_end and (end == world.stop or until_fixed) else OF_WATCHED
+        )
         if world.thread == 0:
             open_row(world, row)
         while world.cycle < end and not world.fault:
             world.cycle += 1
-            world.keeps_notes = in_last_cycle if world.cycle == end else OF_NONE
+            world.keeps_notes = in_last_cycle if world.cycle == end else in_other_cycles
             world.play_phases(world)  # all that cycle.py lists
             world.arrive(world)
             if world.thread == 0:
                 close_cycle(world)
                 world.fault |= world.can_be_cramped and world.cramped[0]
+                world.fault |= until_fixed and is_fixed(world)
                 if world.cycle == end or world.fault:
                     end_row(world, row)
             world.go_on(world)

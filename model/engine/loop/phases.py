@@ -19,8 +19,7 @@ Rules = dict[str, type[SocialRule]]  # by what a phase `needs`
 
 def phase_constants(structure: Structure) -> dict[str, Step]:
     """The functions that the loop calls: for a whole cycle, and for its pieces."""
-    rules = rules_in(structure)
-    before, after = (_social(each, rules) for each in (cycle.BEFORE_TURNS, cycle.AFTER_TURNS))
+    before, after = (_social(each, structure) for each in (cycle.BEFORE_TURNS, cycle.AFTER_TURNS))
     turns = [_of_one_agent(phase, structure) for phase in structure.turns]
     over = each_of_few if "size" in dict(structure.known) else each_in_range
     return {
@@ -32,10 +31,15 @@ def phase_constants(structure: Structure) -> dict[str, Step]:
 
 
 def rules_in(structure: Structure) -> Rules:
-    """The social rules by their settings. A matching that is not at random is a ranking too."""
+    """The social rules by their settings.
+
+    A matching that is not at random is a ranking too, and selection with heritable traits heredity.
+    """
     rules = {each.setting: each for each in structure.society}
     if getattr(rules.get("matching"), "rank", Matching.rank) is not Matching.rank:
         rules["ranking"] = rules["matching"]
+    if any(trait.heritable for trait in structure.traits) and "selection" in rules:
+        rules["heredity"] = rules["selection"]
     return rules
 
 
@@ -89,10 +93,10 @@ def _if_asked(number: int, play: Callable[[Turn], None]) -> Step:
 # Before and after the turns
 
 
-def _social(phases: tuple[Phase, ...], rules: Rules) -> list[Step]:
-    steps = []
-    for phase in phases:
-        step = _GOING_OVER[phase.over](phase.play)
+def _social(phases: tuple[Phase, ...], structure: Structure) -> list[Step]:
+    steps, rules = [], rules_in(structure)
+    for phase in cycle.with_traits_shown(phases, structure.parts):
+        step = _GOING_OVER[phase.over](_of_one_agent(phase, structure))
         if not phase.needs:
             steps.append(step)
         elif phase.needs in rules:

@@ -7,11 +7,15 @@ import numpy as np
 from ....agents.methods.base import Method
 from ....agents.methods.self_evaluating import SelfEvaluating
 from ....agents.parts import Block, Field, Memory, Part, Scalar, view
+from ....agents.parts.traits import THEN
 from ....agents.turn import METHOD, Turn, attempt, sits_out
+from ...traits.columns import grouping, holder
+from ...traits.known import MOST_OBSERVED, KnownTrait
 from ..state.structure import Structure
 from .combinators import Step, by_method, in_turn, nothing
 
-# `trace` holds one real column after another: these, each action's chance, and the method's memory.
+# `trace` holds one real column after another: these, each action's chance, two for each trait (its
+# own and its partners'), and the method's memory.
 REALS = ("reward", "evaluation", "bonus", "value_before", "value", "q_recog_before", "q_recog")
 REWARD, EVALUATION, BONUS, VALUES, _, RECOGNISED, _, CHANCES = range(len(REALS) + 1)
 HOOKS = ("trace_choice", "trace_before", "trace_after")
@@ -37,7 +41,8 @@ class Trace:
     def __init__(self, structure: Structure, cycles: int) -> None:
         self.cycles, self.width = cycles, count_reals(structure)
         reals = np.full((self.width, cycles), np.nan)
-        self.chances, self.memories = np.split(reals[CHANCES:], [max(structure.actions.counts)])
+        starts = [CHANCES, first_trait(structure), first_memory(structure)]
+        _, self.chances, self.traits, self.memories = np.split(reals, starts)
         self.blocks = {"trace": reals.ravel()}
         self._columns = dict(zip(REALS, reals, strict=False))
         for name, block in Tracing.declared(Block).items():
@@ -49,22 +54,32 @@ class Trace:
         return self._columns[name]
 
 
+def first_trait(structure: Structure) -> int:
+    return CHANCES + max(structure.actions.counts)
+
+
+def first_memory(structure: Structure) -> int:
+    return first_trait(structure) + 2 * len(structure.traits)
+
+
 def count_reals(structure: Structure) -> int:
-    memories = max(len(method.declared(Memory)) for method in structure.methods)
-    return CHANCES + max(structure.actions.counts) + memories
+    return first_memory(structure) + max(len(each.declared(Memory)) for each in structure.methods)
 
 
 def tracing_constants(structure: Structure) -> dict[str, Step]:
     """The three functions that turn.py calls. Unless the world is traced, they do nothing."""
     if not structure.traces:
         return dict.fromkeys(HOOKS, nothing)
-    methods, actions = structure.methods, max(structure.actions.counts)
+    methods, first = structure.methods, first_memory(structure)
+    traits = [
+        _trait(each, first_trait(structure) + 2 * n) for n, each in enumerate(structure.traits)
+    ]
     chances = by_method([_chances(each) for each in methods])
     before = by_method([_values(each, is_after=0) for each in methods])
-    after = by_method([in_turn([_values(m, is_after=1), *_memories(m, actions)]) for m in methods])
+    after = by_method([in_turn([_values(m, is_after=1), *_memories(m, first)]) for m in methods])
     return {
         "trace_choice": _of_the_traced(chances),
-        "trace_before": _of_the_traced(before),
+        "trace_before": _of_the_traced(in_turn([before, *traits])),
         "trace_after": in_turn([_outcome, _of_the_traced(after)]),
     }
 
@@ -131,8 +146,29 @@ def _values(method: type[Method], is_after: int) -> Step:
     return in_turn(steps)
 
 
-def _memories(method: type[Method], actions: int) -> list[Step]:
-    memories = enumerate(method.declared(Memory).values(), CHANCES + actions)
+def _trait(trait: KnownTrait, column: int) -> Step:
+    """As the moves were made. Of its partners' it takes the commonest word, or the mean number."""
+    held, groups = holder(trait), grouping(trait, THEN)
+
+    def own(agent: Turn) -> None:
+        write(agent, column, 1.0 * view(held, agent.world, agent.index).then)
+
+    def commonest(agent: Turn) -> None:
+        write(agent, column + 1, 1.0 * view(groups, agent.world, agent.index).commonest(agent.now))
+
+    def mean(agent: Turn) -> None:
+        total = 0.0
+        for number in range(agent.partners):
+            total += view(held, agent.world, agent.now.partner(number)).then
+        write(agent, column + 1, total / agent.partners)
+
+    if len(trait.words) > MOST_OBSERVED:
+        return own
+    return in_turn([own, commonest if trait.words else mean])
+
+
+def _memories(method: type[Method], first: int) -> list[Step]:
+    memories = enumerate(method.declared(Memory).values(), first)
     return [_memory(each.key, column) for column, each in memories]
 
 

@@ -1,10 +1,12 @@
 """The pieces of a cycle in which Mesa agents take some or all of the turns."""
 
+from copy import deepcopy
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ....agents.turn import OF_ALL
+from ....agents.turn import OF_ALL, choose
 from ...cycle import Phase
 from .. import playing
 from ..loop.cycles import AFTER_TURNS, BEFORE_TURNS, play_part
@@ -25,6 +27,16 @@ def play_turn(world: World, phase: Phase, agents: range, is_mixed: bool = False)
     turns = world.structure.turns
     if agents and phase in turns:  # An agent may have changed the game during this cycle.
         _play(world, is_mixed, turns.index(phase), agents)
+
+
+def before_choosing(world: World, cycle: int | None = None) -> World:
+    """Return a copy that has played the next cycle, or this one, up to the agents' choices."""
+    ahead = deepcopy(world)
+    ahead.cycle = cycle or world.cycle + 1
+    before_turns(ahead, is_mixed=False)
+    for phase in takewhile(lambda each: each.play is not choose, ahead.structure.turns):
+        play_turn(ahead, phase, range(ahead.size))
+    return ahead
 
 
 def play_mixed_turns(model: "CycleModel") -> None:

@@ -31,6 +31,7 @@ from ....agents.parts import (
     Scalar,
     Stored,
     Table,
+    Trait,
 )
 from ...measures.adding import CLOCK
 from ...measures.base import Extreme, Measure, Sum, Sums, Tally
@@ -198,9 +199,9 @@ def _group_of(declared: Declared | Array) -> str:
 
 
 def _declared_by(parts: Iterable[type[Part]], *kinds: type) -> dict[str, Any]:
-    """By key. Tallies are left out, since they belong to a cycle and to no agent."""
+    """By key. Tallies belong to a cycle and traits to the world, so both are left out."""
     found = (each for part in parts for each in part.declared(*kinds).values())
-    return {each.key: each for each in found if not isinstance(each, Tally | Sums)}
+    return {each.key: each for each in found if not isinstance(each, Tally | Sums | Trait)}
 
 
 def _is_for_all(declared: Declared | Array) -> bool:

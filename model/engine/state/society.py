@@ -41,8 +41,9 @@ class Society:
             self.near = sizes.links_in(space.full, 0, "space")
             self.reach = sizes.links_in(space.within(movement.radius), 0, "movement")
             self.slots = self.near.most
-        self.changes_links = bool(self.rules.keys() - {"selection"})
+        self.changes_links = any(rule.changes_links for rule in self.rules.values())
         self.changes_degrees = "rewiring" in self.rules or "movement" in self.rules
+        self.drifts = "selection" in self.rules and self.rules["selection"].drift > 0
 
     @property
     def classes(self) -> tuple[type[SocialRule], ...]:
@@ -150,6 +151,14 @@ class Society:
             raise InputError(
                 f"Selection comes every {every} cycles, so until_stable must be at least that.",
                 "until_stable",
+            )
+
+    def check_can_fix(self, labels: int) -> None:
+        if "selection" not in self.rules or labels < 2:
+            raise InputError(
+                "until_fixed waits for one method to take over, so it needs two or more methods, "
+                'and selection, such as "fermi".',
+                "until_fixed",
             )
 
     def set_for_all(self, name: str, value: float) -> None:

@@ -11,6 +11,8 @@ from ...games.stage import StageGame
 from ...measures.base import Measure
 from ...observations import Observation
 from ...society.rule import SocialRule
+from ...traits.columns import holder
+from ...traits.known import KnownTrait
 from .layout import Actions, CycleTallies, Layout, layout_of
 
 # Numbers that are compiled in: a scalar's value, or a column's first value and its step.
@@ -32,6 +34,8 @@ class Structure(NamedTuple):
     by_method: bool  # whether a row has totals for each method
     follows_policy: bool  # whether changes of a greedy action are noticed
     society: tuple[type[SocialRule], ...]
+    traits: tuple[KnownTrait, ...]
+    drifts: bool  # whether selection copies with errors
     has_loners: bool  # whether an agent can be without partners
     neighbors_follow: bool  # whether neighbours change with partners
     traces: bool  # see loop/tracing.py
@@ -54,7 +58,7 @@ class Structure(NamedTuple):
 
     @property
     def turns(self) -> tuple[Phase, ...]:
-        return _turns_with(self.parts)
+        return _turns_with((*self.parts, *map(holder, self.traits), self.observation))
 
     @property
     def tallies(self) -> CycleTallies:

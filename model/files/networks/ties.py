@@ -3,8 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 
 import networkx as nx
+import numpy as np
 
 from ....agents.common.errors import quoted
 from .cells import MISSING, number_of
@@ -23,6 +25,7 @@ class Ties:
     weights: list[float] = field(default_factory=list)  # of each pair, if any has one
     no_ties: list[tuple[str, str]] = field(default_factory=list)  # pairs that were set aside
     unused: list[str] = field(default_factory=list)
+    attributes: dict[str, dict[str, object]] = field(default_factory=dict)  # by name, then node
     from_graph: bool = False
     is_matrix: bool = False
     says_direction: bool = True  # False where two-way links would be written just the same
@@ -66,6 +69,10 @@ def ties_of(graph: nx.Graph, layout: str = "a graph") -> Ties:
         ties.weights = [_weight_in(data, weights) for _, _, data in graph.edges(data=True)]
     others = [str(name) for name in attributes if str(name).lower() not in (*WEIGHTS, "id")]
     ties.skip_named(others, "edge attribute")
+    for node, data in graph.nodes(data=True):
+        for name, value in data.items():
+            if isinstance(value, str | Real | np.bool_):
+                ties.attributes.setdefault(str(name), {})[str(node)] = value
     return ties
 
 

@@ -110,8 +110,8 @@ class PlayingPage(Page):
         if {name: recipe.get(name) for name in self.origin} != self.origin or not self._run:
             self._begin_again(known)
         self.do_select(Request(do="select", value=known.selected))
-        if known.colour and (do_colour := getattr(self, "do_colour", None)):
-            do_colour(Request(do="colour", name=known.colour))
+        if known.colour and (restore_colour := getattr(self, "restore_colour", None)):
+            restore_colour(known.colour)
         changes = [
             Change(cycle=cycle, what=what, value=value, agent=agent)
             for cycle, what, value, agent in sorted(known.log, key=lambda entry: entry[0])

@@ -12,12 +12,15 @@ from ....model.plots import actions, colouring, positions
 from ....model.plots.colouring import COLOURINGS, GREY, Facts
 from ....model.plots.positions import LABELLED
 from ....model.spaces.roles import ROLES
+from ....model.traits.known import MOST_GROUPS, MOST_OBSERVED
+from ....model.traits.values import checked_name
 from ... import catalogue
 from ...messages import Request, packed
 from .base import Page
 
 MAX_EDGES = 6000
 MOST_EXPLAINED = 3  # methods in a legend
+_REALS = ("rewards", "levels", "marks")
 
 
 class Coloured(Page):
@@ -26,7 +29,12 @@ class Coloured(Page):
     colour = "mode"
 
     def do_colour(self, request: Request) -> None:
-        self.colour = look_up("colouring", request.name, COLOURINGS)
+        traits = (name for run in self.open_runs() for name in dilemma_of(run.model).traits)
+        self.colour = look_up("colouring", request.name, [*COLOURINGS, *traits])
+
+    def restore_colour(self, name: str) -> None:
+        """From a recipe. It may name a trait that is gone, which then gives way to the usual."""
+        self.colour = checked_name(name)
 
 
 def layout(world: DilemmaOutline) -> dict[str, Any]:
@@ -68,9 +76,12 @@ def drawing(model: CycleModel) -> dict[str, Any]:
 
 def distinct(facts: Facts) -> tuple[Facts, np.ndarray]:
     """Return the rows of facts that differ, and each agent's row. Many agents share each."""
-    if len(facts.levels):  # hardly two patches are alike
-        return facts, np.arange(len(facts.levels))
+    marks = np.unique(facts.marks)
+    if len(facts.levels) or len(marks) > MOST_GROUPS:  # Hardly two agents are alike.
+        return facts, np.arange(len(facts.rewards))
     keys = np.searchsorted(np.unique(facts.rewards), facts.rewards)
+    if len(marks):
+        keys = keys * len(marks) + np.searchsorted(marks, facts.marks)
     for column in (
         facts.modes,
         facts.actions,
@@ -97,7 +108,7 @@ def picture(
     world = dilemma_of(model)
     offered = colouring.offered(world)
     shown = wanted if wanted in offered else colouring.usual(world)
-    facts = colouring.facts_of(world)
+    facts = colouring.facts_of(world, shown)
     facts, rows = (facts, np.arange(world.size)) if marks else distinct(facts)
     codes, legend, scale = marks or colouring.coloured(world, facts, shown)
     if shown == "method" and not marks:
@@ -117,7 +128,7 @@ def picture(
         "row_bytes": row_bytes,
         "real_bytes": real_bytes,
         "table": {
-            name: packed(each, f"<f{real_bytes}" if name in ("rewards", "levels") else "<u2")
+            name: packed(each, f"<f{real_bytes}" if name in _REALS else "<u2")
             for name, each in {**facts._asdict(), "codes": codes}.items()
         },
         "methods": list(world.labels),
@@ -126,6 +137,9 @@ def picture(
         "meanings": ", ".join(map(" ".join, actions.meanings(world).items())),
         "roles": ROLES if "role" in offered else None,
         "state": state and state.title,
+        "trait": {"name": shown, "words": world.traits[shown].words[:MOST_OBSERVED]}
+        if shown in world.traits
+        else None,
         "legend": legend,
         "scale": scale,
         "shown": list(listed),

@@ -8,7 +8,7 @@ from ....model import Lattice, Network
 from ....model.interface import DilemmaOutline
 from ....model.settings.mixes import bare_name, values_in
 from ... import catalogue, words
-from ...forms import game_form, setup, society_form
+from ...forms import game_form, setup, society_form, trait_form
 
 _LABELS = {
     **{name: parameter.title for name, parameter in SHARED.items()},
@@ -17,6 +17,8 @@ _LABELS = {
     "initial_q": "Worth of a move at first",
     "start": "First move",
     "place": "Methods by position",
+    "traits": trait_form.LABEL,
+    "heritable": "Traits that are copied",
 }
 _SPACES = {"group": "group", "ring": "ring", "lattice": "lattice", "matching": "reshuffled crowd"}
 _SIZES = ("size", "width", "height")
@@ -125,5 +127,5 @@ def _seen(world: DilemmaOutline) -> str:
 
 def _text(world: DilemmaOutline, name: str) -> str:
     given = world.given
-    is_set = getattr(given, name) not in (None, {})
+    is_set = getattr(given, name) not in (None, {}, ())
     return words.without_exponents(given.text(name)) if is_set else "not set"

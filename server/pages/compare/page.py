@@ -80,7 +80,7 @@ class ComparePage(stage.Coloured, Charted):
             self.do_copy(Request(do="copy"))
         elif wanted.sides != self._sides:
             self._start(dict(zip(SIDES, map(self._settings_in, wanted.sides), strict=True)))
-        self.colour = look_up("colouring", wanted.colour, colouring.COLOURINGS)
+        self.restore_colour(wanted.colour)
         yield from self.do_go(Request(do="go", value=wanted.cycle))
         if not wanted.repeated_cycles:
             self.repeats = None
@@ -274,7 +274,7 @@ def _contrast(settings: DilemmaSettings) -> DilemmaSettings:
     that is already in play.
     """
     if rules := sorted(settings.rules(), key=lambda name: name == "selection"):
-        return settings.replace(**{rules[0]: None})
+        return changed(settings, {f"{rules[0]}.pick": ""})
     return settings.replace(method="AR" if settings.method == "NM" else "NM")
 
 

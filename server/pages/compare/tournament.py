@@ -94,6 +94,7 @@ class TournamentPage(Page):
         plan, is_listed = self.planned, game_form.is_listed(self.planned.game)
         known = catalogue.methods(code=self.session.own_code)
         able = {name: each for name, each in known.items() if catalogue.can_play(each, plan.game)}
+        able = {name: each for name, each in able.items() if catalogue.has_its_traits(each)}
         is_plain = is_listed and not plan.game.parameters
         games = game_form.choices()
         if not is_plain:

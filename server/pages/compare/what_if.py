@@ -164,7 +164,7 @@ class WhatIfPage(stage.Coloured):
             "move": fork.futures.change if asked["what"] == "force" else None,
             "selected": agent,
             "agent": inspector.describe(fork.root.players[agent], {}),
-            "methods": catalogue.method_choices(game=game),
+            "methods": catalogue.method_choices(game=game, traits=dilemma_of(fork.root).traits),
             "game_fields": game_form.fields(game, Parameter),
             "last": self.whole_run.cycle,
             "layouts": self.layouts,

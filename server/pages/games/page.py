@@ -92,7 +92,7 @@ class GamesPage(Page):
         yield from ()
 
     def scene(self) -> dict[str, Any]:
-        is_listed = self.game.is_named and self.game.name in GAMES
+        is_listed = self.game.is_built_in
         return {
             "games": _choices(),
             "name": self.game.name,

@@ -27,7 +27,9 @@ def paints(world: DilemmaOutline) -> list[tuple[str, str]]:
     others = [
         method
         for name, method in catalogue.methods().items()
-        if name not in taken and catalogue.can_play(method, world.game, in_pairs)
+        if name not in taken
+        and catalogue.can_play(method, world.game, in_pairs)
+        and catalogue.has_its_traits(method, world.traits)
     ]
     return [
         (name_of(method), method_color(min(place, len(present))))

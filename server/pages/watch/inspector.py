@@ -11,6 +11,7 @@ from ....agents.common.spec import check_commas
 from ....agents.explanation import Condition
 from ....agents.learner import Learner
 from ....agents.parts import Memory, Parameter, Part, Table
+from ....agents.parts.traits import PRESENT
 from ....model import CycleModel
 from ....model.interface import (
     DilemmaOutline,
@@ -23,7 +24,7 @@ from ....model.interface import (
     patch_of,
 )
 from ... import catalogue, words
-from ...forms import actions
+from ...forms import actions, trait_form
 from ...messages import finite, packed
 from ..common import tables
 
@@ -51,6 +52,11 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
         "role": actions.role_of(world, agent.index),
         "actions": names,
         "patch": _fields(game, game.declared(Memory), digits=3),
+        "traits": [
+            trait_form.field(trait, world.agent_values(PRESENT + name)[agent.index])
+            for name, trait in world.traits.items()
+        ],
+        "looks_again": world.settings.observe in world.traits and "matching" in world.society.rules,
         "method": agent.method,
         "plays": mind.name,
         "switches": (mind.switches or has_own_hooks) and (not why or why["uses_tables"]),
@@ -78,6 +84,8 @@ def _state_words(world: DilemmaOutline) -> str:
         return "It remembers no cycle, so it has one state."
     when = f"{cycles} cycles, oldest first" if cycles > 1 else "cycle"
     state = next(iter(world.stage.declared(Memory).values()), None)
+    if observe in world.traits:
+        return f"A state is its own {observe} and its partners'. ▶ marks the one that it sees now."
     counted = "D" if world.actions.are_c_and_d else "each move"
     seen = {
         "joint": "its own move | each partner's",
@@ -106,6 +114,7 @@ def _why(agent: Learner) -> dict[str, Any]:
     return {
         "sat_out": agent.sat_out,
         "society": [*map(words.without_exponents, why.society)],
+        "saw": why.saw,
         "played_as": why.method,
         "mode": None if agent.sat_out else why.mode,
         "reason": words.without_exponents(why.reason),

@@ -7,16 +7,18 @@ import numpy as np
 
 from ....agents.common.errors import InputError
 from ....agents.parts import Parameter
-from ....model import CycleModel, DilemmaSettings, Lattice
+from ....model import CycleModel, DilemmaSettings, Lattice, files
 from ....model.base import DEFAULT_WATCHED
+from ....model.files.nodes import read_nodes
 from ....model.interface import dilemma_of
 from ....model.plots import colouring
+from ....model.settings.traits import NAMES, by_names
 from ... import catalogue
 from ...forms import actions, game_form, moves, payoffs, setup
 from ...forms.edits import changed
 from ...forms.network_upload import network_in
 from ...jobs import Pauses, Status
-from ...messages import Request
+from ...messages import Request, decoded
 from ...runs import compiling
 from ..common import recent_cycles, stage
 from ..common.downloads import Downloads
@@ -55,7 +57,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
             **super().scene(),
             "setup": setup.form(world),
             **self.chart_scene(),
-            "methods": catalogue.method_choices(game=world.game),
+            "methods": catalogue.method_choices(game=world.game, traits=world.traits),
             "layout": drawing,
             "paints": brush.paints(world),
             "game": game_form.words(world.game),
@@ -114,6 +116,14 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         network = network_in(request)
         self._restart_with({"space": network, "size": "", "place": ""})
         self.session.say(f"{request.name}: {network.describe()}")
+
+    def do_traits(self, request: Request) -> None:
+        """Give the agents the traits in an uploaded table."""
+        columns = read_nodes(decoded(request.file), request.name)
+        with files.errors_in(request.name):
+            self._restart_with({"traits": dict(by_names(columns, self.outline.space))})
+        names = ", ".join(name for name in self.outline.given.traits if name != NAMES)
+        self.session.say(f"{request.name} gave these traits: {names}. Choose one as the colour.")
 
     def do_set(self, request: Request) -> None:
         changes = setup.read(request.value)

@@ -1,16 +1,20 @@
 """The Watch page's charts. With one run they have room for several lines, and users' measures."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import product
 from typing import Any
 
 from ....agents.common.errors import InputError
+from ....agents.parts.traits import PRESENT
 from ....agents.rules import NO_MODE, NR
 from ....model import CycleModel
 from ....model.interface import DilemmaOutline, dilemma_of
 from ....model.measures.base import Measure
 from ....model.measures.built_in import Modes
+from ....model.measures.groups import MEAN, leading_columns, stems_of
 from ....model.plots import actions, colouring
 from ....model.spaces.roles import ROLES
+from ....model.traits.known import KnownTrait
 from ... import catalogue
 from ...columns import MEANINGS, Column, columns_of
 from ...jobs import Status
@@ -56,6 +60,8 @@ class RunCharts(PlayingPage, Charted):
         shown = [wider[n] if wider.get(n) in several else n for n in usual]
         if SHARES in several:
             shown[-1] = SHARES
+        elif about_traits := _about_traits(self.outline, several):
+            shown[-1] = about_traits
         elif "nr_share" in shown and not colouring.has_modes(self.outline):
             shown[shown.index("nr_share")] = _in_place_of_modes(self.outline, shown)
         return tuple(shown)
@@ -133,6 +139,8 @@ def _in_the_picture(world: DilemmaOutline) -> dict[str, float | None]:
     }
     if state := colouring.state_of(world):
         values[state.name] = facts.levels
+    if "reputation" in world.society.rules:
+        values["good_share"] = world.agent_values(PRESENT + "reputation")[played]
     return {name: finite(each.mean()) for name, each in values.items() if len(each)}
 
 
@@ -151,7 +159,40 @@ def _together(world: DilemmaOutline) -> dict[str, tuple[Column, dict[str, str]]]
     if colouring.methods_compete(world):
         shares = {f"share_{label}": label for label in world.labels}
         found[SHARES] = Column(SHARES, "Shares of the methods", is_share=True), shares
+    for trait in (each for each in world.traits.values() if each.has_groups):
+        found |= {
+            column.name: (column, lines)
+            for column, lines in _by_group(trait)
+            if len(lines) <= actions.FEW and lines.keys() <= {*known}
+        }
     return found
+
+
+def _by_group(trait: KnownTrait) -> list[tuple[Column, dict[str, str]]]:
+    named = list(zip(stems_of(trait), trait.labels, strict=True))
+    meetings = {
+        f"{stem}_cooperation_with_{other}": f"{label} with {other}"
+        for (stem, label), other in product(named, trait.labels)
+    }
+    rewards = {f"{stem}_reward": label for stem, label in named}
+    return [
+        (
+            Column(
+                f"{trait.name} meetings", f"Who plays C with whom, by {trait.name}", is_share=True
+            ),
+            meetings,
+        ),
+        (Column(f"{trait.name} rewards", f"Mean reward, by {trait.name}"), rewards),
+    ]
+
+
+def _about_traits(world: DilemmaOutline, several: Collection[str]) -> str | None:
+    """Return the chart that says most about the traits, or about parameters that drift."""
+    fixed = (t.name for t in world.traits.values() if not (t.changes or t.heritable))
+    charts = [f"{name} {kind}" for name in fixed for kind in ("meetings", "rewards")]
+    known = world.measure_names
+    charts += [*leading_columns(world.traits.values()), *(n for n in known if n.startswith(MEAN))]
+    return next((name for name in charts if name in several or name in known), None)
 
 
 def _in_place_of_modes(world: DilemmaOutline, shown: Sequence[str]) -> str:

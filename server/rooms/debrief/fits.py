@@ -13,6 +13,7 @@ from ....model.settings.mixes import bare_name
 from ... import catalogue, words
 from ..game import export, learners
 from ..game.play import Play
+from .by_partner import by_partner
 
 # Few, since a dozen moves cannot tell many apart.
 RULES = ("always-C", "always-D", "tit-for-tat", "grim", "win-stay-lose-shift", "RD", "NM", "AR")
@@ -32,6 +33,8 @@ def fitted(play: Play) -> dict[int, dict[str, Any]]:
     """
     if not play.rounds:
         return {}
+    if play.before(1):  # A fit knows only moves, and would miss what these turned on.
+        return {player: _by_partner(play, player) for player in play.scores}
     settings = DilemmaSettings.of(play.setup["settings"])
     late = play.too_late_to_fit()
     fits: dict[int, dict[str, Any]] = {player: {"rules": [], "why": CAME_LATE} for player in late}
@@ -46,6 +49,11 @@ def fitted(play: Play) -> dict[int, dict[str, Any]]:
                 buttons = _buttons_of(play, int(person))
                 fits[int(person)] = _likeliest(rows, int(counts[person]), buttons)
     return fits
+
+
+def _by_partner(play: Play, player: int) -> dict[str, Any]:
+    counts = by_partner(play, {player})
+    return {"rules": [], "why": " ".join(f"You picked {each}." for each in counts)}
 
 
 def _compared(play: Play, settings: DilemmaSettings) -> list[str]:

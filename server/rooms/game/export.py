@@ -49,7 +49,17 @@ def _rows(
             "partner_action": SEPARATOR.join(actions[other] for other in partners),
             "partner_rewards": SEPARATOR.join(rewards[other] for other in partners),
             **{f"{title.lower()}_after": values[seat] for title, values in played["state"].items()},
+            **_traits(play.before(number).get("traits", {}), seat, partners),
         }
+
+
+def _traits(traits: dict[str, list[str]], seat: int, partners: list[int]) -> dict[str, str]:
+    """As they were when the move was made."""
+    columns = {}
+    for name, values in traits.items():
+        columns[f"own_{name}"] = values[seat]
+        columns[f"seen_{name}"] = SEPARATOR.join(values[other] for other in partners)
+    return columns
 
 
 def fit_options(play: Play) -> str | None:

@@ -14,6 +14,7 @@ from ....model.settings.mixes import is_own_class, method_of, methods_in, name_o
 
 MAX_ROUNDS, MAX_LEARNERS, MAX_METHODS = 500, 200, 6
 USUAL_LEARNERS, PEOPLE_FOR_A_LEARNER = 4, 4
+TEAMS = ("red", "blue", "green", "yellow")
 ARRANGEMENTS = {
     "groups": "Fixed groups",
     "strangers": "New partners each round",
@@ -37,6 +38,8 @@ class GamePlan(Spec):
     learners: Annotated[Whole, Field(ge=0, le=MAX_LEARNERS)] | None = None
     method: Annotated[str, Field(max_length=500)] = "AR"  # several take turns
     trained: bool = False
+    reputation: Annotated[str, Field(max_length=200)] = ""  # a norm, by which all are judged
+    teams: Annotated[Whole, Field(ge=1, le=len(TEAMS))] = 1
 
     def learners_among(self, people: int) -> int:
         """Return the number of learners. Left open, it is small enough for people to meet."""
@@ -82,5 +85,11 @@ PRESETS = {
     "Public goods, with punishment": GamePlan(game="punishment", group=4, seconds=30),
     "The commons": GamePlan(game="commons", group=4, rounds=15, method="NR", trained=True),
     "Stag hunt, on a lattice": GamePlan(game="stag-hunt", arrangement="lattice"),
+    "Helping strangers, with reputations": GamePlan(
+        game="donation", arrangement="strangers", reputation="stern-judging", method="discriminator"
+    ),
+    "Chicken among strangers, in two teams": GamePlan(
+        game="chicken", arrangement="strangers", teams=2, rounds=20, seconds=15, method="NM"
+    ),
     "Bargaining": GamePlan(game="bargaining", rounds=20, seconds=15, method="PQh", trained=True),
 }

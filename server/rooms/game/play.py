@@ -150,6 +150,10 @@ class Play:
     def partners(self, seat: int, played: Round) -> list[int]:
         return played.get("links", self.setup["links"])[seat]
 
+    def before(self, number: int) -> dict[str, Any]:
+        """Return the traits and partners that players saw before this round, if there are traits."""
+        return (self.rounds[number - 2] if number > 1 else self.setup).get("ahead", {})
+
     def button(self, seat: int, played: Round) -> str:
         """Return what this seat played, as its button words it."""
         return self.setup["buttons"][self.setup["roles"][seat]][played["actions"][seat]]

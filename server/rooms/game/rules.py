@@ -1,9 +1,10 @@
 """A game's rules in the plain words that a phone shows. They are stored when the game starts."""
 
+from collections.abc import Iterator
 from statistics import mode
 from typing import Any
 
-from ....model import Game
+from ....model import Game, Norm
 from ....model.games import telling
 from ...forms import game_form
 from ...forms.stakes import Place, Stakes
@@ -14,7 +15,7 @@ ABSENCE = (
 )
 
 
-def in_words(plan: GamePlan, game: Game) -> dict[str, Any]:
+def in_words(plan: GamePlan, game: Game, norm: Norm | None) -> dict[str, Any]:
     """Return the rules that are the same for everybody."""
     length = f"There {'is 1 round' if plan.rounds == 1 else f'are {plan.rounds} rounds'}."
     if plan.going_on:
@@ -23,11 +24,23 @@ def in_words(plan: GamePlan, game: Game) -> dict[str, Any]:
         )
     return {
         "title": _title(game),
-        "idea": telling.story(game),
+        "idea": " ".join([telling.story(game), *_of_traits(plan, norm)]),
         "roles": telling.role_names(game),
         "length": length,
         "absence": ABSENCE,
     }
+
+
+def _of_traits(plan: GamePlan, norm: Norm | None) -> Iterator[str]:
+    if norm:
+        yield "Partners see each other's reputation, which starts good."
+        rule = f": {norm.summary}" if norm.summary else ""
+        yield f"After each round, everyone's move is judged anew{rule}. To cooperate is to help."
+        if norm.error:
+            yield f"By mistake, {100 * norm.error:g}% of verdicts are reversed."
+    if plan.teams > 1:
+        yield f"Each player is in one of {plan.teams} teams, by lot."
+        yield "Partners see each other's team, but it changes nobody's points."
 
 
 def _title(game: Game) -> str:

@@ -10,7 +10,7 @@ from ....model import BargainingSettings, DilemmaSettings, Network
 from ....model.settings.mixes import bare_name
 from ....model.spaces.networks import space_of
 from ....model.spaces.regular import Space
-from .plan import MAX_ROUNDS, GamePlan
+from .plan import MAX_ROUNDS, TEAMS, GamePlan
 
 MAX_SEATS = 1000
 _FEWEST = {"everyone": 2, "ring": 3, "small-world": 8, "scale-free": 5}
@@ -36,13 +36,23 @@ def seat(plan: GamePlan, people: int, seed: int) -> Seating:
     order = _learners_first(size, plan.group if plan.arrangement == "groups" else size, luck)
     dealt = dict(zip(order, cycle(plan.methods)))
     methods = [dealt[seat] for seat in range(size)]
-    settings = DilemmaSettings(game=plan.played, method=methods, space=space, seed=seed)
     rounds = plan.rounds
     while rounds < MAX_ROUNDS and luck.random() < plan.going_on:
         rounds += 1
     of_people = order[size - people :]
     luck.shuffle(of_people)
+    seen = _teams(plan, of_people, order[: size - people], luck) | {"reputation": plan.reputation}
+    settings = DilemmaSettings(game=plan.played, method=methods, space=space, seed=seed, **seen)
     return Seating(as_in_its_paper(settings), of_people, rounds)
+
+
+def _teams(plan: GamePlan, people: list[int], learners: list[int], luck: Random) -> dict[str, Any]:
+    """Return the settings for teams with equally many people. Learners observe a norm first."""
+    if plan.teams == 1:
+        return {}
+    dealt = dict(zip([*people, *luck.sample(learners, len(learners))], cycle(TEAMS[: plan.teams])))
+    traits = {"team": [dealt[seat] for seat in range(len(dealt))]}
+    return {"traits": traits, "observe": "reputation" if plan.reputation else "team"}
 
 
 def _learners_first(size: int, group: int, luck: Random) -> list[int]:

@@ -11,9 +11,17 @@ from ....experiments.sweeps.plan import WORK_A_SECOND
 from ....model import DilemmaModel, DilemmaSettings, limits
 from ....model.games import catalogue, telling
 from ....model.games.arithmetic import arithmetic
-from ....model.interface import cost_of, dilemma_of, outline_for, outline_of, use_one_thread
+from ....model.interface import (
+    Outline,
+    cost_of,
+    dilemma_of,
+    next_partners,
+    outline_for,
+    outline_of,
+    use_one_thread,
+)
 from ....model.settings.mixes import name_of
-from ...forms import game_form
+from ...forms import game_form, sights
 from ...forms.stakes import Place
 from . import rules
 from .plan import GamePlan
@@ -35,6 +43,8 @@ class GameTable:
             model.run(setup["training"])
             for name in model.game.stage.declared(Memory):  # the class gets a full commons
                 model.intervene(name, getattr(model.game.stage, name))
+            if model.settings.reputation:
+                model.intervene("reputation", "good")
         model.watch("all" if outline_of(model).size <= 100 else [])
 
     def play(self, players: list[int | None], moves: dict[int, int]) -> dict[str, Any]:
@@ -51,7 +61,7 @@ class GameTable:
         found["state"] = {each.title: world.agent_values(each.key).tolist() for each in state}
         if "matching" in world.society.rules:
             found["links"] = [world.partners.of(seat).tolist() for seat in range(len(players))]
-        return {"players": list(players), "moved": sorted(moves), **found}
+        return {"players": list(players), **_ahead(world), "moved": sorted(moves), **found}
 
     def workings(self, buttons: telling.Buttons) -> list[Sequence[str] | None]:
         """Return by seat how each person's last reward came about: the working, and its total."""
@@ -87,6 +97,15 @@ class GameTable:
         self.players = list(players)
 
 
+def _ahead(world: Outline, cycle: int | None = None) -> dict[str, Any]:
+    """Return what players see before the next round: all traits, and whom each will meet."""
+    if not world.traits:
+        return {}
+    seats, links = range(world.size), next_partners(world, cycle)
+    partners = [links.of(seat).tolist() for seat in seats]
+    return {"ahead": {"traits": sights.texts_in(world, seats), "links": partners}}
+
+
 def replayed(setup: dict[str, Any], rounds: list[dict[str, Any]]) -> GameTable:
     """Return the game's table after playing these stored rounds again.
 
@@ -120,10 +139,12 @@ def set_up(plan: GamePlan, people: list[int], is_preview: bool = False) -> dict[
             "rounds",
         )
     buttons, sitting = telling.buttons(game, world.players), dict(zip(seats, people, strict=True))
+    training = training_for(settings) if plan.trained else 0
     return {
+        **_ahead(world, training + 1),
         "plan": plan.changed(),
         "settings": settings.to_data(changed_only=True),
-        "training": training_for(settings) if plan.trained else 0,
+        "training": training,
         "rounds": rounds,
         "players": [sitting.get(place) for place in range(size)],
         "methods": [name_of(each) for each in settings.method],
@@ -132,7 +153,7 @@ def set_up(plan: GamePlan, people: list[int], is_preview: bool = False) -> dict[
         "actions": world.action_names,
         "buttons": buttons,
         "columns": getattr(settings.actual_space(), "height", 0),
-        "words": rules.in_words(plan, game),
+        "words": rules.in_words(plan, game, settings.reputation),
         "payoffs": {
             f"{role} {count}": rules.for_place(
                 plan, game, buttons, Place(role, count, world.players)

@@ -6,6 +6,7 @@ from typing import Any
 
 from ....agents.common.errors import InputError
 from ... import words
+from ...forms import sights
 from ...forms.stakes import FEW_MOVES, Place, Stakes
 from ..debrief.debrief import outcome
 from ..game import learners, rules
@@ -59,7 +60,13 @@ def _playing(live: Live, play: Play, player: int) -> dict[str, Any]:
         "is_held": player in play.held,
         "state": [[gauge.title, level, gauge.is_share] for gauge, level in levels],
         **live.stakes[place, last],
+        **_sights(play, seat),
     }
+
+
+def _sights(play: Play, seat: int) -> dict[str, Any]:
+    ahead = play.before(play.round)
+    return ahead and {"sights": sights.told(ahead["traits"], seat, ahead["links"][seat])}
 
 
 def _stakes(play: Play, place: Place, last: tuple[int, ...] | None) -> dict[str, Any]:

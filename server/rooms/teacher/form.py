@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ....agents.common.spec import Spec
 from ....model import Game, Network, limits
+from ....model.society.catalogue import rules_for
 from ... import catalogue
 from ...forms import game_form
 from ...forms.network_upload import remedy_for_codes
@@ -31,6 +32,7 @@ def choices(lessons: Sequence[Lesson]) -> dict[str, Any]:
         "arrangements": ARRANGEMENTS,
         "games": game_form.choices(),
         "methods": catalogue.method_choices(),
+        "norms": [["", "Nobody is judged"], *([name, name] for name in rules_for("reputation"))],
         "lessons": [each.teaser for each in lessons],
     }
 

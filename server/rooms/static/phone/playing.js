@@ -14,6 +14,7 @@ export function playing(screens) {
     view.stakes && h('small', [...new Set(view.stakes.ranges[move].map(number))].join(' to ')),
   ]);
   const buttons = [
+    sightsOf(view),
     h('p.status', status),
     screens.choices(labels, 'move', view.is_paused),
     view.stakes && h('p.hint', view.stakes.caption),
@@ -23,7 +24,8 @@ export function playing(screens) {
       view.chosen === null && last
         ? `${last.textContent} Your score is ${number(view.score)}.`
         : '';
-  return {title, body: [last, stateOf(view)], buttons, spoken: `${news} ${title}. ${status}`};
+  const seen = (view.sights || []).map(([words, value]) => `${words}: ${value}. `).join('');
+  return {title, body: [last, stateOf(view)], buttons, spoken: `${news} ${title}. ${seen}${status}`};
 }
 
 function reading(screens) {
@@ -46,6 +48,14 @@ function prompt({is_paused: isPaused, is_held: isHeld}) {
     ? 'A program is holding your seat. Pick a move to take it back.'
     : 'Pick your move.';
 }
+
+// These stay beside the buttons, since a choice may turn on them.
+const sightsOf = ({sights}) =>
+  sights &&
+  h(
+    'div.sights',
+    sights.map(([words, value]) => h('p', `${words}: `, h('b', {'data-value': value}, value))),
+  );
 
 const stateOf = ({state}) =>
   state.map(([title, value, isShare]) =>

@@ -40,11 +40,11 @@ export class PlanForm {
     );
     const kept = recall('plan', ['sessionStorage']);
     this.preset.value = kept?.preset || presets[0];
-    this.use(kept?.plan || choices.presets[presets[0]]);
+    this.use({...choices.presets[presets[0]], ...kept?.plan});
   }
 
   fields() {
-    const {games, arrangements} = this.choices;
+    const {games, arrangements, norms} = this.choices;
     return [
       this.field('game', 'Game, or payoffs such as 3,0;5,1', h('input', {list: 'games'})),
       this.upload('game', 'or a file with a game'),
@@ -58,6 +58,8 @@ export class PlanForm {
       this.field('rounds', 'Rounds', h('input', NUMERIC)),
       this.field('going_on', 'Chance of each further round', h('input', NUMERIC)),
       this.field('seconds', 'Seconds for a move (0: no limit)', h('input', NUMERIC)),
+      this.field('reputation', 'Reputations, judged by', h('select', options(norms))),
+      this.field('teams', 'Teams that partners see (1: none)', h('input', NUMERIC)),
       h('datalist', {id: 'games'}, options(games)),
     ];
   }

@@ -1,4 +1,4 @@
-<!-- The rules by which a population changes. `at` gives a field's name on this page. -->
+<!-- The rules by which a population changes, and its traits. `at` gives a field's name on this page. -->
 <template>
   <details class="society">
     <summary>
@@ -25,15 +25,17 @@
           @change="(name, value) => $emit('change', `${setting}.${name}`, value)"
         ></dl-declared>
       </template>
+      <dl-traits :traits="traits" :at="at" @change="(...change) => $emit('change', ...change)"></dl-traits>
     </div>
   </details>
 </template>
 <script>
 module.exports = {
-  props: {rules: Array, at: Function},
+  props: {rules: Array, traits: Object, at: Function},
   computed: {
     inForce() {
-      return this.rules.flatMap(({setting, rule}) => (rule ? [setting] : [])).join(', ');
+      const rules = this.rules.flatMap(({setting, rule}) => (rule ? [setting] : []));
+      return [...rules, ...(this.traits.value ? ['traits'] : [])].join(', ');
     },
   },
 };

@@ -103,7 +103,7 @@ module.exports = {
     table() {
       const columns = Object.entries(this.picture.table);
       const kindOf = name =>
-        ['rewards', 'levels'].includes(name) ? REAL[this.picture.real_bytes] : Uint16Array;
+        ['rewards', 'levels', 'marks'].includes(name) ? REAL[this.picture.real_bytes] : Uint16Array;
       return Object.fromEntries(
         columns.map(([name, text]) => [name, this.app.unpack(text, kindOf(name))]),
       );
@@ -151,7 +151,7 @@ module.exports = {
       return agent === this.seat ? `${name} (you)` : name;
     },
     factsOf(agent) {
-      const {methods, modes, actions, roles, absent, changed, rewards, levels} = this.table,
+      const {methods, modes, actions, roles, absent, changed, rewards, levels, marks} = this.table,
         row = this.rows[agent];
       return {
         method: this.picture.methods[methods[row]],
@@ -161,11 +161,12 @@ module.exports = {
         satOut: Boolean(absent[row]),
         isNew: Boolean(changed[row]),
         level: levels[row],
+        mark: marks[row],
         reward: rewards[row],
       };
     },
-    describe({method, mode, action, role, satOut, isNew, reward, level}) {
-      const {played, noun, state} = this.picture,
+    describe({method, mode, action, role, satOut, isNew, reward, level, mark}) {
+      const {played, noun, state, trait} = this.picture,
         exact = value => EXACT.format(Number(value.toFixed(12)) || 0).replace('-', '−');
       const deed = satOut
         ? 'Sat out, with no partner'
@@ -176,6 +177,7 @@ module.exports = {
         `Method ${method}${how}`,
         played ? deed : 'Yet to play',
         state && `${state} ${exact(level)}`,
+        trait && `Its ${trait.name}: ${trait.words.length ? trait.words[mark] || 'another' : exact(mark)}`,
       ].filter(Boolean);
     },
   },

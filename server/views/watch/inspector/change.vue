@@ -40,6 +40,7 @@
       prefix="now-"
       @change="change"
     ></dl-declared>
+    <dl-declared :fields="agent.traits" prefix="now-" @change="change"></dl-declared>
     <dl-field
       v-if="agent.can_set_neighbors && listable(agent.neighbors)"
       label="Its neighbours, whose rewards NR counts"

@@ -8,6 +8,7 @@
       <p v-if="why.played_as !== agent.method" class="muted hint">
         It played this cycle as {{ why.played_as }}.
       </p>
+      <p v-if="why.saw" class="hint saw">{{ why.saw }}</p>
       <p class="reason" :class="why.mode">{{ why.reason }}</p>
       <p v-for="sentence in why.society" :key="sentence" class="reason story">{{ sentence }}</p>
       <ol class="conditions">
@@ -83,6 +84,12 @@
       :chances="agent.chances"
       :actions="scene.actions"
     ></dl-chances>
+    <p v-if="agent.looks_again && agent.chances && !seated && !agent.forced" class="muted hint">
+      That is with a partner like its last. It looks at each new one first.
+    </p>
+    <p v-for="{name, title, value} in agent.traits" :key="name" class="patch">
+      {{ title }} now: <b>{{ value }}</b>
+    </p>
     <p v-for="{title, value} in agent.patch" :key="title" class="patch">
       {{ title }} here: <b>{{ value }}</b>
     </p>

@@ -1,0 +1,135 @@
+"""The setting `traits`, from whatever a user may give: text, a dict, a table or a file.
+
+It becomes a dict from each trait's name to a mix of values, or to None for an attribute of the
+network. With the entry NAMES, its lists go by those names, and not in the order of the agents.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...agents.common.errors import InputError, quoted
+from .. import files
+from ..files.networks.cells import plain
+from ..files.nodes import NAMING, read_nodes
+from ..notices import tell
+from ..spaces.networks import Network
+from ..spaces.regular import Space
+from ..traits.values import checked_name, trait_value
+from .mixes import Mix, mix_of, mix_text
+
+NAMES = "name"
+MAX_TRAITS = 64
+GivenTraits = dict[str, Mix]
+_FORMS = 'as in {"tag": {"red": 0.5, "blue": 0.5}} or "tag:red=0.5,blue=0.5", a table, or a Path'
+
+
+def traits_given(given: Any, space: Space | None) -> GivenTraits:
+    entries = _entries(given, space)
+    if len(entries) > MAX_TRAITS:
+        raise InputError(f"A model has up to {MAX_TRAITS} traits, not {len(entries):,}.")
+    found = {checked_name(heading): values for heading, values in entries}
+    if len(found) < len(entries):
+        raise InputError("Two traits have the same name, apart from letter case or punctuation.")
+    return {name: _values(name, values) for name, values in found.items()}
+
+
+def _entries(given: Any, space: Space | None) -> list[tuple[Any, Any]]:
+    if isinstance(given, os.PathLike):
+        return by_names(read_nodes(files.read_bytes(given), Path(given).name), space)
+    if isinstance(given, pd.DataFrame):
+        return _in_frame(given, space)
+    if isinstance(given, str):
+        entries = (each.partition(":") for each in given.split(";") if each.strip())
+        return [(name, values if colon else None) for name, colon, values in entries]
+    if isinstance(given, Mapping):
+        return list(given.items())
+    if given is None or isinstance(given, list | tuple):
+        return [(name, None) for name in given or ()]
+    raise InputError(f"traits gives values by name, {_FORMS}; not {quoted(given)}.")
+
+
+def _in_frame(table: pd.DataFrame, space: Space | None) -> list[tuple[Any, Any]]:
+    """Rows go by a column such as `name`, or by their index. With neither, they go in order."""
+    columns = {str(heading): values.tolist() for heading, values in table.items()}
+    if any(plain(heading) in NAMING for heading in columns):
+        return by_names(columns, space)
+    if table.index.equals(pd.RangeIndex(len(table))):
+        return list(columns.items())
+    return by_names({NAMES: table.index.tolist(), **columns}, space)
+
+
+def by_names(columns: dict[str, list], space: Space | None) -> list[tuple[Any, Any]]:
+    """Of the columns that may name the agents, keep the one that fits the space best."""
+    naming = [each for each in columns if plain(each) in NAMING] or [*columns][:1]
+    nodes = set(space.nodes) if isinstance(space, Network) else set()
+
+    def fit(heading: str) -> tuple[int, bool]:
+        names = [*map(str, columns[heading])]
+        return len(nodes.intersection(names)), all(map(str.isdecimal, names))
+
+    others = [(heading, values) for heading, values in columns.items() if heading not in naming]
+    return [(NAMES, columns[max(naming, key=fit)]), *others]
+
+
+def _values(name: str, given: Any) -> Mix:
+    if isinstance(given, pd.Series | np.ndarray | range):
+        given = np.ravel(given).tolist()
+    if name == NAMES:
+        if not isinstance(given, list | tuple):
+            raise InputError(f"{NAMES} lists the agents whom the other lists are about.")
+        return tuple(map(str, given))
+    with files.errors_in(f"The trait {name}"):
+        return mix_of(given, trait_value)
+
+
+def rows_of_agents(names: tuple[str, ...], space: Space) -> np.ndarray:
+    """Return each agent's place among `names`. Agents without names go by number, from 1 or 0."""
+    rows = {name: row for row, name in enumerate(names)}
+    if len(rows) < len(names):
+        twice = next(name for row, name in enumerate(names) if rows[name] != row)
+        raise InputError(f"The table of traits has two rows for {quoted(twice)}.", "traits")
+    from_0 = not isinstance(space, Network) and "0" in rows
+    agents = [str(i) if from_0 else space.name_of(i) for i in range(space.agent_count)]
+    if lacking := [name for name in agents if name not in rows]:
+        raise InputError(
+            f"The table of traits has no row for {some_agents(lacking)}. Its column `name`, or "
+            f"else its first, should name them all, and begins with {quoted(names[0])}.",
+            "traits",
+        )
+    return np.array([rows[name] for name in agents])
+
+
+def tell_of_spare_rows(names: tuple[str, ...], space: Space) -> None:
+    if spare := sorted({*range(len(names))} - {*rows_of_agents(names, space).tolist()}):
+        listed = ", ".join(quoted(names[row]) for row in spare[:3])
+        tell(f"{len(spare):,} rows of the table of traits name no agent, such as {listed}.")
+
+
+def some_agents(names: list[str]) -> str:
+    first = quoted(names[0])
+    return f"agent {first}" if len(names) == 1 else f"{len(names):,} agents, such as {first}"
+
+
+def place_entry(text: str) -> tuple[str, str]:
+    """Split "0:5=NR" or "tag=red=NR" into where and what. Signs in parameters follow a colon."""
+    match = re.fullmatch(r"(\s*[^\W\d][^:]*)=([^=:]+(?::.*)?)", text)
+    where, method = match.groups() if match else text.partition("=")[::2]
+    return where.strip(), method
+
+
+def traits_text(traits: GivenTraits) -> str:
+    return "; ".join(n if mix is None else f"{n}:{mix_text(mix)}" for n, mix in traits.items())
+
+
+def names_in(given: Any) -> tuple[str, ...]:
+    """Return the traits' names in a list, or in a text with commas."""
+    listed = given.split(",") if isinstance(given, str) else given or ()
+    if not isinstance(listed, Iterable):
+        raise InputError(f"heritable names traits, as in 'tag,size', not {quoted(given)}.")
+    return tuple(sorted({checked_name(name) for name in listed if str(name).strip()}))

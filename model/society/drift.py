@@ -1,0 +1,82 @@
+"""Drift: selection copies parameters and heritable traits with small errors."""
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+
+from ...agents.imitation import NOBODY
+from ...agents.methods.base import Method
+from ...agents.parts import Field, Parameter, Part, view
+from ...agents.turn import Turn
+from ..traits.columns import holder, showing
+from ..traits.known import KnownTrait
+from .rule import Mutant
+from .selection import MUTATED, Lineage
+
+Step = Callable[[Turn], None]
+_MARGIN = 1e-6  # as a share of the range, by which a parameter stays inside an open bound
+_OF_TRAITS = 1000  # the number of the first trait's error. Parameters' start at 0.
+
+
+def drifting_parameters(method: type[Method]) -> dict[str, Parameter]:
+    declared = method.declared(Parameter).items()
+    return {name: each for name, each in declared if each.drifts and not method.ignores(name)}
+
+
+def with_error(agent: Turn, number: int, value: float, low: float, high: float) -> float:
+    """Add a normal error, by Box and Muller's method, and keep the value within its range."""
+    luck = view(Mutant, agent.world, agent.index)
+    radius = math.sqrt(-2 * math.log(1 - luck.draw(2 * number + 1)))
+    normal = radius * math.cos(2 * math.pi * luck.draw(2 * number + 2))
+    drift = view(agent.world.selection, agent.world, agent.index).drift
+    return min(max(value + normal * drift * (high - low), low), high)
+
+
+def drift_steps(method: type[Method]) -> list[Step]:
+    """Return a step for each parameter, for an agent who has just copied this method."""
+    return [_drifting(each, n) for n, each in enumerate(drifting_parameters(method).values())]
+
+
+def _drifting(parameter: Parameter, number: int) -> Step:
+    low, high = sorted(map(float, parameter.bounds.values()))
+    margin = _MARGIN * (high - low)
+    low, high = (
+        low + margin * ("gt" in parameter.bounds),
+        high - margin * ("lt" in parameter.bounds),
+    )
+
+    class Copied(Part):
+        value = Field[float](parameter.key, writable=True)
+
+    def drift(agent: Turn) -> None:
+        copied = view(Copied, agent.world, agent.index)
+        copied.value = with_error(agent, number, copied.value, low, high)
+
+    return drift
+
+
+@lru_cache(maxsize=256)
+def inheriting(trait: KnownTrait, place: int) -> tuple[Step, Step]:
+    """Return two steps. One writes the trait's next value, and one makes that the present one.
+
+    A mutant draws its value anew. A number that is copied drifts, and a word does not.
+    """
+    columns, number = holder(trait), _OF_TRAITS + place
+    words, low, high = len(trait.words), trait.low, trait.high
+    show = showing(trait.name, words)
+
+    def copy(agent: Turn) -> None:
+        world, index = agent.world, agent.index
+        own, copied = view(columns, world, index), view(Lineage, world, index).copied
+        if copied == MUTATED:
+            luck = view(Mutant, world, index).draw(2 * number + 1)
+            own.next = 1.0 * int(luck * words) if words else low + luck * (high - low)
+        elif copied != NOBODY:
+            own.next = 1.0 * view(columns, world, copied).present
+            if world.drifts and not words:
+                own.next = with_error(agent, number, own.next, low, high)
+
+    def take_up(agent: Turn) -> None:
+        show(agent, agent.now)
+
+    return copy, take_up

@@ -1,0 +1,68 @@
+"""The agents' traits in a world: dealing them, and reading them out."""
+
+import zlib
+
+import numpy as np
+import pandas as pd
+
+from ...agents.common.errors import InputError, quoted
+from ...agents.parts.traits import NEXT, PRESENT, THEN
+from ..engine.state.integrity import require
+from ..engine.world import World
+from ..settings import DilemmaSettings
+from ..settings.known_traits import criterion_at, missing, mix_for
+from ..settings.mixes import check_shares_met, deal, values_in
+from ..traits.known import KnownTrait
+
+_FIRST_TURN = 2000  # of dealing. Each trait's follows from its name, so others do not shift it.
+
+
+def deal_traits(world: World, settings: DilemmaSettings) -> None:
+    """Give each trait its start, then the values of `traits`, and then what is placed."""
+    for trait in world.traits.values():
+        world.storage[NEXT + trait.name][:] = _dealt(world, settings, trait)
+    for where, values in settings.place.items():
+        for name in world.traits.keys() & values.keys():
+            code = world.traits[name].code_of(values[name])
+            world.storage[NEXT + name][agents_at(world, settings, where)] = code
+    for name in world.traits:
+        codes = world.storage[NEXT + name]
+        if len(lacking := np.flatnonzero(np.isnan(codes))):
+            raise missing(name, [world.name_of(agent) for agent in lacking.tolist()])
+        world.storage[PRESENT + name][:] = world.storage[THEN + name][:] = codes
+
+
+def _dealt(world: World, settings: DilemmaSettings, trait: KnownTrait) -> np.ndarray:
+    """Return each agent's code, which is NaN where it has no value."""
+    mix = mix_for(settings, trait.name)
+    check_shares_met(mix, world.size, trait.name, "traits")
+    values = (trait.start if value is None else value for value in values_in(mix))
+    codes = np.array([np.nan if value is None else trait.code_of(value) for value in values], float)
+    turn = _FIRST_TURN + zlib.crc32(trait.name.encode())
+    return codes[deal(mix, world.size, world.key, turn)]
+
+
+def agents_at(world: World, settings: DilemmaSettings, where: str) -> np.ndarray:
+    """Return the agents that a key of `place` stands for: a position, or as in "income>20"."""
+    criterion = criterion_at(settings, where)
+    if criterion is None:
+        return settings.actual_space().agents_at(where, settings.seed or 0)
+    trait = world.traits[criterion.name]
+    agents = np.flatnonzero(criterion.holds_for(trait, world.storage[NEXT + trait.name]))
+    is_by_shares = isinstance(settings.traits.get(trait.name), dict)  # A sweep may set one to 0.
+    if not len(agents) and not (is_by_shares and criterion.value in trait.labels):
+        raise InputError(f"No agent has {quoted(where)}.", "place")
+    return agents
+
+
+def check_restored(world: World) -> None:
+    for name, trait in world.traits.items():
+        for column in (PRESENT, NEXT, THEN) if trait.words else ():
+            codes = world.storage[column + name]
+            require((codes >= 0) & (codes < len(trait.words)) & (codes % 1 == 0), name)
+
+
+def trait_table(world: World) -> pd.DataFrame:
+    columns = {n: t.as_column(world.storage[PRESENT + n]) for n, t in world.traits.items()}
+    names = pd.Index([world.name_of(agent) for agent in range(world.size)], name="name")
+    return pd.DataFrame(columns, index=names)

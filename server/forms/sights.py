@@ -1,0 +1,36 @@
+"""What a person is told of their own traits and their partners', before they choose."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from ...agents.parts.traits import PRESENT
+from ...model.interface import Outline
+
+TraitTexts = Mapping[str, Sequence[str]]  # for each trait, every agent's value
+MOST_TOLD = 4  # traits, and values of one among partners
+
+
+def texts_in(world: Outline, agents: Sequence[int]) -> dict[str, list[str]]:
+    """Return the present traits of these agents."""
+    traits = list(world.traits.values())[:MOST_TOLD]
+    return {t.name: [*map(t.text_of, world.agent_values(PRESENT + t.name)[agents])] for t in traits}
+
+
+def told(traits: TraitTexts, own: int, partners: Sequence[int]) -> list[list[str]]:
+    """Return pairs of words and value, such as ["Your partner's team", "red"]."""
+    whose = "Your partner's" if len(partners) == 1 else "Your partners'"
+    lines = []
+    for name, values in traits.items():
+        noun = name.replace("_", " ")
+        if partners:
+            lines.append([f"{whose} {noun}", _counted([values[each] for each in partners])])
+        lines.append([f"Your {noun}", values[own]])
+    return lines
+
+
+def _counted(values: list[str]) -> str:
+    if len(values) == 1:
+        return values[0]
+    counts = Counter(values).most_common()
+    listed = ", ".join(f"{count} × {value}" for value, count in counts[:MOST_TOLD])
+    return f"{listed} and others" if counts[MOST_TOLD:] else listed
