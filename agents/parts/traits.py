@@ -45,7 +45,7 @@ class Trait(Declared[Any]):
         if among and (at_least is not None or at_most is not None):
             raise InputError("A trait has either words or a range of numbers.")
         number = start if isinstance(start, int | float) else at_least or min(at_most or 0, 0)
-        super().__init__(float(number), title, at_least=at_least, at_most=at_most)
+        super().__init__(0 if among else float(number), title, at_least=at_least, at_most=at_most)
         self.start = start if start is None or among else float(start)
         self.among, self.writable, self.heritable = tuple(among), changes, heritable
 
@@ -68,6 +68,10 @@ class Trait(Declared[Any]):
     @property
     def written_key(self) -> str:
         return NEXT + self.name
+
+    @property
+    def too_narrow(self) -> str:
+        return f"{self.name} has words, so it is set to a word's place among them, from 0"
 
     @property
     def why_read_only(self) -> str:

@@ -310,7 +310,7 @@ class World(ABC):
 
     def _structure(self) -> Structure:
         follows = self.neighbors is self.partners
-        fixed_links = self.partners if follows and not self.society.changes_links else None
+        links = self.partners if follows and not self.society.changes_degrees else None
         is_stacked = bool((self.history != 1).any())
         return Structure(
             stored=self._stored(),
@@ -329,7 +329,14 @@ class World(ABC):
             has_loners=self.has_loners,
             neighbors_follow=follows and self.society.changes_links,
             traces=bool(self.tracing),
-            known=known_sizes(self.storage, self.actions, fixed_links, self.blocks, is_stacked),
+            known=known_sizes(
+                self.storage,
+                self.actions,
+                links,
+                self.society.changes_links,
+                self.blocks,
+                is_stacked,
+            ),
         )
 
     def _seat(self, storage: Storage, is_new: bool) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def of_traits(traits: Iterable[KnownTrait], has_c_and_d: bool) -> tuple[type[Mea
     found: list[type[Measure]] = []
     for trait in traits:
         if trait.has_groups:
-            found += [_groups(trait), _pairs(trait)] if has_c_and_d else [_groups(trait)]
+            found.append(_meetings(trait) if has_c_and_d else _groups(trait))
         elif not trait.words and (trait.changes or trait.heritable):
             found.append(_mean(trait.name))
     return tuple(found)
@@ -60,39 +61,38 @@ def _mean(trait_name: str) -> type[Measure]:
 
 
 @lru_cache(maxsize=256)
-def _groups(trait: KnownTrait) -> type[Measure]:
-    """Shares are those after the cycle. A reward goes to the group that the agent played in."""
+def _groups(trait: KnownTrait) -> Any:
+    """Shares are those after the cycle. A move goes to the group that the agent made it in."""
     present, then = grouping(trait, PRESENT), grouping(trait, THEN)
     named = list(zip(stems_of(trait), trait.labels, strict=True))
     of_shares = {f"{stem}_share": f"Share who are {label}" for stem, label in named}
-    of_rewards = {f"{stem}_reward": f"Mean reward of {label}" for stem, label in named}
-    gap = f"{trait.name}_reward_gap"
+    columns = of_shares | {f"{stem}_reward": f"Mean reward of {label}" for stem, label in named}
+    columns[f"{trait.name}_reward_gap"] = f"Gap in reward, by {trait.name}"
 
     class Groups(Measure):
-        name = f"by {trait.name}"
-        titles = of_shares | of_rewards | {gap: f"Gap in reward, by {trait.name}"}
-        shares = tuple(of_shares)
-        members, players, earned = (Sums(len(named)) for _ in range(3))
+        name, titles, shares = f"by {trait.name}", columns, tuple(of_shares)
+        members, earned = Sums(len(named)), Sums(len(named))
+        moves = Sums(2 * len(named))  # for each group, those that were C and the others
 
         def add(self, now: Now) -> None:
             self.members[view(present, self.world, self.index).of(self.index)] += 1
             group = view(then, self.world, self.index).of(self.index)
-            self.players[group] += 1
+            self.moves[2 * group + (now.action != C)] += 1
             self.earned[group] += now.reward
 
         def finish(self, cycles: np.ndarray, agents: int) -> Results:
             shares = ratio(self.members, self.members.sum(axis=0))
-            rewards = ratio(self.earned, self.players)
-            spread = np.fmax.reduce(rewards) - np.fmin.reduce(rewards)
-            return dict(zip(self.titles, [*shares, *rewards, spread], strict=True))
+            rewards = ratio(self.earned, self.moves[::2] + self.moves[1::2])
+            gap = np.fmax.reduce(rewards) - np.fmin.reduce(rewards)
+            return dict(zip(columns, [*shares, *rewards, gap], strict=True))
 
     return Groups
 
 
 @lru_cache(maxsize=256)
-def _pairs(trait: KnownTrait) -> type[Measure]:
-    """Each of an agent's partners counts as one meeting."""
-    then, count = grouping(trait, THEN), len(trait.labels)
+def _meetings(trait: KnownTrait) -> type[Measure]:
+    """The same, and who cooperates with whom. Each of an agent's partners is one meeting."""
+    groups, then, count = _groups(trait), grouping(trait, THEN), len(trait.labels)
     named = list(zip(stems_of(trait), trait.labels, strict=True))
     columns = {f"{stem}_cooperation": f"Playing C, of {label}" for stem, label in named}
     for (stem, label), other in product(named, trait.labels):
@@ -100,17 +100,19 @@ def _pairs(trait: KnownTrait) -> type[Measure]:
     columns[f"{trait.name}_cooperation_alike"] = f"Playing C with the same {trait.name}"
     columns[f"{trait.name}_cooperation_unlike"] = f"Playing C with another {trait.name}"
 
-    class Pairs(Measure):
-        name, titles, shares = f"pairs by {trait.name}", columns, tuple(columns)
-        moves = Sums(count * 2)  # by own group and action
-        meetings = Sums(count * count * 2)  # by own group, the partner's, and own action
+    class Meetings(groups):  # type: ignore[valid-type, misc]
+        name, titles, shares = groups.name, groups.titles | columns, (*groups.shares, *columns)
+        meetings = Sums(2 * count * count)  # by its own group, the partner's, and its move
 
         def add(self, now: Now) -> None:
-            groups = view(then, self.world, self.index)
-            own = groups.of(self.index)
-            self.moves[own * 2 + now.action] += 1
-            for number in range(now.partners):
-                self.meetings[(own * count + groups.of(now.partner(number))) * 2 + now.action] += 1
+            groups.add(self, now)
+            seen = view(then, self.world, self.index)
+            first = 2 * count * seen.of(self.index) + now.action
+            if now.partners == 1:
+                self.meetings[first + 2 * seen.of(now.partner(0))] += 1
+                return
+            for other in range(count):
+                self.meetings[first + 2 * other] += seen.partners_in(now, other)
 
         def finish(self, cycles: np.ndarray, agents: int) -> Results:
             moves = self.moves.reshape(count, 2, len(cycles))
@@ -118,6 +120,6 @@ def _pairs(trait: KnownTrait) -> type[Measure]:
             is_alike = np.eye(count, dtype=bool).ravel()
             pooled = meetings[is_alike].sum(axis=0), meetings[~is_alike].sum(axis=0)
             shares = (ratio(each[C], each.sum(axis=0)) for each in (*moves, *meetings, *pooled))
-            return dict(zip(self.titles, shares, strict=True))
+            return groups.finish(self, cycles, agents) | dict(zip(columns, shares, strict=True))
 
-    return Pairs
+    return Meetings

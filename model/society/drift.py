@@ -23,11 +23,19 @@ def drifting_parameters(method: type[Method]) -> dict[str, Parameter]:
     return {name: each for name, each in declared if each.drifts and not method.ignores(name)}
 
 
+def _luck(agent: Turn, number: int) -> float:
+    """Draw 0 picks a mutant's method, so these come after it."""
+    return view(Mutant, agent.world, agent.index).draw(1 + number)
+
+
+def _copied_by(agent: Turn) -> int:
+    return view(Lineage, agent.world, agent.index).copied
+
+
 def with_error(agent: Turn, number: int, value: float, low: float, high: float) -> float:
     """Add a normal error, by Box and Muller's method, and keep the value within its range."""
-    luck = view(Mutant, agent.world, agent.index)
-    radius = math.sqrt(-2 * math.log(1 - luck.draw(2 * number + 1)))
-    normal = radius * math.cos(2 * math.pi * luck.draw(2 * number + 2))
+    radius = math.sqrt(-2 * math.log(1 - _luck(agent, 2 * number)))
+    normal = radius * math.cos(2 * math.pi * _luck(agent, 2 * number + 1))
     drift = view(agent.world.selection, agent.world, agent.index).drift
     return min(max(value + normal * drift * (high - low), low), high)
 
@@ -65,18 +73,23 @@ def inheriting(trait: KnownTrait, place: int) -> tuple[Step, Step]:
     words, low, high = len(trait.words), trait.low, trait.high
     show = showing(trait.name, words)
 
-    def copy(agent: Turn) -> None:
-        world, index = agent.world, agent.index
-        own, copied = view(columns, world, index), view(Lineage, world, index).copied
+    def copy_word(agent: Turn) -> None:
+        own, copied = view(columns, agent.world, agent.index), _copied_by(agent)
         if copied == MUTATED:
-            luck = view(Mutant, world, index).draw(2 * number + 1)
-            own.next = 1.0 * int(luck * words) if words else low + luck * (high - low)
+            own.next = int(_luck(agent, 2 * number) * words)
         elif copied != NOBODY:
-            own.next = 1.0 * view(columns, world, copied).present
-            if world.drifts and not words:
+            own.next = view(columns, agent.world, copied).present
+
+    def copy_number(agent: Turn) -> None:
+        own, copied = view(columns, agent.world, agent.index), _copied_by(agent)
+        if copied == MUTATED:
+            own.next = low + _luck(agent, 2 * number) * (high - low)
+        elif copied != NOBODY:
+            own.next = view(columns, agent.world, copied).present
+            if agent.world.drifts:
                 own.next = with_error(agent, number, own.next, low, high)
 
     def take_up(agent: Turn) -> None:
         show(agent, agent.now)
 
-    return copy, take_up
+    return copy_word if words else copy_number, take_up

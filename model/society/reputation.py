@@ -1,16 +1,22 @@
 """Reputation: after each cycle, a norm judges everyone's move as good or bad."""
 
-from ...agents.methods.discriminator import BAD, GOOD, REPUTATIONS, meets_the_good
-from ...agents.parts import Field, Memory, Parameter, Trait, phase, view
+from ...agents.methods.discriminator import GOOD, REPUTATIONS, meets_the_good
+from ...agents.parts import Field, Lifetime, Parameter, Stored, Trait, phase, view
 from ...agents.rules import C
 from .rule import SOCIETY, Books, Member, SocialRule
+
+
+def _flag(name: str) -> Stored[bool]:
+    """It lies apart, so that judging a crowd need not read every agent's whole record."""
+    return Stored("?", Lifetime.KEPT, apart=True, key=f"verdict.{name}")
 
 
 class Verdict(Books):
     """What was known of the agent when it was last judged, and what the norm then said."""
 
-    was_good, partner_was_good, deserved_good = Memory(True), Memory(True), Memory(True)
-    was_asked, was_misjudged = Memory(False), Memory(False)
+    was_asked, was_good = _flag("was_asked"), _flag("was_good")
+    partner_was_good, deserved_good = _flag("partner_was_good"), _flag("deserved_good")
+    was_misjudged = _flag("was_misjudged")
 
 
 class Witness(Member):
@@ -59,7 +65,7 @@ class Norm(SocialRule):
             raise ValueError("is_good() must return True or False")
         books.deserved_good = verdict == 1
         books.was_misjudged = view(Rumour, self.world, self.index).luck < self.error
-        self.reputation = GOOD if books.deserved_good != books.was_misjudged else BAD
+        self.reputation = books.deserved_good != books.was_misjudged  # True is GOOD.
 
 
 class ImageScoring(Norm):

@@ -29,7 +29,9 @@ def holder_of(name: str, is_category: bool) -> type[Held]:
 
     class HeldTrait(Held):
         present = Stored[Any](dtype, Lifetime.KEPT, apart=True, key=PRESENT + name)
-        next = Stored[float]("f8", Lifetime.KEPT, apart=True, key=NEXT + name)
+        next = Stored[Any](
+            "i8" if is_category else "f8", Lifetime.KEPT, apart=True, key=NEXT + name
+        )
         then = Stored[Any](dtype, Lifetime.KEPT, apart=True, key=THEN + name)
 
     return HeldTrait
@@ -47,18 +49,14 @@ def showing(name: str, words: int) -> Callable[[Any, Now], None]:
     """
     columns = holder_of(name, words > 0)
 
-    def show_number(part: Part, now: Now) -> None:
+    def show(part: Part, now: Now) -> None:
         held = view(columns, part.world, part.index)
+        if words and not 0 <= held.next < words:
+            held.next = held.present
+            raise ValueError("A trait with words is set to a word's place among them, from 0")
         held.present = held.next
 
-    def show_word(part: Part, now: Now) -> None:
-        held = view(columns, part.world, part.index)
-        if not 0 <= held.next < words or held.next != int(held.next):
-            held.next = 1.0 * held.present
-            raise ValueError("A trait with words is set to a word's place among them, from 0")
-        held.present = int(held.next)
-
-    return show_word if words else show_number
+    return show
 
 
 class Grouping(Part):
@@ -69,17 +67,20 @@ class Grouping(Part):
     def of(self, agent: int) -> int:
         return 0
 
+    def partners_in(self, now: Now, group: int) -> int:
+        found = 0
+        for number in range(now.partners):
+            found += self.of(now.partner(number)) == group
+        return found
+
     def commonest(self, now: Now) -> int:
         """Among its partners, the first of equals."""
         if now.partners == 1:
             return self.of(now.partner(0))
         commonest = most = 0
         for group in range(self.count):
-            found = 0
-            for number in range(now.partners):
-                found += self.of(now.partner(number)) == group
-            if found > most:
-                commonest, most = group, found
+            found = self.partners_in(now, group)
+            commonest, most = (group if found > most else commonest), max(most, found)
         return commonest
 
 

@@ -114,9 +114,9 @@ class DilemmaWorld(World):
 
     def _deal(self, settings: DilemmaSettings) -> None:
         """The traits, the model's settings, each method's own values, and then what is placed."""
-        traits.deal_traits(self, settings)
+        codes = traits.deal_traits(self, settings)
         places = [
-            (traits.agents_at(self, settings, where), values)
+            (traits.agents_at(self, settings, where, codes), values)
             for where, values in settings.place.items()
             if values.keys() - self.traits.keys() or not values
         ]

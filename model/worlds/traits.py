@@ -14,22 +14,24 @@ from ..settings.known_traits import criterion_at, missing, mix_for
 from ..settings.mixes import check_shares_met, deal, values_in
 from ..traits.known import KnownTrait
 
+Codes = dict[str, np.ndarray]  # every agent's, by trait
 _FIRST_TURN = 2000  # of dealing. Each trait's follows from its name, so others do not shift it.
 
 
-def deal_traits(world: World, settings: DilemmaSettings) -> None:
+def deal_traits(world: World, settings: DilemmaSettings) -> Codes:
     """Give each trait its start, then the values of `traits`, and then what is placed."""
-    for trait in world.traits.values():
-        world.storage[NEXT + trait.name][:] = _dealt(world, settings, trait)
+    dealt = {name: _dealt(world, settings, trait) for name, trait in world.traits.items()}
     for where, values in settings.place.items():
         for name in world.traits.keys() & values.keys():
-            code = world.traits[name].code_of(values[name])
-            world.storage[NEXT + name][agents_at(world, settings, where)] = code
-    for name in world.traits:
-        codes = world.storage[NEXT + name]
+            dealt[name][agents_at(world, settings, where, dealt)] = world.traits[name].code_of(
+                values[name]
+            )
+    for name, codes in dealt.items():
         if len(lacking := np.flatnonzero(np.isnan(codes))):
             raise missing(name, [world.name_of(agent) for agent in lacking.tolist()])
-        world.storage[PRESENT + name][:] = world.storage[THEN + name][:] = codes
+        for column in (PRESENT, NEXT, THEN):
+            world.storage[column + name][:] = codes
+    return dealt
 
 
 def _dealt(world: World, settings: DilemmaSettings, trait: KnownTrait) -> np.ndarray:
@@ -42,13 +44,13 @@ def _dealt(world: World, settings: DilemmaSettings, trait: KnownTrait) -> np.nda
     return codes[deal(mix, world.size, world.key, turn)]
 
 
-def agents_at(world: World, settings: DilemmaSettings, where: str) -> np.ndarray:
+def agents_at(world: World, settings: DilemmaSettings, where: str, codes: Codes) -> np.ndarray:
     """Return the agents that a key of `place` stands for: a position, or as in "income>20"."""
     criterion = criterion_at(settings, where)
     if criterion is None:
         return settings.actual_space().agents_at(where, settings.seed or 0)
     trait = world.traits[criterion.name]
-    agents = np.flatnonzero(criterion.holds_for(trait, world.storage[NEXT + trait.name]))
+    agents = np.flatnonzero(criterion.holds_for(trait, codes[trait.name]))
     is_by_shares = isinstance(settings.traits.get(trait.name), dict)  # A sweep may set one to 0.
     if not len(agents) and not (is_by_shares and criterion.value in trait.labels):
         raise InputError(f"No agent has {quoted(where)}.", "place")
@@ -59,7 +61,7 @@ def check_restored(world: World) -> None:
     for name, trait in world.traits.items():
         for column in (PRESENT, NEXT, THEN) if trait.words else ():
             codes = world.storage[column + name]
-            require((codes >= 0) & (codes < len(trait.words)) & (codes % 1 == 0), name)
+            require((codes >= 0) & (codes < len(trait.words)), name)
 
 
 def trait_table(world: World) -> pd.DataFrame:

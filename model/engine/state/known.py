@@ -1,7 +1,7 @@
 """Which of a world's sizes are compiled into its loop.
 
 Constants make a loop faster, but each new set of them costs a compilation. So only the commonest
-shapes get theirs: a group of up to four, and 4 or 8 partners each.
+shapes get theirs: a group of up to four, 4 or 8 partners each, and strangers in pairs.
 """
 
 from ...spaces.links import Links
@@ -13,9 +13,17 @@ _OF_LINKS = ("partners", "neighbors", "first_partner", "first_neighbor", "first_
 
 
 def known_sizes(
-    storage: Storage, actions: Actions, links: Links | None, blocks: int, is_stacked: bool
+    storage: Storage,
+    actions: Actions,
+    links: Links | None,
+    are_dealt: bool,
+    blocks: int,
+    is_stacked: bool,
 ) -> Known:
-    """`links` are the partners, if those never change and are the neighbours too."""
+    """`links` are the partners, if they are the neighbours too, and their numbers never change.
+
+    If they `are_dealt` anew, nothing but those numbers is known.
+    """
     known: dict[str, int | tuple[int, int]] = {}
     if blocks == 1:
         known |= {"blocks": 1, "thread": 0, "threads": 1}
@@ -26,9 +34,9 @@ def known_sizes(
         known["role"] = 0, 0
     if links is None or len(links.targets) != links.size * links.most:
         return tuple(known.items())
-    if links.size <= 4 and links.most == links.size - 1:
+    if links.size <= 4 and links.most == links.size - 1 and not are_dealt:
         known["size"] = links.size
-    if "size" in known or links.most in (4, 8):
+    if "size" in known or links.most in ((1,) if are_dealt else (4, 8)):
         keys = list(_OF_LINKS)
         if has_equal_roles:
             keys += ["sights"] if is_stacked else ["sights", "states", "first_row"]

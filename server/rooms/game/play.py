@@ -151,7 +151,7 @@ class Play:
         return played.get("links", self.setup["links"])[seat]
 
     def before(self, number: int) -> dict[str, Any]:
-        """Return the traits and partners that players saw before this round, if there are traits."""
+        """Return the traits and partners that players saw before this round, or {} if none."""
         return (self.rounds[number - 2] if number > 1 else self.setup).get("ahead", {})
 
     def button(self, seat: int, played: Round) -> str:
