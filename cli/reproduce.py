@@ -234,3 +234,39 @@ def survival(
         ),
     )
     print(f"Tables and the figure are in {out}")
+
+
+@app.command()
+@with_library
+def reputation(
+    out: Out = None,
+    trials: Trials = None,
+    cycles: Annotated[
+        str | None, typer.Option(metavar="N", help="In each trial; under selection, twice as many.")
+    ] = None,
+    seed: Seed = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Who learns that a good name pays, and who then survives. It takes some minutes."""
+    from ..experiments.reproductions.reputation import reproduce
+
+    options = given(trials=trials, cycles=cycles, seed=seed)
+    out = _folder(out, "reputation", **options)
+    found = _run(reproduce, out, **options, workers=workers, scheduler=scheduler)
+    print(
+        f"The learners' cooperation: means of {found.learning['trials'][0]} trials [95% interval]"
+    )
+    _print_by_norm(found.learning, ["has_discriminators", "rates", "learner"], "cooperation")
+    print("The share of NR, AR and adaptive under selection")
+    _print_by_norm(found.survival, ["has_discriminators", "rates"], "self_evaluating")
+    print(f"Tables are in {out}")
+
+
+def _print_by_norm(table: "pd.DataFrame", cases: list[str], name: str) -> None:
+    """Print a column for each norm."""
+    norms, lines = list(table["norm"].unique()), []
+    for case, rows in table.groupby(cases, sort=False):
+        cells = {row["norm"]: with_interval(row, name, ".2f") for row in rows.to_dict("records")}
+        lines.append([*map(str, case), *(cells.get(norm, "") for norm in norms)])
+    print_table([*cases, *norms], lines)

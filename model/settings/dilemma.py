@@ -38,7 +38,7 @@ from . import compatibility
 from .base import History, Settings, setting
 from .known_traits import names_used, traits_of
 from .mixes import Mix, method_of, mix_of, name_of, own_by_name, values_in
-from .traits import GivenTraits, names_in, traits_given
+from .traits import NAMES, GivenTraits, names_in, tell_of_spare_rows, traits_given
 
 FEW_STATES, FEW_COUNTS = 4096, 256  # beyond which the default observation is a coarser one
 _BREAKDOWNS = ("played_", "reward_", "cooperation_", "share_", "row_", "column_")
@@ -242,6 +242,8 @@ class DilemmaSettings(_WithParameters):
         if isinstance(self.space, Network):
             object.__setattr__(self, "space", self.space.with_traits(names_used(self)))
         compatibility.check_traits(self, traits_of(self))
+        if NAMES in self.traits:
+            tell_of_spare_rows(self.traits[NAMES], self.actual_space())
         return self
 
     def _check_sizes(self) -> None:

@@ -16,8 +16,9 @@ import pandas as pd
 from ...agents.common.errors import InputError, quoted
 from .. import files
 from ..files.networks.cells import plain
+from ..files.networks.ties import counted
 from ..files.nodes import NAMING, read_nodes
-from ..notices import tell
+from ..notices import Notice, tell_once
 from ..spaces.networks import Network
 from ..spaces.regular import Space
 from ..traits.values import checked_name, trait_value
@@ -107,8 +108,10 @@ def rows_of_agents(names: tuple[str, ...], space: Space) -> np.ndarray:
 
 def tell_of_spare_rows(names: tuple[str, ...], space: Space) -> None:
     if spare := sorted({*range(len(names))} - {*rows_of_agents(names, space).tolist()}):
-        listed = ", ".join(quoted(names[row]) for row in spare[:3])
-        tell(f"{len(spare):,} rows of the table of traits name no agent, such as {listed}.")
+        count, first = counted(len(spare), "row"), quoted(names[spare[0]])
+        tell_once(
+            Notice(f"Not used in the table of traits: {count} for no agent, such as {first}.")
+        )
 
 
 def some_agents(names: list[str]) -> str:

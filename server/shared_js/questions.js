@@ -25,7 +25,13 @@ export function choicesFor(agent, index, {methods, game_fields}) {
       who,
     }));
   return [
-    ...of(`agent ${agent.name}`, index, [move, method, ...agent.traits, ...agent.parameters, ...agent.shared]),
+    ...of(`agent ${agent.name}`, index, [
+      move,
+      method,
+      ...agent.traits,
+      ...agent.parameters,
+      ...agent.shared,
+    ]),
     ...of('every agent', null, agent.shared),
     ...of('the game', null, game_fields, 'game.'),
   ];

@@ -29,6 +29,7 @@ from dilemmas import (
     StageGame,
     Sweep,
     Table,
+    Trait,
     phase,
     run_sweep,
 )
@@ -53,6 +54,7 @@ class Gossip(Method):
     mood_of = Public("mood")
     earned = Table("state", "action")
     change = Note(0.0)
+    fame = Trait(0.0, changes=True)
 
     @phase(before="choose")
     def listen(self, now):
@@ -64,6 +66,7 @@ class Gossip(Method):
     def learn(self, now):
         self.change = self.temper * (now.reward - self.mood)
         self.mood += self.change
+        self.fame = 0.5 * self.fame_of(now.partner(1)) + self.change
         self.earned[now.state, now.action] += self.change
 
 
@@ -105,6 +108,8 @@ CASES = {
         "method": IN_PAIRS,
         "space": nx.Graph((n, n + 1) for n in range(0, len(IN_PAIRS), 2)),
         "noise": 0.1,
+        "reputation": "stern-judging:error=0.1",
+        "observe": "joint",
     },
     "commons": {"game": "commons", "space": "ring:12", "selection": "fermi", **TWO},
     "pricing": {"game": "pricing:prices=3", "space": "matching:12", "selection": "best", **TWO},
@@ -112,6 +117,7 @@ CASES = {
         "game": "punishment",
         "space": "matching:12",
         "matching": "assortative",
+        "reputation": "shunning:error=0.2",
         "selection": "proportional",
         **TWO,
     },
@@ -122,13 +128,27 @@ CASES = {
         "selection": "death-birth",
         **TWO,
     },
-    "rewiring": {"space": "ring:12", "rewiring": "drop-defectors", "observe": "share"},
+    "rewiring": {
+        "space": "ring:12",
+        "rewiring": "drop-defectors",
+        "observe": "share",
+        "reputation": "image-scoring",
+    },
     "movement": {
         "space": "lattice:4x5,density=0.6",
         "movement": "walk-away",
         "observe": "majority",
     },
     "group": {"size": 12, "observe": "count", "temperature_decay": 0.9},
+    "traits": {
+        "space": "matching:12",
+        "method": ["memory-one", "AR"] * 6,
+        "traits": {"tag": {"red": 0.5, "blue": 0.5}, "size": range(12), "team": [1, 2, 5] * 4},
+        "heritable": "tag,size",
+        "reputation": "simple-standing:error=0.1",
+        "selection": "fermi:drift=0.05,mutation=0.1",
+        "memory": 2,
+    },
     "bargaining": {"history": (1, 2)},
     "a user's": {
         "method": [Gossip, Gossip, "NM"] * 4,

@@ -25,7 +25,12 @@ export function playing(screens) {
         ? `${last.textContent} Your score is ${number(view.score)}.`
         : '';
   const seen = (view.sights || []).map(([words, value]) => `${words}: ${value}. `).join('');
-  return {title, body: [last, stateOf(view)], buttons, spoken: `${news} ${title}. ${seen}${status}`};
+  return {
+    title,
+    body: [last, stateOf(view)],
+    buttons,
+    spoken: `${news} ${title}. ${seen}${status}`,
+  };
 }
 
 function reading(screens) {

@@ -2,7 +2,10 @@
 <template>
   <div class="score" role="status">
     <p v-if="own.sights && own.sights.length" class="sights">
-      <span v-for="[words, value] in own.sights" :key="words">{{ words }}: <b>{{ value }}</b>. </span>
+      <span v-for="[words, value] in own.sights" :key="words"
+        >{{ words }}: <b>{{ value }}</b
+        >.
+      </span>
     </p>
     <p v-if="own.stakes" class="muted">{{ own.stakes.caption }}</p>
     <p v-if="satOut">You had no partner, so you sat that cycle out.</p>

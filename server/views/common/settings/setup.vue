@@ -122,7 +122,12 @@
       <summary>Learning parameters</summary>
       <dl-declared :fields="setup.shared" :prefix="at('')" @change="setOne"></dl-declared>
     </details>
-    <dl-society :rules="setup.society" :traits="setup.traits" :at="at" @change="setOne"></dl-society>
+    <dl-society
+      :rules="setup.society"
+      :traits="setup.traits"
+      :at="at"
+      @change="setOne"
+    ></dl-society>
     <details>
       <summary>More settings</summary>
       <div class="form">

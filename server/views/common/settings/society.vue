@@ -25,7 +25,11 @@
           @change="(name, value) => $emit('change', `${setting}.${name}`, value)"
         ></dl-declared>
       </template>
-      <dl-traits :traits="traits" :at="at" @change="(...change) => $emit('change', ...change)"></dl-traits>
+      <dl-traits
+        :traits="traits"
+        :at="at"
+        @change="(...change) => $emit('change', ...change)"
+      ></dl-traits>
     </div>
   </details>
 </template>

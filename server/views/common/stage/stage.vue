@@ -177,7 +177,8 @@ module.exports = {
         `Method ${method}${how}`,
         played ? deed : 'Yet to play',
         state && `${state} ${exact(level)}`,
-        trait && `Its ${trait.name}: ${trait.words.length ? trait.words[mark] || 'another' : exact(mark)}`,
+        trait &&
+          `Its ${trait.name}: ${trait.words.length ? trait.words[mark] || 'another' : exact(mark)}`,
       ].filter(Boolean);
     },
   },
