@@ -168,6 +168,21 @@ def survival_variations():
         yield row(share, f"{commonest}, {shares[commonest].mean():.2f}")
 
 
+def reputation():
+    read = run("reputation", "reproduce reputation")
+    learning, survival = read("learning"), read("survival")
+    for (learner, rates), rows in learning.groupby(["learner", "rates"]):
+        if learner in ("NM", "epsilon-greedy", "DR", "AR"):
+            yield row(learner, rates, *(f"{each:.2f}" for each in rows.cooperation))
+    yield f"within ±{np.ceil(100 * (learning.cooperation_high - learning.cooperation).max()) / 100}"
+    ours = survival.self_evaluating
+    yield f"from {ours.min():.3f} to {ours.max():.3f} in all {len(survival)} cases"
+    yield f"no interval passes {survival.self_evaluating_high.max():.3f}"
+    patient = survival[survival.has_discriminators & (survival.rates == "patient")]
+    for _, case in patient.iterrows():
+        yield row(case.norm, mean(case, "share_discriminator"), mean(case, "cooperation"))
+
+
 def commons():
     for _, case in run("commons", "sweep examples/commons.toml")("summary").iterrows():
         share = f"{case.nr_share:.{0 if case.method in ('NR', 'DR') else 2}f}".replace("nan", "")
@@ -176,7 +191,7 @@ def commons():
 
 STUDIES = (
     *(self_evaluation, tournament, commons, imitation, collusion, adaptive, survival),
-    *(survival_variations, near_ties, bargaining, bargaining_payoffs, literal_discount),
+    *(survival_variations, reputation, near_ties, bargaining, bargaining_payoffs, literal_discount),
 )
 
 

@@ -2,8 +2,8 @@
 
     uv run --group dev python benchmarks/run.py [PART ...]
 
-Parts: baselines, societies, past, scaling, fitting, library, commands, app, classroom, rooms,
-peers. By default all that can run here.
+Parts: baselines, societies, traits, past, scaling, fitting, library, commands, app, classroom,
+rooms, peers. By default all that can run here.
 """
 
 import importlib
@@ -18,6 +18,7 @@ sys.path.append(str(Path(__file__).parent.parent / "tests/support"))  # for its 
 PARTS = (
     "baselines",
     "societies",
+    "traits",
     "past",
     "scaling",
     "fitting",

@@ -131,6 +131,10 @@ FEATURES = {
     "matching": population("Matching", "matching:{0},group=3"),
     "rewiring": population("Rewiring", "random-regular:{0},degree=4", rewiring="drop-defectors"),
     "movement": population("Movement", "lattice:{2}x5,density=0.5", movement="walk-away"),
+    "reputation": population(
+        "Reputation", "matching:{0}", game="donation", reputation="simple-standing:error=0.01"
+    ),
+    "drift": population("Drift", "ring:{0}", method="memory-one", selection="fermi:drift=0.02"),
     "past": Feature("History and what-if, 2,000 cycles", past_in_python, None, past_in_app),
     "sweep": Feature(
         "A sweep, 20 settings",

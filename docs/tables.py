@@ -14,7 +14,7 @@ from dilemmas.cli.methods import _summary, described
 from dilemmas.model import Game
 from dilemmas.model.games import catalogue
 from dilemmas.model.measures import built_in as measures
-from dilemmas.model.society.catalogue import _BUILT_IN as RULES
+from dilemmas.model.society.catalogue import RULES
 
 PAGE = Path(__file__).with_name("reference.md")
 

@@ -19,14 +19,13 @@ KINDS: dict[str, Any] = {
 }
 _BUILT_IN = (Matching, Assortative, Best, Fermi, Proportional, DeathBirth, DropDefectors, WalkAway)
 _NORMS = (ImageScoring, SimpleStanding, SternJudging, Shunning)
+RULES = (*_BUILT_IN, *_NORMS)
 
 
 def rules_for(setting: str, own: Mapping[str, Any] | None = None) -> dict[str, type[SocialRule]]:
     """The built-in ones, those loaded from files, and those among `own`."""
     given = (*LOADED.values(), *(own or {}).values())
-    classes: Any = (
-        each if isinstance(each, type) else type(each) for each in (*_BUILT_IN, *_NORMS, *given)
-    )
+    classes: Any = (each if isinstance(each, type) else type(each) for each in (*RULES, *given))
     return {each.name: each for each in classes if issubclass(each, KINDS[setting])}
 
 

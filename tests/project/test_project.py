@@ -32,6 +32,7 @@ SHORTER = {  # added to commands that take minutes in full
     "commons.toml": "--vary method=NR --set trials=2",
     "reproduce imitation": "--trials 1",
     "reproduce survival": "--trials 2 --generations 2 --selection fermi",
+    "reproduce reputation": "--trials 2 --cycles 2",
     "survival.toml": "--dry-run",
     "reproduce adaptive": "--trials 2",
 }

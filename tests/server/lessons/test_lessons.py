@@ -155,6 +155,23 @@ def test_what_the_lesson_on_partners_says():
     assert early.cooperation.mean() < 0.45  # from a half
 
 
+def test_what_the_lesson_on_being_watched_says():
+    excused, *others = trials_of(15, "nine times in ten", "help fades", "never find out")
+    assert excused.cooperation.between(0.85, 0.95).all()
+    assert (excused.good_cooperation_with_good > 0.9).all()
+    assert excused.good_cooperation_with_bad.mean() < 0.3
+    assert all(each.cooperation.mean() < 0.2 for each in others)
+
+
+def test_what_the_lesson_on_tags_says():
+    quoted = ("nearly every run", "half of the runs", "a little better off", "always loses")
+    minority, halves, unseen = trials_of(16, *quoted)
+    assert (halves.tag_reward_gap > 0.3).mean() > 0.9 and (unseen.tag_reward_gap < 0.1).all()
+    assert 0.35 < (halves.tag_red_reward > halves.tag_blue_reward).mean() < 0.65
+    assert halves.reward.mean() > unseen.reward.mean() + 0.03
+    assert (minority.tag_red_reward < minority.tag_blue_reward).all()
+
+
 def test_what_the_lesson_on_conventions_says():
     quoted = ("a hundred cycles", "a third of the runs", "one meeting in seven")
     strangers, pairs, ring, careless = trials_of(13, *quoted)
@@ -256,7 +273,7 @@ def test_a_teachers_lessons_come_first_and_leave_our_numbers_alone():
     assert theirs["title"] == "From your teacher" and card["summary"] == "It pays 1.5."
     assert ask(session, "lesson", value=card["place"])["scene"]["lesson"]["title"] == "<b>Mine</b>"
     titles = {card["label"]: card["title"] for unit in ours for card in unit["cards"]}
-    assert titles["Lesson 1"] == "Why selfish learners sink" and len(titles) == 14
+    assert titles["Lesson 1"] == "Why selfish learners sink" and len(titles) == 16
     assert titles["Lesson 8"] == "The tragedy of the commons"
 
 

@@ -49,7 +49,7 @@ def test_every_rule_can_be_picked_after_any_other(app):
     ask(app, "set", value={"observe": "joint", "neighbors": "2"})
     form = ask(app, "look")["scene"]["setup"]["society"]
     picks = [(part["setting"], name) for part in form for name, _ in part["choices"] if name]
-    assert len(picks) == 8
+    assert len(picks) == 12
     for setting, name in [*picks, *picks[::-1]]:
         ask(app, "set", value={f"{setting}.pick": name})
         assert model_in(app).world.society.rules[setting].name == name
