@@ -100,7 +100,7 @@ def _meetings(trait: KnownTrait) -> type[Measure]:
     columns[f"{trait.name}_cooperation_alike"] = f"Playing C with the same {trait.name}"
     columns[f"{trait.name}_cooperation_unlike"] = f"Playing C with another {trait.name}"
 
-    class Meetings(groups):  # type: ignore[valid-type, misc]
+    class GroupsMeeting(groups):  # type: ignore[valid-type, misc]
         name, titles, shares = groups.name, groups.titles | columns, (*groups.shares, *columns)
         meetings = Sums(2 * count * count)  # by its own group, the partner's, and its move
 
@@ -122,4 +122,4 @@ def _meetings(trait: KnownTrait) -> type[Measure]:
             shares = (ratio(each[C], each.sum(axis=0)) for each in (*moves, *meetings, *pooled))
             return groups.finish(self, cycles, agents) | dict(zip(columns, shares, strict=True))
 
-    return Meetings
+    return GroupsMeeting

@@ -1,6 +1,6 @@
 """A saved run holds only the names of a user's classes and functions. This puts them back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ...agents.common.errors import InputError, quoted
@@ -11,6 +11,7 @@ from ..games.catalogue import GAMES, NEWER_GAMES, checked, is_stage
 from ..games.game import BuiltInGame, Game
 from ..games.stage import StageGame
 from ..loaded import LOADED
+from ..settings import Settings
 from ..settings.mixes import OURS, bare_name, method_of
 from ..society.catalogue import KINDS, rule_of, rules_for
 
@@ -28,13 +29,11 @@ def newer_built_ins(methods: Iterable[Any]) -> list[str]:
     return sorted(NEWER_NAMES & {bare_name(each) for each in methods if isinstance(each, str)})
 
 
-def newer_games(model: Any) -> list[str]:
-    """The same for the games that this model has played."""
-    changes = (entry["value"] for entry in model.interventions if entry["what"] == "game")
-    games = (
-        each for each in (getattr(model.settings, "game", None), *changes) if isinstance(each, Game)
-    )
-    return sorted(NEWER_GAMES & {each.name for each in games if each.is_built_in})
+def newer_games(settings: Settings, changes: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The same for the first game, and for those that interventions have brought."""
+    played = [getattr(settings, "game", None), *(each["value"] for each in changes)]
+    games = (each for each in played if isinstance(each, Game) and each.is_built_in)
+    return sorted(NEWER_GAMES & {each.name for each in games})
 
 
 def _check_newer_names(header: Any, own: dict[str, Any]) -> None:

@@ -70,9 +70,9 @@ def write(model: "CycleModel", file: BinaryIO) -> None:
         ],
         **own_state_of(model),
     }
-    if built_in := own_code.newer_built_ins(model.world.roster.labelled) + own_code.newer_games(
-        model
-    ):
+    built_in = own_code.newer_built_ins(model.world.roster.labelled)
+    built_in += own_code.newer_games(model.settings, model.interventions)
+    if built_in:
         header["built_in"] = built_in
     arrays.update(rows=recording.rows, agent_rows=recording.agent_rows, watched=model.world.watched)
     if timeline.answers:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from inspect import isfunction
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 from ...agents.common.errors import InputError, unknown
 from ...agents.learner import Learner
@@ -16,9 +16,7 @@ from ..traits.values import Criterion, criterion_in
 from .mixes import Mix, instance_of, is_own_class, method_of, values_in
 from .traits import NAMES, rows_of_agents, some_agents
 
-if TYPE_CHECKING:
-    from .dilemma import DilemmaSettings
-
+Given: TypeAlias = Any  # a DilemmaSettings, whose own checks use this file
 OF_AN_AGENT = ("method", *SHARED, "start")  # what `place` sets, besides traits
 # Words that observations, interventions and colourings go by.
 _TAKEN = {*OBSERVATIONS, *OF_AN_AGENT, *("auto", "game", "links", "paint", "change", "role")}
@@ -35,19 +33,19 @@ def method_classes(methods: Collection[Any]) -> list[type[Method]]:
     return found
 
 
-def parts_in(settings: "DilemmaSettings") -> list[type[Part]]:
+def parts_in(settings: Given) -> list[type[Part]]:
     methods = method_classes([*settings.methods(), *settings.room_for()])
     rules = map(type, settings.rules().values())
     return [*methods, type(settings.game.stage), *settings.measures, *rules]
 
 
-def criterion_at(settings: "DilemmaSettings", where: str) -> Criterion | None:
+def criterion_at(settings: Given, where: str) -> Criterion | None:
     """Return what a key of `place` asks of a trait, or None if it is a position or a node."""
     is_node = isinstance(settings.space, Network) and where in settings.space.index
     return None if is_node else criterion_in(where)
 
 
-def names_used(settings: "DilemmaSettings") -> list[str]:
+def names_used(settings: Given) -> list[str]:
     """Return the names of all the traits that these settings give, or speak of."""
     names = [name for name in settings.traits if name != NAMES]
     names += declarations_in(parts_in(settings))
@@ -60,7 +58,7 @@ def names_used(settings: "DilemmaSettings") -> list[str]:
     return list(dict.fromkeys([*names, *settings.heritable]))
 
 
-def mix_for(settings: "DilemmaSettings", name: str) -> Mix:
+def mix_for(settings: Given, name: str) -> Mix:
     """Return a trait's values before `place`: from `traits`, or else from the network, or None."""
     mix, space = settings.traits.get(name), settings.actual_space()
     if mix is None:
@@ -75,7 +73,7 @@ def mix_for(settings: "DilemmaSettings", name: str) -> Mix:
     return mix if names is None else tuple(mix[row] for row in rows_of_agents(names, space))
 
 
-def traits_of(settings: "DilemmaSettings") -> dict[str, KnownTrait]:
+def traits_of(settings: Given) -> dict[str, KnownTrait]:
     """Return the traits by name. Refuse one that is unknown, or that cannot be what is asked."""
     found = {}
     for name in names_used(settings):
@@ -89,13 +87,13 @@ def traits_of(settings: "DilemmaSettings") -> dict[str, KnownTrait]:
     return found
 
 
-def _values_given(settings: "DilemmaSettings", name: str) -> Iterator[Any]:
+def _values_given(settings: Given, name: str) -> Iterator[Any]:
     placed = (values[name] for values in settings.place.values() if name in values)
     given = dict.fromkeys([*values_in(mix_for(settings, name)), *placed])
     return (value for value in given if value is not None)
 
 
-def _unknown(settings: "DilemmaSettings", name: str, declared: Collection[str]) -> InputError:
+def _unknown(settings: Given, name: str, declared: Collection[str]) -> InputError:
     if declared:
         return InputError(f"{min(declared)} needs the trait {name}. {how_to_give(name)}", "method")
     space = settings.actual_space()

@@ -20,6 +20,8 @@ CLASSIC = Game.from_table(C=[3, 0], D=[5, 1])
 
 
 def pair(first, second="always-C", **settings):
+    if first == "discriminator":
+        settings["reputation"] = "image-scoring"
     return DilemmaModel(**{"game": CLASSIC, "method": [first, second], "rng": 1, **settings})
 
 
@@ -324,7 +326,14 @@ def kept_by(model, name=None):
 
 def everybody():
     methods = [method for name in METHODS for method in (name, "RD")]
-    return pairs(methods, noise=0.05, memory=2, temperature_decay=0.999)
+    return pairs(
+        methods,
+        noise=0.05,
+        memory=2,
+        temperature_decay=0.999,
+        reputation="shunning",
+        observe="joint",
+    )
 
 
 @pytest.fixture(scope="module")

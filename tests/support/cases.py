@@ -8,7 +8,9 @@ from dilemmas.model import BargainingModel, DilemmaModel
 IN_GROUPS = [name for name, method in METHODS.items() if not method.for_pairs]
 CASES = {
     "AR": lambda: DilemmaModel(noise=0.05, rng=1),
-    "all": lambda: DilemmaModel(method=IN_GROUPS, observe="count", noise=0.05, rng=1),
+    "all": lambda: DilemmaModel(
+        method=IN_GROUPS, observe="count", noise=0.05, reputation="image-scoring", rng=1
+    ),
     "moore": lambda: DilemmaModel(space="lattice:4x5,neighborhood=moore", neighbors=2, rng=2),
     "mixed": lambda: DilemmaModel(
         space="scale-free:30",

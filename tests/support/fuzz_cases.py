@@ -281,7 +281,7 @@ def _messages_of_a_game(luck, code):
     if luck.random() < 0.3:
         network = {"nodes": list("abcdef"), "edges": [[n, (n + 1) % 6] for n in range(6)]}
         plan |= {"arrangement": "network", "network": network}
-        plan |= {"game": Game.from_bytes(GAMES[0], "g").to_data(), "method": "AR"}
+        plan |= {"game": Game.from_bytes(GAMES[0], "g").to_data(), "method": "AR", "reputation": ""}
     hello = {"code": code, "token": "a" * 32, "password": "", "name": "Ann"}
     upload = {"kind": "game", "name": "g", "data": base64.b64encode(GAMES[0]).decode()}
     return [

@@ -18,6 +18,7 @@ from dilemmas.model.dilemma import CROWD
 from dilemmas.model.engine.mesa.overrides import agents_in_python
 from dilemmas.model.engine.restarting import always_starts_alike
 from dilemmas.model.engine.state.society import Society
+from dilemmas.model.society.rewiring import DropDefectors
 from dilemmas.model.spaces.links import Links
 from dilemmas.model.worlds.dilemma import DilemmaWorld
 
@@ -117,7 +118,7 @@ def test_the_estimate_knows_which_trials_build_a_new_world(settings):
 
 
 def test_a_hub_whose_degree_leaps_gets_just_its_own_table():
-    society = Society({"rewiring": None})
+    society = Society({"rewiring": DropDefectors()})
     star = Links.from_edges(9000, [(0, leaf + 1) for leaf in range(8000)])
     steady, leaping = (society.degrees_for(star, 3, star.degrees - by) for by in (1, 2000))
     assert {7999, 8000, 8001} <= {*steady} and [*leaping[leaping > 100]] == [8000]

@@ -171,10 +171,12 @@ def test_rewards_are_shown_exactly(open_tab):
 
 def test_a_picture_holds_each_agents_facts_however_many_differ():
     rng = np.random.default_rng(1)
-    everyone = stage.Facts(*rng.integers(0, 3, (6, 5000)), rng.integers(0, 99, 5000) / 7, [])
+    rewards, marks = rng.integers(0, 99, 5000) / 7, rng.integers(0, 3, 5000)
+    everyone = stage.Facts(*rng.integers(0, 3, (6, 5000)), rewards, [], marks)
     facts, rows = stage.distinct(everyone)
-    assert len(facts.rewards) == len(set(zip(*everyone[:-1], strict=True)))
-    assert np.array_equal(np.array(facts[:-1])[:, rows], everyone[:-1])
+    listed, given = ([column for column in each if len(column)] for each in (facts, everyone))
+    assert len(facts.rewards) == len(set(zip(*given, strict=True)))
+    assert np.array_equal(np.array(listed)[:, rows], given)
 
 
 def test_a_chart_says_what_it_averages_and_reads_out_its_points(tab):

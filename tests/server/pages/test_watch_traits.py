@@ -23,9 +23,9 @@ def test_tags_are_seen_coloured_changed_and_kept(app):
     ask(app, "set", value={"traits.pick": TAGS})
     ask(app, "set", value={"space": "matching:20", "size": "", "place": "", "observe": ""})
     ask(app, "colour", name="tag")
-    ask(app, "go", 5)
+    ask(app, "go", value=5)
     other = {"red": "blue", "blue": "red"}[model_in(app).players[0].tag]
-    ask(app, "intervene", other, "tag")
+    ask(app, "intervene", "tag", other)
     frame, model = ask(app, "step")["frame"], model_in(app)
     assert model.observe == "tag" and model.players[0].tag == other
     assert labels_in(frame["stage"]) == model.trait_table()["tag"].tolist()
@@ -42,8 +42,8 @@ def test_what_speaks_of_a_trait_goes_with_it(app):
     ask(app, "colour", name="tag")
     assert model_in(app).heritable == ("tag",) and "ewa" in model_in(app).method
     frame = ask(app, "set", value={"traits.pick": ""})["frame"]
-    assert model_in(app).world.given.changed().keys() == {"method", "selection", "seed"}
-    assert frame["stage"]["colouring"] == "method" and model_in(restarted(app)).traits == {}
+    assert model_in(app).world.given.changed().keys() == {"selection", "seed"}
+    assert frame["stage"]["colouring"] == "mode" and model_in(restarted(app)).traits == {}
 
 
 def test_a_discriminator_brings_a_norm_and_goes_with_it(app):
@@ -74,7 +74,7 @@ def test_a_seat_is_told_of_the_partner_that_it_is_about_to_meet(app):
     frame, seen = ask(app, "seat", name="present")["frame"], set()
     for _ in range(12):
         (_, theirs), (_, own) = frame["moves"]["sights"]
-        frame = ask(app, "move", "C")["frame"]
+        frame = ask(app, "move", value="C")["frame"]
         assert model_in(app).players[0].explain().state == f"{own} meets {theirs}"
         seen.add(theirs)
     assert seen == {"good", "bad"}
