@@ -1,8 +1,10 @@
-"""What traits cost, and reputations beside a vectorised NumPy program. All on one core."""
+"""What traits cost, and reputations beside a vectorised NumPy program."""
 
 import numpy as np
 from societies import an_agent_cycle
-from timing import heading, row, seconds
+from timing import heading, row, seconds, warmed
+
+from dilemmas import DilemmaModel
 
 SIZES = (1000, 100_000)
 ERROR, NOISE, EPSILON, ALPHA, GAMMA = 0.02, 0.05, 0.1, 0.5, 0.5
@@ -71,15 +73,18 @@ def beside_plain(space, plain, added, size):
 def beside_numpy(program, settings, size):
     cycles = 4 * 10**6 // size
     theirs = seconds(lambda: program(size, cycles)) / cycles / size
-    return f"{theirs * 1e9:.0f} ns; {theirs / ours(PAIRS, size, **settings, **JUDGED):.1f} times"
+    model = warmed(DilemmaModel(space=PAIRS.format(size), **settings, **JUDGED))
+    usual = seconds(lambda: model.run(cycles, every=cycles)) / cycles / size
+    on_one_core = ours(PAIRS, size, **settings, **JUDGED)
+    return f"{theirs * 1e9:.0f} ns; {theirs / on_one_core:.1f} times, or {theirs / usual:.1f}"
 
 
 def main():
     titles = [f"{size:,} agents" for size in SIZES]
-    heading("An agent-cycle; against the same without traits", *titles)
+    heading("An agent-cycle; against the same without traits, on one core", *titles)
     for name, case in CASES.items():
         row(name, *(beside_plain(*case, size) for size in SIZES))
-    heading("NumPy's agent-cycle; against ours", *titles)
+    heading("NumPy's agent-cycle; against ours on one core, or on all", *titles)
     for name, program, settings in (
         ("Discriminators", discriminators_in_numpy, FIXED | {"method": "discriminator"}),
         ("Q-learners", learners_in_numpy, LEARNERS),

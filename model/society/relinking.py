@@ -92,7 +92,8 @@ def deal(world: Columns) -> None:
             for number in range(group - 1):
                 other = start + number
                 world.partner_list[first + number] = order[other + (other >= place)]
-            seat(world, order[place], first, group - 1)
+            if playing < world.size:  # Otherwise everyone has as many partners as before.
+                seat(world, order[place], first, group - 1)
     for place in range(playing, world.size):
         seat(world, order[place], order[place] * (group - 1), 0)
 

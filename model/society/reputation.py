@@ -64,7 +64,9 @@ class Norm(SocialRule):
         if verdict is None or not (verdict == 0 or verdict == 1):
             raise ValueError("is_good() must return True or False")
         books.deserved_good = verdict == 1
-        books.was_misjudged = view(Rumour, self.world, self.index).luck < self.error
+        books.was_misjudged = (
+            self.error > 0 and view(Rumour, self.world, self.index).luck < self.error
+        )
         self.reputation = books.deserved_good != books.was_misjudged  # True is GOOD.
 
 

@@ -36,7 +36,9 @@ def known_sizes(
         return tuple(known.items())
     if links.size <= 4 and links.most == links.size - 1 and not are_dealt:
         known["size"] = links.size
-    if "size" in known or links.most in ((1,) if are_dealt else (4, 8)):
+    if links.most == 1 and are_dealt:
+        known["group"] = 2
+    if "size" in known or "group" in known or (links.most in (4, 8) and not are_dealt):
         keys = list(_OF_LINKS)
         if has_equal_roles:
             keys += ["sights"] if is_stacked else ["sights", "states", "first_row"]
