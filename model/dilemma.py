@@ -12,6 +12,7 @@ from ..agents.methods.base import SHARED
 from ..agents.parts import Memory
 from .attributes import add_settings, chosen_settings
 from .base import CycleModel
+from .engine import assigning
 from .games.game import Game
 from .garbage import uncollected
 from .settings import AGENT_CHECKS, DilemmaSettings
@@ -54,7 +55,10 @@ class DilemmaModel(CycleModel):
     ) -> None:
         """Build the agents, ready for their first cycle. Other arguments are settings."""
         chosen = chosen_settings(DilemmaSettings, settings, kwargs, rng, scenario)
-        super().__init__(DilemmaWorld(chosen), watch, compiled, scenario)
+        world = DilemmaWorld(chosen)
+        if world.size < CROWD:  # It changes no result, but `agent.state` then makes sense at once.
+            assigning.look(world, range(world.size))
+        super().__init__(world, watch, compiled, scenario)
 
     def _can_wait_for_players(self) -> bool:
         is_plain = type(self) is DilemmaModel and not self.settings.has_own_agents()

@@ -1,5 +1,6 @@
 """Gives agents their methods, and what they start with."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -69,6 +70,13 @@ def inform(world: World, agents: np.ndarray) -> None:
         gammas = np.repeat(storage[SHARED["gamma"].key], storage["states"].astype(int) + 1)
         tables = storage["tables"].reshape(len(rows), -1)
         tables[rows] += world.blank_rows()[1] / (1 - gammas[rows, None])
+
+
+def look(world: World, indices: Iterable[int]) -> None:
+    """Have these agents see the traits around them now, as they will before they choose."""
+    if looks := dict(world.observation.brought_phases()).get("choose"):
+        for index in indices:
+            looks(view(world.observation, world.view, index), view(Now, world.view, index))
 
 
 def look_back(world: World, index: int) -> None:

@@ -1,5 +1,6 @@
 """Reads a table of nodes: a row of headings, and then a row for each agent."""
 
+import unicodedata
 from collections import Counter
 from itertools import dropwhile
 
@@ -56,11 +57,14 @@ def _headings(header: FileRow, rows: list[FileRow]) -> list[str]:
 
 
 def _cells(rows: list[FileRow], place: int) -> Cells:
-    """Return numbers, and words in their first spelling, so that Red and red are one."""
+    """Return numbers, and words in their first spelling, so that "Red" and "red." are one."""
     spellings: dict[str, str] = {}
-    return [
-        spellings.setdefault(cell.lower(), cell)
-        if value_of(cell) is None
-        else number_in(cell, line)
-        for cell, line in ((row.cell(place), row.line) for row in rows)
-    ]
+    cells: Cells = []
+    for row in rows:
+        cell = row.cell(place)
+        if value_of(cell) is None:
+            form = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
+            cells.append(spellings.setdefault(form, cell))
+        else:
+            cells.append(number_in(cell, row.line))
+    return cells

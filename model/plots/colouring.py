@@ -197,13 +197,23 @@ def _coloured(
     return _shaded(facts.rewards, "Reward", extremes, _REWARD_COLOURS)
 
 
-def _by_trait(trait: KnownTrait, marks: np.ndarray) -> Colours:
-    """A word that names a colour gets that colour. Beyond the first few, all words are grey."""
+def trait_colours(trait: KnownTrait) -> list[str]:
+    """Words that all name colours get those. Only the first few values have a colour."""
     labels = trait.labels[:MOST_OBSERVED]
     colours = [_WORD_COLOURS.get(label.lower(), "") for label in labels]
-    if not all(colours) or len(set(colours)) < len(colours):
-        colours = [method_color(number) for number in range(len(labels))]
-    legend = [[label, "", colour] for label, colour in zip(labels, colours, strict=True)]
+    if all(colours) and len(set(colours)) == len(colours):
+        return colours
+    return [method_color(number) for number in range(len(labels))]
+
+
+def _by_trait(trait: KnownTrait, marks: np.ndarray) -> Colours:
+    """An agent is marked with its word's initial, if that tells the words apart."""
+    labels = trait.labels[:MOST_OBSERVED]
+    has_initials = len({label[0] for label in labels}) == len(labels) < sum(map(len, labels))
+    legend = [
+        [label[0], label, colour] if has_initials else [label, "", colour]
+        for label, colour in zip(labels, trait_colours(trait), strict=True)
+    ]
     places = marks.astype(int) if trait.words else np.abs(marks[:, None] - trait.numbers).argmin(1)
     others = [["others", "", SITTING_OUT[2]]] if len(trait.labels) > len(labels) else []
     return Colours(np.minimum(places, len(labels)), legend + others)

@@ -94,16 +94,21 @@ def rows_of_agents(names: tuple[str, ...], space: Space) -> np.ndarray:
     rows = {name: row for row, name in enumerate(names)}
     if len(rows) < len(names):
         twice = next(name for row, name in enumerate(names) if rows[name] != row)
-        raise InputError(f"The table of traits has two rows for {quoted(twice)}.", "traits")
+        raise _misnamed(f"two rows for {quoted(twice)}" if twice else "rows with no name", names)
     from_0 = not isinstance(space, Network) and "0" in rows
     agents = [str(i) if from_0 else space.name_of(i) for i in range(space.agent_count)]
     if lacking := [name for name in agents if name not in rows]:
-        raise InputError(
-            f"The table of traits has no row for {some_agents(lacking)}. Its column `name`, or "
-            f"else its first, should name them all, and begins with {quoted(names[0])}.",
-            "traits",
-        )
+        raise _misnamed(f"no row for {some_agents(lacking)}", names)
     return np.array([rows[name] for name in agents])
+
+
+def _misnamed(fault: str, names: tuple[str, ...]) -> InputError:
+    begins = f"; it begins with {quoted(names[0])}" if names and names[0] else ""
+    return InputError(
+        f"The table of traits has {fault}. Its column `name`, or else its first, should name each "
+        f"agent once{begins}.",
+        "traits",
+    )
 
 
 def tell_of_spare_rows(names: tuple[str, ...], space: Space) -> None:

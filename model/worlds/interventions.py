@@ -82,6 +82,8 @@ def change_trait(world: World, agent: int | None, name: str, value: Any) -> Valu
         raise InputError(f"{name} is one of {choices} here, not {number_text(code)}.", name)
     for column in (PRESENT, NEXT):
         world.storage[column + name][_agents(agent)] = code
+    if agent is not None:
+        assigning.look(world, [agent, *world.partners.of(agent).tolist()])
     return trait.value_of(code)
 
 

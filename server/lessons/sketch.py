@@ -13,7 +13,7 @@ from ...agents.common.errors import InputError
 from ...agents.parts.traits import PRESENT
 from ...model import Lattice
 from ...model.interface import DilemmaOutline, outline_for
-from ...model.plots import actions, positions
+from ...model.plots import actions, colouring, positions
 from ...model.plots.palette import method_color
 from ...model.settings import BargainingSettings, Settings
 
@@ -26,7 +26,7 @@ MOST_NAMED = 4  # With more moves, their names would not fit.
 def sketch(settings: Settings) -> dict[str, Any]:
     if isinstance(settings, BargainingSettings):
         points = np.array([[0, SIDE / 2], [SIDE, SIDE / 2]])
-        pair = _dots(points, methods=np.zeros(2, int), links=np.array([[0, 1]]))
+        pair = _dots(points, kinds=np.zeros(2, int), links=np.array([[0, 1]]))
         return {**pair, "moves": _lines(np.array(settings.matrix)[:, :, 0], ["", ""])}
     world = cast(DilemmaOutline, outline_for(settings, settings.seed or 0))
     try:
@@ -47,23 +47,32 @@ def _population(world: DilemmaOutline) -> dict[str, Any]:
         shown = np.sort(np.argsort(np.hypot(*(points - 0.5).T))[:MOST_AGENTS])
     has_few_links = len(shown) == world.size and len(world.partners.targets) <= 2 * MOST_LINKS
     links = world.partners.edges() if has_few_links else np.zeros((0, 2), int)
-    tags = [
-        PRESENT + name for name, trait in world.traits.items() if trait.words and not trait.changes
-    ]
-    return _dots(_fitted(points[shown]), world.agent_values([*tags, "label"][0])[shown], links)
+    tag = next(
+        (
+            each
+            for each in world.traits.values()
+            if each.words and each.has_groups and not each.changes
+        ),
+        None,
+    )
+    kinds = world.agent_values(PRESENT + tag.name if tag else "label")[shown]
+    colours = colouring.trait_colours(tag) if tag else None
+    return _dots(_fitted(points[shown]), kinds, links, colours)
 
 
-def _dots(points: np.ndarray, methods: np.ndarray, links: np.ndarray) -> dict[str, Any]:
+def _dots(
+    points: np.ndarray, kinds: np.ndarray, links: np.ndarray, colours: list[str] | None = None
+) -> dict[str, Any]:
     """A dot is a line of no length with round ends, so one path holds all of a colour."""
     return {
         "links": _path(points[links]),
         "width": round(min(28, 0.85 * SIDE / np.sqrt(max(len(points), 1))), 1),
         "agents": [
             {
-                "colour": method_color(method),
-                "path": _path((p, p) for p in points[methods == method]),
+                "colour": colours[kind] if colours else method_color(kind),
+                "path": _path((p, p) for p in points[kinds == kind]),
             }
-            for method in np.unique(methods).tolist()
+            for kind in np.unique(kinds).tolist()
         ],
     }
 

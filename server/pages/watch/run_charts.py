@@ -1,6 +1,6 @@
 """The Watch page's charts. With one run they have room for several lines, and users' measures."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from typing import Any
 
@@ -74,7 +74,7 @@ class RunCharts(PlayingPage, Charted):
             lines = several[name][1] if name in several else {name: ""}
             chart["meaning"] = MEANINGS.get(name)
             chart["lines"] = list(lines.items())
-            chart["colours"] = _colours(world, lines.values()) if name == ALL_PLAYED else []
+            chart["colours"] = _colours(world, name, lines)
             chart["stack"] = name == SHARES and colouring.method_colours(world)
         return scene
 
@@ -203,8 +203,14 @@ def _in_place_of_modes(world: DilemmaOutline, shown: Sequence[str]) -> str:
     return next(others, "nr_share")
 
 
-def _colours(world: DilemmaOutline, labels: Iterable[str]) -> list[str | None]:
-    """Return the colours of these actions' lines, which follow those of the picture."""
-    names = actions.names_in(world)
-    known = dict(zip(names, actions.line_colours(names), strict=True))
-    return [*map(known.get, labels)]
+def _colours(world: DilemmaOutline, chart: str, lines: dict[str, str]) -> list[str | None]:
+    """Return the colours of a chart's lines, where they can follow those of the picture."""
+    if chart == ALL_PLAYED:
+        names = actions.names_in(world)
+        known = dict(zip(names, actions.line_colours(names), strict=True))
+        return [*map(known.get, lines.values())]
+    name, is_by_group, _ = chart.partition(" ")
+    if is_by_group and name in world.traits:  # Each group has equally many lines, in a row.
+        colours = colouring.trait_colours(world.traits[name])
+        return [each for each in colours for _ in range(len(lines) // len(colours))]
+    return []

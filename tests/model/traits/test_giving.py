@@ -184,6 +184,7 @@ def test_a_change_of_trait_is_an_intervention_with_a_past():
     model = in_python(3, size=2, traits={"tag": ["red", "blue"], "age": [1, 2]}, observe="tag")
     model.players[0].tag = "Blue"
     assert model.interventions[-1]["value"] == "blue"
+    assert [a.state_name(a.state) for a in model.players] == ["blue meets blue"] * 2
     assert "Its tag was red" in str(model.players[0].explain())
     model.run(2)
     loaded = saving.read(io.BytesIO(saving.to_bytes(model)), [DilemmaModel])

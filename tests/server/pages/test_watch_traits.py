@@ -16,7 +16,7 @@ def app(uncompiled):
 
 def labels_in(picture):
     rows = unpacked(picture["rows"], f"<u{picture['row_bytes']}")
-    return [picture["legend"][code][0] for code in unpacked(picture["table"]["codes"], "<u2")[rows]]
+    return [picture["legend"][code][1] for code in unpacked(picture["table"]["codes"], "<u2")[rows]]
 
 
 def test_tags_are_seen_coloured_changed_and_kept(app):
@@ -87,6 +87,6 @@ def test_in_a_browser_from_society_to_the_reason(tab):
     tab.fill("Names, values and shares", "side:<b>x=0.5,y=0.5")
     tab.click("Step")
     assert "which image-scoring calls" in tab.text(".reason.story")
-    assert tab.texts(".legend li")[:2] == ["bad", "good"]
+    assert tab.texts(".legend li")[:2] == ["b bad", "g good"]
     tab.choose("Colour by", "side")
-    assert tab.texts(".legend li")[:2] == ["<b>x", "y"]
+    assert tab.texts(".legend li")[:2] == ["< <b>x", "y y"]

@@ -85,7 +85,7 @@
       :actions="scene.actions"
     ></dl-chances>
     <p v-if="agent.looks_again && agent.chances && !seated && !agent.forced" class="muted hint">
-      That is with a partner like its last. It looks at each new one first.
+      That is with a partner like this one. It looks at each new one first.
     </p>
     <p v-for="{name, title, value} in agent.traits" :key="name" class="patch">
       {{ title }} now: <b>{{ value }}</b>
