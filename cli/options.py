@@ -61,18 +61,30 @@ def given(**options: Any) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-def pairs(texts: list[str] | None, split: Callable = str.split) -> list[tuple[str, str]]:
-    """Split NAME=VALUE texts. With `str.rsplit`, it is the name that may hold an equals sign."""
+def _at_first_sign(text: str) -> tuple[str, str]:
+    name, _, value = text.partition("=")
+    return name.strip(), value
+
+
+def pairs(
+    texts: list[str] | None, split: Callable[[str], tuple[str, str]] = _at_first_sign
+) -> list[tuple[str, str]]:
+    """Split NAME=VALUE texts."""
     for each in texts or ():
         if "=" not in each:
             raise typer.BadParameter(f"{each!r} needs an equals sign.")
-    return [(name.strip(), value) for name, value in (split(each, "=", 1) for each in texts or ())]
+    return [split(each) for each in texts or ()]
 
 
 def settings_in(texts: list[str] | None, **options: Any) -> dict[str, Any]:
     """Return the settings in NAME=VALUE texts, and the options that were given, each once."""
-    named = [(name.lower().replace("-", "_"), value) for name, value in pairs(texts)]
+    named = [(_setting_name(name), value) for name, value in pairs(texts)]
     return once_each([*given(**options).items(), *named], "The setting")
+
+
+def _setting_name(typed: str) -> str:
+    """What follows "share." is a method's name or a trait's value, which stays as it is."""
+    return typed if typed.startswith("share.") else typed.lower().replace("-", "_")
 
 
 def once_each(named: list[tuple[str, Any]], what: str) -> dict[str, Any]:

@@ -98,6 +98,7 @@ def run(
     from ..agents.common.errors import InputError
     from ..experiments.single_run import SingleRun
     from ..model import load as load_model
+    from ..model.settings.traits import place_entry
 
     values = given(seed=seed, game=game, method=method, size=size, space=space, observe=observe)
     values |= given(neighbors=neighbors, alpha=alpha, gamma=gamma, temperature=temperature)
@@ -106,7 +107,8 @@ def run(
     values |= given(selection=selection, matching=matching, rewiring=rewiring, movement=movement)
     values |= given(traits=traits, heritable=heritable, reputation=reputation)
     if place:
-        values["place"] = once_each(pairs(place, str.rsplit), "The place")
+        entries = pairs(place, place_entry)
+        values["place"] = once_each(entries, "The place")
     values = settings_in(others, **values)
     of_networks = given(mutual=mutual, missing=missing)
     reading = given(model=model, interpolate=interpolate or None, **of_networks)

@@ -31,6 +31,7 @@ from .measures.groups import of_traits
 from .measures.parameters import of_parameters
 from .settings import DilemmaSettings, Settings
 from .settings.known_traits import method_classes, traits_of
+from .society.selection import has_drift
 from .spaces.links import Links
 from .spaces.regular import Space
 from .traits.known import KnownTrait
@@ -166,8 +167,7 @@ def trait_measures(settings: Settings) -> tuple[type[Measure], ...]:
     """Return the measures of the traits and of drifting parameters, to name their columns by."""
     if not isinstance(settings, DilemmaSettings):
         return ()
-    drifts = settings.selection and settings.selection.drift > 0
-    drifting = method_classes(settings.methods()) if drifts else []
+    drifting = method_classes(settings.methods()) if has_drift(settings.selection) else []
     return (*of_traits(traits_of(settings).values(), True), *of_parameters(drifting))
 
 

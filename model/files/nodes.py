@@ -15,7 +15,7 @@ Cells = list[float | str]
 
 
 def read_nodes(data: bytes, file_name: str) -> dict[str, Cells]:
-    """Return the columns by heading. Those that name the agents stay text."""
+    """Return the columns by heading. Those with a heading such as `name` stay text."""
     with files.errors_in(file_name):
         header, *rows = _without_titles(_table_in(data).rows)
         if not rows or len(header.cells) < 2:
@@ -23,7 +23,7 @@ def read_nodes(data: bytes, file_name: str) -> dict[str, Cells]:
         limits.check_agents(len(rows), "traits")
         rows = [row for row in rows if row.cells != header.cells]
         headings = _headings(header, rows)
-        naming = [each for each in headings if plain(each) in NAMING] or headings[:1]
+        naming = [each for each in headings if plain(each) in NAMING]
         check_decimal_marks(rows)
         return {
             heading: [row.cell(place) for row in rows] if heading in naming else _cells(rows, place)

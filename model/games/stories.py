@@ -28,8 +28,8 @@ STORIES = {
         "Those who pick Cooperate shovel, and share a cost of {cost:g}."
     ),
     "donation": (
-        "Cooperate costs you {cost:g}, and gives {benefit:g} to your partner. Several partners "
-        "share it. Defect costs nothing, and gives nothing."
+        "Cooperate costs you {cost:g}, and gives {benefit:g} in all to whoever you play with. "
+        "Defect costs nothing, and gives nothing."
     ),
     "chicken": (
         "You drive straight at each other. Cooperate swerves, and Defect drives on. "

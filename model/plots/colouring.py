@@ -111,6 +111,8 @@ def usual(world: DilemmaOutline) -> str:
         return "method"
     if "reputation" in world.society.rules:
         return "reputation"
+    if world.settings.observe in world.traits:
+        return world.settings.observe
     return "mode" if has_modes(world) else "action"
 
 

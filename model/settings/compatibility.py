@@ -6,6 +6,7 @@ from typing import Any
 from ...agents.common.errors import InputError
 from ..games.game import Game
 from ..society.drift import drifting_parameters
+from ..society.selection import has_drift
 from ..spaces.matching import Matched
 from ..spaces.regular import Group, Lattice, Space
 from ..traits.known import KnownTrait
@@ -47,7 +48,7 @@ def check_traits(settings: Any, traits: Mapping[str, KnownTrait]) -> None:
             'Only selection passes traits on. Add a rule such as "fermi", or leave out heritable.',
             "heritable",
         )
-    if not (settings.selection and settings.selection.drift):
+    if not has_drift(settings.selection):
         return
     numbers = [trait for trait in traits.values() if trait.heritable and not trait.words]
     for trait in numbers:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from ...agents.common.errors import InputError, unknown
 from ...agents.learner import Learner
 from ...agents.methods.base import SHARED, Method
-from ...agents.parts import Part
+from ...agents.parts import Memory, Parameter, Part, Table
 from ..observations import OBSERVATIONS
 from ..spaces.networks import Network
 from ..traits.known import MOST_OBSERVED, KnownTrait, declarations_in, how_to_give, known_trait
@@ -20,6 +20,7 @@ Given: TypeAlias = Any  # a DilemmaSettings, whose own checks use this file
 OF_AN_AGENT = ("method", *SHARED, "start")  # what `place` sets, besides traits
 # Words that observations, interventions and colourings go by.
 _TAKEN = {*OBSERVATIONS, *OF_AN_AGENT, *("auto", "game", "links", "paint", "change", "role")}
+_TAKEN |= {"index", "model", "pos", "unique_id"}  # which Mesa gives every agent
 
 
 def method_classes(methods: Collection[Any]) -> list[type[Method]]:
@@ -68,7 +69,9 @@ def mix_for(settings: Given, name: str) -> Mix:
     names = settings.traits.get(NAMES)
     if len(mix) != (count := space.agent_count if names is None else len(names)):
         raise InputError(
-            f"The trait {name} lists {len(mix):,} values for {count:,} agents.", "traits"
+            f"The trait {name} lists {len(mix):,} values for {count:,} agents. Give one for each, "
+            f"or shares such as {name}:a=0.5,b=0.5.",
+            "traits",
         )
     return mix if names is None else tuple(mix[row] for row in rows_of_agents(names, space))
 
@@ -81,10 +84,28 @@ def traits_of(settings: Given) -> dict[str, KnownTrait]:
         values = list(_values_given(settings, name))
         if not values and all(each.start is None for each in declared.values()):
             raise _unknown(settings, name, declared)
-        if name in _TAKEN or hasattr(Learner, name) or name in ("index", "model", "pos"):
-            raise InputError(f"{name} already means something else. Rename that trait.", "traits")
+        _check_name(settings, name, is_declared=bool(declared))
         found[name] = known_trait(name, values, declared, name in settings.heritable)
     return found
+
+
+def _check_name(settings: Given, name: str, is_declared: bool) -> None:
+    """Refuse a name that means something else, or that looks like a slip for a setting's."""
+    field = "traits" if name in settings.traits or is_declared else "place"
+    is_a_partners = name.startswith("partner_") and name[len("partner_") :] in names_used(settings)
+    if name in _TAKEN or hasattr(Learner, name) or is_a_partners:
+        raise InputError(f"{name} already means something else. Rename that trait.", field)
+    for part in (*method_classes(settings.methods()), type(settings.game.stage)):
+        if name in part.declared(Parameter, Memory, Table):
+            raise InputError(
+                f"{name} belongs to {part.name}, and a trait of that name would not set it. Write "
+                f"{part.name}:{name}=..., or rename the trait.",
+                field,
+            )
+    is_only_placed = field == "place" and mix_for(settings, name) is None
+    if is_only_placed and get_close_matches(name, OF_AN_AGENT, cutoff=0.75):
+        slip = unknown("setting of an agent", name, OF_AN_AGENT)
+        raise InputError(f"{slip} If it is a trait, name it in the setting traits too.", field)
 
 
 def _values_given(settings: Given, name: str) -> Iterator[Any]:
@@ -112,9 +133,8 @@ def _unknown(settings: Given, name: str, declared: Collection[str]) -> InputErro
 
 
 def missing(name: str, agents: list[str]) -> InputError:
-    near = get_close_matches(name, OF_AN_AGENT, n=1)
-    hint = f"Did you mean {near[0]!r}?" if near else how_to_give(name)
-    return InputError(f"The trait {name} is missing for {some_agents(agents)}. {hint}", "traits")
+    whom = some_agents(agents)
+    return InputError(f"The trait {name} is missing for {whom}. {how_to_give(name)}", "traits")
 
 
 def check_observable(trait: KnownTrait) -> None:

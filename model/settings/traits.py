@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from ...agents.common.errors import InputError, quoted
+from ...agents.common.spec import number_text
 from .. import files
 from ..files.networks.cells import plain
 from ..files.networks.ties import counted
@@ -27,6 +28,8 @@ from .mixes import Mix, mix_of, mix_text
 NAMES = "name"
 MAX_TRAITS = 64
 GivenTraits = dict[str, Mix]
+_LISTS = (list, tuple, range, np.ndarray, pd.Series, pd.Categorical)
+_AS_TEXT = "Write a name, and then each value with its share, as in tag:red=0.5,blue=0.5."
 _FORMS = 'as in {"tag": {"red": 0.5, "blue": 0.5}} or "tag:red=0.5,blue=0.5", a table, or a Path'
 
 
@@ -46,41 +49,77 @@ def _entries(given: Any, space: Space | None) -> list[tuple[Any, Any]]:
     if isinstance(given, pd.DataFrame):
         return _in_frame(given, space)
     if isinstance(given, str):
-        entries = (each.partition(":") for each in given.split(";") if each.strip())
+        entries = [each.partition(":") for each in given.split(";") if each.strip()]
+        if any({*name} & {*",="} for name, _, _ in entries):
+            raise InputError(_AS_TEXT)
         return [(name, values if colon else None) for name, colon, values in entries]
     if isinstance(given, Mapping):
-        return list(given.items())
+        return _in_mapping(given)
     if given is None or isinstance(given, list | tuple):
         return [(name, None) for name in given or ()]
     raise InputError(f"traits gives values by name, {_FORMS}; not {quoted(given)}.")
 
 
+def _in_mapping(given: Mapping) -> list[tuple[Any, Any]]:
+    """A Series that has an index of its own goes by that, so all lists must share it."""
+    lists = [each for each in given.values() if isinstance(each, _LISTS)]
+    named = [each for each in lists if isinstance(each, pd.Series) and not _is_in_order(each)]
+    if not named:
+        return list(given.items())
+    if len(named) < len(lists) or not all(each.index.equals(named[0].index) for each in named):
+        raise InputError(
+            "A Series goes by its index, and these lists have not all the same one. Join them in "
+            "one DataFrame."
+        )
+    return [(NAMES, named[0].index.tolist()), *given.items()]
+
+
+def _is_in_order(table: pd.DataFrame | pd.Series) -> bool:
+    return table.index.equals(pd.RangeIndex(len(table)))
+
+
 def _in_frame(table: pd.DataFrame, space: Space | None) -> list[tuple[Any, Any]]:
     """Rows go by a column such as `name`, or by their index. With neither, they go in order."""
+    if table.columns.has_duplicates:
+        raise InputError(
+            f"Two columns are headed {quoted(table.columns[table.columns.duplicated()][0])}."
+        )
     columns = {str(heading): values.tolist() for heading, values in table.items()}
     if any(plain(heading) in NAMING for heading in columns):
         return by_names(columns, space)
-    if table.index.equals(pd.RangeIndex(len(table))):
+    if _is_in_order(table):
         return list(columns.items())
     return by_names({NAMES: table.index.tolist(), **columns}, space)
 
 
 def by_names(columns: dict[str, list], space: Space | None) -> list[tuple[Any, Any]]:
-    """Of the columns that may name the agents, keep the one that fits the space best."""
-    naming = [each for each in columns if plain(each) in NAMING] or [*columns][:1]
-    nodes = set(space.nodes) if isinstance(space, Network) else set()
+    """Find the column that names the agents. Where they have only numbers, rows may go in order.
 
-    def fit(heading: str) -> tuple[int, bool]:
-        names = [*map(str, columns[heading])]
-        return len(nodes.intersection(names)), all(map(str.isdecimal, names))
+    Any other column with a heading such as `label` is a trait only if its values repeat.
+    """
+    headed = [each for each in columns if plain(each) in NAMING]
+    texts = {each: [*map(number_text, columns[each])] for each in headed or [*columns][:1]}
+    if isinstance(space, Network):
+        nodes = set(space.nodes)
+        chosen = [max(texts, key=lambda each: len(nodes.intersection(texts[each])))]
+    else:
+        chosen = [each for each in texts if _are_numbers(texts[each], each in headed)][:1]
+    unique = [each for each in headed if len({*texts[each]}) == len(texts[each])]
+    left_out = {*chosen, *unique, NAMES}
+    others = [entry for entry in columns.items() if entry[0] not in left_out]
+    return [*((NAMES, texts[each]) for each in chosen), *others]
 
-    others = [(heading, values) for heading, values in columns.items() if heading not in naming]
-    return [(NAMES, columns[max(naming, key=fit)]), *others]
+
+def _are_numbers(texts: list[str], is_headed_so: bool) -> bool:
+    """Whether a column gives the agents' numbers. With another heading, it must count them off."""
+    numbers = sorted(int(text) for text in texts if text.isdecimal() and len(text) < 10)
+    counts = (list(range(first, first + len(texts))) for first in (0, 1))
+    return len(numbers) == len(texts) and (is_headed_so or numbers in counts)
 
 
 def _values(name: str, given: Any) -> Mix:
-    if isinstance(given, pd.Series | np.ndarray | range):
-        given = np.ravel(given).tolist()
+    if isinstance(given, _LISTS) and not isinstance(given, list | tuple):
+        given = np.ravel(given).tolist()  # A grid's rows follow one another, as its agents do.
     if name == NAMES:
         if not isinstance(given, list | tuple):
             raise InputError(f"{NAMES} lists the agents whom the other lists are about.")
@@ -126,7 +165,7 @@ def some_agents(names: list[str]) -> str:
 
 def place_entry(text: str) -> tuple[str, str]:
     """Split "0:5=NR" or "tag=red=NR" into where and what. Signs in parameters follow a colon."""
-    match = re.fullmatch(r"(\s*[^\W\d][^:]*)=([^=:]+(?::.*)?)", text)
+    match = re.fullmatch(r"(.*?)=([^=:]+(?::.*)?)", text)
     where, method = match.groups() if match else text.partition("=")[::2]
     return where.strip(), method
 

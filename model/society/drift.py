@@ -15,7 +15,7 @@ from .selection import MUTATED, Lineage
 
 Step = Callable[[Turn], None]
 _MARGIN = 1e-6  # as a share of the range, by which a parameter stays inside an open bound
-_OF_TRAITS = 1000  # the number of the first trait's error. Parameters' start at 0.
+_OF_TRAITS = 1000  # the number of the first trait. Parameters are numbered from 0.
 
 
 def drifting_parameters(method: type[Method]) -> dict[str, Parameter]:
@@ -23,9 +23,10 @@ def drifting_parameters(method: type[Method]) -> dict[str, Parameter]:
     return {name: each for name, each in declared if each.drifts and not method.ignores(name)}
 
 
-def _luck(agent: Turn, number: int) -> float:
-    """Draw 0 picks a mutant's method, so these come after it."""
-    return view(Mutant, agent.world, agent.index).draw(1 + number)
+def _luck(agent: Turn, number: int) -> tuple[float, float]:
+    """Return two draws for a numbered parameter or trait. Draw 0 picks a mutant's method."""
+    mutant = view(Mutant, agent.world, agent.index)
+    return mutant.draw(2 * number + 1), mutant.draw(2 * number + 2)
 
 
 def _copied_by(agent: Turn) -> int:
@@ -34,8 +35,8 @@ def _copied_by(agent: Turn) -> int:
 
 def with_error(agent: Turn, number: int, value: float, low: float, high: float) -> float:
     """Add a normal error, by Box and Muller's method, and keep the value within its range."""
-    radius = math.sqrt(-2 * math.log(1 - _luck(agent, 2 * number)))
-    normal = radius * math.cos(2 * math.pi * _luck(agent, 2 * number + 1))
+    first, second = _luck(agent, number)
+    normal = math.sqrt(-2 * math.log(1 - first)) * math.cos(2 * math.pi * second)
     drift = view(agent.world.selection, agent.world, agent.index).drift
     return min(max(value + normal * drift * (high - low), low), high)
 
@@ -76,14 +77,14 @@ def inheriting(trait: KnownTrait, place: int) -> tuple[Step, Step]:
     def copy_word(agent: Turn) -> None:
         own, copied = view(columns, agent.world, agent.index), _copied_by(agent)
         if copied == MUTATED:
-            own.next = int(_luck(agent, 2 * number) * words)
+            own.next = int(_luck(agent, number)[0] * words)
         elif copied != NOBODY:
             own.next = view(columns, agent.world, copied).present
 
     def copy_number(agent: Turn) -> None:
         own, copied = view(columns, agent.world, agent.index), _copied_by(agent)
         if copied == MUTATED:
-            own.next = low + _luck(agent, 2 * number) * (high - low)
+            own.next = low + _luck(agent, number)[0] * (high - low)
         elif copied != NOBODY:
             own.next = view(columns, agent.world, copied).present
             if agent.world.drifts:

@@ -1,5 +1,7 @@
 """Selection: now and then, each agent may take up another's method and parameters."""
 
+from typing import Any
+
 from ...agents import imitation
 from ...agents.imitation import NOBODY
 from ...agents.parts import Memory, Parameter, view
@@ -22,7 +24,7 @@ class Selection(SocialRule):
 
     every = Parameter(1, "Cycles between rounds", at_least=1)
     mutation = Parameter(0.0, "Chance of a random method", at_least=0, at_most=1)
-    drift = Parameter(0.0, "Error in copying, as a share of a range", at_least=0, at_most=1)
+    drift = Parameter(0.0, "Drift: error in each number copied", at_least=0, at_most=1)
 
     def takes_part(self, now: Member) -> bool:
         """Whether the agent may copy or mutate in this round."""
@@ -40,6 +42,19 @@ class Selection(SocialRule):
         """That agent's mean reward since the last round."""
         index = view(Member, self.world, self.index).agent(index)
         return view(Lineage, self.world, index).earned / self.every
+
+    @classmethod
+    def prepare(
+        cls, name: str, members: dict[str, Any], inherited: dict[str, Any]
+    ) -> dict[str, Any]:
+        """A `drift` that a subclass defines is its own affair, and no other start for ours."""
+        return super().prepare(name, members, {k: v for k, v in inherited.items() if k != "drift"})
+
+
+def has_drift(rule: Selection | None) -> bool:
+    """Whether the engine is to copy with errors under this rule."""
+    is_ours = rule and rule.declarations.get("drift") is Selection.declarations["drift"]
+    return bool(rule and is_ours and rule.drift > 0)
 
 
 class Comparing(Selection):

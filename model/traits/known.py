@@ -1,10 +1,12 @@
 """What a world knows of each of its traits, from the settings and the parts' declarations."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from ...agents.common.errors import InputError, look_up, quoted
 from ...agents.common.spec import Number, checker, number_text
@@ -21,6 +23,7 @@ class KnownTrait(NamedTuple):
     numbers: tuple[float, ...] = ()  # the values of a number that never changes, if they are few
     low: float = 0.0  # the range of a number: as declared, or else that of its first values
     high: float = 0.0
+    bounds: tuple[float, float] = (-math.inf, math.inf)  # as declared
     start: Value | None = None  # for agents to whom the settings give none
     changes: bool = False  # whether a part writes it
     heritable: bool = False
@@ -41,11 +44,20 @@ class KnownTrait(NamedTuple):
     def code_of(self, value: object) -> float:
         """Return what its columns hold for this value, or refuse the value."""
         if not self.words:
-            return checker(Number, self.name)(value)
+            least, most = (bound if math.isfinite(bound) else None for bound in self.bounds)
+            return checker(Annotated[Number, Field(ge=least, le=most)], self.name)(value)
         word = number_text(value) if isinstance(value, float) else str(value)
         if word not in self.words:
             word = look_up(f"value of {self.name}", word, self.words)
         return self.words.index(word)
+
+    def codes_of(self, values: Iterable[Value | None]) -> np.ndarray:
+        """The same for many values that the settings have checked. None becomes NaN."""
+        if not self.words:
+            return np.array(list(values), float)
+        known: dict[Any, float] = {word: code for code, word in enumerate(self.words)}
+        known[None] = math.nan
+        return np.array([known[v] if v in known else self.code_of(v) for v in values], float)
 
     def value_of(self, code: float) -> Value:
         return self.words[int(code)] if self.words else float(code)
@@ -97,12 +109,16 @@ def _as_number(trait: KnownTrait, values: list, declared: Collection[Trait]) -> 
     least, most = min(values), max(values)
     for each in declared:
         each.check(least), each.check(most)
-    low = max((each.bounds["ge"] for each in declared if "ge" in each.bounds), default=least)
-    high = min((each.bounds["le"] for each in declared if "le" in each.bounds), default=most)
+    at_least = max((each.bounds.get("ge", -math.inf) for each in declared), default=-math.inf)
+    at_most = min((each.bounds.get("le", math.inf) for each in declared), default=math.inf)
+    low = at_least if math.isfinite(at_least) else least
+    high = at_most if math.isfinite(at_most) else most
     distinct = sorted(set(values))
     has_levels = len(distinct) <= MOST_OBSERVED and not (trait.changes or trait.heritable)
     numbers = tuple(distinct) if has_levels else ()
-    return trait._replace(numbers=numbers, low=float(low), high=float(high))
+    return trait._replace(
+        numbers=numbers, low=float(low), high=float(high), bounds=(at_least, at_most)
+    )
 
 
 def _agreed(name: str, what: str, said: Mapping[str, Any]) -> Any:
@@ -148,4 +164,4 @@ def _serves(trait: KnownTrait, declared: Trait) -> bool:
 def how_to_give(name: str) -> str:
     if name == "reputation":
         return 'Set reputation to a norm, such as "stern-judging".'
-    return "Give every agent a value for it in the setting traits."
+    return "Give every agent a value for it, under traits."

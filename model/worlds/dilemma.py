@@ -114,15 +114,10 @@ class DilemmaWorld(World):
 
     def _deal(self, settings: DilemmaSettings) -> None:
         """The traits, the model's settings, each method's own values, and then what is placed."""
-        codes = traits.deal_traits(self, settings)
-        places = [
-            (traits.agents_at(self, settings, where, codes), values)
-            for where, values in settings.place.items()
-            if values.keys() - self.traits.keys() or not values
-        ]
+        places = traits.deal_traits(self, settings)
         for name in SHARED:
-            values = np.array(values_in(getattr(settings, name)))
-            assigning.set_shared(self, name, values[self._dealt(name)])
+            numbers = np.array(values_in(getattr(settings, name)))
+            assigning.set_shared(self, name, numbers[self._dealt(name)])
         methods, starts = self._dealt("method"), self._dealt("start")
         for place, start in enumerate(values_in(settings.start)):
             self._force(np.flatnonzero(starts == place), start)

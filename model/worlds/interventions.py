@@ -22,6 +22,7 @@ from ..observations import Stock
 from ..settings.mixes import is_own_class, method_of, name_of, own_by_name
 from ..spaces.links import Links
 from ..traits.known import Value
+from ..traits.values import trait_value
 
 
 class TablesReset(UserWarning):
@@ -76,6 +77,7 @@ def change_trait(world: World, agent: int | None, name: str, value: Any) -> Valu
     """Of one agent or of all. A number that groups agents takes only the values that it has."""
     trait = world.traits[name]
     code = trait.code_of(value)
+    trait_value(code)  # which refuses a number that is too large
     is_grouped = trait.has_groups or world.settings.observe == name
     if trait.numbers and is_grouped and code not in trait.numbers:
         choices = ", ".join(trait.labels)

@@ -9,7 +9,7 @@ import numpy as np
 from ...agents.imitation import NOBODY
 from ...agents.methods.discriminator import REPUTATIONS
 from ...agents.parts import view
-from ...agents.parts.traits import THEN
+from ...agents.parts.traits import PRESENT, THEN
 from ...agents.turn import Turn
 from ..engine.world import World
 from ..society.movement import STAY, Whereabouts
@@ -73,7 +73,10 @@ def _selection(world: World, books: Lineage) -> str:
     if books.copied == NOBODY:
         return "In selection, it copied nobody."
     how = "mutated" if books.copied == MUTATED else f"copied agent {world.name_of(books.copied)}"
-    return f"In selection, it {how}, and {outcome}."
+    heritable = [each for each in world.traits.values() if each.heritable][:MOST_TOLD]
+    values = ((t.name, t.text_of(world.storage[PRESENT + t.name][books.index])) for t in heritable)
+    traits = "".join(f" Its {name} is now {value}." for name, value in values)
+    return f"In selection, it {how}, and {outcome}.{traits}"
 
 
 def _rewiring(world: World, books: Proposal) -> str:

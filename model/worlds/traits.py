@@ -1,6 +1,7 @@
 """The agents' traits in a world: dealing them, and reading them out."""
 
 import zlib
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,33 +19,36 @@ Codes = dict[str, np.ndarray]  # every agent's, by trait
 _FIRST_TURN = 2000  # of dealing. Each trait's follows from its name, so others do not shift it.
 
 
-def deal_traits(world: World, settings: DilemmaSettings) -> Codes:
-    """Give each trait its start, then the values of `traits`, and then what is placed."""
+def deal_traits(world: World, settings: DilemmaSettings) -> list[tuple[np.ndarray, dict[str, Any]]]:
+    """Give each trait its start, then the values of `traits`, and then what is placed.
+
+    Returns the agents and the values of each entry of `place`. An entry picks its agents by the
+    traits that those before it have left.
+    """
     dealt = {name: _dealt(world, settings, trait) for name, trait in world.traits.items()}
+    places = []
     for where, values in settings.place.items():
+        places.append((agents := _agents_at(world, settings, where, dealt), values))
         for name in world.traits.keys() & values.keys():
-            dealt[name][agents_at(world, settings, where, dealt)] = world.traits[name].code_of(
-                values[name]
-            )
+            dealt[name][agents] = world.traits[name].code_of(values[name])
     for name, codes in dealt.items():
         if len(lacking := np.flatnonzero(np.isnan(codes))):
             raise missing(name, [world.name_of(agent) for agent in lacking.tolist()])
         for column in (PRESENT, NEXT, THEN):
             world.storage[column + name][:] = codes
-    return dealt
+    return places
 
 
 def _dealt(world: World, settings: DilemmaSettings, trait: KnownTrait) -> np.ndarray:
     """Return each agent's code, which is NaN where it has no value."""
     mix = mix_for(settings, trait.name)
     check_shares_met(mix, world.size, trait.name, "traits")
-    values = (trait.start if value is None else value for value in values_in(mix))
-    codes = np.array([np.nan if value is None else trait.code_of(value) for value in values], float)
+    codes = trait.codes_of(trait.start if value is None else value for value in values_in(mix))
     turn = _FIRST_TURN + zlib.crc32(trait.name.encode())
     return codes[deal(mix, world.size, world.key, turn)]
 
 
-def agents_at(world: World, settings: DilemmaSettings, where: str, codes: Codes) -> np.ndarray:
+def _agents_at(world: World, settings: DilemmaSettings, where: str, codes: Codes) -> np.ndarray:
     """Return the agents that a key of `place` stands for: a position, or as in "income>20"."""
     criterion = criterion_at(settings, where)
     if criterion is None:

@@ -34,7 +34,7 @@ def describe(agent: Learner) -> dict[str, Any]:
 def _sights(agent: Learner) -> list[list[str]]:
     world = dilemma_of(agent.model)
     meeting = [agent.index, *next_partners(world).of(agent.index).tolist()]
-    return sights.told(sights.texts_in(world, meeting), 0, range(1, len(meeting)))
+    return sights.told(sights.texts_in(world, meeting), 0, range(1, len(meeting)), "next partner")
 
 
 def _title(button: str, name: str) -> str:

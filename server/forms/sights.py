@@ -16,15 +16,17 @@ def texts_in(world: Outline, agents: Sequence[int]) -> dict[str, list[str]]:
     return {t.name: [*map(t.text_of, world.agent_values(PRESENT + t.name)[agents])] for t in traits}
 
 
-def told(traits: TraitTexts, own: int, partners: Sequence[int]) -> list[list[str]]:
+def told(
+    traits: TraitTexts, own: int, partners: Sequence[int], noun: str = "partner"
+) -> list[list[str]]:
     """Return pairs of words and value, such as ["Your partner's team", "red"]."""
-    whose = "Your partner's" if len(partners) == 1 else "Your partners'"
+    whose = f"Your {noun}'s" if len(partners) == 1 else f"Your {noun}s'"
     lines = []
     for name, values in traits.items():
-        noun = name.replace("_", " ")
+        title = name.replace("_", " ")
         if partners:
-            lines.append([f"{whose} {noun}", _counted([values[each] for each in partners])])
-        lines.append([f"Your {noun}", values[own]])
+            lines.append([f"{whose} {title}", _counted([values[each] for each in partners])])
+        lines.append([f"Your {title}", values[own]])
     return lines
 
 

@@ -9,13 +9,13 @@ from ...model.actions import has_c_and_d
 from ...model.interface import DilemmaOutline
 from ...model.settings import DilemmaSettings
 from ...model.settings.known_traits import criterion_at, traits_of
-from ...model.settings.mixes import values_in
-from ...model.settings.traits import traits_given
+from ...model.settings.mixes import bare_name, values_in
+from ...model.settings.traits import NAMES, traits_given
 from ...model.traits.known import KnownTrait
-from .. import catalogue
 
 LABEL = "Traits: what others can see"
 USUAL_NORM = "stern-judging:error=0.01"
+_LISTED = "listed"  # in the menu, for traits that have a value for each agent
 _TAGS = {
     "": "No traits",
     "tag:blue=0.5,red=0.5": "Two tags: red and blue",
@@ -28,21 +28,29 @@ def form(world: DilemmaOutline) -> dict[str, Any]:
     """A value for each agent is too long to type, so such traits are only named."""
     given, space = world.given, world.space
     is_listed = any(isinstance(mix, tuple) for mix in given.traits.values())
-    value = "listed" if is_listed else given.text("traits")
+    value = _LISTED if is_listed else given.text("traits")
     attributes = space.attribute_names if isinstance(space, Network) else []
     choices = _TAGS | {name: f"{name}, from the network" for name in attributes}
-    choices.setdefault(value, ", ".join(_own(world)))
+    choices.setdefault(value, ", ".join(_names_in(given)))
+    visible = [[name, name] for name in observations(world) if name in given.traits]
     return {
         "label": LABEL,
         "value": value,
         "choices": list(choices.items()),
         "can_type": bool(value) and not is_listed,
+        "seen": given.observe if given.observe in given.traits else "auto",
+        "visible": visible and [["auto", "None of them"], *visible],
         "heritable": bool(given.heritable) if given.traits and given.selection else None,
     }
 
 
-def _own(world: DilemmaOutline) -> list[str]:
-    return [name for name in world.traits if name in world.given.traits]
+def in_words(world: DilemmaOutline) -> str:
+    text = world.given.text("traits")
+    return _TAGS.get(text) or (text if len(text) < 60 else ", ".join(_names_in(world.given)))
+
+
+def _names_in(settings: DilemmaSettings) -> list[str]:
+    return [name for name in settings.traits if name != NAMES]
 
 
 def sight_words(name: str) -> str:
@@ -65,24 +73,18 @@ def field(trait: KnownTrait, code: float) -> dict[str, Any]:
 
 
 def changes(settings: DilemmaSettings, parts: dict[str, Any]) -> dict[str, Any]:
-    """Return the settings that change with the parts "pick" or "heritable"."""
+    """Return the settings that change with the parts "pick" or "heritable".
+
+    Learners are shown a trait that is picked alone, if they can tell its values apart.
+    """
     if "heritable" in parts:
-        names = [name for name in settings.traits if name != "name"]
-        return {"heritable": names if parts["heritable"] in (True, "true") else ""}
+        return {"heritable": _names_in(settings) if parts["heritable"] in (True, "true") else ""}
     picked = parts.get("pick", "")
-    if picked == "listed":
+    if picked == _LISTED:
         return {}
-    space = settings.actual_space()
-    is_a_tag = picked in _TAGS and picked != ""
-    is_attribute = isinstance(space, Network) and picked in space.attribute_names
-    is_seen = is_a_tag or (is_attribute and _can_be_seen(settings, picked))
-    return {"traits": picked, **({"observe": picked.partition(":")[0]} if is_seen else {})}
-
-
-def _can_be_seen(settings: DilemmaSettings, name: str) -> bool:
-    return traits_of(settings.replace(traits=name, observe=None, heritable=(), place={}))[
-        name
-    ].is_observable
+    alone = DilemmaSettings(space=settings.actual_space(), traits=picked)
+    visible = [name for name, trait in traits_of(alone).items() if trait.is_observable]
+    return {"traits": picked, **({"observe": visible[0]} if len(visible) == 1 else {})}
 
 
 def following(before: DilemmaSettings, changes: dict[str, Any]) -> dict[str, Any]:
@@ -101,23 +103,13 @@ def following(before: DilemmaSettings, changes: dict[str, Any]) -> dict[str, Any
 
 def _with_the_norm(before: DilemmaSettings, changes: dict[str, Any]) -> dict[str, Any]:
     """A discriminator brings a norm along, and leaves with it. A norm needs C and D."""
-    mix = changes.get("method", before.method)
-    is_needed = any(
-        catalogue.named(each) is Discriminator or isinstance(each, Discriminator)
-        for each in values_in(mix)
-    )
-    game = changes.get("game")
-    if before.reputation and isinstance(game, Game) and not has_c_and_d(game.action_names()):
+    game, norm = changes.get("game"), changes.get("reputation", before.reputation)
+    if norm and isinstance(game, Game) and not has_c_and_d(game.action_names()):
         return {"reputation": ""}
-    if is_needed and changes.get("reputation") == "":
-        return {"method": ""}
-    if (
-        is_needed
-        and not changes.get("reputation", before.reputation)
-        and "reputation" not in before.traits
-    ):
-        return {"reputation": USUAL_NORM}
-    return {}
+    methods = values_in(changes.get("method", before.method))
+    if norm or "reputation" in before.traits or Discriminator.name not in map(bare_name, methods):
+        return {}
+    return {"method": ""} if before.reputation else {"reputation": USUAL_NORM}
 
 
 def _are_bound_to_the_space(settings: DilemmaSettings) -> bool:
@@ -128,14 +120,9 @@ def _without(
     before: DilemmaSettings, gone: Collection[str], changes: dict[str, Any]
 ) -> dict[str, Any]:
     found: dict[str, Any] = {}
-    if before.observe in gone and not changes.get("observe"):
-        found["observe"] = ""
-    elif (
-        before.observe in before.traits
-        and changes.get("observe") == ""
-        and before.observe not in gone
-    ):
-        found["observe"] = before.observe  # A trait can be seen in any game and space.
+    if before.observe in before.traits.keys() | gone and not changes.get("observe"):
+        # A trait that stays can be seen in any game and space, though those reset `observe`.
+        found["observe"] = "" if before.observe in gone else before.observe
     if before.heritable and "heritable" not in changes:
         kept = [name for name in before.heritable if name not in gone]
         found["heritable"] = "" if changes.get("selection") == "" else kept

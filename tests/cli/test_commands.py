@@ -58,6 +58,25 @@ def test_set_stands_for_any_option(cli):
         assert by_option == by_set and by_set[0] == 0
 
 
+def test_a_run_takes_a_table_of_traits_and_stops_when_fixed(cli):
+    Path("people.csv").write_text("name;income\n1;5\n2;1\n3;7\n4;1")
+    status, printed, _ = cli(
+        *("run", "--traits", "people.csv", "--place", "income>=5=always:plays=1"),
+        *("--method", "always-C", "--selection", "best", "--until-fixed", "--save", "saved"),
+    )
+    assert status == 0 and "always took over at cycle 1." in printed
+    assert load("saved").trait_table()["income"].tolist() == [5, 1, 7, 1]
+
+
+def test_a_share_axis_keeps_its_spelling_and_a_chance_has_its_interval(cli):
+    _, printed, _ = cli(
+        *("sweep", "--set", "method=always-C", "--set", "selection=best", "--set", "trials=20"),
+        *("--vary", "share.always-D=0,0.25", "--until-fixed", "--out", "out"),
+    )
+    assert pd.read_csv("out/summary.csv")["share.always-D"].tolist() == [0, 0.25]
+    assert "1.0000 [0.8389, 1.0000]" in printed
+
+
 def test_commands_say_what_they_read_of_a_network(cli):
     Path("ties.csv").write_text("from,to\nA,B\nB,A\nB,C\nC,B\nA,C\n")
     Path("s.toml").write_text("settings.space = 'ties.csv'\nvary.alpha = [0.1, 0.2]")

@@ -13,7 +13,7 @@ from ....model.loaded import LOADED
 from ....model.settings import DilemmaSettings, Settings
 from ....model.settings.mixes import Mix, instance_of, name_of
 from ....model.society.catalogue import KINDS, rules_for
-from .shares import SHARE, with_share
+from .shares import SHARE, share_as_spelt, with_share
 
 OWNERS = ("method", "game", *KINDS, SHARE)
 Named = TypeVar("Named", bound=NamedPart)
@@ -28,6 +28,8 @@ def respelt(values: dict[str, Any]) -> dict[str, Any]:
 
     Files and commands lower the case of names.
     """
+    if len(shares := {share_as_spelt(name): v for name, v in values.items()}) == len(values):
+        values = shares  # Else one is given twice, which its combinations will refuse.
     if not any(name.startswith("game.") for name in values):
         return values
     own = {name: each for name, each in LOADED.items() if catalogue.is_stage(each)}

@@ -3,6 +3,8 @@
 from typing import Any
 
 from ....agents.common.errors import InputError, look_up
+from ....agents.methods import METHODS
+from ....model.loaded import LOADED
 from ....model.settings import DilemmaSettings
 from ....model.settings.mixes import (
     Mix,
@@ -13,9 +15,16 @@ from ....model.settings.mixes import (
     own_by_name,
     values_in,
 )
-from ....model.traits.values import trait_name, trait_value
+from ....model.traits.values import trait_name
 
 SHARE = "share"
+
+
+def share_as_spelt(axis: str) -> str:
+    """Return share.always_d as share.always-D. Files and commands lower the case of names."""
+    spelt = {trait_name(f"{SHARE}.{name}"): f"{SHARE}.{name}" for name in (*METHODS, *LOADED)}
+    is_of_a_method = axis.startswith(f"{SHARE}.") and axis.count(".") == 1
+    return spelt.get(trait_name(axis), axis) if is_of_a_method else axis
 
 
 def with_share(settings: DilemmaSettings, name: str, given: Any) -> tuple[DilemmaSettings, float]:
@@ -45,12 +54,6 @@ def _mix_of(settings: DilemmaSettings, axis: str) -> str:
 
 def _value_in(mix: Mix, trait: str, text: str) -> Any:
     known = {name_of(value): value for value in values_in(mix)}
-    if (
-        len(known) == 1
-        and text.lower() not in map(str.lower, known)
-        and trait_value(text) is not None
-    ):
-        return trait_value(text)  # The axis brings in the second value.
     return known[look_up(f"value of {trait}", text, known)]
 
 

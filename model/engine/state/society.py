@@ -13,7 +13,7 @@ from ....agents.parts import Memory, Parameter, Part
 from ...society.matching import Matching
 from ...society.movement import Whereabouts
 from ...society.rule import SocialRule
-from ...society.selection import MUTATED
+from ...society.selection import MUTATED, has_drift
 from ...spaces.links import Links
 from ...spaces.matching import Matched
 from . import sizes
@@ -43,7 +43,7 @@ class Society:
             self.slots = self.near.most
         self.changes_links = any(rule.changes_links for rule in self.rules.values())
         self.changes_degrees = "rewiring" in self.rules or "movement" in self.rules
-        self.drifts = "selection" in self.rules and self.rules["selection"].drift > 0
+        self.drifts = has_drift(self.rules.get("selection"))
 
     @property
     def classes(self) -> tuple[type[SocialRule], ...]:

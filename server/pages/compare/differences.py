@@ -17,7 +17,6 @@ _LABELS = {
     "initial_q": "Worth of a move at first",
     "start": "First move",
     "place": "Methods by position",
-    "traits": trait_form.LABEL,
     "heritable": "Traits that are copied",
 }
 _SPACES = {"group": "group", "ring": "ring", "lattice": "lattice", "matching": "reshuffled crowd"}
@@ -50,7 +49,9 @@ def differences(worlds: Sequence[DilemmaOutline]) -> list[Difference]:
     for name, (label, nothing) in society_form.LABELS.items():
         rules = (getattr(each, name) for each in (first, second))
         found.append(Difference(label, [words.of_part(r) if r else nothing for r in rules]))
-    found.append(Difference("What each one sees", [*map(_seen, worlds)]))
+    found.append(Difference(trait_form.LABEL, [*map(trait_form.in_words, worlds)]))
+    if first.observe or second.observe or bool(first.reputation) == bool(second.reputation):
+        found.append(Difference("What each one sees", [*map(_seen, worlds)]))  # Else the norm says.
     for name, label in _LABELS.items():
         found.append(Difference(label, [_text(world, name) for world in worlds]))
     return [each for each in found if each.values[0] != each.values[1]]

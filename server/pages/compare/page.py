@@ -34,7 +34,6 @@ from .tabs import tabs_scene
 SIDES = ("A", "B")
 FEWEST_REPEATED = 3000  # cycles
 ALIKE = {"played_C": "cooperation"}  # one chart, where only one side has more than C and D
-_MOST_TELLING = ("method", "mode", "action")  # of the two sides' usual colourings
 
 
 class CompareRecipe(Spec):
@@ -135,7 +134,11 @@ class ComparePage(stage.Coloured, Charted):
         return [dilemma_of(run.model) for run in self.runs.values()]
 
     def _usual_colouring(self) -> str:
-        return min(map(colouring.usual, self._worlds()), key=_MOST_TELLING.index)
+        """A trait's colours come after the methods', if both sides have that trait."""
+        first, second = worlds = self._worlds()
+        ranked = ["method", *(name for name in first.traits if name in second.traits), "mode"]
+        usual = {*map(colouring.usual, worlds)}
+        return next((name for name in ranked if name in usual), "action")
 
     def _has_modes(self) -> bool:
         return any(map(colouring.has_modes, self._worlds()))
@@ -268,11 +271,13 @@ class ComparePage(stage.Coloured, Charted):
 
 
 def _contrast(settings: DilemmaSettings) -> DilemmaSettings:
-    """Return settings to compare these with: without one social rule, or with another method.
+    """Return settings to compare with: blind to a trait, without a rule, or with another method.
 
     A rule on partners is dropped before selection. The other method is plain Q-learning, or AR if
     that is already in play.
     """
+    if settings.observe in settings.traits:
+        return settings.replace(observe=None)
     if rules := sorted(settings.rules(), key=lambda name: name == "selection"):
         return changed(settings, {f"{rules[0]}.pick": ""})
     return settings.replace(method="AR" if settings.method == "NM" else "NM")

@@ -10,7 +10,8 @@ from ....agents.common.errors import InputError, quoted
 from ....agents.common.spec import check_commas
 from ....agents.explanation import Condition
 from ....agents.learner import Learner
-from ....agents.parts import Memory, Parameter, Part, Table
+from ....agents.methods.fixed import Fixed
+from ....agents.parts import Memory, Parameter, Part, Table, Trait
 from ....agents.parts.traits import PRESENT
 from ....model import CycleModel
 from ....model.interface import (
@@ -114,7 +115,9 @@ def _why(agent: Learner) -> dict[str, Any]:
     return {
         "sat_out": agent.sat_out,
         "society": [*map(words.without_exponents, why.society)],
-        "saw": why.saw,
+        "saw": f"{why.saw} It does not look at traits."
+        if why.saw and _is_blind(agent)
+        else why.saw,
         "played_as": why.method,
         "mode": None if agent.sat_out else why.mode,
         "reason": words.without_exponents(why.reason),
@@ -126,6 +129,12 @@ def _why(agent: Learner) -> dict[str, Any]:
         "bonus": why.bonus if why.uses_tables else None,
         "evaluation": why.evaluation if why.uses_tables else None,
     }
+
+
+def _is_blind(agent: Learner) -> bool:
+    world = dilemma_of(agent.model)
+    is_shown = world.settings.observe in world.traits and not isinstance(mind_of(agent), Fixed)
+    return not (is_shown or mind_of(agent).declared(Trait) or own_hooks(agent))
 
 
 def _comparison(condition: Condition) -> str:

@@ -122,8 +122,10 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         columns = read_nodes(decoded(request.file), request.name)
         with files.errors_in(request.name):
             self._restart_with({"traits": dict(by_names(columns, self.outline.space))})
-        names = ", ".join(name for name in self.outline.given.traits if name != NAMES)
-        self.session.say(f"{request.name} gave these traits: {names}. Choose one as the colour.")
+        given, size = self.outline.given.traits, self.outline.size
+        names, rows = ", ".join(each for each in given if each != NAMES), len(given.get(NAMES, ()))
+        spare = f" Only {size:,} of its {rows:,} rows are agents here." if rows > size else ""
+        self.session.say(f"{request.name} gave these traits: {names}.{spare}")
 
     def do_set(self, request: Request) -> None:
         changes = setup.read(request.value)

@@ -56,7 +56,10 @@ class RunCharts(PlayingPage, Charted):
         """Return the usual charts, with a line for each action, role or method where that fits."""
         several, usual = _together(self.outline), super().usual_charts()
         wider = {n: ALL_PLAYED for n in usual if n.startswith("played_")}
-        wider["reward"] = BY_ROLE
+        by_tag = f"{self.outline.settings.observe} rewards"
+        wider["reward"] = (
+            by_tag if by_tag in several and by_tag != "reputation rewards" else BY_ROLE
+        )
         shown = [wider[n] if wider.get(n) in several else n for n in usual]
         if SHARES in several:
             shown[-1] = SHARES
@@ -189,7 +192,7 @@ def _by_group(trait: KnownTrait) -> list[tuple[Column, dict[str, str]]]:
 def _about_traits(world: DilemmaOutline, several: Collection[str]) -> str | None:
     """Return the chart that says most about the traits, or about parameters that drift."""
     fixed = (t.name for t in world.traits.values() if not (t.changes or t.heritable))
-    charts = [f"{name} {kind}" for name in fixed for kind in ("meetings", "rewards")]
+    charts = [f"{name} meetings" for name in fixed]
     known = world.measure_names
     charts += [*leading_columns(world.traits.values()), *(n for n in known if n.startswith(MEAN))]
     return next((name for name in charts if name in several or name in known), None)

@@ -15,7 +15,7 @@ def by_partner(play: Play, players: Container[int | None]) -> list[str]:
             for kind in _kinds(play.before(number), seat):
                 picks[button, kind][played["actions"][seat] == 0] += 1
     return [
-        f"{button} in {counts[True]:,} of {counts.total():,} moves with {kind}"
+        f"{button} in {counts[True]:,} of {counts.total():,} moves {kind}"
         for (button, kind), counts in sorted(picks.items())
     ]
 
@@ -24,9 +24,10 @@ def _kinds(seen: dict, seat: int) -> Iterator[str]:
     """With several partners, it goes by more than half of them, as a norm does."""
     partners = seen["links"][seat] if seen else []
     for name, values in seen.get("traits", {}).items():
-        wanted = "good" if name == "reputation" else values[seat]
+        own = values[seat]
+        wanted = "good" if name == "reputation" else own
         are_most = 2 * sum(values[other] == wanted for other in partners) > len(partners)
         if name == "reputation":
-            yield "a good partner" if are_most else "a bad partner"
-        else:
-            yield "a partner of the same team" if are_most else "a partner of another team"
+            yield f"with a {'good' if are_most else 'bad'} partner"
+        else:  # Each team apart, since one may give way to the other.
+            yield f"as {own}, with a partner of {'the same' if are_most else 'another'} team"

@@ -108,7 +108,18 @@ def _last(play: Play, player: int) -> dict[str, Any] | None:
         "reward": played["rewards"][seat],
         "working": played["workings"][seat] if "workings" in played else None,
         "moved_by": play.moved_by(seat, played),
+        **({"verdict": _verdict(play, seat, others)} if play.plan.reputation else {}),
     }
+
+
+def _verdict(play: Play, seat: int, partners: list[int]) -> str:
+    """Return how the round just played was judged."""
+    before, after = (play.before(n)["traits"]["reputation"] for n in (play.round - 1, play.round))
+    good = sum(before[other] == "good" for other in partners)
+    whom = f"That partner was {before[partners[0]]}"
+    if len(partners) > 1:
+        whom = f"Of those partners, {good} had a good reputation"
+    return f"{whom}, and your move was judged {after[seat]}."
 
 
 # After a game

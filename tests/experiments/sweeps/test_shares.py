@@ -16,7 +16,7 @@ def test_the_others_keep_their_proportions():
         {"NM": 0.3, "NR": 0.1, "adaptive:patience=5": 0.6},
     ]
     assert mixes({}, {"share.alld": [0.25]}) == [{"AR": 0.75, "always-D": 0.25}]
-    assert mixes({"traits": "tag:blue"}, {"share.tag.red": [0.25]}, "traits") == [
+    assert mixes({"traits": "tag:blue=0.5,red=0.5"}, {"share.tag.red": [0.25]}, "traits") == [
         {"tag": {"blue": 0.75, "red": 0.25}}
     ]
 
@@ -39,7 +39,7 @@ def test_a_file_gives_numbers_as_labels_and_figures(tmp_path):
     assert (
         summary["tag_Red_share"].tolist() == summary["share.tag.red"].tolist() == [0, 0.25, 1] * 2
     )
-    assert (summary["cooperation"] == 1 - summary["share.always-d"]).all()
+    assert (summary["cooperation"] == 1 - summary["share.always-D"]).all()
     assert (tmp_path / "out" / "heatmap.png").exists()
     assert run_sweep(tmp_path / "plan.toml", tmp_path / "out").summary.equals(summary)
 

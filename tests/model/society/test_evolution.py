@@ -86,6 +86,20 @@ def test_drift_needs_something_to_move(settings, cause):
         DilemmaModel(**settings, selection="fermi:drift=0.1")
 
 
+@pytest.mark.parametrize("own", [Parameter(0.3), 5])
+def test_a_rule_with_a_drift_of_its_own_copies_exactly(own):
+    class Wandering(Follow):
+        drift = own
+
+    model = in_python(3, method="NM", selection=Wandering())
+    assert model.alpha == 0.5 and "mean_alpha" not in model.summary()
+
+
+def test_a_declared_range_holds_for_interventions():
+    with pytest.raises(InputError, match="size should be less than or equal to 2"):
+        DilemmaModel(method=Trusting).players[0].size = 7
+
+
 RIVALS = {"space": "ring:8", "method": "always-C=0.5,always-D=0.5", "selection": "death-birth"}
 
 

@@ -11,6 +11,7 @@ from helpers import in_python
 
 from dilemmas import DilemmaModel, DilemmaSettings, InputError, Learner, Network, Notice
 from dilemmas.model.saves import saving
+from dilemmas.model.traits.known import KnownTrait
 from dilemmas.server.forms import links
 
 HALVES = {"tag": {"red": 0.5, "blue": 0.5}}
@@ -26,6 +27,8 @@ def tags(**settings):
         {"tag": ["red", "blue", "blue", "red"]},
         {"Tag": np.array(["red", "blue", "blue", "red"])},
         {"tag": pd.Series(["red", "blue", "blue", "red"])},
+        {"tag": pd.Series(["blue", "red", "red", "blue"], index=[2, 1, 4, 3])},
+        {"tag": pd.Categorical(["red", "blue", "blue", "red"])},
         "tag: red, blue, blue, red",
         pd.DataFrame({"tag": ["red", "blue", "blue", "red"]}),
         pd.DataFrame({"tag": ["blue", "red", "red", "blue"]}, index=[2, 1, 4, 3]),
@@ -65,6 +68,27 @@ def test_place_gives_traits_and_picks_agents_by_them():
     )
     assert model.method == ("AR", "AR", "NR", "NR") and model.alpha == (0.1, 0.1, 0.5, 0.5)
     assert tags(place={"0:1": {"tag": "a"}, "1:4": {"tag": "b"}}) == [*"abbb"]
+
+
+def test_an_entry_of_place_picks_its_agents_once():
+    model = DilemmaModel(
+        traits={"tag": [*"aabb"], "income": 0},
+        place={"tag=a": {"tag": "c", "income": 5, "method": "NR"}},
+    )
+    assert model.trait_table().to_dict("list") == {"tag": [*"ccbb"], "income": [5, 5, 0, 0]}
+    assert model.method == ("NR", "NR", "AR", "AR")
+
+
+def test_many_values_are_not_checked_one_by_one(monkeypatch):
+    monkeypatch.delattr(KnownTrait, "code_of")
+    traits = {"mail": [f"p{n}" for n in range(5000)], "x": np.arange(5000) / 7}
+    table = DilemmaModel(space="ring:5000", traits=traits).trait_table()
+    assert table["mail"].tolist() == traits["mail"] and (table["x"] == traits["x"]).all()
+
+
+def test_a_label_that_repeats_is_a_trait():
+    table = pd.DataFrame({"id": [1, 2, 3, 4], "label": [*"aabb"]})
+    assert DilemmaModel(traits=table).trait_table()["label"].tolist() == [*"aabb"]
 
 
 def test_a_node_may_be_named_like_a_criterion():
@@ -122,6 +146,14 @@ def test_a_table_of_nodes_as_people_save_it(tmp_path, text):
     assert table.to_dict("list") == {"tag": ["red", "blue", "red"], "age": [7, 8, 9.5]}
 
 
+@pytest.mark.parametrize(
+    "text", ["name,tag\nAnn,a\nBo,b\nCy,b", "tag,age\na,1\nb,2\nb,3", "nr,tag\n3,b\n1,a\n2,b"]
+)
+def test_rows_go_in_order_where_agents_have_only_numbers(tmp_path, text):
+    (tmp_path / "class.csv").write_text(text)
+    assert tags(size=3, traits=tmp_path / "class.csv") == [*"abb"]
+
+
 def test_a_workbook_with_a_row_to_spare(tmp_path):
     rows = pd.DataFrame({"name": ["Di", "Cy", "Bo", "Ann"], "tag": [*"dcba"]})
     rows.to_excel(tmp_path / "class.xlsx", index=False)
@@ -168,6 +200,13 @@ def test_a_table_that_cannot_be_used_says_why(tmp_path, text, cause):
         ({"traits": {"reward": 1}}, "already means something else"),
         ({"traits": {"2nd": 1}}, "cannot name a trait"),
         ({"traits": {"age": float("inf")}}, "between -1e100 and 1e100"),
+        ({"place": {"0:4": {"alhpa": 0.1}}}, "Did you mean 'alpha'"),
+        ({"method": "ewa", "place": {"0:4": {"phi": 0.5}}}, "phi belongs to ewa"),
+        ({"traits": {"age": 1, "partner_age": 2}}, "partner_age already means"),
+        ({"traits": {"a": pd.Series([1, 2], index=[2, 1]), "b": [1, 2]}}, "goes by its index"),
+        ({"traits": pd.DataFrame([[1, 2]] * 4, columns=["a", "a"])}, "Two columns are headed"),
+        ({"traits": {"name": []}}, "no row for 4 agents"),
+        ({"traits": "red, blue"}, "Write a name, and then each value"),
         ({"traits": 5}, "traits gives values by name"),
         ({"traits": HALVES, "heritable": "tag"}, "Only selection passes traits on"),
         ({"observe": "reputation"}, "Set reputation to a norm"),

@@ -22,7 +22,6 @@ def labels_in(picture):
 def test_tags_are_seen_coloured_changed_and_kept(app):
     ask(app, "set", value={"traits.pick": TAGS})
     ask(app, "set", value={"space": "matching:20", "size": "", "place": "", "observe": ""})
-    ask(app, "colour", name="tag")
     ask(app, "go", value=5)
     other = {"red": "blue", "blue": "red"}[model_in(app).players[0].tag]
     ask(app, "intervene", "tag", other)
@@ -67,6 +66,21 @@ def test_a_network_offers_its_attributes_and_takes_a_table(app):
     assert model_in(restarted(app)).trait_table()["age"].tolist() == [7, 8.5, 9]
     ask(app, "set", value={"space": "ring:5", "size": "", "place": "", "observe": ""})
     assert not model_in(app).traits
+
+
+@pytest.mark.parametrize(
+    ("change", "difference"),
+    [
+        ({"reputation.pick": "shunning"}, "Reputation: judging each move"),
+        ({"traits.pick": "team:north=0.75,south=0.25"}, "What each one sees"),
+    ],
+)
+def test_compare_sets_it_against_the_same_without(app, change, difference):
+    ask(app, "set", value=change)
+    scene = ask(app, "page", name="compare")["scene"]
+    assert [each["label"] for each in scene["differences"]] == [difference]
+    assert ask(app, "step")["frame"]["cycle"] == 1
+    assert not ask(app, "same")["scene"]["differences"]
 
 
 def test_a_seat_is_told_of_the_partner_that_it_is_about_to_meet(app):

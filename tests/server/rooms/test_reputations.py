@@ -56,6 +56,7 @@ def test_phones_show_it_across_a_restart_and_count_it_afterwards(tmp_path, visit
         server.start()
         bo.reload()
         shows(bo, "Your reputation: bad")
+        shows(bo, "That partner was good, and your move was judged bad.")
         shows(bo, "Your partner's reputation: good")
         ann.reload()
         move([ann, bo], 2, "Defect", "Cooperate")

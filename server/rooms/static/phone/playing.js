@@ -84,6 +84,7 @@ export function lastRound(last) {
     'p.card.last',
     `In round ${last.round} ${yours}. `,
     `Your ${last.partners === 1 ? 'partner' : count(last.partners, 'partner')} picked ${last.theirs.join(', ')}. `,
+    last.verdict && `${last.verdict} `,
     h(
       'span.working',
       working ? `${working[0].toUpperCase()}${working.slice(1)}: ` : 'You got ',

@@ -9,6 +9,15 @@
       @change="$emit('change', 'traits.pick', $event)"
     ></dl-field>
     <dl-field
+      v-if="traits.visible.length"
+      inline
+      label="Learners go by"
+      :name="at('trait-seen')"
+      :value="traits.seen"
+      :options="traits.visible"
+      @change="$emit('change', 'observe', $event)"
+    ></dl-field>
+    <dl-field
       v-if="traits.heritable !== null"
       inline
       label="Copied along with a method"
@@ -28,9 +37,14 @@
           :name="at('traits-typed')"
           :value="traits.can_type ? traits.value : ''"
           placeholder="team:north=0.7,south=0.3"
-          @change="$emit('change', 'traits', $event)"
+          @change="$emit('change', 'traits.pick', $event)"
         ></dl-field>
-        <dl-upload v-if="at('') === ''" command="traits">Load a table of agents…</dl-upload>
+        <template v-if="at('') === ''">
+          <dl-upload command="traits">Load a table of agents…</dl-upload>
+          <p class="muted hint">
+            It needs headings, such as name, team and age, and then one row for each agent.
+          </p>
+        </template>
       </div>
     </details>
   </div>
