@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ....agents import turn
 from ....agents.now import Now
-from ....agents.parts import Columns, Part, Table, view
+from ....agents.parts import Columns, Part, view
 from ....agents.turn import GAME, METHOD, SOCIETY, Turn
 from ... import cycle
 from ...cycle import Over, Phase
@@ -22,11 +22,8 @@ def phase_constants(structure: Structure) -> dict[str, Step]:
     before, after = (_social(each, structure) for each in (cycle.BEFORE_TURNS, cycle.AFTER_TURNS))
     turns = [_of_one_agent(phase, structure) for phase in structure.turns]
     over = each_of_few if "size" in dict(structure.known) else each_in_range
-    has_tables = any(each.declared(Table) for each in structure.methods)
     return {
-        "play_phases": in_turn(
-            [*before, *(_for_all(play, over, has_tables) for play in turns), *after]
-        ),
+        "play_phases": in_turn([*before, *(_for_all(play, over) for play in turns), *after]),
         "before_turns": in_turn(before),
         "play_turn": in_turn([_if_asked(number, play) for number, play in enumerate(turns)]),
         "after_turns": in_turn(after),
@@ -71,13 +68,13 @@ def _brought(function: Callable, part: type[Part], whose: int) -> Callable[[Turn
     return play
 
 
-def _for_all(play: Callable[[Turn], None], over: Callable, has_tables: bool) -> Step:
-    looks_ahead = has_tables and play in (turn.choose, turn.learn)
-    takes_notes = play is turn.learn
+def _for_all(play: Callable[[Turn], None], over: Callable) -> Step:
+    looks_ahead, takes_notes = play in (turn.choose, turn.learn), play is turn.learn
+    is_many = over is each_in_range
 
     def step(world: Columns) -> None:
         if takes_notes and world.keeps_notes:
-            each_in_range(play, world, looks_ahead)
+            each_in_range(play, world, is_many)
         else:  # Here the compiler knows that no note is kept, and drops the work of taking them.
             over(play, world, looks_ahead)
         world.meet(world)
