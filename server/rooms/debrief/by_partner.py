@@ -1,7 +1,8 @@
-"""How people's moves went with what they saw of their partners: a reputation, or a team."""
+"""What people picked and earned, by what they saw: a reputation, or a team."""
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
+from statistics import mean
 
 from ..game.play import Play
 
@@ -18,6 +19,16 @@ def by_partner(play: Play, players: Container[int | None]) -> list[str]:
         f"{button} in {counts[True]:,} of {counts.total():,} moves {kind}"
         for (button, kind), counts in sorted(picks.items())
     ]
+
+
+def by_team(play: Play) -> dict[str, float]:
+    """Return the mean points of each team's people in a round, or {} without teams."""
+    earned = defaultdict(list)
+    for seat, team in enumerate(play.before(1).get("traits", {}).get("team", ())):
+        for played in play.rounds:
+            if played["players"][seat] is not None:
+                earned[team].append(played["rewards"][seat])
+    return {team: mean(points) for team, points in sorted(earned.items())}
 
 
 def _kinds(seen: dict, seat: int) -> Iterator[str]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....model.actions import has_c_and_d
 from ... import words
-from ..debrief.by_partner import by_partner
+from ..debrief.by_partner import by_partner, by_team
 from ..debrief.debrief import outcome
 from ..game import export, learners
 from ..game.play import Play, was_learner
@@ -34,6 +34,7 @@ def of_game(live: Live, number: int, with_names: bool) -> dict[str, Any]:
             "reward": _of_people(play, lambda r, s: r["rewards"][s]),
         },
         "by_partner": by_partner(play, play.scores),
+        "by_team": by_team(play),
         "bands": outcome(debrief.bands),
         "scores": sorted(scores, key=lambda each: -each["mean"]),
         "learners": _learners(play),

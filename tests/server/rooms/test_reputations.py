@@ -5,6 +5,7 @@ from class_pages import joined, move, read_rules, shows
 from classes import Room, Server
 
 from dilemmas import fit
+from dilemmas.server.rooms.debrief.by_partner import by_team
 from dilemmas.server.rooms.game import export, table
 from dilemmas.server.rooms.game.plan import GamePlan
 from dilemmas.server.rooms.game.play import Play
@@ -41,6 +42,16 @@ def test_the_table_of_such_a_game_can_be_fitted_as_any_other():
         rows.query("moved_by == 'person'")["own_reputation"].tolist() == ["good"] * 4 + ["bad"] * 12
     )
     assert fit(rows, ["always-C", "always-D"], samples=0).people["moves"].tolist() == [4] * 4
+
+
+def test_a_teams_points_are_those_of_its_students():
+    plan = GamePlan(game="donation", teams=2, learners=2, method="always-D", arrangement="everyone")
+    play = Play(table.set_up(plan, [*range(4)]))
+    teams = play.before(1)["traits"]["team"]
+    moves = {seat: int(teams[seat] == "blue") for seat in play.seats.values()}
+    play.add_round(table.GameTable(play.setup).play(play.players, moves))
+    # Two reds each pay 1, to give 1 to each of the five others.
+    assert by_team(play) == pytest.approx({"blue": 2, "red": 0})
 
 
 def test_phones_show_it_across_a_restart_and_count_it_afterwards(tmp_path, visit):

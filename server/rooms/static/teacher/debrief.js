@@ -26,7 +26,10 @@ export function debriefOf(room, picture) {
   return [
     debrief.is_rehearsal && h('p.problem', 'A rehearsal: some of these students were simulated.'),
     h('p.lead.guesses', guessesOf(debrief.guesses)),
-    debrief.by_partner.map(words => h('p.lead.by-partner', `The class picked ${words}.`)),
+    Object.entries(debrief.by_team).map(([team, points]) =>
+      h('p.lead', `The ${team} team's students averaged ${number(points)} points a round.`),
+    ),
+    debrief.by_partner.map(words => h('p.lead', `The class picked ${words}.`)),
     debrief.plane && planeOf(debrief.plane, roles),
     h(
       'div.heading',
