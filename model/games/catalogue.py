@@ -36,9 +36,8 @@ _TITLES = {
     "hare": "Reward for D",
     "benefit": "Gain if anyone plays C",
 }
-_TITLES_IN = {
-    "donation": {"benefit": "What C gives"}
-}  # where a game means something else by a name
+# In these games a parameter's name means something else.
+_TITLES_IN = {"donation": {"benefit": "What C gives"}}
 
 
 def is_stage(value: object) -> bool:

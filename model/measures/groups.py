@@ -35,17 +35,30 @@ def leading_columns(traits: Iterable[KnownTrait]) -> list[str]:
         if not trait.has_groups:
             found.append(MEAN + trait.name)
         elif trait.changes or trait.heritable:
-            found += [f"{stem}_share" for stem in stems_of(trait)[1:]]
+            found += [f"{stem}_share" for stem in list(_stems(trait))[1:]]
         else:
             ends = ("reward_gap", "cooperation_alike", "cooperation_unlike")
             found += [f"{trait.name}_{end}" for end in ends]
     return found
 
 
-def stems_of(trait: KnownTrait) -> list[str]:
-    """Return how each group's columns begin: tag_red, but plain good and bad for reputations."""
+def _stems(trait: KnownTrait) -> dict[str, str]:
+    """How each group's columns begin, with its label: tag_red, but plain good for a reputation."""
     prefix = "" if trait.name == "reputation" else f"{trait.name}_"
-    return [prefix + label for label in trait.labels]
+    return {prefix + label: label for label in trait.labels}
+
+
+def reward_columns(trait: KnownTrait) -> dict[str, str]:
+    """Return the column of each group's reward, with the group's label."""
+    return {f"{stem}_reward": label for stem, label in _stems(trait).items()}
+
+
+def meeting_columns(trait: KnownTrait) -> dict[str, str]:
+    """Return the columns of who cooperates with whom, with labels such as "red with blue"."""
+    return {
+        f"{stem}_cooperation_with_{other}": f"{label} with {other}"
+        for (stem, label), other in product(_stems(trait).items(), trait.labels)
+    }
 
 
 @lru_cache(maxsize=256)
@@ -64,9 +77,9 @@ def _mean(trait_name: str) -> type[Measure]:
 def _groups(trait: KnownTrait) -> Any:
     """Shares are those after the cycle. A move goes to the group that the agent made it in."""
     present, then = grouping(trait, PRESENT), grouping(trait, THEN)
-    named = list(zip(stems_of(trait), trait.labels, strict=True))
+    named = _stems(trait).items()
     of_shares = {f"{stem}_share": f"Share who are {label}" for stem, label in named}
-    columns = of_shares | {f"{stem}_reward": f"Mean reward of {label}" for stem, label in named}
+    columns = of_shares | {n: f"Mean reward of {whom}" for n, whom in reward_columns(trait).items()}
     columns[f"{trait.name}_reward_gap"] = f"Gap in reward, by {trait.name}"
 
     class Groups(Measure):
@@ -93,10 +106,9 @@ def _groups(trait: KnownTrait) -> Any:
 def _meetings(trait: KnownTrait) -> type[Measure]:
     """The same, and who cooperates with whom. Each of an agent's partners is one meeting."""
     groups, then, count = _groups(trait), grouping(trait, THEN), len(trait.labels)
-    named = list(zip(stems_of(trait), trait.labels, strict=True))
+    named = _stems(trait).items()
     columns = {f"{stem}_cooperation": f"Playing C, of {label}" for stem, label in named}
-    for (stem, label), other in product(named, trait.labels):
-        columns[f"{stem}_cooperation_with_{other}"] = f"Playing C, {label} with {other}"
+    columns |= {name: f"Playing C, {who}" for name, who in meeting_columns(trait).items()}
     columns[f"{trait.name}_cooperation_alike"] = f"Playing C with the same {trait.name}"
     columns[f"{trait.name}_cooperation_unlike"] = f"Playing C with another {trait.name}"
 

@@ -78,9 +78,9 @@ def mix_for(settings: Given, name: str) -> Mix:
 
 def traits_of(settings: Given) -> dict[str, KnownTrait]:
     """Return the traits by name. Refuse one that is unknown, or that cannot be what is asked."""
-    found = {}
+    found, declarations = {}, declarations_in(parts_in(settings))
     for name in names_used(settings):
-        declared = declarations_in(parts_in(settings)).get(name, {})
+        declared = declarations.get(name, {})
         values = list(_values_given(settings, name))
         if not values and all(each.start is None for each in declared.values()):
             raise _unknown(settings, name, declared)

@@ -1,9 +1,10 @@
-"""Traits' names and values as users give them, and criteria such as "income>20"."""
+"""Traits' names and values as users give and read them, and criteria such as "income>20"."""
 
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from ...agents.common.errors import InputError, quoted
 from .known import KnownTrait, Value
 
 MAX_NAME, MAX_WORD = 40, 100  # characters
+MOST_TOLD = 4  # traits that a person is told of, and values of one among partners
 _BLANKS = frozenset(["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL"])
 _CRITERION = re.compile(r"\s*([^\W\d][\w ]*?)\s*([<>!=]=|[<>=])\s*([^=]+?)\s*")
 _COMPARISONS: dict[str, Callable] = {
@@ -62,6 +64,13 @@ def _word(text: str) -> str:
     if len(text) > MAX_WORD:
         raise InputError(f"A trait's word has up to {MAX_WORD} letters, unlike {quoted(text)}.")
     return text
+
+
+def with_counts(values: Iterable[str]) -> str:
+    """Return the commonest values, as in "3 × red, 1 × blue"."""
+    counts = Counter(values).most_common()
+    listed = ", ".join(f"{count:,} × {value}" for value, count in counts[:MOST_TOLD])
+    return f"{listed} and others" if counts[MOST_TOLD:] else listed
 
 
 class Criterion(NamedTuple):

@@ -1,6 +1,5 @@
 """One agent's last cycle in words: the traits that it saw, and what the social rules did to it."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,8 +16,7 @@ from ..society.reputation import Verdict
 from ..society.rewiring import Proposal
 from ..society.selection import MUTATED, Lineage
 from ..traits.known import KnownTrait
-
-MOST_TOLD = 4  # traits in an explanation, and values of one
+from ..traits.values import MOST_TOLD, with_counts
 
 
 def sight_of(world: World, index: int) -> str:
@@ -37,9 +35,7 @@ def _of_partners(trait: KnownTrait, codes: np.ndarray) -> str:
         return f"its partner's was {trait.text_of(codes[0])}"
     if not trait.labels:
         return f"its partners' was {codes.mean():.4g} on average"
-    counts = Counter(codes.tolist()).most_common()
-    listed = ", ".join(f"{count:,} × {trait.text_of(code)}" for code, count in counts[:MOST_TOLD])
-    return f"its partners had {listed}{' and others' if counts[MOST_TOLD:] else ''}"
+    return f"its partners had {with_counts(map(trait.text_of, codes))}"
 
 
 def story_of(world: World, index: int) -> Iterator[str]:

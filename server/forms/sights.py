@@ -1,13 +1,12 @@
 """What a person is told of their own traits and their partners', before they choose."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ...agents.parts.traits import PRESENT
 from ...model.interface import Outline
+from ...model.traits.values import MOST_TOLD, with_counts
 
 TraitTexts = Mapping[str, Sequence[str]]  # for each trait, every agent's value
-MOST_TOLD = 4  # traits, and values of one among partners
 
 
 def texts_in(world: Outline, agents: Sequence[int]) -> dict[str, list[str]]:
@@ -31,8 +30,4 @@ def told(
 
 
 def _counted(values: list[str]) -> str:
-    if len(values) == 1:
-        return values[0]
-    counts = Counter(values).most_common()
-    listed = ", ".join(f"{count} × {value}" for value, count in counts[:MOST_TOLD])
-    return f"{listed} and others" if counts[MOST_TOLD:] else listed
+    return values[0] if len(values) == 1 else with_counts(values)

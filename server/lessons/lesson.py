@@ -39,9 +39,8 @@ def _listed(value: Any) -> Any:
 
 Text = Annotated[str, Field(min_length=1, max_length=2000)]
 Texts = Annotated[list[Text], BeforeValidator(_listed), Field(max_length=12)]
-Colour = Annotated[
-    str, AfterValidator(trait_name)
-]  # A trait's name will do, so it is checked later.
+# A trait's name will do as a colour, so that is checked once the settings are known.
+Colour = Annotated[str, AfterValidator(trait_name)]
 Control = Annotated[str, AfterValidator(lambda name: look_up("control", name, CONTROLS))]
 SettingsTable = Annotated[dict[str, Any], BeforeValidator(files.lower_keys)]
 

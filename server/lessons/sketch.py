@@ -47,14 +47,8 @@ def _population(world: DilemmaOutline) -> dict[str, Any]:
         shown = np.sort(np.argsort(np.hypot(*(points - 0.5).T))[:MOST_AGENTS])
     has_few_links = len(shown) == world.size and len(world.partners.targets) <= 2 * MOST_LINKS
     links = world.partners.edges() if has_few_links else np.zeros((0, 2), int)
-    tag = next(
-        (
-            each
-            for each in world.traits.values()
-            if each.words and each.has_groups and not each.changes
-        ),
-        None,
-    )
+    tags = (t for t in world.traits.values() if t.words and t.has_groups and not t.changes)
+    tag = next(tags, None)
     kinds = world.agent_values(PRESENT + tag.name if tag else "label")[shown]
     colours = colouring.trait_colours(tag) if tag else None
     return _dots(_fitted(points[shown]), kinds, links, colours)

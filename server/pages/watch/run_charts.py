@@ -1,7 +1,6 @@
 """The Watch page's charts. With one run they have room for several lines, and users' measures."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import product
 from typing import Any
 
 from ....agents.common.errors import InputError
@@ -11,7 +10,7 @@ from ....model import CycleModel
 from ....model.interface import DilemmaOutline, dilemma_of
 from ....model.measures.base import Measure
 from ....model.measures.built_in import Modes
-from ....model.measures.groups import MEAN, leading_columns, stems_of
+from ....model.measures.groups import MEAN, leading_columns, meeting_columns, reward_columns
 from ....model.plots import actions, colouring
 from ....model.spaces.roles import ROLES
 from ....model.traits.known import KnownTrait
@@ -172,21 +171,10 @@ def _together(world: DilemmaOutline) -> dict[str, tuple[Column, dict[str, str]]]
 
 
 def _by_group(trait: KnownTrait) -> list[tuple[Column, dict[str, str]]]:
-    named = list(zip(stems_of(trait), trait.labels, strict=True))
-    meetings = {
-        f"{stem}_cooperation_with_{other}": f"{label} with {other}"
-        for (stem, label), other in product(named, trait.labels)
-    }
-    rewards = {f"{stem}_reward": label for stem, label in named}
-    return [
-        (
-            Column(
-                f"{trait.name} meetings", f"Who plays C with whom, by {trait.name}", is_share=True
-            ),
-            meetings,
-        ),
-        (Column(f"{trait.name} rewards", f"Mean reward, by {trait.name}"), rewards),
-    ]
+    name = trait.name
+    meetings = Column(f"{name} meetings", f"Who plays C with whom, by {name}", is_share=True)
+    rewards = Column(f"{name} rewards", f"Mean reward, by {name}")
+    return [(meetings, meeting_columns(trait)), (rewards, reward_columns(trait))]
 
 
 def _about_traits(world: DilemmaOutline, several: Collection[str]) -> str | None:
