@@ -119,6 +119,7 @@ class Explanation(InWords):
     uses_tables: bool  # whether it acts on self-evaluations, in q_act
     society: tuple[str, ...] = ()  # how it was judged, and whom it copied, dropped or left
     saw: str = ""  # its traits and its partners'
+    first_move: str = ""  # what a second mover was shown, as in "offered 2"
 
     def choice(self) -> str:
         if self.cause == "sat out":
@@ -137,7 +138,8 @@ class Explanation(InWords):
             "forced": "it was made to play",
             "noise": "it slipped and played",
         }
-        return f"In state {self.state} {how[self.cause]} {self.action}{odds}."
+        opening = f"It was {self.first_move}, and in" if self.first_move else "In"
+        return f"{opening} state {self.state} {how[self.cause]} {self.action}{odds}."
 
     def __str__(self) -> str:
         cell = f"[{self.state}, {self.action}]"

@@ -21,7 +21,8 @@ _SHOWN = (
 class Now(Seat):
     """In `learn` it is all about this cycle. In `choose`, moves and rewards are the last cycle's.
 
-    Before the first cycle, all count as having played action 0, or C, for a reward of 0.
+    Before the first cycle, all count as having played action 0, or C, for a reward of 0. In a
+    sequential game, a second mover's `choose` sees its partners' moves of this cycle.
     """
 
     state = Field[int]()  # the row of its tables in which it chooses, or chose

@@ -4,6 +4,10 @@ from .luck import CHOICE, NOISE, OWN_USE, draw, other_key
 from .parts import Field, Part
 from .rules import D
 
+FIRST_MOVER, SECOND_MOVER = range(2)  # the roles, in a sequential game
+ANSWERS = ("accept", "reject")  # a second mover's actions, where the first move is an offer
+ACCEPT, REJECT = range(len(ANSWERS))
+
 
 class Seat(Part):
     """One agent's place in a game."""

@@ -11,7 +11,7 @@ from .luck import NOISE, draw
 from .methods.base import SHARED, Method
 from .now import CHOSEN, FORCED, FREE, SAT_OUT, SLIPPED, Noted, Now
 from .parts import Block, Columns, Lifetime, Part, Scalar, Stored, view
-from .round import Round
+from .round import FIRST_MOVER, Round
 from .rules import NO_MODE, NR, D
 
 CULPRITS = 4
@@ -107,6 +107,26 @@ def commit(agent: Turn) -> None:
         if luck < noise:
             other = 1 + rules.random_action(luck / noise, agent.actions - 1)
             agent.choice, agent.cause = (agent.choice + other) % agent.actions, SLIPPED
+
+
+def show_first_move(agent: Turn) -> None:
+    """In a sequential game: first movers reveal their moves, and second movers take them in."""
+    if sits_out(agent):
+        return
+    if agent.role == FIRST_MOVER:
+        agent.action = agent.choice
+    else:
+        count_defectors(agent, agent.world.choice)
+        agent.betrayed |= agent.defectors > 0
+        attempt(see_first_move, agent, GAME)
+
+
+def see_first_move(agent: Turn) -> None:
+    """In its state, the partners' moves of this cycle replace those of the last."""
+    world = agent.world
+    seen = view(world.observation, world, agent.index).see(agent, world.choice)
+    older = agent.state - agent.state % agent.sights if world.is_stacked else 0
+    agent.state = older + seen
 
 
 def be_paid(agent: Turn) -> None:

@@ -130,8 +130,8 @@ class CycleModel(AsTable, mesa.Model):
         """
         for phase in self.world.structure.turns:
             if phase.hooks:
-                self._playing.do(phase.hooks[0])
-            else:  # A method, a game or a social rule has brought it.
+                self._playing_in(phase.role).do(phase.hooks[0])
+            else:  # No Mesa agent has a say in it.
                 play_turn(self.world, phase, range(self.world.size))
 
     @property
@@ -193,6 +193,15 @@ class CycleModel(AsTable, mesa.Model):
         if self._our_members.in_order is None:
             self._our_members.in_order = AgentSet(self.players, self.random)
         return self._our_members.in_order
+
+    def _playing_in(self, role: int | None) -> Any:
+        """Those who have this role, or with None all."""
+        roles = self.world.roles
+        return (
+            self._playing
+            if role is None
+            else self._playing.select(lambda a: roles[a.index] == role)
+        )
 
     def register_agent(self, agent: Any) -> None:
         self._make_any_awaited()  # The players come first, and so have the first ids.

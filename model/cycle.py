@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..agents import turn
 from ..agents.methods.base import Method
 from ..agents.parts import PLACES, Part, Trait
+from ..agents.round import FIRST_MOVER, SECOND_MOVER
 from .games.stage import StageGame
 from .measures import adding
 from .society import inheritance, relinking
@@ -41,17 +42,24 @@ class Phase(NamedTuple):
     calls: type[Part] | None = None
     # Of a phase that a part has brought. `play` is then a function of that part.
     part: type[Part] | None = None
+    # Only the agents of this role take the turn. With None, all do.
+    role: int | None = None
 
 
 BEFORE_TURNS = (
     Phase("rank", relinking.propose_rank, needs="ranking", calls=Matching),
     Phase("deal into groups", relinking.deal, Over.WORLD, needs="matching"),
 )
+CHOOSE = Phase("choose", turn.choose, hooks=("step", "choose"), calls=Method)
 TURNS = (
-    Phase("choose", turn.choose, hooks=("step", "choose"), calls=Method),
+    CHOOSE,
     Phase("be paid", turn.be_paid, hooks=("collect_payoff",), calls=StageGame),
     Phase("learn", turn.learn, hooks=("end_turn", "learn", "pick_mode", "evaluate"), calls=Method),
 )
+# In a sequential game, these three take the place of CHOOSE.
+MOVE_FIRST = CHOOSE._replace(role=FIRST_MOVER)
+SHOW_FIRST_MOVE = Phase("show the first move", turn.show_first_move)
+ANSWER = CHOOSE._replace(name="answer", role=SECOND_MOVER)
 AFTER_TURNS = (
     Phase("measure", adding.add_up, Over.BLOCKS),
     # All agents propose from the same state...
@@ -68,7 +76,7 @@ AFTER_TURNS = (
 )
 
 
-def turns_with(parts: Sequence[type[Part]]) -> tuple[Phase, ...]:
+def turns_with(parts: Sequence[type[Part]], is_sequential: bool = False) -> tuple[Phase, ...]:
     """TURNS, and among them the phases that these parts bring with `@phase(before=...)`."""
     brought = [(part, *each) for part in parts for each in part.brought_phases()]
     turns = []
@@ -77,6 +85,9 @@ def turns_with(parts: Sequence[type[Part]]) -> tuple[Phase, ...]:
             if before == place:
                 turns.append(Phase(function.__name__, function, part=part))
         turns += [each for each in TURNS if each.name == place]
+    if is_sequential:
+        at = turns.index(CHOOSE)
+        turns[at : at + 1] = MOVE_FIRST, SHOW_FIRST_MOVE, ANSWER
     return with_traits_shown(turns, parts)
 
 

@@ -10,15 +10,19 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
+from ..agents.common.errors import InputError
 from ..agents.methods.base import Method
 from ..agents.now import Now
 from ..agents.player import Player
+from ..agents.round import FIRST_MOVER
 from .clock import Until, clock_of
+from .cycle import CHOOSE
 from .engine.compiler import background
 from .engine.compiler.background import giving_way as giving_way
 from .engine.interrupts import deferred_interrupt as deferred_interrupt
 from .engine.loop.threads import cores as cores
-from .engine.mesa.scheduler import before_choosing
+from .engine.mesa.overrides import agents_in_python
+from .engine.mesa.scheduler import before_answering, before_choosing
 from .engine.state.layout import Actions
 from .engine.state.recording import merged as merged
 from .engine.state.roster import Roster
@@ -211,11 +215,31 @@ def next_partners(world: Outline, cycle: int | None = None) -> Links:
     return (before_choosing(world, cycle) if is_dealt else world).partners
 
 
-def next_states(model: "CycleModel") -> np.ndarray:
-    """Return the state in which each agent will choose, once it has looked at its partners."""
+def next_states(model: "CycleModel", sees_first_moves: bool = False) -> np.ndarray:
+    """Return the state in which each agent will choose, once it has looked at its partners.
+
+    Second movers' states are right only with `sees_first_moves`, which takes longer.
+    """
     world = model.world
+    if sees_first_moves:
+        return after_first_moves(model).agent_values("state")
     looks = world.observation.brought_phases()
     return (before_choosing(world) if looks else world).storage["state"]
+
+
+def after_first_moves(model: "CycleModel", forced: Mapping[int, int] = {}) -> Outline:  # noqa: B006
+    """Return how a sequential game's next cycle will stand once the first movers have moved.
+
+    `forced` has moves to suppose, by agent. The model itself does not change.
+    """
+    for index, hooks in agents_in_python(model).items():
+        if model.world.roles[index] == FIRST_MOVER and not hooks.isdisjoint(CHOOSE.hooks):
+            raise InputError(
+                f"{type(model.players[index]).__name__} makes its first move in its own code, so "
+                "that move cannot be shown beforehand. Write it as a Method.",
+                "method",
+            )
+    return before_answering(model.world, forced)
 
 
 def use_one_thread(model: "CycleModel") -> None:

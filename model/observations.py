@@ -1,12 +1,14 @@
 """What an agent sees of a cycle. Its state is the last `memory` of these, as digits of a number."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..agents.parts import Part, view
-from ..agents.round import Round
+from ..agents.round import SECOND_MOVER, Round
 from ..agents.rules import ACTION_NAMES
 from ..agents.turn import Turn
+from .games.stage import StageGame
 
 
 class Scene(NamedTuple):
@@ -16,17 +18,29 @@ class Scene(NamedTuple):
     own: Sequence[str] = ACTION_NAMES  # the names of its actions
     other: Sequence[str] = ACTION_NAMES  # and of its partners'
     sights: Sequence[str] = ()  # what the game can show of its state
+    moves_second: bool = False
+
+
+def scene_of(game: StageGame, names: Sequence[Sequence[str]], partners: Any, role: int) -> Scene:
+    """`names` are those of each role's actions."""
+    moves_second = game.sequential and role == SECOND_MOVER
+    return Scene(partners, names[role], names[role - 1], game.sights, moves_second)
 
 
 class Observation(Part):
     """`see` gives a number below `count`."""
 
     between = " "  # the names of the cycles in a state
+    shows_moves = False  # whether it sees what the partners played
 
     @staticmethod
     def count(scene: Scene) -> Any:
         """How many different things an agent can see."""
         return 1
+
+    def kinds(self, agent: Turn) -> int:
+        """The same number, for this agent in play."""
+        return agent.sights
 
     def see(self, agent: Turn, actions: Sequence[int]) -> int:
         return 0
@@ -39,12 +53,36 @@ class Observation(Part):
     def last_moves(seen: int, scene: Scene) -> tuple[int, int, int] | None:
         """Its own action, and how many of how many partners played D, if it sees that."""
 
+    @staticmethod
+    def partners_move(seen: int, scene: Scene) -> int | None:
+        """Its only partner's action, or the commonest of several, if it sees that."""
+
+
+class OfMoves(Observation):
+    """Its own action is the first digit of what it sees, and the rest is about its partners'."""
+
+    shows_moves = True
+
+    @staticmethod
+    def partners_move(seen: int, scene: Scene) -> int | None:
+        return seen % len(scene.other) if scene.partners == 1 else None
+
 
 def playing(agent: Turn, actions: Sequence[int], action: int) -> int:
     """How many of its partners played this action."""
     found, partners, first = 0, agent.world.partner_list, agent.first_partner
     for number in range(agent.partners):
         found += actions[partners[first + number]] == action
+    return found
+
+
+def commonest(agent: Turn, actions: Sequence[int]) -> int:
+    """The action that most of its partners played, and the first of equals."""
+    found = most = 0
+    for action in range(agent.partner_actions):
+        count = playing(agent, actions, action)
+        if count > most:
+            found, most = action, count
     return found
 
 
@@ -56,7 +94,7 @@ def ways(partners: Any, actions: int) -> Any:
     return found
 
 
-class Joint(Observation):
+class Joint(OfMoves):
     """Its own action, then each partner's: 'C|CDC'."""
 
     @staticmethod
@@ -91,7 +129,7 @@ class JointMove(Joint):
         return 2 * actions[0] + actions[1]
 
 
-class Count(Observation):
+class Count(OfMoves):
     """Its own action, and how many partners played each: 'C|1D', or 'rock|2 paper,1 scissors'."""
 
     @staticmethod
@@ -129,6 +167,8 @@ class Count(Observation):
 class Share(Observation):
     """Its own action, and roughly how many partners played D: 'C|up to half D'."""
 
+    shows_moves = True
+
     @staticmethod
     def count(scene: Scene) -> Any:
         return 4 * len(scene.own)
@@ -147,7 +187,7 @@ class Share(Observation):
         return *divmod(seen, 4), 3
 
 
-class Majority(Observation):
+class Majority(OfMoves):
     """Its own action, and its partners' commonest, the first of equals: 'rock|most paper'."""
 
     @staticmethod
@@ -155,21 +195,20 @@ class Majority(Observation):
         return len(scene.own) * len(scene.other)
 
     def see(self, agent: Turn, actions: Sequence[int]) -> int:
-        commonest = most = 0
-        for action in range(agent.partner_actions):
-            count = playing(agent, actions, action)
-            if count > most:
-                commonest, most = action, count
-        return actions[agent.index] * agent.partner_actions + commonest
+        return actions[agent.index] * agent.partner_actions + commonest(agent, actions)
 
     @staticmethod
     def name(seen: int, scene: Scene) -> str:
-        own, commonest = divmod(seen, len(scene.other))
-        return f"{scene.own[own]}|most {scene.other[commonest]}"
+        own, theirs = divmod(seen, len(scene.other))
+        return f"{scene.own[own]}|most {scene.other[theirs]}"
 
     @staticmethod
     def last_moves(seen: int, scene: Scene) -> tuple[int, int, int]:
         return *divmod(seen, 2), 1
+
+    @staticmethod
+    def partners_move(seen: int, scene: Scene) -> int:
+        return seen % len(scene.other)
 
 
 class Stock(Observation):
@@ -182,13 +221,49 @@ class Stock(Observation):
     def see(self, agent: Turn, actions: Sequence[int]) -> int:
         world = agent.world
         seen = view(world.game, world, agent.index).show(view(Round, world, agent.index))
-        if not 0 <= seen < agent.sights or seen != int(seen):
+        if not 0 <= seen < self.kinds(agent) or seen != int(seen):
             raise ValueError("show() must return a place in `sights`")
         return int(seen)
 
     @staticmethod
     def name(seen: int, scene: Scene) -> str:
         return str(scene.sights[seen])
+
+
+@lru_cache(maxsize=256)
+def with_first_move(base: type[Observation]) -> type[Observation]:
+    """For a sequential game: an observation in which second movers are sure to see the first move.
+
+    To one that shows no moves it adds their partners' commonest: 'red meets blue|3'.
+    """
+    if base.shows_moves:
+        return base
+    see_base = base.see
+
+    class WithFirstMove(base):  # type: ignore[valid-type, misc]
+        @staticmethod
+        def count(scene: Scene) -> Any:
+            return base.count(scene) * (len(scene.other) if scene.moves_second else 1)
+
+        def kinds(self, agent: Turn) -> int:
+            """How many things it can see besides the first move."""
+            return agent.sights // (agent.partner_actions if agent.role == SECOND_MOVER else 1)
+
+        def see(self, agent: Turn, actions: Sequence[int]) -> int:
+            move = commonest(agent, actions) if agent.role == SECOND_MOVER else 0
+            return move * self.kinds(agent) + see_base(self, agent, actions)
+
+        @staticmethod
+        def name(seen: int, scene: Scene) -> str:
+            move, rest = divmod(seen, base.count(scene))
+            names = base.name(rest, scene), scene.other[move] if scene.moves_second else ""
+            return "|".join(filter(None, names))
+
+        @staticmethod
+        def partners_move(seen: int, scene: Scene) -> int | None:
+            return seen // base.count(scene) if scene.moves_second else None
+
+    return WithFirstMove
 
 
 OBSERVATIONS: dict[str, type[Observation]] = {

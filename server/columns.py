@@ -18,6 +18,7 @@ MEANINGS = {
     "condition2": "share who got less than expected",
     "nash": "any lone change of move would lose",
     "weak_nash": "a lone change of move would at best tie",
+    "subgame_perfect": "as two selfish players who think ahead would play",
     "pareto": "nobody could gain unless another lost",
     "cooperation_clustering": "how far partners play alike",
     "mode_clustering": "how far partners share a mode",

@@ -18,5 +18,5 @@ def _built_in() -> dict[str, type[Method]]:
 
 METHODS = _built_in()
 # Users may have had methods with these names before we did, so theirs come first.
-NEWER_NAMES = frozenset({"tit-for-two-tats", "discriminator"})
+NEWER_NAMES = frozenset({"tit-for-two-tats", "discriminator", "threshold"})
 TAKEN_NAMES = METHODS.keys() - NEWER_NAMES

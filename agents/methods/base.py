@@ -41,6 +41,7 @@ class Method(NamedPart):
     switches: ClassVar[bool] = False  # whether its mode can change
     for_pairs: ClassVar[bool] = False  # whether it needs exactly one partner
     for_one_role: ClassVar[bool] = False  # whether its partners must have its own actions
+    for_offers: ClassVar[bool] = False  # whether it needs a first move to accept or reject
     needs_c_and_d: ClassVar[bool] = False  # as does any that uses C, D or `now.defectors`
 
     def choose(self, now: Now) -> int:

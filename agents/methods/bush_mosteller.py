@@ -3,6 +3,8 @@
 With more than two actions, the others share what is left in the proportions that they had.
 """
 
+import numpy as np
+
 from ..explanation import Account
 from ..now import Now
 from ..parts import Memory, Note, Notes, Parameter, Table
@@ -27,25 +29,30 @@ class BushMosteller(Method):
 
     chances_before, hoped_for, stimulus = Notes(), Note(0.0), Note(0.0)
 
+    def propensities(self, state: int) -> np.ndarray:
+        """They are the same in every state, except in a sequential game: see by_state.py."""
+        return self.propensity
+
     def total(self, now: Now) -> float:
-        total = 0.0
+        propensity, total = self.propensities(now.state), 0.0
         for action in range(now.actions):
-            if self.propensity[action] < 0:
+            if propensity[action] < 0:
                 raise ValueError("A propensity cannot be below 0")
-            total += self.propensity[action]
+            total += propensity[action]
         if total == 0:
             raise ValueError("Some propensity must be above 0")
         return total
 
     def choose(self, now: Now) -> int:
+        propensity = self.propensities(now.state)
         left, action = now.luck * self.total(now), 0
-        while action < now.actions - 1 and left >= self.propensity[action]:
-            left -= self.propensity[action]
+        while action < now.actions - 1 and left >= propensity[action]:
+            left -= propensity[action]
             action += 1
         return action
 
     def greedy(self, now: Now, state: int) -> int:
-        return int(self.propensity.argmax())
+        return int(self.propensities(state).argmax())
 
     def learn(self, now: Now) -> None:
         hope = self.aspiration + self.drift
@@ -55,21 +62,22 @@ class BushMosteller(Method):
         self.hoped_for, self.stimulus, total = hope, stimulus, self.total(now)
         self.drift += self.habituation * (now.reward - hope)
 
-        p = self.propensity[now.action] / total  # of the action just taken
+        propensity = self.propensities(now.state)
+        p = propensity[now.action] / total  # of the action just taken
         p += self.rate * stimulus * (1 - p if stimulus >= 0 else p)
         p, others = min(max(p, 0.0), 1.0), 0.0
         for action in range(now.actions):
-            self.chances_before[action] = self.propensity[action] / total
-            others += self.propensity[action] * (action != now.action)
+            self.chances_before[action] = propensity[action] / total
+            others += propensity[action] * (action != now.action)
         for action in range(now.actions):
-            share = self.propensity[action] / others if others > 1e-200 else 1 / (now.actions - 1)
-            self.propensity[action] = p if action == now.action else (1 - p) * share
+            share = propensity[action] / others if others > 1e-200 else 1 / (now.actions - 1)
+            propensity[action] = p if action == now.action else (1 - p) * share
 
     def chance_of(self, now: Now, action: int) -> float:
-        return self.propensity[action] / self.total(now)
+        return self.value_of(now.state, action) / self.total(now)
 
     def value_of(self, state: int, action: int) -> float:
-        return self.propensity[action]
+        return self.propensities(state)[action]
 
     def explain(self, now: Now) -> Account:
         verdict = "met" if self.stimulus == 0 else "beat" if self.stimulus > 0 else "fell short of"

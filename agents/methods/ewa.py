@@ -1,5 +1,7 @@
 """Experience-weighted attraction, of Camerer and Ho (1999). Their lambda is 1 / temperature."""
 
+import numpy as np
+
 from ..explanation import Account, leading
 from ..now import Now
 from ..parts import Memory, Note, Notes, Parameter, Table
@@ -22,17 +24,21 @@ class EWA(Method):
     before, payoffs = Notes(), Notes()
     chosen_at = Note(0.0)  # the temperature
 
+    def attractions(self, state: int) -> np.ndarray:
+        """They are the same in every state, except in a sequential game: see by_state.py."""
+        return self.attraction
+
     def value_of(self, state: int, action: int) -> float:
-        return self.attraction[action]
+        return self.attractions(state)[action]
 
     def choose(self, now: Now) -> int:
         return softmax_choice(self.value_of, now.state, now.actions, self.temperature, now.luck)
 
     def greedy(self, now: Now, state: int) -> int:
-        return int(self.attraction.argmax())
+        return int(self.attractions(state).argmax())
 
     def learn(self, now: Now) -> None:
-        attraction, kept = self.attraction, self.phi * self.experience
+        attraction, kept = self.attractions(now.state), self.phi * self.experience
         self.experience, self.chosen_at = self.rho * self.experience + 1, self.temperature
         for action in range(now.actions):
             self.before[action], self.payoffs[action] = attraction[action], now.payoff_of(action)
@@ -43,12 +49,9 @@ class EWA(Method):
         return softmax_chance(self.value_of, now.state, now.actions, self.temperature, action)
 
     def explain(self, now: Now) -> Account:
-        names = now.action_names
+        names, after = now.action_names, self.attractions(now.state)
         best = max({*range(now.actions)} - {now.action}, key=self.payoffs.item)
-        changes = (
-            f"of {names[a]}: {self.before[a]:.4g} -> {self.attraction[a]:.4g}"
-            for a in leading(self.attraction)
-        )
+        changes = (f"of {names[a]}: {self.before[a]:.4g} -> {after[a]:.4g}" for a in leading(after))
         return Account(
             f"{names[best]} would have paid {self.payoffs[best]:.4g}.",
             working=f"Attraction {'; '.join(changes)}.",

@@ -20,7 +20,7 @@ from ...agents.parts import Parameter, Table, Trait
 from ...model.actions import has_c_and_d
 from ...model.engine.loop.likelihood import states_its_chances
 from ...model.engine.state.roster import Roster
-from ...model.games.game import Names
+from ...model.games.game import Game, Names
 from ...model.loaded import LOADED, draws_unseeded
 from ...model.settings.mixes import bare_name, is_own_class, loaded_methods, method_of
 from ...model.worlds.compatibility import needs_c_and_d
@@ -191,7 +191,7 @@ def constant_methods(names: Sequence[Sequence[str]]) -> list[str]:
     return [f"always:plays={action}" for action in range(first, min(map(len, names)))]
 
 
-def all_able(names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
+def all_able(game: Game, names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
     """Return the built-in and loaded methods that can play, and need no unknown payoffs."""
     is_dilemma = has_c_and_d(names)
     methods = [name for name in METHODS if name not in ("always", "discriminator", *LOADED)]
@@ -203,4 +203,5 @@ def all_able(names: Names, most_partners: int, has_payoffs: bool) -> list[Candid
         and (is_dilemma or not needs_c_and_d(each.kind))
         and not (each.kind.for_pairs and most_partners > 1)
         and not (each.kind.for_one_role and len(names) > 1)
+        and (game.has_offers or not each.kind.for_offers)
     ]

@@ -137,7 +137,7 @@ def _guides(
 def _candidates(methods: Any, study: Study) -> list[Candidate]:
     if methods is None:
         partners = max(role_moves.rewards.shape[1] for _, role_moves in study.parts)
-        return all_able(study.names, partners, study.has_payoffs)
+        return all_able(study.parts[0][0], study.names, partners, study.has_payoffs)
     listed = methods_in(methods) if isinstance(methods, str) else methods
     found = [*map(Candidate, listed if isinstance(listed, list | tuple) else [listed])]
     if not 1 <= len(found) <= MAX_METHODS:

@@ -59,7 +59,7 @@ class Guide:
         look_back(self.world, agent)
         self.world.compiling = Compiling.NEVER
         self.scalars = {"led": agent, "led_state": int(storage["state"][agent]), "runs": self.runs}
-        self.scalars |= {"carries": carries, **_columns_of(candidate, storage.layout)}
+        self.scalars |= {"carries": carries, **_columns_of(candidate, self.world, agent)}
         self.blank = storage.blocks["own"][agent : agent + 1].copy()
         storage.blocks |= {
             "led_moves": role_moves.moves.ravel(),
@@ -133,13 +133,14 @@ def _place_for(role_moves: RoleMoves, game: Game) -> tuple[dict[str, Any], int]:
     return {"space": space}, role_moves.role * partners
 
 
-def _columns_of(candidate: Candidate, layout: Any) -> dict[str, int]:
+def _columns_of(candidate: Candidate, world: DilemmaWorld, agent: int) -> dict[str, int]:
     """Where in a state's row its tables lie. A subclass of Learner may use any."""
-    own = {each.key for each in candidate.kind.declared(Table).values()}
+    layout, kind = world.storage.layout, world.roster.classes[world.storage["method"][agent]]
+    own = {each.key for each in kind.declared(Table).values()}
     keys = [key for key in layout.tables if key in own or candidate.is_agent]
     ends = (layout.tables[key] + math.prod(layout.shapes[key]) for key in keys)
     return {
-        "led_from": min(map(layout.tables.get, keys), default=0),
+        "led_from": min((layout.tables[key] for key in keys), default=0),
         "led_to": max(ends, default=0),
     }
 

@@ -7,6 +7,7 @@ from ...model.measures import built_in as measures
 from ...model.measures.base import Measure
 from ...model.measures.columns import PLAYED, SHARE, action_shares, column, method_shares
 from ...model.measures.groups import MEAN, leading_columns
+from ...model.measures.turns import REJECTED, TurnOutcomes
 from ...model.settings import DilemmaSettings, Settings
 from ...model.settings.known_traits import traits_of
 from ..stopping import STOP_TITLES, TOOK_OVER, stop_title
@@ -14,8 +15,12 @@ from ..stopping import STOP_TITLES, TOOK_OVER, stop_title
 OF_THE_PAPER = ["cooperation", "reward", "nr_share"]
 MAX_METHODS = 8  # whose shares each get a panel, or a printed column
 _BY_ROLE = ("row_reward", "column_reward")
-_BREAKDOWNS = (PLAYED, SHARE, "row_", "column_", "cooperation_", "reward_")
-_COMMON = {"cycle", "span", *(n for each in measures.BUILT_IN for n in each.titles)}
+_BREAKDOWNS = (PLAYED, SHARE, REJECTED, "row_", "column_", "cooperation_", "reward_")
+_COMMON = {
+    "cycle",
+    "span",
+    *(n for each in (*measures.BUILT_IN, TurnOutcomes) for n in each.titles),
+}
 
 
 def _own_measures(all_settings: Iterable[Settings]) -> list[type[Measure]]:

@@ -84,7 +84,7 @@ def look_back(world: World, index: int) -> None:
     agent = view(Turn, world.view, index)
     agent.state = agent.next_state = 0
     turn.count_defectors(agent, world.view.action)
-    if not agent.partners and world.observation is not Stock:
+    if not agent.partners and not issubclass(world.observation, Stock):
         return
     for _ in range(max(1, world.history[index])):
         turn.observe(agent, world.view.action)

@@ -13,15 +13,16 @@ from .built_in import BUILT_IN
 from .commons import Commons
 from .matrices import MATRICES
 from .matrix import Matrix, MatrixData
+from .offers import Trust, Ultimatum
 from .pricing import Pricing
 from .public_goods import Giving, Punishment
 from .stage import StageGame
 
 Stages = Mapping[str, type[StageGame]]  # users' own, by name
-STAGES: Stages = {game.name: game for game in (Punishment, Commons, Pricing)}
+STAGES: Stages = {game.name: game for game in (Punishment, Commons, Pricing, Ultimatum, Trust)}
 GAMES: dict[str, Any] = {**BUILT_IN, **MATRICES, **STAGES}  # each has a docstring
 # Users may have had games with these names before we did, so theirs come first.
-NEWER_GAMES = frozenset({"donation"})
+NEWER_GAMES = frozenset({"donation", "ultimatum", "trust"})
 _TITLES = {
     "T": "D against C (temptation, T)",
     "R": "C against C (reward, R)",

@@ -24,6 +24,7 @@ from ...agents.common.spec import (
     write_shorthand,
 )
 from ...agents.parts import Memory
+from ...agents.round import ANSWERS
 from ...agents.rules import ACTION_NAMES
 from .. import files
 from ..files.games.reader import MAX_BYTES, read_game
@@ -72,6 +73,16 @@ class Game(AsTable):
         return self.action_names()[0]
 
     @property
+    def sequential(self) -> bool:
+        """Whether the row player moves first, and the column player sees that move."""
+        return self.stage.sequential
+
+    @property
+    def has_offers(self) -> bool:
+        """Whether the second mover accepts or rejects the first move, as in the ultimatum game."""
+        return self.sequential and tuple(map(str.lower, self.action_names()[-1])) == ANSWERS
+
+    @property
     def is_built_in(self) -> bool:
         """Whether it is one of the catalogue's games, and not a user's of the same name."""
         return self.is_named and not catalogue.is_users(type(self.stage))
@@ -101,9 +112,12 @@ class Game(AsTable):
         return self.analyze_pair()
 
     def analyze_pair(self) -> PairAnalysis:
-        """Dominance, Pareto optima, and pure and mixed equilibria between two players."""
+        """Dominance, Pareto optima, and pure and mixed equilibria between two players.
+
+        A sequential game gets its subgame-perfect outcomes too.
+        """
         self.stage.check_players(2, 2)
-        return analyze_pair(*self.matrices(), self.action_names(2))
+        return analyze_pair(*self.matrices(), self.action_names(2), self.sequential)
 
     def __str__(self) -> str:
         return self.name
@@ -126,10 +140,7 @@ class Game(AsTable):
     @staticmethod
     def named(name: str, /, **parameters: Any) -> "Game":
         """A built-in game, such as `Game.named("public-goods", factor=3)`."""
-        name, given = catalogue.checked(name, parameters, _loaded())
-        if stage := catalogue.stage_of(name, given, _loaded()):
-            return StagedGame(stage, given)
-        return BuiltInGame(name, given)
+        return named_among(_loaded(), name, parameters)
 
     @staticmethod
     def from_matrix(
@@ -140,11 +151,13 @@ class Game(AsTable):
         column_actions: Sequence[str] | None = None,
         total: bool = False,
         self_play: bool = False,
+        sequential: bool = False,
         name: str = "matrix",
     ) -> "Game":
         """My payoffs, with my action by row. `columns` are a second role's, also by [row][column].
 
-        It is played with each partner, and pays the mean or the `total`.
+        It is played with each partner, and pays the mean or the `total`. If it is `sequential`, the
+        row player moves first, and the column player sees that move.
         """
         data = MatrixData(
             matrix=matrix,
@@ -153,6 +166,7 @@ class Game(AsTable):
             column_actions=column_actions,
             total=total,
             self_play=self_play,
+            sequential=sequential,
             name=name,
         )
         return StagedGame(Matrix.of(by_labels(data)))
@@ -207,6 +221,14 @@ class Game(AsTable):
         raise InputError(f"game should be {kinds}, not {quoted(game)}.")
 
 
+def named_among(own: catalogue.Stages, name: str, parameters: Mapping[str, Any]) -> Game:
+    """Return the game of this name, which is one of a user's `own` or else built in."""
+    name, given = catalogue.checked(name, parameters, own)
+    if stage := catalogue.stage_of(name, given, own):
+        return StagedGame(stage, given)
+    return BuiltInGame(name, given)
+
+
 def _loaded() -> dict[str, type[StageGame]]:
     return {name: each for name, each in LOADED.items() if catalogue.is_stage(each)}
 
@@ -228,7 +250,14 @@ def _from_fields(fields: dict[str, Any]) -> Game:
     data = _TableData.of(fields)
     table = TableGame(data.name, [(data.c, data.d), *data.more], data.interpolate)
     table.players = data.players or table.players
-    return table
+    if not data.sequential:
+        return table
+    if table.players != 2 or [*table.tables] != [1] or data.interpolate:
+        raise InputError(
+            "Only a game between two players can be sequential, and this table is for groups.",
+            "game",
+        )
+    return Game.from_matrix(table.payoffs(1), sequential=True, name=data.name)
 
 
 def _matrix_in(text: str) -> object:
@@ -249,6 +278,7 @@ class _TableData(Spec):
     d: list[Any]
     name: Annotated[str, Field(max_length=200)] = "table"
     interpolate: bool = False
+    sequential: bool = False
     players: Annotated[Whole, Field(ge=2)] | None = None  # where the first table does not say
     more: list[tuple[list[Any], list[Any]]] = []  # tables for other numbers of partners
 

@@ -29,6 +29,12 @@ def action_names(game: StageGame, players: int) -> tuple[tuple[str, ...], ...]:
         names = tuple(map(check_names, game.name_actions(players)))
     if len(names) not in (1, 2):
         raise InputError(f"A game has one role or two, not {len(names)}.", "game")
+    if game.sequential not in (True, False):
+        raise InputError(f"sequential is True or False, not {quoted(game.sequential)}.", "game")
+    if game.sequential and len(names) == 1:
+        raise InputError(
+            f"{game.name} is sequential, so it needs a second role: give it column_actions.", "game"
+        )
     return names
 
 

@@ -19,6 +19,10 @@ from .ties import tied
 
 _row = checker(list[Payoff], "A payoff")
 _SHOWN_IN_FULL = 9  # cells
+_NOT_SYMMETRIC = (
+    "A symmetric game has a square matrix and one list of actions. For two roles, give the column "
+    "player's payoffs too."
+)
 
 
 class MatrixData(Spec):
@@ -30,6 +34,7 @@ class MatrixData(Spec):
     column_actions: Any = None
     total: bool = False
     self_play: bool = False
+    sequential: bool = False
     name: Annotated[str, pydantic.Field(max_length=200)] = "matrix"
 
 
@@ -40,6 +45,7 @@ class Matrix(StageGame):
     players = 2
     total = Parameter(False, "Sum over partners, not their mean")
     self_play = Parameter(False, "Each also plays itself")
+    sequential = Parameter(False, "The row player moves first")
 
     title: str
     shorthand = ""  # of a built-in one
@@ -56,7 +62,11 @@ class Matrix(StageGame):
     @classmethod
     def of(cls, data: MatrixData) -> Self:
         rows, columns = _payoffs_in(data)
-        game = cls(total=data.total, self_play=data.self_play)
+        if data.sequential and columns is None:  # Taking turns makes two roles of alike players.
+            if len(rows) != len(rows.T):
+                raise InputError(_NOT_SYMMETRIC, "game")
+            columns = rows.T
+        game = cls(total=data.total, self_play=data.self_play, sequential=data.sequential)
         game.title, game.by_role = data.name, (rows,) if columns is None else (rows, columns.T)
         game.names = _names_by_role(data, rows.shape, has_roles=columns is not None)
         if data.self_play and columns is not None:
@@ -190,11 +200,7 @@ def _names_by_role(
         given = data.actions if shares_names else data.column_actions
         return first, _names(given, width, "column_actions")
     if height != width or data.column_actions is not None:
-        raise InputError(
-            "A symmetric game has a square matrix and one list of actions. For two roles, give "
-            "the column player's payoffs too.",
-            "game",
-        )
+        raise InputError(_NOT_SYMMETRIC, "game")
     return (first,)
 
 

@@ -11,6 +11,7 @@ from .dominance import Kept, beats, survivors
 from .equilibria import mixed_equilibria
 from .matrix import pure_verdicts
 from .ties import tied
+from .tree import Tree
 
 Names = tuple[str, ...]
 Cells = tuple[tuple[str, str], ...]  # the row player's action, and the column player's
@@ -47,6 +48,15 @@ class PairAnalysis(InWords):
     is_degenerate: bool  # among the survivors, a mix was found with more best replies than actions
     has_continua: bool
     why_incomplete: str
+    tree: Tree | None = None  # if the game is sequential. All else is as if both moved at once.
+
+    @property
+    def subgame_perfect(self) -> Cells | None:
+        """The outcomes of the pure subgame-perfect equilibria, or None if all move at once."""
+        if self.tree is None:
+            return None
+        leaves = ((move, leaf) for move, each in self.tree.branches.items() for leaf in each)
+        return tuple((move, leaf.answer) for move, leaf in leaves if leaf.is_perfect)
 
     @property
     def is_complete(self) -> bool:
@@ -71,10 +81,11 @@ class PairAnalysis(InWords):
         return found
 
     def __str__(self) -> str:
-        return "\n".join(
-            f"{heading}: {lines[0]}" if len(lines) == 1 else "\n  ".join([f"{heading}:", *lines])
-            for heading, lines in self.findings().items()
-        )
+        findings = [_under(heading, lines) for heading, lines in self.findings().items()]
+        if self.tree:
+            perfect = _under("Subgame-perfect outcomes", _shortened(self.tree.outcomes()))
+            findings = [perfect, str(self.tree), "", "If both moved at once:", *findings]
+        return "\n".join(findings)
 
     def _each(self, texts: list[str]) -> list[str]:
         """Return a line for each player's text, or a single line if the two are the same."""
@@ -99,7 +110,9 @@ class PairAnalysis(InWords):
         return notes
 
 
-def analyze_pair(rows: np.ndarray, columns: np.ndarray, names: Sequence[Names]) -> PairAnalysis:
+def analyze_pair(
+    rows: np.ndarray, columns: np.ndarray, names: Sequence[Names], is_sequential: bool = False
+) -> PairAnalysis:
     """Analyse two matrices that both go by [row][column]. `names` has each role's actions."""
     actions, own = (names[0], names[-1]), (tied(rows), tied(columns).T)
     kept = survivors(*own, strictly=True)
@@ -124,6 +137,7 @@ def analyze_pair(rows: np.ndarray, columns: np.ndarray, names: Sequence[Names]) 
         is_degenerate=found.is_degenerate,
         has_continua=found.has_continua,
         why_incomplete=found.gap,
+        tree=Tree.of(rows, columns, actions) if is_sequential else None,
     )
 
 
@@ -160,6 +174,10 @@ def _expected(x: np.ndarray, payoffs: np.ndarray, y: np.ndarray) -> float:
     """Return the mean payoff of two mixes. Gains and losses that cancel give exactly 0."""
     value = float(x @ payoffs @ y)
     return value if abs(value) > 1e-12 * (x @ np.abs(payoffs) @ y) else 0.0
+
+
+def _under(heading: str, lines: Sequence[str]) -> str:
+    return f"{heading}: {lines[0]}" if len(lines) == 1 else "\n  ".join([f"{heading}:", *lines])
 
 
 def _mix_text(mix: dict[str, float]) -> str:

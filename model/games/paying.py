@@ -6,6 +6,8 @@ from ..spaces.links import Links
 from . import hooks
 from .game import Game
 from .matrix import Matrix, pure_verdicts
+from .offers import Exchange
+from .tree import solve
 
 Paid = dict[str, np.ndarray]
 
@@ -35,12 +37,21 @@ def paid_by(game: Game, partners: Links, degrees: np.ndarray, players: int, is_g
     if is_group and game.is_by_defectors:
         paid["verdicts"] = game.analyze(partners.size).verdicts().ravel()
     elif is_group and is_judged_as_pair(game, partners.size):
-        paid["verdicts"] = pure_verdicts(*game.matrices()).astype(float).ravel()
+        paid["verdicts"] = _pair_verdicts(game).astype(float).ravel()
     return paid
 
 
 def is_judged_as_pair(game: Game, size: int) -> bool:
-    return size == 2 and isinstance(game.stage, Matrix)
+    return size == 2 and isinstance(game.stage, Matrix | Exchange)
+
+
+def _pair_verdicts(game: Game) -> np.ndarray:
+    """Where players take turns, subgame perfection stands in the place of strict Nash."""
+    matrices = game.matrices()
+    verdicts = pure_verdicts(*matrices)
+    if game.sequential:
+        _, verdicts[:, :, 0] = solve(*matrices)
+    return verdicts
 
 
 def _range(lowest: float, highest: float) -> np.ndarray:

@@ -37,6 +37,8 @@ class StageGame(NamedPart):
     actions: ClassVar[Sequence[str]] = ("C", "D")
     column_actions: ClassVar[Sequence[str] | None] = None  # of a second role, if there is one
     role_names: ClassVar[Sequence[str]] = ("row player", "column player")  # if there are two
+    sequential: ClassVar[bool] = False  # whether the column player sees the row's move first
+    first_move_is: ClassVar[str] = "shown"  # to the second mover, as in "It was sent 2"
     players: ClassVar[int] = 4  # in a group, unless the settings say otherwise
     sights: ClassVar[Sequence[str]] = ()  # names of what `show` can give
     starts_at_random: ClassVar[bool] = False  # whether the first state is drawn

@@ -1,6 +1,7 @@
 """What a person who plays a game is told of it: its story, their role, and their buttons."""
 
 import inspect
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,11 +10,13 @@ from ...agents.rules import ACTION_NAMES
 from . import catalogue, hooks
 from .game import Game
 from .matrix import Matrix
-from .stage import ByDefectors
+from .stage import ByDefectors, StageGame
 from .stories import BUTTONS, ROLE_NAMES, STORIES
 
 Buttons = Sequence[Sequence[str]]  # for each role, what its buttons say
 _ANY_GAME = "You all pick at the same time. Your points depend on your move, and on the others'."
+_IN_TURNS = "The {} picks first. The {} sees that move, and then picks."
+_MOST_LISTED = 8  # first moves
 
 
 def is_code(game: Game) -> bool:
@@ -47,14 +50,28 @@ def parameters_of(game: Game) -> dict[str, Any]:
 
 
 def story(game: Game) -> str:
+    order = _IN_TURNS.format(*role_names(game)) if game.sequential else ""
     if name := known_as(game):
-        return STORIES[name].format(**parameters_of(game))
+        return f"{STORIES[name].format(**parameters_of(game))} {order}".strip()
     if not is_code(game):
-        return _ANY_GAME
+        return order or _ANY_GAME
     with hooks.blaming(game.stage, "tell_story"):
         told = game.stage.tell_story() if has_fitting(game, "tell_story") else None
-        told = told or type(game.stage).__doc__ or _ANY_GAME
+        told = told or type(game.stage).__doc__ or order or _ANY_GAME
         return " ".join(inspect.cleandoc(told).partition("\n\n")[0].split())
+
+
+def first_move_is(game: Game) -> str:
+    """Return how a second mover comes by the first move, such as "offered"."""
+    return "offered" if game.has_offers else str(game.stage.first_move_is)
+
+
+def first_moves(game: Game, names: Sequence[str]) -> str:
+    """Return the words that follow "It was" or "You were", such as "offered 2 and 5"."""
+    if len(names) > _MOST_LISTED:
+        names = [f"{count:,} × {name}" for name, count in Counter(names).most_common()]
+    listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f"{first_move_is(game)} {listed}"
 
 
 def role_names(game: Game) -> list[str]:
@@ -62,6 +79,8 @@ def role_names(game: Game) -> list[str]:
     if len(game.action_names()) == 1:
         return []
     names = ROLE_NAMES.get(known_as(game) or "", game.stage.role_names)
+    if game.sequential and names is StageGame.role_names:
+        names = ("proposer", "responder") if game.has_offers else ("first mover", "second mover")
     if isinstance(names, str) or len(names) != 2:
         raise InputError(f"role_names is a list of two names, not {quoted(names)}.", "game")
     return [*map(str, names)]

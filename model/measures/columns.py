@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..spaces.roles import ROLES
 from .base import Mean, Measure
 from .built_in import BUILT_IN, Modes, Moves
+from .turns import REJECTED, TurnOutcomes, rejections_of
 
 PLAYED, SHARE = "played_", "share_"  # before an action's name, and before a method's
 
@@ -37,6 +38,9 @@ _OF_GAMES = (
     Column("price", "Mean price", among="agents"),
     Column("profit_gain", "Profit gain", among="agents"),
     Column("giving", "Share given", is_share=True, among="agents"),
+    Column("offer", "Mean offer"),
+    Column("sent", "Mean amount sent"),
+    Column("returned", "Mean amount returned"),
     *(Column(f"{role}_reward", f"{role.capitalize()} player's reward") for role in ROLES),
 )
 
@@ -54,7 +58,7 @@ def column(name: str, further: Iterable[type[Measure]] = ()) -> Column:
 
     `further` are the measures that are not built in: the user's, and those of a game's state.
     """
-    measures: tuple[type[Measure], ...] = (*BUILT_IN, Moves, *further)
+    measures: tuple[type[Measure], ...] = (*BUILT_IN, Moves, TurnOutcomes, *further)
     declared = (_OF_A_BARGAIN, _OF_GAMES, *map(columns_of, measures))
     known = {c.name: c for each in declared for c in each}
     if name in known:
@@ -63,6 +67,8 @@ def column(name: str, further: Iterable[type[Measure]] = ()) -> Column:
         role, action = played.groups()
         whose = f", of {role} players" if role else ""
         return Column(name, f"Playing {action}{whose}", True)
+    if name.startswith(REJECTED):
+        return columns_of(rejections_of((name.removeprefix(REJECTED),)))[0]
     if name.startswith(SHARE):
         return Column(name, f"Share of {name.removeprefix(SHARE)}", True)
     of_all, _, method = name.partition("_")

@@ -12,8 +12,10 @@ import pandas as pd
 from ...agents.methods import METHODS
 from ...agents.methods.base import Method
 from ...agents.methods.fixed import Fixed
+from ...agents.methods.threshold import Threshold, accepting
 from ...agents.now import Now, Upcoming
 from ...agents.player import Player
+from ...agents.round import ACCEPT, FIRST_MOVER, SECOND_MOVER
 from ...agents.rules import D
 from .errors import NoPast
 from .lives import visits_of
@@ -107,6 +109,9 @@ def _judged(agent: Player, visits: np.ndarray | None) -> tuple[str | None, str, 
     mind = agent._mind
     if agent._overrides("step", "choose"):
         return None, "Its own code chooses, so it has no greedy rule to read.", []
+    if isinstance(mind, Threshold):
+        rule = mind.rule(agent._seen_as(Now))
+        return rule, f"It never learns: it {rule}.", []
     if isinstance(mind, Fixed):
         name = mind.name if mind.name in KNOWN else None
         return name, f"It never learns: it {mind.summary}.", []
@@ -145,6 +150,8 @@ def _verdict(agent: Player, rows: list[Row], has_visits: bool) -> tuple[str | No
     where = "the states that matter" if has_visits else "the states in which it has a preference"
     if not any(row.matters for row in rows):
         return None, "It has no preferences yet."
+    if _offer_in(agent, rows[0].state) is not None:
+        return _verdict_on_offers(agent, rows, where)
     fitting = list(_answers(agent, rows[0].state))
     for state, action, *_, matters in rows:
         answers = _answers(agent, state)
@@ -158,6 +165,33 @@ def _verdict(agent: Player, rows: list[Row], has_visits: bool) -> tuple[str | No
         alike = f"{', '.join(fitting[:-1])} and {fitting[-1]}"
         return None, f"In {where}, it acts as {alike} all do, so it cannot be named."
     return fitting[0], f"In {where}, it follows {fitting[0]}."
+
+
+def _offer_in(agent: Player, state: int) -> int | None:
+    """The offer that it has to answer in this state, if it answers offers and sees just one."""
+    world, index = agent.model.world, agent.index
+    if not (world.stage.sequential and world.game.has_offers and world.roles[index]):
+        return None
+    scene = world.scene(int(world.sized_for[index]), SECOND_MOVER)
+    return world.observation.partners_move(state % world.observation.count(scene), scene)
+
+
+def _verdict_on_offers(agent: Player, rows: list[Row], where: str) -> tuple[str | None, str]:
+    """A threshold must fit all states that matter. The others narrow it down, while they agree."""
+    offers = agent.model.world.action_names[FIRST_MOVER]
+    fitting = list(range(len(offers) + 1))  # the least offer that it accepts
+    for row in (row for row in rows if row.action is not None):
+        offer = _offer_in(agent, row.state) or 0
+        left = [least for least in fitting if (offer >= least) == (row.action == ACCEPT)]
+        if not left and row.matters:
+            return None, f"In {where}, no one threshold gives its answers."
+        if not left:
+            break
+        fitting = left
+    name, untried = accepting(fitting[-1], offers), offers[fitting[0] : fitting[-1]]
+    span = " to ".join(dict.fromkeys(untried[:1] + untried[-1:]))
+    doubt = f" It shows no preference about {span}." if untried else ""
+    return name, f"In {where}, it {name}.{doubt}"
 
 
 def _answers(agent: Player, state: int) -> dict[str, int]:

@@ -7,13 +7,17 @@ from functools import cache
 import numpy as np
 
 from ..actions import all_names, has_c_and_d, places_among_all
+from ..games.telling import role_names
 from ..interface import Outline
+from ..spaces.roles import ROLES
 from .palette import method_color
 
 FEW = 8  # up to this many have a colour that is easy to tell, and a place in the legend
 # Dark and light in turn
 _COLOURS = ("#006b52", "#f0b6d6", "#332288", "#ddcc77", "#882255", "#88ccee", "#222222", "#ee8866")
 _LOW_TO_HIGH = ("#fde4cf", "#f2917f", "#c2417f", "#6a1b7a", "#25104a")
+_OF_COLUMNS = ("#d9f0e6", "#5ab4a0", "#006b52", "#00332a")  # a second scale, also from low to high
+_ANSWERS = ("#006b52", "#9aa1ad")  # beside a scale, two moves such as accept and reject
 _MEANINGS = {"C": "cooperates", "D": "defects"}
 _MORE_MEANINGS = {"punishment": {"P": "cooperates and punishes"}}
 _NOUNS = {"commons": "effort", "pricing": "price"}
@@ -50,9 +54,30 @@ def colours(names: Sequence[str]) -> list[str]:
     return [_COLOURS[n] if n < FEW else method_color(n) for n in range(len(names))]
 
 
+def colours_by_role(by_role: Sequence[Sequence[str]]) -> list[str]:
+    """Return a colour for each of `all_names`. Amounts keep their scale beside other moves."""
+    first, names = by_role[0], all_names(by_role)
+    others = names[len(first) :]
+    if not (others and are_ordered(first)):
+        return colours(names)
+    theirs = list(_ANSWERS) if len(others) == len(_ANSWERS) else ramp(_OF_COLUMNS, len(others))
+    return [*colours(first), *theirs]
+
+
 def line_colours(names: Sequence[str]) -> list[str]:
     """Return the same colours, except that a scale starts darker, or its first line would fade."""
     return ramp(_LOW_TO_HIGH[1:], len(names)) if are_ordered(names) else colours(names)
+
+
+def role_titles(world: Outline) -> list[str]:
+    """What the two roles are called. Where they take turns, "row" would not say who is first."""
+    return (
+        role_names(world.game) if world.stage.sequential else [f"{each} player" for each in ROLES]
+    )
+
+
+def short_roles(world: Outline) -> list[str]:
+    return [title.removesuffix(" player") for title in role_titles(world)]
 
 
 def noun(world: Outline) -> str:

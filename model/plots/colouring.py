@@ -13,7 +13,6 @@ from ...agents.parts import Memory
 from ...agents.parts.traits import PRESENT
 from ..interface import DilemmaOutline
 from ..settings.mixes import is_own_class
-from ..spaces.roles import ROLES
 from ..traits.known import MOST_OBSERVED, KnownTrait
 from . import actions
 from .palette import COLORS, method_color
@@ -186,7 +185,8 @@ def _coloured(
     if colouring == "change":
         return _by_change(world, facts)
     if colouring == "role":
-        legend = [[role[:3], f"{role} player", method_color(n)] for n, role in enumerate(ROLES)]
+        roles = enumerate(actions.role_titles(world))
+        legend = [[role[:3], role, method_color(n)] for n, role in roles]
         return Colours(facts.roles, legend)
     trait = world.traits.get(colouring)
     if trait and not is_shaded(world, colouring):
@@ -232,7 +232,7 @@ def _by_change(world: DilemmaOutline, facts: Facts) -> Colours:
 
 def _by_action(world: DilemmaOutline, played: np.ndarray) -> Colours:
     names, meanings, noun = actions.names_in(world), actions.meanings(world), actions.noun(world)
-    pairs = zip(names, actions.colours(names), strict=True)
+    pairs = zip(names, actions.colours_by_role(world.action_names), strict=True)
     legend = [[name, meanings.get(name, noun), colour] for name, colour in pairs]
     is_ramp = len(names) > actions.FEW and actions.are_ordered(names)
     scale = [(noun or "move").capitalize(), names[0], names[-1]]

@@ -60,7 +60,7 @@ def _move_colours(agent: Player) -> dict[str, str]:
     if agent.model.settings.kind == "bargaining":
         return dict(zip(world.names_of_actions(agent.index), actions.colours("ab"), strict=True))
     names = actions.names_in(world)
-    return dict(zip(names, actions.colours(names), strict=True))
+    return dict(zip(names, actions.colours_by_role(world.action_names), strict=True))
 
 
 def _draw_strip(

@@ -8,7 +8,7 @@ from ...agents.common.spec import read_shorthand
 from ...agents.methods import NEWER_NAMES
 from ...agents.methods.base import Method
 from ..games.catalogue import GAMES, NEWER_GAMES, checked, is_stage
-from ..games.game import BuiltInGame, Game
+from ..games.game import Game, named_among
 from ..games.stage import StageGame
 from ..loaded import LOADED
 from ..settings import Settings
@@ -80,7 +80,7 @@ def _bring_in_games(header: Any, own: dict[str, Any]) -> None:
     def game(data: Any) -> Game:
         name, _, parameters = read_shorthand(data) if isinstance(data, str) else ("", [], {})
         if name in NEWER_GAMES and name in header.get("built_in", ()):
-            return BuiltInGame(*checked(name, parameters, {}))
+            return named_among({}, name, parameters)
         if not name or name in GAMES.keys() - NEWER_GAMES:
             return Game.of(data)
         kind: Any = {**LOADED, **own}.get(name)

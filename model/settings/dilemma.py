@@ -20,6 +20,7 @@ from ...agents.common.other_names import SIMILAR, ours_for
 from ...agents.common.spec import Whole, checker
 from ...agents.methods.base import SHARED
 from ...agents.parts import Memory
+from ...agents.round import FIRST_MOVER, SECOND_MOVER
 from ...agents.rules import ACTION_NAMES
 from ..actions import action_number, has_c_and_d
 from ..games import catalogue
@@ -28,10 +29,11 @@ from ..games.payoffs import Payoff
 from ..loaded import LOADED, check_seeded
 from ..measures import built_in
 from ..measures.base import Measure, is_measure
-from ..observations import OBSERVATIONS, Observation, Scene
+from ..observations import OBSERVATIONS, Observation, Scene, scene_of, with_first_move
 from ..society.catalogue import KINDS, rule_of
 from ..spaces.networks import Network, space_of
 from ..spaces.regular import FEW_PARTNERS, Count, Group, Space
+from ..traits.known import KnownTrait
 from ..traits.observing import observation_of
 from ..traits.values import checked_name, trait_name, trait_value
 from . import compatibility
@@ -109,8 +111,9 @@ def _group_of(size: int) -> Group:
     return Group(size=size)
 
 
-def _fits(observation: str, scene: Scene, most: int) -> bool:
-    return OBSERVATIONS[observation].count(scene._replace(partners=ceil(scene.partners))) <= most
+def _fits(observation: str, scenes: Sequence[Scene], most: int) -> bool:
+    count = OBSERVATIONS[observation].count
+    return all(count(each._replace(partners=ceil(each.partners))) <= most for each in scenes)
 
 
 def _place(places: Any, others: ValidationInfo) -> dict[str, dict[str, Any]]:
@@ -271,10 +274,15 @@ class DilemmaSettings(_WithParameters):
         return {name: rule for name in KINDS if (rule := getattr(self, name))}
 
     def scene(self) -> Scene:
-        """For an agent with about the mean number of partners."""
+        """For a row player with about the mean number of partners."""
+        return self.scenes()[0]
+
+    def scenes(self) -> list[Scene]:
+        """Those that decide the default observation: the row's, and a second mover's."""
         partners = self.actual_space().mean_degree
         names = self.game.action_names(max(1, round(partners)) + 1)
-        return Scene(partners, names[0], names[-1], self.game.stage.sights)
+        roles = (FIRST_MOVER, SECOND_MOVER) if self.game.sequential else (0,)
+        return [scene_of(self.game.stage, names, partners, role) for role in roles]
 
     def actual_space(self) -> Space:
         listed = len(self.method) if isinstance(self.method, tuple) else 0
@@ -284,14 +292,17 @@ class DilemmaSettings(_WithParameters):
         """What agents observe. By default it follows from the game and space, never the seed."""
         if self.observe:
             return self.observe
-        scene = self.scene()
-        few = scene._replace(partners=min(scene.partners, FEW_PARTNERS))
+        scenes = self.scenes()
+        few = [each._replace(partners=min(each.partners, FEW_PARTNERS)) for each in scenes]
         is_small = self.actual_space().has_few_partners and _fits("joint", few, FEW_STATES)
         is_small &= not (self.rewiring or self.movement or self.reputation)
-        return "joint" if is_small and not scene.sights else self.coarse_observation()
+        return "joint" if is_small and not scenes[0].sights else self.coarse_observation()
 
-    def observation_class(self, name: str) -> type[Observation]:
-        return OBSERVATIONS.get(name) or observation_of(traits_of(self)[name])
+    def observation_class(self, name: str, traits: Mapping[str, KnownTrait]) -> type[Observation]:
+        observation = OBSERVATIONS.get(name) or observation_of(traits[name])
+        if not self.game.sequential:
+            return observation
+        return with_first_move(observation if self.memory else Observation)
 
     def coarse_observation(self) -> str:
         """The default where partners are many."""
@@ -301,7 +312,9 @@ class DilemmaSettings(_WithParameters):
             return "stock"
         if self.rewiring or self.movement:
             return "share" if scene.own == ACTION_NAMES else "majority"
-        is_small = len(scene.own) == len(scene.other) == 2 or _fits("count", scene, FEW_COUNTS)
+        is_small = len(scene.own) == len(scene.other) == 2 or _fits(
+            "count", self.scenes(), FEW_COUNTS
+        )
         return "count" if is_small else "majority"
 
     def methods(self) -> list[Any]:

@@ -22,6 +22,10 @@ def observation_of(trait: KnownTrait) -> type[Observation]:
         group = view(groups, now.world, now.index)
         return group.of(now.index) * group.count + group.commonest(now)
 
+    def looked(agent: Turn, state: int, now: Now) -> int:
+        """Return the state with what the agent sees now in place of what it saw last."""
+        return state - state % kinds + sight(now) if agent.states > 1 else 0
+
     class Meeting(Observation):
         """Its own value, and its partners': 'red meets blue'."""
 
@@ -40,7 +44,7 @@ def observation_of(trait: KnownTrait) -> type[Observation]:
             """Its partners may be new, so it acts on what it sees now."""
             agent = view(Turn, self.world, self.index)
             if agent.partners:
-                agent.state = with_newest(agent, agent.state, sight(now))
+                agent.state = looked(agent, agent.state, now)
 
         @staticmethod
         def name(seen: int, scene: Scene) -> str:
@@ -53,13 +57,6 @@ def observation_of(trait: KnownTrait) -> type[Observation]:
             """It learns from what it would see of the same partners, after this cycle's changes."""
             agent = view(Turn, self.world, self.index)
             if agent.partners:
-                agent.next_state = with_newest(agent, agent.next_state, sight(now))
+                agent.next_state = looked(agent, agent.next_state, now)
 
     return ChangingMeeting if trait.changes else Meeting
-
-
-def with_newest(agent: Turn, state: int, seen: int) -> int:
-    """Return the state with `seen` in place of the newest thing that it holds."""
-    if not agent.world.is_stacked:
-        return seen
-    return (state - state % agent.sights + seen) % agent.states

@@ -75,6 +75,12 @@ def check_parts(world: World, partners: Links) -> None:
             raise InputError(f"{method.name} is for pairs: give each one partner.", "method")
         if method.for_one_role and len(names) > 1:
             raise InputError(f"{method.name} needs partners with its own role.", "method")
+        if method.for_offers and not game.has_offers:
+            raise InputError(
+                f"{method.name} needs a sequential game whose answers are accept and reject, such "
+                f"as ultimatum, and {game.name} is none.",
+                "method",
+            )
     check_actions(world.roster.classes, game, names, "method")
     check_actions(world.given.measures, game, names, "measures")
     for measure in world.given.measures:

@@ -10,6 +10,7 @@ from ...agents.luck import PLACEMENT, draw
 from ...agents.methods.base import SHARED
 from ...agents.methods.self_evaluating import SelfEvaluating
 from ...agents.parts import Parameter, Table
+from ...agents.round import SECOND_MOVER
 from ...agents.rules import ACTION_NAMES
 from ..actions import action_number
 from ..engine import assigning
@@ -26,7 +27,8 @@ from ..measures.adding import SPAN
 from ..measures.base import Measure, Results
 from ..measures.groups import of_traits
 from ..measures.parameters import of_parameters
-from ..observations import OBSERVATIONS, Count, Observation, Scene, Stock
+from ..measures.turns import TurnOutcomes, rejections_of
+from ..observations import Count, Observation, Scene, Stock
 from ..settings import DilemmaSettings
 from ..settings.known_traits import traits_of
 from ..settings.mixes import check_shares_met, deal, values_in
@@ -35,7 +37,6 @@ from ..spaces.matching import Matched
 from ..spaces.networks import Network
 from ..spaces.regular import Group, Space
 from ..spaces.roles import roles_in
-from ..traits.observing import observation_of
 from . import compatibility, dilemma_results, stories, traits
 
 _FIRST_MOVES = 1001  # the turn in which they are drawn
@@ -56,7 +57,7 @@ class DilemmaWorld(World):
         self.history = np.full(self.size, settings.memory)
         tables = SelfEvaluating.declared(Table).values()
         self.table_starts = {table.key: settings.initial_q for table in tables}
-        self.roster = Roster(played=settings.room_for())
+        self.roster = Roster(played=settings.room_for(), is_sequential=self.game.sequential)
         for method in settings.methods():
             self.roster.enrol(method)
         self.first_methods = len(self.roster.classes)  # Only their drift has columns.
@@ -66,6 +67,8 @@ class DilemmaWorld(World):
         self.action_names = self.game.action_names(self.players)
         if len(self.action_names) > 1:
             self.roles = roles_in(partners).clip(0).astype(np.uint8)
+        if self.game.sequential:  # Even without a memory, a second mover has the first move to see.
+            self.history[self.roles == SECOND_MOVER] = max(1, settings.memory)
         self.arrange(partners, sizes.neighbors_from(settings.neighbors, self.space, partners, seed))
         self._deal(settings)
         self._note_founders()
@@ -78,8 +81,7 @@ class DilemmaWorld(World):
 
     @property
     def observation(self) -> type[Observation]:
-        seen = self.settings.observe
-        return OBSERVATIONS.get(seen) or observation_of(self.traits[seen])
+        return self.settings.observation_class(self.settings.observe, self.traits)
 
     def check_parts(self, partners: Links) -> None:
         compatibility.check_parts(self, partners)
@@ -104,7 +106,7 @@ class DilemmaWorld(World):
         if self.stage.starts_at_random:
             luck = draw(self.key, _FIRST_MOVES, np.arange(self.size), PLACEMENT)
             storage["action"][:] = storage["choice"][:] = luck * storage["actions"]
-        if self.stage.starts_at_random or self.observation is Stock:
+        if self.stage.starts_at_random or issubclass(self.observation, Stock):
             are_alike = not self.stage.starts_at_random and is_library(type(self.stage))
             for index in range(1 if are_alike else self.size):
                 with hooks.blaming(self.stage, "show"):
@@ -163,7 +165,8 @@ class DilemmaWorld(World):
     @classmethod
     def estimate(cls, settings: DilemmaSettings) -> sizes.Cost:
         space = settings.actual_space()
-        observation = settings.observation_class(settings.observe or settings.coarse_observation())
+        observed = settings.observe or settings.coarse_observation()
+        observation = settings.observation_class(observed, traits_of(settings))
         agents, degree = space.agent_count, space.mean_degree
         scene = settings.scene()
         actions = max(len(scene.own), len(scene.other))
@@ -197,6 +200,7 @@ class DilemmaWorld(World):
         game = Game.of(state["game"])
         require(len(game.stage.sights) == len(self.stage.sights), "game")
         require(built_in.of_state(game.stage) == built_in.of_state(self.stage), "game")
+        require(game.sequential == self.game.sequential, "game")
         self.game = game
 
     def check_restored(self) -> None:
@@ -215,6 +219,10 @@ class DilemmaWorld(World):
         """Its traits and its partners', when they made their last moves."""
         return stories.sight_of(self, agent)
 
+    def first_move_to(self, agent: int) -> str:
+        """What it was shown in the last cycle, as in "offered 2", if it moves second."""
+        return stories.first_move_to(self, agent)
+
     def story_of(self, agent: int) -> tuple[str, ...]:
         """What the social rules did to it after the last cycle."""
         return tuple(stories.story_of(self, agent))
@@ -231,11 +239,13 @@ class DilemmaWorld(World):
     @property
     def all_measures(self) -> tuple[type[Measure], ...]:
         has_pair_outcomes = self.actions.counts != (2,) and self.size == 2
-        pair = (built_in.PairOutcomes,) if has_pair_outcomes else ()
+        pair = (self._pair_outcomes,) if has_pair_outcomes else ()
+        of_offers = (rejections_of(self.action_names[0]),) if self.game.has_offers else ()
         drifting = self.roster.classes[: self.first_methods] if self.society.drifts else ()
         return (
             *built_in.BUILT_IN,
             *pair,
+            *of_offers,
             *built_in.of_state(self.stage),
             *of_traits(self.traits.values(), self.actions.are_c_and_d),
             *of_parameters(drifting),
@@ -243,12 +253,16 @@ class DilemmaWorld(World):
         )
 
     @property
+    def _pair_outcomes(self) -> type[Measure]:
+        return TurnOutcomes if self.game.sequential else built_in.PairOutcomes
+
+    @property
     def measuring(self) -> tuple[type[Measure], ...]:
         left_out = [*(built_in.IN_A_SPACE if self.in_one_group else built_in.IN_A_GROUP)]
         if not self.game.is_by_defectors:
             left_out += built_in.IN_A_GROUP
         if not (self.in_one_group and is_judged_as_pair(self.game, self.size)):
-            left_out.append(built_in.PairOutcomes)
+            left_out.append(self._pair_outcomes)
         if not self.has_loners:
             left_out.append(built_in.SittingOut)
         return tuple(each for each in self.all_measures if each not in left_out)
@@ -302,7 +316,7 @@ def _checked_memory(
 def _starts_by_luck(settings: DilemmaSettings, observation: type[Observation]) -> bool:
     """Whether first moves, a user's game or changing links call for a new world in each trial."""
     stage = settings.game.stage
-    may_draw = observation is Stock and not is_library(type(stage))
+    may_draw = issubclass(observation, Stock) and not is_library(type(stage))
     moves = isinstance(settings.space, Matched) or any(
         rule.changes_links for rule in settings.rules().values()
     )

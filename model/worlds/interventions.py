@@ -50,6 +50,12 @@ def _check_can_follow(game: Game, before: Game, world: World) -> None:
     new, old = game.stage, before.stage
     if of_state(new) != of_state(old) or new.sights != old.sights:
         raise InputError(f"{game.name} and {before.name} differ in their state. Build a new model.")
+    if game.sequential != before.sequential:
+        raise InputError(
+            "Whether players take turns decides what their states mean, so it cannot change in a "
+            "run. Build a new model.",
+            "game",
+        )
     changed = {name for name, _ in game.parameters.items() - before.parameters.items()}
     if of_the_start := changed & {"informed", *new.declared(Memory)}:
         name = min(of_the_start)
@@ -67,7 +73,7 @@ def _check_can_follow(game: Game, before: Game, world: World) -> None:
 def change_state(world: World, agent: int | None, memory: Memory, value: Any) -> Any:
     """A memory of the game, such as the stock: one agent's patch, or all."""
     world.storage[memory.key][_agents(agent)] = value = memory.check(value)
-    if world.observation is Stock:
+    if issubclass(world.observation, Stock):
         for index in range(world.size)[_agents(agent)]:
             assigning.look_back(world, index)
     return value

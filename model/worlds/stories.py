@@ -1,4 +1,4 @@
-"""One agent's last cycle in words: the traits that it saw, and what the social rules did to it."""
+"""One agent's last cycle in words: what it saw, and what the social rules did to it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,8 +9,10 @@ from ...agents.imitation import NOBODY
 from ...agents.methods.discriminator import REPUTATIONS
 from ...agents.parts import view
 from ...agents.parts.traits import PRESENT, THEN
+from ...agents.round import FIRST_MOVER, SECOND_MOVER
 from ...agents.turn import Turn
 from ..engine.world import World
+from ..games.telling import first_moves
 from ..society.movement import STAY, Whereabouts
 from ..society.reputation import Verdict
 from ..society.rewiring import Proposal
@@ -36,6 +38,13 @@ def _of_partners(trait: KnownTrait, codes: np.ndarray) -> str:
     if not trait.labels:
         return f"its partners' was {codes.mean():.4g} on average"
     return f"its partners had {with_counts(map(trait.text_of, codes))}"
+
+
+def first_move_to(world: World, index: int) -> str:
+    if not world.stage.sequential or world.roles[index] != SECOND_MOVER:
+        return ""
+    moves = world.storage["action"][world.partners.of(index)].tolist()
+    return first_moves(world.game, [world.action_names[FIRST_MOVER][each] for each in moves])
 
 
 def story_of(world: World, index: int) -> Iterator[str]:

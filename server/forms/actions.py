@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...model.interface import DilemmaOutline
-from ...model.plots.actions import are_ordered, colours, names_in, noun
-from ...model.spaces.roles import ROLES
+from ...model.plots.actions import are_ordered, colours_by_role, names_in, noun, short_roles
 
 
 def role_of(world: DilemmaOutline, agent: int) -> str | None:
-    return ROLES[world.roles[agent]] if len(world.action_names) > 1 else None
+    return short_roles(world)[world.roles[agent]] if len(world.action_names) > 1 else None
 
 
 def keys(names: Sequence[str], last: int) -> tuple[dict[str, int], str]:
@@ -34,7 +33,7 @@ def describe(world: DilemmaOutline) -> dict[str, Any]:
     names = names_in(world)
     return {
         "names": names,
-        "colours": colours(names),
+        "colours": colours_by_role(world.action_names),
         "are_c_and_d": bool(world.actions.are_c_and_d),
         "noun": noun(world),
     }

@@ -35,6 +35,7 @@ _GROUPS = {
     ),
     "More moves": ("rock-paper-scissors", "convention", "punishment"),
     "Two roles": ("battle-of-the-sexes", "bargaining", "matching-pennies"),
+    "Taking turns": ("ultimatum", "trust"),
     "Resources and markets": ("commons", "pricing"),
 }
 # The learners of Calvano, Calzolari, Denicolò and Pastorello, and the cycles that they need.
@@ -147,6 +148,7 @@ def can_follow(world: DilemmaOutline, name: str) -> bool:
         same_actions = game.action_names(world.players) == world.action_names
     except InputError:
         return False
+    same_actions &= game.sequential == world.game.sequential
     return same_actions and of_state(game.stage) == of_state(world.stage)
 
 

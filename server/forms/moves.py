@@ -5,9 +5,10 @@ from typing import Any
 from ...agents.common.errors import InputError
 from ...agents.learner import Learner
 from ...agents.parts import Memory
+from ...agents.round import FIRST_MOVER, SECOND_MOVER
 from ...model.games import telling
 from ...model.games.arithmetic import arithmetic
-from ...model.interface import dilemma_of, next_partners, patch_of
+from ...model.interface import after_first_moves, dilemma_of, next_partners, patch_of
 from ...model.plots.actions import FEW
 from . import actions, sights
 from .stakes import Place, Stakes
@@ -26,7 +27,7 @@ def describe(agent: Learner) -> dict[str, Any]:
         "keys": keys,
         "key_words": key_words,
         "alone": now.partners == 0 and "matching" not in world.society.rules,
-        "stakes": _stakes(agent, buttons) if now.partners else None,
+        **_before_moving(agent, buttons),
         "working": _working(agent, buttons) if agent.model.cycle else None,
     }
 
@@ -42,12 +43,41 @@ def _title(button: str, name: str) -> str:
     return button if name in button.split() or name == button else f"{button} ({name})"
 
 
-def _stakes(agent: Learner, buttons: telling.Buttons) -> dict[str, Any] | None:
-    world, now = dilemma_of(agent.model), agent.now
-    state = tuple((name, getattr(patch_of(agent), name)) for name in world.stage.declared(Memory))
+def moves_second(agent: Learner) -> bool:
+    return dilemma_of(agent.model).game.sequential and agent.now.role == SECOND_MOVER
+
+
+def _before_moving(agent: Learner, buttons: telling.Buttons) -> dict[str, Any]:
+    """Return what each move would pay, and the first move if there is one to answer."""
+    if moves_second(agent):
+        return _to_answer(agent, buttons)
+    now = agent.now
+    if not now.partners:
+        return {"stakes": None}
     last = [now.partner_action(number) for number in range(now.partners)]
-    stakes = Stakes(world.game, buttons, Place(now.role, now.partners, world.players, state))
-    return stakes.under_buttons(last if agent.model.cycle else None)
+    stakes = _stakes(agent, buttons, now.partners)
+    return {"stakes": stakes.under_buttons(last if agent.model.cycle else None)}
+
+
+def _to_answer(agent: Learner, buttons: telling.Buttons) -> dict[str, Any]:
+    try:
+        ahead = after_first_moves(agent.model)
+    except InputError as error:
+        return {"stakes": None, "first_move": str(error)}
+    first_moves = ahead.agent_values("action")[ahead.partners.of(agent.index)].tolist()
+    if not first_moves:
+        return {"stakes": None}
+    names = ahead.action_names[FIRST_MOVER]
+    return {
+        "stakes": _stakes(agent, buttons, len(first_moves)).in_answer_to(first_moves),
+        "first_move": f"You are {telling.first_moves(ahead.game, [names[n] for n in first_moves])}.",
+    }
+
+
+def _stakes(agent: Learner, buttons: telling.Buttons, partners: int) -> Stakes:
+    world = dilemma_of(agent.model)
+    state = tuple((name, getattr(patch_of(agent), name)) for name in world.stage.declared(Memory))
+    return Stakes(world.game, buttons, Place(agent.now.role, partners, world.players, state))
 
 
 def _working(agent: Learner, buttons: telling.Buttons) -> str | None:

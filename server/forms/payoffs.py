@@ -8,6 +8,7 @@ import numpy as np
 from ...agents.parts import Memory
 from ...model import Game
 from ...model.games.matrix import Matrix
+from ...model.games.telling import role_names
 from ...model.interface import DilemmaOutline
 from ..words import uncapitalised
 
@@ -23,10 +24,14 @@ def describe(world: DilemmaOutline) -> dict[str, Any]:
         return {"table": None, "notes": ["Nobody has a partner now, so nobody is paid."]}
     partners = int(counts.argmax())
     if isinstance(game.stage, Matrix):
-        return _of_matrix(game.stage, is_in_pairs=degrees.max() == 1)
-    found = (_by_defectors if game.is_by_defectors else _of_code)(game, names, partners)
-    if found["table"] and np.count_nonzero(counts) > 1:
-        found["notes"].append(f"This is for the commonest number of partners, {partners:,}.")
+        found = _of_matrix(game.stage, is_in_pairs=degrees.max() == 1)
+    else:
+        found = (_by_defectors if game.is_by_defectors else _of_code)(game, names, partners)
+        if found["table"] and np.count_nonzero(counts) > 1:
+            found["notes"].append(f"This is for the commonest number of partners, {partners:,}.")
+    if game.sequential:
+        first, second = role_names(game)
+        found["notes"].append(f"The {first} picks a row. The {second} sees it, and picks a column.")
     return found
 
 

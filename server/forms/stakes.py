@@ -70,19 +70,28 @@ class Stakes:
 
     def under_buttons(self, last: Sequence[int] | None) -> dict[str, Any] | None:
         """Return each move's least and most points, and a caption. `last` is what partners did."""
-        paid, caption = self.paid, "depending on the others"
-        if last and len(self.own) > FEW_MOVES:
+        paid = self.paid
+        caption = f"depending on the {'answer' if self.game.sequential else 'others'}"
+        if last and len(self.own) > FEW_MOVES and not self.game.sequential:
             paid, caption = self._against([last]), "if the others pick as in the last round"
         elif self.game.is_by_defectors:
             paid = self.game.payoffs(self.place.partners).T.tolist()
         elif not self.has_all_cases:
             caption = "in a few of the possible cases"
-        if not paid:
-            return None
         if self.has_all_cases and self.paid and not np.ptp(self.paid, axis=0).any():
             caption = "whatever the others pick"
-        ranges = np.transpose([np.min(paid, axis=0), np.max(paid, axis=0)])
-        return {"ranges": ranges.tolist(), "caption": f"Each move's points, {caption}."}
+        return _ranges(paid, f"Each move's points, {caption}.")
+
+    def in_answer_to(self, first_moves: Sequence[int]) -> dict[str, Any] | None:
+        """Return the same for a second mover, who knows what the partners have picked."""
+        return _ranges(self._against([first_moves]), "Your points for each answer.")
+
+
+def _ranges(paid: list[list[float]], caption: str) -> dict[str, Any] | None:
+    if not paid:
+        return None
+    ranges = np.transpose([np.min(paid, axis=0), np.max(paid, axis=0)])
+    return {"ranges": ranges.tolist(), "caption": caption}
 
 
 def _cases(moves: int, partners: int) -> tuple[list[tuple[int, ...]], bool]:

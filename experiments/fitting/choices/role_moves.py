@@ -1,6 +1,6 @@
 """People's choices as numbers: who did what, against what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +8,9 @@ import pandas as pd
 
 from ....agents.common.errors import InputError, quoted
 from ....model.files.tables import value_of
+from ....model.spaces.roles import ROLES
 from .coding import SEPARATOR, Coding
 from .rounds import first_row
-
-_ROLES = {"row": 0, "column": 1}
 
 
 class RoleMoves(NamedTuple):
@@ -27,13 +26,13 @@ class RoleMoves(NamedTuple):
 
 
 def moves_by_role(
-    rows: pd.DataFrame, coding: Coding, partner_coding: Coding
+    rows: pd.DataFrame, coding: Coding, partner_coding: Coding, role_names: Sequence[str]
 ) -> Iterator[RoleMoves]:
     """Yield the moves of each role and number of partners.
 
     The rows must be in order, and have their `place` in the whole table.
     """
-    for role, some in rows.groupby(_roles_of(rows, coding)):
+    for role, some in rows.groupby(_roles_of(rows, coding, role_names)):
         own = coding.read(some, "action", role)
         others = _partners_actions(some, partner_coding, role - 1)
         for _, alike in some.assign(own=own, others=others).groupby(others.map(len)):
@@ -51,15 +50,17 @@ def moves_by_role(
             )
 
 
-def _roles_of(rows: pd.DataFrame, coding: Coding) -> pd.Series:
+def _roles_of(rows: pd.DataFrame, coding: Coding, role_names: Sequence[str]) -> pd.Series:
     if len(coding.names) == 1:
         return pd.Series(0, rows.index)
     if "role" in rows:
-        roles = rows["role"].str.lower().map(_ROLES)
+        known = {name.lower(): n for names in (role_names, ROLES) for n, name in enumerate(names)}
+        roles = rows["role"].str.lower().map(known)
         if roles.isna().any():
             row = first_row(rows, roles.isna())
             raise InputError(
-                f"Row {row['line']}: a role is row or column, not {quoted(row['role'])}."
+                f"Row {row['line']}: a role is row or column, not {quoted(row['role'])}. The "
+                f"game's own names will do too: {' or '.join(role_names)}."
             )
         return roles.astype(int)
     if coding.numbers[0].keys() & coding.numbers[1].keys():

@@ -10,6 +10,7 @@ from ....agents.common.errors import InputError, quoted, unknown
 from ....agents.parts import Memory
 from ....model import Game
 from ....model.games.game import Names
+from ....model.games.telling import role_names
 from . import rounds
 from .agreement import confirmed_actions
 from .coding import SEPARATOR, Coding
@@ -62,6 +63,11 @@ def read_study(source: Source, game: Any, games: Mapping[Any, Any], options: Opt
     played = _games_by_group(list(rows["by"].unique()), game, games)
 
     partners = _partners(rows, origin, played, options)
+    if partners.source == "partner_previous" and any(each.sequential for each in played.values()):
+        raise InputError(
+            "In a sequential game, a second mover answers a move of the same round. So give the "
+            "partner's action in that round, or who the partner was, not the previous action."
+        )
     most_partners = 1 + max(cell.count(SEPARATOR) for cell in partners.actions.unique())
     coding, partner_coding = _codings(played, most_partners, options)
     is_confirmed = confirmed_actions(rows, partners, coding, partner_coding, origin, options)
@@ -141,7 +147,8 @@ def _parts(
     parts = []
     for game in dict.fromkeys(games.values()):
         its_rows = rows[rows["by"].isin([group for group, its in games.items() if its == game])]
-        parts += [(game, moves) for moves in moves_by_role(its_rows, coding, partner_coding)]
+        by_role = moves_by_role(its_rows, coding, partner_coding, role_names(game))
+        parts += [(game, moves) for moves in by_role]
     return parts
 
 

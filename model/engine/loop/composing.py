@@ -63,6 +63,7 @@ def _facts(structure: Structure) -> dict[str, Any]:
         "neighbors_follow": structure.neighbors_follow,
         "follows_policy": structure.follows_policy,
         "is_stacked": structure.is_stacked,
+        "is_sequential": structure.is_sequential,
         "is_by_defectors": structure.game is ByDefectors,
         "checks_payoffs": not is_library(structure.game),
         "roles": len(structure.actions.counts),

@@ -12,6 +12,7 @@ from ....agents.luck import CHOICE, draw, key_of, other_key
 from ....agents.methods.base import Method
 from ....agents.now import Now
 from ....agents.parts import Block, Columns, Part, Scalar, view
+from ....agents.round import SECOND_MOVER
 from ....agents.turn import METHOD, Turn, attempt
 from .combinators import Step, by_method
 
@@ -121,6 +122,8 @@ def loop_of(begin: Step, weigh: Step, learn: Step) -> Callable[[Columns], None]:
                     attempt(begin, agent, METHOD)
             world.cycle += 1
             world.move, world.result = move, world.led_jobs[job + RESULTS] + move - first
+            if world.is_sequential and agent.role == SECOND_MOVER:
+                show_recorded_first_moves(agent, move)
             attempt(weigh, agent, METHOD)
             play_as_recorded(agent, move)
             learn(agent)
@@ -139,7 +142,7 @@ def begin_match(agent: Turn) -> None:
     """As before a model's first cycle: nobody has moved, and the game's state is as it starts."""
     world = agent.world
     for index in range(world.size):
-        world.action[index], world.reward[index] = 0, 0.0
+        world.action[index], world.choice[index], world.reward[index] = 0, 0, 0.0
         for word in range(world.method_words, world.own_words):
             place = index * world.own_words + word
             world.words[place] = world.led_words[place]
@@ -161,12 +164,24 @@ def forget(agent: Turn, job: int) -> None:
     world.cycle, agent.mode = 0, 0
 
 
-def play_as_recorded(agent: Turn, move: int) -> None:
-    """Partners' rewards that were not recorded are worked out the first time, and kept."""
+def move_partners(agent: Turn, move: int) -> None:
     world, row = agent.world, move * (PARTNERS + agent.partners)
-    agent.choice = world.led_moves[row + OWN]
     for number in range(agent.partners):
         world.choice[agent.now.partner(number)] = world.led_moves[row + PARTNERS + number]
+
+
+def show_recorded_first_moves(agent: Turn, move: int) -> None:
+    move_partners(agent, move)
+    for number in range(agent.partners):
+        turn.show_first_move(view(Turn, agent.world, agent.now.partner(number)))
+    turn.show_first_move(agent)
+
+
+def play_as_recorded(agent: Turn, move: int) -> None:
+    """Partners' rewards that were not recorded are worked out the first time, and kept."""
+    world = agent.world
+    agent.choice = world.led_moves[move * (PARTNERS + agent.partners) + OWN]
+    move_partners(agent, move)
     for number in range(-1, agent.partners):
         other = view(Turn, world, agent.now.partner(number) if number >= 0 else agent.index)
         place = move * agent.partners + max(number, 0)

@@ -20,10 +20,11 @@ Rules = dict[str, type[SocialRule]]  # by what a phase `needs`
 def phase_constants(structure: Structure) -> dict[str, Step]:
     """The functions that the loop calls: for a whole cycle, and for its pieces."""
     before, after = (_social(each, structure) for each in (cycle.BEFORE_TURNS, cycle.AFTER_TURNS))
-    turns = [_of_one_agent(phase, structure) for phase in structure.turns]
+    turns = [_of_its_role(phase, _of_one_agent(phase, structure)) for phase in structure.turns]
     over = each_of_few if "size" in dict(structure.known) else each_in_range
+    for_all = [_for_all(*each, over) for each in zip(structure.turns, turns, strict=True)]
     return {
-        "play_phases": in_turn([*before, *(_for_all(play, over) for play in turns), *after]),
+        "play_phases": in_turn([*before, *for_all, *after]),
         "before_turns": in_turn(before),
         "play_turn": in_turn([_if_asked(number, play) for number, play in enumerate(turns)]),
         "after_turns": in_turn(after),
@@ -56,6 +57,16 @@ def _of_one_agent(phase: Phase, structure: Structure) -> Callable[[Turn], None]:
     return by_method([play if each is phase.part else nothing for each in structure.methods])
 
 
+def _of_its_role(phase: Phase, play: Callable[[Turn], None]) -> Callable[[Turn], None]:
+    role = phase.role
+
+    def play_in_turn(agent: Turn) -> None:
+        if agent.role == role:
+            play(agent)
+
+    return play if role is None else play_in_turn
+
+
 def _brought(function: Callable, part: type[Part], whose: int) -> Callable[[Turn], None]:
     now_type = getattr(part, "now_type", Now)
 
@@ -68,8 +79,8 @@ def _brought(function: Callable, part: type[Part], whose: int) -> Callable[[Turn
     return play
 
 
-def _for_all(play: Callable[[Turn], None], over: Callable) -> Step:
-    looks_ahead, takes_notes = play in (turn.choose, turn.learn), play is turn.learn
+def _for_all(phase: Phase, play: Callable[[Turn], None], over: Callable) -> Step:
+    looks_ahead, takes_notes = phase.play in (turn.choose, turn.learn), phase.play is turn.learn
     is_many = over is each_in_range
 
     def step(world: Columns) -> None:

@@ -1,14 +1,15 @@
 """The pieces of a cycle in which Mesa agents take some or all of the turns."""
 
+from collections.abc import Mapping
 from copy import deepcopy
-from itertools import takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ....agents.turn import OF_ALL, choose
-from ...cycle import Phase
+from ....agents.turn import OF_ALL
+from ...cycle import ANSWER, CHOOSE, MOVE_FIRST, Phase
 from .. import playing
+from ..blaming import raise_any_fault
 from ..loop.cycles import AFTER_TURNS, BEFORE_TURNS, play_part
 from ..world import World
 from .overrides import agents_in_python
@@ -30,13 +31,26 @@ def play_turn(world: World, phase: Phase, agents: range, is_mixed: bool = False)
 
 
 def before_choosing(world: World, cycle: int | None = None) -> World:
-    """Return a copy that has played the next cycle, or this one, up to the agents' choices."""
+    """Return a copy that has played the next cycle, or this one, up to the first choices."""
     ahead = deepcopy(world)
-    ahead.cycle = cycle or world.cycle + 1
-    before_turns(ahead, is_mixed=False)
-    for phase in takewhile(lambda each: each.play is not choose, ahead.structure.turns):
-        play_turn(ahead, phase, range(ahead.size))
+    _play_until(ahead, cycle or world.cycle + 1, MOVE_FIRST if world.stage.sequential else CHOOSE)
     return ahead
+
+
+def before_answering(world: World, forced: Mapping[int, int]) -> World:
+    """Return a copy that has played the next cycle's first moves, some of them as `forced`."""
+    ahead = deepcopy(world)
+    ahead.storage["forced"][[*forced]] = [*forced.values()]
+    _play_until(ahead, world.cycle + 1, ANSWER)
+    raise_any_fault(ahead)
+    return ahead
+
+
+def _play_until(world: World, cycle: int, end: Phase) -> None:
+    world.cycle, turns = cycle, world.structure.turns
+    before_turns(world, is_mixed=False)
+    for phase in turns[: turns.index(end)]:
+        play_turn(world, phase, range(world.size))
 
 
 def play_mixed_turns(model: "CycleModel") -> None:
@@ -45,7 +59,7 @@ def play_mixed_turns(model: "CycleModel") -> None:
     for phase in world.structure.turns:
         first = 0
         for index, hooks in overriding.items():
-            if not hooks.isdisjoint(phase.hooks):
+            if not hooks.isdisjoint(phase.hooks) and phase.role in (None, world.roles[index]):
                 play_turn(world, phase, range(first, index), is_mixed=True)
                 getattr(model.players[index], phase.hooks[0])()
                 first = index + 1

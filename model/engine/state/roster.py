@@ -5,6 +5,7 @@ from typing import Any
 
 from ....agents.common.errors import InputError
 from ....agents.methods.base import Method
+from ....agents.methods.by_state import BY_STATE
 from ....agents.methods.rule import method_from
 from ...settings import AGENT_CHECKS, DEFAULT_METHOD
 from ...settings.mixes import instance_of, is_own_class, method_of, name_of
@@ -16,25 +17,27 @@ class Roster:
     """`labelled` are the methods as they were given, under whose names results go. `played` are
     the classes behind them, each as a built-in name, a user's class or a user's function."""
 
-    def __init__(self, labelled: Any = (), played: Any = ()) -> None:
+    def __init__(self, labelled: Any = (), played: Any = (), is_sequential: bool = False) -> None:
+        self.is_sequential = is_sequential  # of the game that they play
         self.labelled: list[Any] = []
         self.labels: list[str] = []
         self.played: list[Any] = list(played)
-        self.classes = tuple(map(_class_of, self.played))
+        self.classes = tuple(map(self._class_behind, self.played))
         for method in labelled:
             self.label_of(method)
 
     def __reduce__(self) -> tuple:
-        return Roster, (self.labelled, self.played)
+        return Roster, (self.labelled, self.played, self.is_sequential)
 
     def __deepcopy__(self, _: Any) -> "Roster":
         return self.with_methods(self.labelled, self.played)
 
     def with_methods(self, labelled: list[Any], played: list[Any]) -> "Roster":
         """Rules that it already has keep the outside constants that they began with."""
-        other, known = Roster(labelled), dict(zip(self.played, self.classes, strict=True))
+        other = Roster(labelled, is_sequential=self.is_sequential)
+        known = dict(zip(self.played, self.classes, strict=True))
         other.played = list(played)
-        other.classes = tuple(known.get(each) or _class_of(each) for each in played)
+        other.classes = tuple(known.get(each) or self._class_behind(each) for each in played)
         return other
 
     def label_of(self, method: Any) -> int:
@@ -80,12 +83,12 @@ class Roster:
             own = {name: each.start for name, each in instance.own_parameters().items()}
             given = own | instance.given | given
             played = instance.name if isinstance(played, str) else type(instance)
-        kind = () if played in self.played else (_class_of(played),)  # fails before any change
+        kind = () if played in self.played else (self._class_behind(played),)  # before any change
         label = self.label_of(method)
         self.played += [played] * len(kind)
         self.classes += kind
         return label, self.played.index(played), given
 
-
-def _class_of(played: Any) -> type[Method]:
-    return method_from(played) if isfunction(played) else type(instance_of(method_of(played)))
+    def _class_behind(self, played: Any) -> type[Method]:
+        kind = method_from(played) if isfunction(played) else type(instance_of(method_of(played)))
+        return BY_STATE.get(kind, kind) if self.is_sequential else kind

@@ -27,6 +27,7 @@ class Structure(NamedTuple):
     methods: tuple[type[Method], ...]
     game: type[StageGame]
     actions: Actions
+    is_sequential: bool  # whether the roles take turns
     observation: type[Observation]
     is_stacked: bool  # whether a state is anything but the last cycle
     measures: tuple[type[Measure], ...]  # all that a row has room for
@@ -58,7 +59,8 @@ class Structure(NamedTuple):
 
     @property
     def turns(self) -> tuple[Phase, ...]:
-        return _turns_with((*self.parts, *map(holder, self.traits), self.observation))
+        parts = (*self.parts, *map(holder, self.traits), self.observation)
+        return _turns_with(parts, self.is_sequential)
 
     @property
     def tallies(self) -> CycleTallies:

@@ -7,7 +7,7 @@ from typing import Any
 from ....agents.common.errors import InputError
 from ... import files
 from ..layouts import FileLayout, read_first
-from ..tables import FileTable, check_decimal_marks, table_of, width_of
+from ..tables import FileTable, check_decimal_marks, table_of, tidied, width_of
 from ..workbooks import chosen_sheet, is_workbook
 from .amounts import check_no_split_thousands, check_no_units
 from .any_matrix import find_any_matrix, find_larger_matrix, named_matrix_in, read_any_matrix
@@ -18,6 +18,7 @@ from .labels import names_c_and_d
 Fields = Mapping[str, object]  # the arguments of `Game.from_table` or of `Game.from_matrix`
 MAX_BYTES = 2**20
 _TOML = re.compile(r"^[ \t]*(c|d|matrix)[ \t]*=[ \t]*\[", re.MULTILINE | re.IGNORECASE)
+_SEQUENTIAL = re.compile(r"sequential[ :=,;]*(true|false|yes|no|1|0)?", re.IGNORECASE)
 
 # A table is read by the first of these that it has.
 LAYOUTS: tuple[FileLayout[FileTable, Any, Fields], ...] = (
@@ -49,13 +50,25 @@ def _read_toml(data: bytes) -> Fields:
 def _read_table(table: FileTable) -> Fields:
     if len(table.rows) * width_of(table.rows) > MAX_BYTES:
         raise InputError(f"A game's table may span {MAX_BYTES:,} cells, and this one has more.")
+    table, options = _without_options(table)
     check_decimal_marks(table.rows)
     check_no_split_thousands(table)
     try:
-        return _read_by_layout(table)
+        return {**_read_by_layout(table), **options}
     except InputError:
         check_no_units(table.rows)  # units hide the layout, so the first error names a wrong cause
         raise
+
+
+def _without_options(table: FileTable) -> tuple[FileTable, Fields]:
+    """Take out a row that says "sequential", alone or with a word such as "yes" after it."""
+    for row in table.rows:
+        if said := _SEQUENTIAL.fullmatch(" ".join(row.cells)):
+            others = tidied([each for each in table.rows if each is not row])
+            if not others:
+                raise InputError("The file says that the game is sequential, but has no payoffs.")
+            return table._replace(rows=others), {"sequential": said[1] or True}
+    return table, {}
 
 
 def _read_by_layout(table: FileTable) -> Fields:

@@ -7,11 +7,11 @@ import numpy as np
 from ....agents.common.errors import look_up
 from ....agents.learner import Learner
 from ....model import CycleModel, Lattice, Network
+from ....model.games import telling
 from ....model.interface import DilemmaOutline, dilemma_of
 from ....model.plots import actions, colouring, positions
 from ....model.plots.colouring import COLOURINGS, GREY, Facts
 from ....model.plots.positions import LABELLED
-from ....model.spaces.roles import ROLES
 from ....model.traits.known import MOST_GROUPS, MOST_OBSERVED
 from ....model.traits.values import checked_name
 from ... import catalogue
@@ -135,7 +135,8 @@ def picture(
         "actions": actions.names_in(world),
         "noun": actions.noun(world),
         "meanings": ", ".join(map(" ".join, actions.meanings(world).items())),
-        "roles": ROLES if "role" in offered else None,
+        "roles": actions.role_titles(world) if "role" in offered else None,
+        "turns": _turns(world) if world.game.sequential else None,
         "state": state and state.title,
         "trait": {"name": shown, "words": world.traits[shown].words[:MOST_OBSERVED]}
         if shown in world.traits
@@ -145,6 +146,11 @@ def picture(
         "shown": list(listed),
         "agents": [_labelled(agent) for agent in model.players] if len(rows) <= LABELLED else [],
     }
+
+
+def _turns(world: DilemmaOutline) -> dict[str, Any]:
+    """Return what the picture needs to show a first move, and then its answer."""
+    return {"cycle": world.cycle, "first_move_is": telling.first_move_is(world.game)}
 
 
 def _with_summaries(legend: list[list[str]], world: DilemmaOutline) -> list[list[str]]:

@@ -21,7 +21,7 @@ class Draft:
     """A game between two players, to change and make into a new game."""
 
     def __init__(self, game: Game) -> None:
-        self.name, self.options = game.name, {}
+        self.name, self.options = game.name, {"sequential": True} if game.sequential else {}
         self.names = [[*names] for names in game.action_names(2)]  # of each role
         self.payoffs = np.array(game.matrices())  # by player, row and column
         if source := game.matrix:
@@ -76,6 +76,14 @@ class Draft:
         if roles == 1 and len(self.names[0]) != len(self.names[-1]):
             raise InputError("A symmetric game needs as many rows as columns.", "game")
         self.names = [self.names[0], [*self.names[-1]]][:roles]
+        if roles == 1:
+            self.options.pop("sequential", None)
+
+    def set_sequential(self, is_sequential: bool) -> None:
+        """Players who take turns have two roles."""
+        self.options.pop("sequential", None)
+        if is_sequential:
+            self.options["sequential"] = True
 
     def _axes(self, side: Side) -> tuple[int, ...]:
         return (1 + side,) if self.has_roles else (1, 2)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ....agents.common.errors import InputError
+from ....agents.common.errors import InputError, look_up
 from ....agents.common.spec import Spec, Whole, checker, number_text
 from ....agents.parts import Memory
 from ....model import DilemmaSettings, Game
@@ -16,6 +16,8 @@ from ....model.games.catalogue import GAMES
 from ....model.games.game import StagedGame
 from ....model.games.matrix import best_replies
 from ....model.games.payoffs import Payoff
+from ....model.games.telling import role_names
+from ....model.games.tree import Tree, solve
 from ....model.settings.mixes import bare_name
 from ...forms.edits import changed
 from ...forms.game_form import title_of
@@ -27,6 +29,7 @@ from .matrices import Draft, Side
 from .watching import new_group
 
 MAX_PLAYERS = 9
+_ORDERS = ("at once", "in turns")
 _payoff = checker(Payoff, "payoffs")
 _roles = checker(Annotated[Whole, Field(ge=1, le=2)], "roles")
 
@@ -113,7 +116,8 @@ class GamesPage(Page):
             "actions": [draft.names[0], draft.names[-1]],
             "roles": len(draft.names),
             "options": draft.options,
-            "best": [each.tolist() for each in best_replies(*self.game.matrices())],
+            **_marks(self.game),
+            "tree": _tree(self.game, self.analysis.tree) if self.analysis.tree else None,
             "findings": self.analysis.findings(),
             "class": self.game.analyze(2).game_class if self.game.is_by_defectors else None,
         }
@@ -170,6 +174,11 @@ class GamesPage(Page):
         with self._draft() as draft:
             draft.set_roles(_roles(request.value))
 
+    def do_order(self, request: Request) -> None:
+        """Have the players move "at once" or "in turns"."""
+        with self._draft() as draft:
+            draft.set_sequential(look_up("order", request.name, _ORDERS) == "in turns")
+
     def do_add_action(self, request: Request) -> None:
         with self._draft() as draft:
             draft.add(ActionEdit.of(request.value).side)
@@ -210,6 +219,25 @@ def _choices() -> list[list[str]]:
     """Return [name, title] for each built-in game that has no state."""
     names = (name for name in GAMES if not Game.named(name).stage.declared(Memory))
     return [[name, title_of(name)] for name in names]
+
+
+def _marks(game: Game) -> dict[str, Any]:
+    """Return by cell whether it is each player's best reply, and whether theory predicts it."""
+    best_row, best_column = best_replies(*game.matrices())
+    stable = best_row & best_column
+    if game.sequential:  # The row player has no move to reply to.
+        best_row, stable = np.zeros_like(stable), solve(*game.matrices())[1]
+    return {"best": [best_row.tolist(), best_column.tolist()], "stable": stable.tolist()}
+
+
+def _tree(game: Game, tree: Tree) -> dict[str, Any]:
+    drawn = tree.drawn().items()
+    return {
+        "roles": role_names(game),
+        "outcomes": tree.outcomes(),
+        "branches": [[move, [leaf._asdict() for leaf in leaves]] for move, leaves in drawn],
+        "is_pruned": tree.is_pruned,
+    }
 
 
 def _stretchable(game: Game) -> Game:

@@ -14,6 +14,7 @@ from ....agents.methods.fixed import Fixed
 from ....agents.parts import Memory, Parameter, Part, Table, Trait
 from ....agents.parts.traits import PRESENT
 from ....model import CycleModel
+from ....model.games import telling
 from ....model.interface import (
     DilemmaOutline,
     can_explain,
@@ -25,7 +26,7 @@ from ....model.interface import (
     patch_of,
 )
 from ... import catalogue, words
-from ...forms import actions, trait_form
+from ...forms import actions, moves, trait_form
 from ...messages import finite, packed
 from ..common import tables
 
@@ -48,6 +49,7 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
     added = mind.own_parameters()
     shared = {name: each for name, each in mind.declared(Parameter).items() if name not in added}
     names, game = agent.now.action_names, patch_of(agent)
+    moves_second = moves.moves_second(agent)
     return {
         "name": agent.name,
         "role": actions.role_of(world, agent.index),
@@ -64,7 +66,8 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
         "chances": [*map(finite, chances)] if chances else None,
         "played": agent.action.name if agent.model.cycle and not agent.sat_out else None,
         "forced": None if forced is None else names[forced],
-        "sees": _state_words(world),
+        "answers": telling.first_move_is(world.game) if moves_second else None,
+        "sees": _answering_words(world) if moves_second else _state_words(world),
         "table_words": " ".join(_TABLES[name] for name in mind.declared(Table) if name in _TABLES),
         "parameters": _fields(mind, added),
         "shared": _fields(mind, shared),
@@ -98,6 +101,19 @@ def _state_words(world: DilemmaOutline) -> str:
     return f"A state is the last {when}: {seen[observe]}. ▶ marks its state now."
 
 
+def _answering_words(world: DilemmaOutline) -> str:
+    """Return what a second mover's states mean."""
+    observe, cycles = world.settings.observe, world.settings.memory
+    move = f"what it has just been {telling.first_move_is(world.game)}"
+    if not cycles:
+        return f"A state is {move}. ▶ marks the latest."
+    before = "its own last move"
+    if observe in world.traits or observe == "stock":
+        before = f"what it sees of the {observe}"
+    earlier = f" Before that come {cycles - 1} more of the same." if cycles > 1 else ""
+    return f"A state is {before} | {move}.{earlier} ▶ marks its state if that comes again."
+
+
 def _fields(part: Part, declared: Mapping[str, Any], digits: int = 6) -> list[dict[str, Any]]:
     values = ((each, getattr(part, name)) for name, each in declared.items())
     return [
@@ -123,6 +139,7 @@ def _why(agent: Learner) -> dict[str, Any]:
         "reason": words.without_exponents(why.reason),
         "working": words.without_exponents(why.working).replace("->", "→"),
         "choice": why.choice(),
+        "first_move": why.first_move,
         "conditions": [[each.name, each.holds, _comparison(each)] for each in why.conditions],
         "uses_tables": why.uses_tables,
         "reward": why.reward,

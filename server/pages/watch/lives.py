@@ -145,7 +145,7 @@ def _described(life: Life) -> dict[str, Any]:
     world, agent = outline_of(life.model), life.whole.agent
     names, has_modes = world.names_of_actions(agent), bool(life.whole.modes[1:].any())
     known = actions.names_in(world)
-    colours = dict(zip(known, actions.colours(known), strict=True))
+    colours = dict(zip(known, actions.colours_by_role(world.action_names), strict=True))
     meanings = actions.meanings(world)
     moves = [[name, colours[name], meanings.get(name, "")] for name in names]
     modes = [

@@ -112,6 +112,19 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         super().do_select(request)
         self._watch_shown_agents()
 
+    def do_move(self, request: Request) -> Iterator[Status]:
+        """A second mover who has looked back sees the open first move before answering it."""
+        seat = self.seat
+        if (
+            seat
+            and self.run.cycle < seat["cycle"]
+            and moves.moves_second(self.model.players[seat["agent"]])
+        ):
+            yield from self._go(seat["cycle"])
+            self.session.say("You are back at your turn. See the move, and then answer it.")
+        else:
+            yield from super().do_move(request)
+
     def do_network(self, request: Request) -> None:
         network = network_in(request)
         self._restart_with({"space": network, "size": "", "place": ""})

@@ -151,12 +151,16 @@ def _together(world: DilemmaOutline) -> dict[str, tuple[Column, dict[str, str]]]
     known, names, found = world.measure_names, actions.names_in(world), {}
     played = {f"played_{name}": name for name in names}
     enough = names[:1] if len(names) == 2 else names  # the other share is the rest
-    by_role = {f"{role}_played_{name}": f"{role}: {name}" for role in ROLES for name in enough}
+    roles = dict(zip(ROLES, actions.short_roles(world), strict=True))
+    by_role = {
+        f"{role}_played_{n}": f"{title}: {n}" for role, title in roles.items() for n in enough
+    }
     if len(by_role) <= actions.FEW and by_role.keys() <= {*known}:
         played = by_role
     if len(played) <= actions.FEW and played.keys() <= {*known}:
         found[ALL_PLAYED] = Column(ALL_PLAYED, "What is played", is_share=True), played
-    if (rewards := {f"{role}_reward": role for role in ROLES}).keys() <= {*known}:
+    rewards = {f"{role}_reward": title for role, title in roles.items()}
+    if rewards.keys() <= {*known}:
         found[BY_ROLE] = Column(BY_ROLE, "Mean reward of each role"), rewards
     if colouring.methods_compete(world):
         shares = {f"share_{label}": label for label in world.labels}

@@ -39,6 +39,21 @@
         (Pareto-optimal).
       </p>
     </template>
+    <template v-if="scene.tree">
+      <dl class="findings">
+        <div>
+          <dt>
+            Subgame-perfect outcomes<br />
+            <small class="muted">each wants the most points, and the first thinks ahead</small>
+          </dt>
+          <dd>
+            <p v-for="line in scene.tree.outcomes" :key="line">{{ line }}</p>
+          </dd>
+        </div>
+      </dl>
+      <dl-tree :tree="scene.tree"></dl-tree>
+      <h2>If both moved at once</h2>
+    </template>
     <dl v-if="scene.findings" class="findings">
       <div v-for="[heading, lines] in findings" :key="heading">
         <dt>

@@ -3,7 +3,7 @@
   <main class="editor" :class="{wide: scene.matrix && scene.actions[1].length > 5}">
     <section class="card form">
       <h2>Payoffs</h2>
-      <div class="row end">
+      <div class="row end wrap">
         <dl-field
           class="grow"
           label="Start from"
@@ -30,6 +30,16 @@
           :value="scene.C.length"
           :options="[2, 3, 4, 5, 6, 7, 8, 9].map(n => [n, n])"
           @change="app.send('players', {value: $event})"
+        ></dl-field>
+        <dl-field
+          v-if="scene.matrix"
+          label="Who moves"
+          :value="scene.tree ? 'in turns' : 'at once'"
+          :options="[
+            ['at once', 'Both at once'],
+            ['in turns', 'Row, then column'],
+          ]"
+          @change="app.send('order', {name: $event})"
         ></dl-field>
         <dl-upload command="game_file">Load a game…</dl-upload>
       </div>

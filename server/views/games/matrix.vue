@@ -26,7 +26,7 @@
           <td
             v-for="(other, column) in scene.actions[1]"
             :key="column"
-            :class="{stable: scene.best[0][row][column] && scene.best[1][row][column]}"
+            :class="{stable: scene.stable[row][column]}"
           >
             <div class="both">
               <dl-field
@@ -54,8 +54,15 @@
     </div>
     <p class="hint">
       Each cell pays the <b class="side0">row player</b>, then the
-      <b class="side1">column player</b>. Each one's <b class="best">best reply</b> to the other's
-      move is underlined. In a green cell nobody gains by switching alone: it is a Nash equilibrium.
+      <b class="side1">column player</b>.
+      <template v-if="scene.tree"
+        >The column player sees the row before picking. Its <b class="best">best reply</b> to each
+        is underlined, and a green cell is a subgame-perfect outcome.</template
+      >
+      <template v-else
+        >Each one's <b class="best">best reply</b> to the other's move is underlined. In a green
+        cell nobody gains by switching alone: it is a Nash equilibrium.</template
+      >
       <template v-if="scene.roles === 1"
         >Both players are alike, so each change applies to both.</template
       >

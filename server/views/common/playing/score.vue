@@ -23,7 +23,10 @@
         Your average partner: total {{ total(seat.theirs) }}, mean {{ mean(seat.theirs) }}
       </p>
     </template>
-    <p v-else-if="!satOut">{{ own.story }} The learners move when you do. {{ keyWords }}</p>
+    <p v-else-if="!satOut">
+      {{ own.story }} The learners
+      {{ own.first_move ? 'wait for your answer' : 'move when you do' }}. {{ keyWords }}
+    </p>
     <p v-if="own.alone" class="muted">You have no partner now, so a move only lets a cycle pass.</p>
     <p v-if="frame.cycle < seat.cycle" class="muted">
       You are looking back. Your next move carries on from cycle {{ app.whole(seat.cycle) }}.

@@ -1,7 +1,7 @@
 <!-- A few agents, each a labelled disc. -->
 <template>
   <div class="discs">
-    <div class="floor">
+    <div class="floor" :class="pace">
       <svg class="wires" aria-hidden="true">
         <line
           v-for="([a, b], i) in plan.links"
@@ -13,6 +13,14 @@
           :class="{near: (a === selected && near.has(b)) || (b === selected && near.has(a))}"
         />
       </svg>
+      <ol v-if="exchange" class="exchange" aria-label="The last cycle's moves, in order">
+        <li>
+          {{ picture.turns.first_move_is }} <b>{{ exchange[0] }}</b>
+        </li>
+        <li class="answer">
+          <b>{{ exchange[1] }}</b>
+        </li>
+      </ol>
       <button
         v-for="(agent, i) in picture.agents"
         :key="i"
@@ -26,13 +34,17 @@
         @pointerleave="$emit('point', null)"
       >
         <span class="disc" :style="paint(i)">
-          <small>{{ agent.name }}{{ picture.roles ? ` · ${factsOf(i).role}` : '' }}</small>
-          <b :style="{'--letters': faces[i].length}">{{ faces[i] }}</b>
+          <small>{{ agent.name }}{{ picture.roles ? ` · ${roleOf(i)}` : '' }}</small>
+          <b :class="{answer: factsOf(i).movesSecond}" :style="{'--letters': faces[i].length}">{{
+            faces[i]
+          }}</b>
         </span>
-        <span class="deed">
+        <span class="deed" :class="{answer: factsOf(i).movesSecond}">
           <template v-if="agent.action"
-            >{{ crowded ? '' : picture.noun }} <b>{{ agent.action }}</b> got
-            {{ app.number(agent.reward) }}</template
+            >{{ crowded ? '' : picture.noun }} <b>{{ agent.action }}</b>
+            <span :class="{answer: picture.turns}">
+              got {{ app.number(agent.reward) }}</span
+            ></template
           >
           <template v-else>{{ picture.played ? 'sat out' : 'ready' }}</template>
           <em v-if="mixed">{{ agent.method }}</em>
@@ -42,6 +54,8 @@
   </div>
 </template>
 <script>
+const SLOW = 1; // cycles a second
+
 module.exports = {
   inheritAttrs: false,
   props: ['layout', 'picture', 'plan', 'codes', 'selected', 'near', 'seat', 'factsOf'],
@@ -58,6 +72,17 @@ module.exports = {
         return (colouring !== 'action' && mode) || action;
       });
     },
+    // A pair that takes turns has its two moves written between the discs.
+    exchange() {
+      const {turns, agents} = this.picture;
+      return turns && agents.length === 2 && agents[0].action && agents.map(each => each.action);
+    },
+    // At a slow pace, answers appear a moment after first moves. A change of class starts that anew.
+    pace() {
+      const {turns} = this.picture,
+        isFast = this.app.playing && this.app.speed > SLOW;
+      return turns && !isFast ? ['even-turn', 'odd-turn'][turns.cycle % 2] : '';
+    },
     mixed() {
       return this.picture.agents.some(agent => agent.method !== this.picture.agents[0].method);
     },
@@ -66,6 +91,9 @@ module.exports = {
     },
   },
   methods: {
+    roleOf(i) {
+      return this.factsOf(i).role.replace(/ player$/, '');
+    },
     spot(i) {
       const {points, width, height} = this.plan;
       const x = points[2 * i] / width,

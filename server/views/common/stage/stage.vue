@@ -158,6 +158,7 @@ module.exports = {
         mode: ['', 'DR', 'NR'][modes[row]],
         action: this.picture.actions[actions[row]],
         role: this.picture.roles && this.picture.roles[roles[row]],
+        movesSecond: Boolean(this.picture.turns && roles[row]),
         satOut: Boolean(absent[row]),
         isNew: Boolean(changed[row]),
         level: levels[row],
@@ -173,7 +174,7 @@ module.exports = {
         : `Played ${noun && `${noun} `}${action}, got ${exact(reward)}`;
       const how = isNew ? ', just taken up' : played && mode && !satOut ? `, in ${mode}` : '';
       return [
-        role && `The ${role} player`,
+        role && `The ${role}`,
         `Method ${method}${how}`,
         played ? deed : 'Yet to play',
         state && `${state} ${exact(level)}`,

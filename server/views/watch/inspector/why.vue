@@ -9,6 +9,10 @@
         It played this cycle as {{ why.played_as }}.
       </p>
       <p v-if="why.saw" class="hint saw">{{ why.saw }}</p>
+      <p v-if="why.first_move" class="reason answered">
+        It was {{ why.first_move }}, and played <b>{{ agent.played }}</b
+        >.
+      </p>
       <p class="reason" :class="why.mode">{{ why.reason }}</p>
       <p v-for="sentence in why.society" :key="sentence" class="reason story">{{ sentence }}</p>
       <ol class="conditions">
@@ -84,7 +88,13 @@
       :chances="agent.chances"
       :actions="scene.actions"
     ></dl-chances>
-    <p v-if="agent.looks_again && agent.chances && !seated && !agent.forced" class="muted hint">
+    <p v-if="agent.answers && agent.chances && !seated && !agent.forced" class="muted hint">
+      That is if it is {{ agent.answers }} the same again. It sees the move before it answers.
+    </p>
+    <p
+      v-else-if="agent.looks_again && agent.chances && !seated && !agent.forced"
+      class="muted hint"
+    >
       That is with a partner like this one. It looks at each new one first.
     </p>
     <p v-for="{name, title, value} in agent.traits" :key="name" class="patch">
