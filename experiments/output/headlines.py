@@ -16,11 +16,8 @@ OF_THE_PAPER = ["cooperation", "reward", "nr_share"]
 MAX_METHODS = 8  # whose shares each get a panel, or a printed column
 _BY_ROLE = ("row_reward", "column_reward")
 _BREAKDOWNS = (PLAYED, SHARE, REJECTED, "row_", "column_", "cooperation_", "reward_")
-_COMMON = {
-    "cycle",
-    "span",
-    *(n for each in (*measures.BUILT_IN, TurnOutcomes) for n in each.titles),
-}
+_COMMON = {"cycle", "span", *(n for each in measures.BUILT_IN for n in each.titles)}
+_COMMON |= TurnOutcomes.titles.keys()
 
 
 def _own_measures(all_settings: Iterable[Settings]) -> list[type[Measure]]:

@@ -16,7 +16,7 @@ from .stories import BUTTONS, ROLE_NAMES, STORIES
 Buttons = Sequence[Sequence[str]]  # for each role, what its buttons say
 _ANY_GAME = "You all pick at the same time. Your points depend on your move, and on the others'."
 _IN_TURNS = "The {} picks first. The {} sees that move, and then picks."
-_MOST_LISTED = 8  # first moves
+_MOST_LISTED = 8  # moves
 
 
 def is_code(game: Game) -> bool:
@@ -68,10 +68,14 @@ def first_move_is(game: Game) -> str:
 
 def first_moves(game: Game, names: Sequence[str]) -> str:
     """Return the words that follow "It was" or "You were", such as "offered 2 and 5"."""
-    if len(names) > _MOST_LISTED:
-        names = [f"{count:,} × {name}" for name, count in Counter(names).most_common()]
-    listed = " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-    return f"{first_move_is(game)} {listed}"
+    return f"{first_move_is(game)} {listed(names)}"
+
+
+def listed(moves: Sequence[str]) -> str:
+    """Return "2, 3 and 5". Many moves are counted, as in "7 × 2 and 3 × 5"."""
+    if len(moves) > _MOST_LISTED:
+        moves = [f"{count:,} × {name}" for name, count in Counter(moves).most_common()]
+    return " and ".join(filter(None, [", ".join(moves[:-1]), *moves[-1:]]))
 
 
 def role_names(game: Game) -> list[str]:

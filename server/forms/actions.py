@@ -29,6 +29,12 @@ def keys(names: Sequence[str], last: int) -> tuple[dict[str, int], str]:
     return by_letter | by_digit, f"Keys {span} work too."
 
 
+def _scales(world: DilemmaOutline) -> Sequence[Sequence[str]]:
+    """Return the lists of moves that run from low to high: each role's, unless they share some."""
+    by_role, names = world.action_names, names_in(world)
+    return by_role if sum(map(len, by_role)) == len(names) else [names]
+
+
 def describe(world: DilemmaOutline) -> dict[str, Any]:
     names = names_in(world)
     return {
@@ -36,4 +42,6 @@ def describe(world: DilemmaOutline) -> dict[str, Any]:
         "colours": colours_by_role(world.action_names),
         "are_c_and_d": bool(world.actions.are_c_and_d),
         "noun": noun(world),
+        "heights": [n / (len(each) - 1) for each in _scales(world) for n in range(len(each))],
+        "spans": " or ".join(f"{each[0]} (bottom) to {each[-1]} (top)" for each in _scales(world)),
     }

@@ -40,7 +40,9 @@ def _sights(agent: Learner) -> list[list[str]]:
 
 def _title(button: str, name: str) -> str:
     """Return a button's text. The picture shows the move's name, so the button has that too."""
-    return button if name in button.split() or name == button else f"{button} ({name})"
+    return (
+        button if name in button.split() or name.lower() == button.lower() else f"{button} ({name})"
+    )
 
 
 def moves_second(agent: Learner) -> bool:
@@ -67,10 +69,10 @@ def _to_answer(agent: Learner, buttons: telling.Buttons) -> dict[str, Any]:
     first_moves = ahead.agent_values("action")[ahead.partners.of(agent.index)].tolist()
     if not first_moves:
         return {"stakes": None}
-    names = ahead.action_names[FIRST_MOVER]
+    names = [ahead.action_names[FIRST_MOVER][each] for each in first_moves]
     return {
         "stakes": _stakes(agent, buttons, len(first_moves)).in_answer_to(first_moves),
-        "first_move": f"You are {telling.first_moves(ahead.game, [names[n] for n in first_moves])}.",
+        "first_move": f"You are {telling.first_moves(ahead.game, names)}.",
     }
 
 

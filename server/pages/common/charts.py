@@ -88,7 +88,8 @@ def usual_charts(model: CycleModel) -> tuple[str, ...]:
     world = dilemma_of(model)
     known, states = world.measure_names, (each.name for each in of_state(world.stage))
     played = f"played_{world.action_names[0][0]}"
-    telling = [n for n in ("price", "profit_gain", "giving", *states, played) if n in known]
+    of_games = ("price", "profit_gain", "giving", "offer", "played_reject", "sent", "returned")
+    telling = [n for n in (*of_games, *states, played) if n in known]
     last = "nr_share" if colouring.has_modes(world) or len(telling) < 2 else telling[1]
     return "reward", telling[0], last
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ....experiments.trials import error_text
 from ..game.play import Play
-from . import simulated
+from . import simulated, turns
 from .fits import fitted
 
 _waiting: SimpleQueue[tuple[Future[Any], Callable[[], Any]]] = SimpleQueue()
@@ -43,6 +43,7 @@ class Debrief:
     def __init__(self, play: Play, on_fitted: Callable[[], Any]) -> None:
         self.play, self.on_fitted = play, on_fitted
         setup = play.setup
+        self.turns = _in_background(lambda: turns.compared(setup) if play.is_sequential else None)
         self.bands = _in_background(lambda: simulated.bands(setup))
         self.pairs = _in_background(lambda: simulated.pairs(setup) if play.is_bargain else None)
         if not play.is_over:  # so that its loop is compiled by the end

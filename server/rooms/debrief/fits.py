@@ -1,14 +1,18 @@
 """Which rule fits each student's moves, for their phone."""
 
 import math
+from collections import Counter, defaultdict
 from typing import Any
 
 import pandas as pd
 
 from ....agents.common.spec import read_shorthand, write_shorthand
+from ....agents.methods.threshold import accepting
+from ....agents.round import FIRST_MOVER
 from ....experiments import fit
 from ....experiments.fitting.candidates import constant_methods
 from ....model import DilemmaSettings
+from ....model.games.telling import listed
 from ....model.settings.mixes import bare_name
 from ... import catalogue, words
 from ..game import export, learners
@@ -35,6 +39,8 @@ def fitted(play: Play) -> dict[int, dict[str, Any]]:
         return {}
     if play.before(1):  # A fit knows only moves, and would miss what these turned on.
         return {player: _by_partner(play, player) for player in play.scores}
+    if play.plan.swap:  # One rule would have to fit two roles, and a few moves in each.
+        return {player: _by_role(play, player) for player in play.scores}
     settings = DilemmaSettings.of(play.setup["settings"])
     late = play.too_late_to_fit()
     fits: dict[int, dict[str, Any]] = {player: {"rules": [], "why": CAME_LATE} for player in late}
@@ -46,8 +52,8 @@ def fitted(play: Play) -> dict[int, dict[str, Any]]:
         counts = found.people.set_index("person")["moves"]
         for person, rows in found.likelihoods.groupby("person"):
             if counts[person]:
-                buttons = _buttons_of(play, int(person))
-                fits[int(person)] = _likeliest(rows, int(counts[person]), buttons)
+                role = _role_of(play, int(person))
+                fits[int(person)] = _likeliest(rows, int(counts[person]), play, role)
     return fits
 
 
@@ -56,12 +62,29 @@ def _by_partner(play: Play, player: int) -> dict[str, Any]:
     return {"rules": [], "why": " ".join(f"You picked {each}." for each in counts)}
 
 
+def _by_role(play: Play, player: int) -> dict[str, Any]:
+    picked: dict[str, Counter[str]] = defaultdict(Counter)
+    for played in play.rounds:
+        for seat in (each for each in played["moved"] if played["players"][each] == player):
+            role = play.setup["words"]["roles"][play.setup["roles"][seat]]
+            picked[role][play.button(seat, played)] += 1
+    sentences = (
+        f"As the {role} you picked {listed([f'{n} × {move}' for move, n in moves.most_common()])}."
+        for role, moves in picked.items()
+    )
+    return {"rules": [], "why": " ".join(sentences)}
+
+
 def _compared(play: Play, settings: DilemmaSettings) -> list[str]:
     """Return the usual rules that can play, one for each constant move, and the room's methods."""
     usual = [name for name in RULES if catalogue.can_play(name, settings.game)]
-    own = [each for each in play.setup["methods"] if bare_name(each) != "always"]
-    listed = [*usual, *constant_methods(play.setup["actions"]), *map(_without_noise, own)]
-    return list(dict.fromkeys(listed))
+    constant = constant_methods(play.setup["actions"])
+    if settings.game.has_offers:
+        offers = range(len(play.setup["actions"][FIRST_MOVER]))
+        constant = [f"threshold:accepts={offer},offers={offer}" for offer in offers]
+    left_out = {"always", *map(bare_name, constant)}
+    own = [each for each in play.setup["methods"] if bare_name(each) not in left_out]
+    return list(dict.fromkeys([*usual, *constant, *map(_without_noise, own)]))
 
 
 def _without_noise(method: str) -> str:
@@ -70,27 +93,31 @@ def _without_noise(method: str) -> str:
     return write_shorthand(name, [], {key: v for key, v in given.items() if key != "noise"})
 
 
-def _buttons_of(play: Play, player: int) -> list[str]:
+def _role_of(play: Play, player: int) -> int:
     seats = range(len(play.players))
     seat = next(s for each in play.rounds for s in seats if play.owner_of(s, each) == player)
-    return play.setup["buttons"][play.setup["roles"][seat]]
+    return play.setup["roles"][seat]
 
 
-def _likeliest(rows: pd.DataFrame, moves: int, buttons: list[str]) -> dict[str, Any]:
+def _likeliest(rows: pd.DataFrame, moves: int, play: Play, role: int) -> dict[str, Any]:
     """Return one person's likeliest rules, and whether the best is clear and beats guessing."""
     best = rows.sort_values("probability", ascending=False, kind="stable").head(SHOWN)
     rules = [
-        {**_in_words(row.method, buttons), "probability": row.probability}
+        {**_in_words(row.method, play, role), "probability": row.probability}
         for row in best.itertuples()
     ]
-    top, by_guessing = best.iloc[0], -moves * math.log(len(buttons))
+    top, by_guessing = best.iloc[0], -moves * math.log(len(play.setup["buttons"][role]))
     predicts = bool(1 - (top["log_likelihood"] - top["penalty"]) / by_guessing >= WELL)
     is_clear = predicts and bool(top["probability"] >= CLEAR)
     return {"moves": moves, "predicts": predicts, "is_clear": is_clear, "rules": rules}
 
 
-def _in_words(method: str, buttons: list[str]) -> dict[str, str]:
-    name, _, given = read_shorthand(method)
+def _in_words(method: str, play: Play, role: int) -> dict[str, str]:
+    (name, _, given), buttons = read_shorthand(method), play.setup["buttons"][role]
+    if name == "threshold" and "offers" in given:
+        offer = int(given["offers"])
+        answering = accepting(offer, play.setup["actions"][FIRST_MOVER]).capitalize()
+        return {"name": answering if role else f"Always {buttons[offer]}", "words": ""}
     if name in ("always", "always-C", "always-D"):
         move = int(given["plays"]) if name == "always" else int(name == "always-D")
         return {"name": f"Always {buttons[move]}", "words": ""}

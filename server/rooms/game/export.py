@@ -36,6 +36,7 @@ def _rows(
     for seat, player in enumerate(played["players"]):
         partners, owner = play.partners(seat, played), play.owner_of(seat, played)
         yield {
+            **({"match": 1 + (number - 1) // play.plan.swap} if play.plan.swap else {}),
             "round": number,
             "seat": seat + 1,
             "player": f"learner {seat + 1}" if owner is None else name_of(owner),
@@ -69,6 +70,8 @@ def fit_options(play: Play) -> str | None:
     options = [f'--game "{play.plan.game if isinstance(play.plan.game, str) else "GAME-FILE"}"']
     if memory := play.setup["settings"].get("memory"):
         options.append(f"--set memory={memory}")
+    if play.plan.swap:
+        options.append("--by role")
     if play.too_late_to_fit():
         options.append("--missing cut")
     return " ".join(options)

@@ -34,12 +34,13 @@ class GamePlan(Spec):
     network: Any = None  # the data of one that was read from a file
     rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] = 12
     going_on: Annotated[Number, Field(ge=0, le=0.99)] = 0.0  # the chance of each further round
-    seconds: Annotated[Whole, Field(ge=0, le=3600)] = 20  # 0 waits for everyone
+    seconds: Annotated[Whole, Field(ge=0, le=3600)] = 20  # for a turn; 0 waits for everyone
     learners: Annotated[Whole, Field(ge=0, le=MAX_LEARNERS)] | None = None
     method: Annotated[str, Field(max_length=500)] = "AR"  # several take turns
     trained: bool = False
     reputation: Annotated[str, Field(max_length=200)] = ""  # a norm, by which all are judged
     teams: Annotated[Whole, Field(ge=1, le=len(TEAMS))] = 1
+    swap: Annotated[Whole, Field(ge=0, le=MAX_ROUNDS)] = 0  # rounds between swaps of roles
 
     def learners_among(self, people: int) -> int:
         """Return the number of learners. Left open, it is small enough for people to meet."""
@@ -92,4 +93,13 @@ PRESETS = {
         game="chicken", arrangement="strangers", teams=2, rounds=20, seconds=15, method="NM"
     ),
     "Bargaining": GamePlan(game="bargaining", rounds=20, seconds=15, method="PQh", trained=True),
+    "Ultimatum, among strangers": GamePlan(
+        game="ultimatum",
+        arrangement="strangers",
+        rounds=10,
+        swap=5,
+        method="threshold,AR",
+        trained=True,
+    ),
+    "Trust, with one partner": GamePlan(game="trust", rounds=10, swap=5, seconds=25, trained=True),
 }

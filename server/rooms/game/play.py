@@ -2,24 +2,17 @@
 
 from collections import Counter
 from collections.abc import Container
-from typing import Any, NamedTuple
+from typing import Any
 
+from ....agents.round import FIRST_MOVER, SECOND_MOVER
 from .plan import GamePlan
+from .seating import twin
 
-MOST_GUESSES = 8
 MOST_MISSED = 2  # rounds in a row without a move, after which a learner holds the seat
 # Who made a move. A stand-in is a learner that holds a student's seat.
 PERSON, SIMULATED, ABSENT, STAND_IN = "person", "simulated", "absent", "stand-in"
 LEARNER = "learner"
 Round = dict[str, Any]  # as `GameTable.play` gives it
-
-
-class Suspect(NamedTuple):
-    """A partner, of whom a student guesses whether it was a learner."""
-
-    title: str
-    seat: int
-    rounds: list[Round]
 
 
 class Play:
@@ -39,6 +32,9 @@ class Play:
         self.missed: dict[int, int] = Counter()  # rounds in a row without a move, by player
         self.rounds: list[Round] = []
         self.moves: dict[int, int] = {}  # in the open round, by seat
+        # Where roles take turns: the open round's first moves, once they have all been made.
+        self.first_turn: Round | None = None
+        self.is_swapped = False  # whether all sit in the twins of their first seats
         self.scores: dict[int, float] = Counter()  # type: ignore[assignment]  # by player
         self.played: dict[int, int] = Counter()  # how many rounds, likewise
         self.guesses: dict[int, list[bool]] = {}
@@ -55,14 +51,30 @@ class Play:
         return len(self.rounds) + 1
 
     @property
+    def is_sequential(self) -> bool:
+        return "first_move_is" in self.setup["words"]
+
+    @property
+    def turn(self) -> int | None:
+        """The role that is to move now, or None if all move at once."""
+        if not self.is_sequential:
+            return None
+        return SECOND_MOVER if self.first_turn else FIRST_MOVER
+
+    def is_turn_of(self, seat: int) -> bool:
+        return self.turn in (None, self.setup["roles"][seat])
+
+    @property
     def all_have_moved(self) -> bool:
-        return 0 < len(self.seats) - len(self.held) == len(self.moves)
+        """Whether anybody is playing, and the open turn waits for none of them."""
+        seats = [seat for player, seat in self.seats.items() if player not in self.held]
+        return bool(seats) and all(seat in self.moves for seat in filter(self.is_turn_of, seats))
 
     @property
     def is_bargain(self) -> bool:
-        """Whether two roles play in pairs."""
-        setup = self.setup
-        return len(setup["actions"]) > 1 and all(len(each) == 1 for each in setup["links"])
+        """Whether two roles play in pairs, and at once."""
+        are_pairs = all(len(each) == 1 for each in self.setup["links"])
+        return len(self.setup["actions"]) > 1 and are_pairs and not self.is_sequential
 
     def awaits(self, player: int) -> bool | None:
         """Return whether this player owes a move or a guess, or None if they have no part now."""
@@ -70,17 +82,44 @@ class Play:
             return None
         if self.is_over:
             return player not in self.guesses if self.played[player] else None
-        return None if player in self.held else self.seats[player] not in self.moves
+        if player in self.held or not self.is_turn_of(self.seats[player]):
+            return None
+        return self.seats[player] not in self.moves
+
+    def add_first_turn(self, played: Round) -> None:
+        self.first_turn = played | {"held": self._held_seats()}
+
+    def movers(self) -> list[int | None]:
+        """Return who counts as playing each seat in the open round. A first move is final."""
+        if not self.first_turn:
+            return list(self.players)
+        return [
+            now if self.is_turn_of(seat) else self.first_turn["players"][seat]
+            for seat, now in enumerate(self.players)
+        ]
+
+    def _held_seats(self) -> dict[int, int]:
+        """Return by seat the players for whom learners move in the open round."""
+        held = {self.seats[each]: each for each in self.held if self.is_turn_of(self.seats[each])}
+        return held | (self.first_turn["held"] if self.first_turn else {})
 
     def add_round(self, played: Round) -> None:
-        self.rounds.append(played | {"held": {self.seats[each]: each for each in self.held}})
+        self.rounds.append(played | {"held": self._held_seats(), "is_swapped": self.is_swapped})
         moved = {*played["moved"]}
         for seat, player in enumerate(played["players"]):
             if player is not None:
                 self.scores[player] += played["rewards"][seat]
                 self.played[player] += 1
                 self.missed[player] = 0 if seat in moved else self.missed[player] + 1
-        self.moves, self.is_over = {}, len(self.rounds) >= self.setup["rounds"]
+        self.moves, self.first_turn = {}, None
+        self.is_over = len(self.rounds) >= self.setup["rounds"]
+        if self.plan.swap and len(self.rounds) % self.plan.swap == 0 and not self.is_over:
+            self._swap_roles()
+
+    def _swap_roles(self) -> None:
+        self.players = [self.players[twin(seat)] for seat in range(len(self.players))]
+        self.seats = {player: twin(seat) for player, seat in self.seats.items()}
+        self.is_swapped = not self.is_swapped
 
     # Comings and goings
 
@@ -97,12 +136,13 @@ class Play:
         if player in self.seats and not self.is_over:
             seat = self.seats.pop(player)
             self.players[seat] = None
-            self.moves.pop(seat, None)
+            if self.is_turn_of(seat):
+                self.moves.pop(seat, None)
             self.held.discard(player)
 
     def overdue(self) -> list[int]:
         """Return those who have missed so many rounds that a learner should hold their seat."""
-        sitting = self.seats.keys() - self.held
+        sitting = (self.seats.keys() - self.held) & {*self.rounds[-1]["players"]}
         return sorted(player for player in sitting if self.missed[player] >= MOST_MISSED)
 
     def free_seat(self) -> int | None:
@@ -120,6 +160,11 @@ class Play:
         return max(free, key=appeal) if len(free) > (self.plan.learners != 0) else None
 
     # What has been played
+
+    def seat_in(self, played: Round, player: int) -> int:
+        """Return where this player's present seat was in that round, before any swap."""
+        seat = self.seats[player]
+        return seat if played["is_swapped"] == self.is_swapped else twin(seat)
 
     def owner_of(self, seat: int, played: Round) -> int | None:
         """Return the player whose seat this was in that round, even if a learner held it."""
@@ -157,31 +202,6 @@ class Play:
     def button(self, seat: int, played: Round) -> str:
         """Return what this seat played, as its button words it."""
         return self.setup["buttons"][self.setup["roles"][seat]][played["actions"][seat]]
-
-    def suspects(self, player: int) -> list[Suspect]:
-        """Return the partners about whom this player is asked to guess."""
-        seat = self.seats[player]
-        numbered = enumerate(self.rounds, 1)
-        rounds = {number: each for number, each in numbered if each["players"][seat] == player}
-        if rounds and "links" not in self.rounds[0]:
-            partners = enumerate(self.setup["links"][seat][:MOST_GUESSES], 1)
-            return [Suspect(f"Partner {n}", other, [*rounds.values()]) for n, other in partners]
-        found = []
-        for number, played in rounds.items():
-            others = self.partners(seat, played)
-            for place, other in enumerate(others, 1):
-                who = f"Partner {place}" if len(others) > 1 else "Your partner"
-                found.append(Suspect(f"{who} in round {number}", other, [played]))
-        return found[-MOST_GUESSES:]
-
-
-def was_learner(suspect: Suspect) -> bool | None:
-    """Return whether a learner had the suspect's seat, or None if it shared it with a person."""
-    return {0: False, len(suspect.rounds): True}.get(rounds_as_learner(suspect))
-
-
-def rounds_as_learner(suspect: Suspect) -> int:
-    return sum(each["players"][suspect.seat] is None for each in suspect.rounds)
 
 
 class Vote:

@@ -4,8 +4,11 @@ from collections.abc import Iterator
 from statistics import mode
 from typing import Any
 
+from ....agents.round import FIRST_MOVER
 from ....model import Game, Norm
 from ....model.games import telling
+from ....model.games.offers import Exchange
+from ....model.plots.actions import are_ordered
 from ...forms import game_form
 from ...forms.stakes import Place, Stakes
 from .plan import GamePlan
@@ -22,12 +25,15 @@ def in_words(plan: GamePlan, game: Game, norm: Norm | None) -> dict[str, Any]:
         length = (
             f"From round {plan.rounds} on, the game goes on with chance {100 * plan.going_on:g}%."
         )
+    if plan.swap:
+        length += f" Roles swap after every {'round' if plan.swap == 1 else f'{plan.swap} rounds'}."
     return {
+        **({"first_move_is": telling.first_move_is(game)} if game.sequential else {}),
         "title": _title(game),
         "idea": " ".join([telling.story(game), *_of_traits(plan, norm)]),
         "roles": telling.role_names(game),
         "length": length,
-        "absence": ABSENCE,
+        "absence": f"{ABSENCE} After a swap it is random again." if plan.swap else ABSENCE,
     }
 
 
@@ -57,6 +63,8 @@ def for_place(plan: GamePlan, game: Game, buttons: telling.Buttons, place: Place
         "strangers": f"In each round you get {drawn}, drawn anew.",
         "everyone": "You play with everybody.",
     }.get(plan.arrangement, f"You keep the same {count} throughout.")
+    if isinstance(game.stage, Exchange) and place.partners > 1:
+        words += " Your one move counts with each, and you get the mean."
     if (matrix := game.matrix) and (place.partners > 1 or matrix.self_play):
         whom = "each and with yourself" if matrix.self_play else "each"
         words += f" You play with {whom}, and get the {'sum' if matrix.total else 'mean'}."
@@ -67,6 +75,12 @@ def of_seat(setup: dict[str, Any], role: int, partners: int) -> dict[str, Any]:
     """Return all the stored rules for someone with this role and number of partners."""
     own = {"buttons": setup["buttons"][role], "role": role}
     return {**setup["words"], **setup["payoffs"][f"{role} {partners}"], **own}
+
+
+def first_move_names(setup: dict[str, Any]) -> list[str]:
+    """Return how first moves are named to those who answer: as amounts, or else as on buttons."""
+    names = setup["actions"][FIRST_MOVER]
+    return names if are_ordered(names) else setup["buttons"][FIRST_MOVER]
 
 
 def for_everybody(setup: dict[str, Any]) -> dict[str, Any]:

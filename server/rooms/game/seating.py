@@ -35,6 +35,9 @@ def seat(plan: GamePlan, people: int, seed: int) -> Seating:
         )
     order = _learners_first(size, plan.group if plan.arrangement == "groups" else size, luck)
     dealt = dict(zip(order, cycle(plan.methods)))
+    if plan.swap:
+        _check_can_swap(plan)
+        dealt = _alike_in_pairs(dealt)
     methods = [dealt[seat] for seat in range(size)]
     rounds = plan.rounds
     while rounds < MAX_ROUNDS and luck.random() < plan.going_on:
@@ -44,6 +47,30 @@ def seat(plan: GamePlan, people: int, seed: int) -> Seating:
     seen = _teams(plan, of_people, order[: size - people], luck) | {"reputation": plan.reputation}
     settings = DilemmaSettings(game=plan.played, method=methods, space=space, seed=seed, **seen)
     return Seating(as_in_its_paper(settings), of_people, rounds)
+
+
+def twin(seat: int) -> int:
+    """Return the seat to which a swap of roles leads. In fixed pairs, that is the partner's."""
+    return seat + 1 if seat % 2 == 0 else seat - 1
+
+
+def _check_can_swap(plan: GamePlan) -> None:
+    if len(plan.played.action_names()) == 1:
+        raise InputError("All players of this game are alike, so it has no roles to swap.", "swap")
+    if plan.arrangement not in ("groups", "strangers") or plan.group != 2:
+        raise InputError("Roles can swap only in pairs, which are fixed or drawn anew.", "swap")
+    if plan.teams > 1 or plan.reputation:
+        raise InputError("Roles cannot swap where players have teams or reputations.", "swap")
+    if plan.swap >= plan.rounds and not plan.going_on:
+        raise InputError(f"The game would be over before a swap after round {plan.swap}.", "swap")
+
+
+def _alike_in_pairs(dealt: dict[int, str]) -> dict[int, str]:
+    """Give twin seats the method that was dealt first, so that a swap changes no method."""
+    methods: dict[int, str] = {}
+    for place, method in dealt.items():
+        methods[place] = methods.get(twin(place), method)
+    return methods
 
 
 def _teams(plan: GamePlan, people: list[int], learners: list[int], luck: Random) -> dict[str, Any]:
@@ -72,7 +99,7 @@ def _space(plan: GamePlan, players: int) -> Space:
     if kind in ("groups", "strangers"):
         size = _rounded_up(players, plan.group)
         if kind == "groups":
-            return _groups(size, plan.group)
+            return groups_of(size, plan.group)
         return space_of(f"matching:{size},group={plan.group}")
     if kind == "lattice":
         height = _rounded_up(max(3, math.isqrt(players)), step)
@@ -86,7 +113,7 @@ def _rounded_up(number: int, step: int) -> int:
     return math.ceil(number / step) * step
 
 
-def _groups(size: int, group: int) -> Space:
+def groups_of(size: int, group: int) -> Space:
     if size == group:
         return space_of(f"group:{size}")
     members = (range(first, first + group) for first in range(0, size, group))

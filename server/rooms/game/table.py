@@ -7,12 +7,14 @@ from typing import Any
 from ....agents.common.errors import InputError
 from ....agents.parts import Memory
 from ....agents.person import Person
+from ....agents.round import FIRST_MOVER
 from ....experiments.sweeps.plan import WORK_A_SECOND
 from ....model import DilemmaModel, DilemmaSettings, limits
 from ....model.games import catalogue, telling
 from ....model.games.arithmetic import arithmetic
 from ....model.interface import (
     Outline,
+    after_first_moves,
     cost_of,
     dilemma_of,
     next_partners,
@@ -47,11 +49,34 @@ class GameTable:
                 model.intervene("reputation", "good")
         model.watch("all" if outline_of(model).size <= 100 else [])
 
-    def play(self, players: list[int | None], moves: dict[int, int]) -> dict[str, Any]:
-        """Play one round with these people in the seats, and return all that happened in it."""
+    def play_first_turn(self, players: list[int | None], moves: dict[int, int]) -> dict[str, Any]:
+        """Return the first moves of the next round, and who meets whom. No round is played yet."""
+        is_first = (outline_of(self.model).roles == FIRST_MOVER).tolist()
+        seats = range(len(players))
+        self._seat([players[n] if is_first[n] else self.players[n] for n in seats])
+        ahead = after_first_moves(self.model, moves)
+        actions = ahead.agent_values("action").tolist()
+        return {
+            "players": list(players),
+            "actions": [actions[n] if is_first[n] else None for n in seats],
+            "links": [ahead.partners.of(n).tolist() for n in seats],
+        }
+
+    def play(
+        self,
+        players: list[int | None],
+        moves: dict[int, int],
+        first_turn: dict[str, Any] | None = None,
+    ) -> dict[str, Any]:
+        """Play one round with these people in the seats, and return all that happened in it.
+
+        The moves of a `first_turn` have been shown, so they stand whatever has happened since.
+        """
         model = self.model
         self._seat(players)
-        for place, action in sorted(moves.items()):
+        shown = enumerate(first_turn["actions"] if first_turn else ())
+        forced = moves | {place: action for place, action in shown if action is not None}
+        for place, action in sorted(forced.items()):
             model.intervene("force", action, place)
         model.step()
         world = dilemma_of(model)

@@ -10,10 +10,12 @@ from ...forms import sights
 from ...forms.stakes import FEW_MOVES, Place, Stakes
 from ..debrief.debrief import outcome
 from ..game import learners, rules
-from ..game.play import Play, Suspect, Vote, rounds_as_learner, was_learner
+from ..game.play import Play, Vote
 from ..game.state import gauges, level_now
+from ..game.suspects import Suspect, suspects_of
 from ..state.live import Live
 from ..state.room import Student
+from . import turns
 
 FEW_PARTNERS = 8  # whose moves are listed one by one
 MOVES_SHOWN = 30
@@ -35,6 +37,11 @@ def view(live: Live, player: Student, knows_rules: bool) -> dict[str, Any]:
     return found | _scored(now, number) | _afterwards(live, len(room.activities) - 1, number)
 
 
+def rules_key(live: Live) -> tuple[int, bool]:
+    """Return what changes whenever students' rules do: with the game, and with a swap of roles."""
+    return len(live.room.activities), bool(live.room.live_play and live.room.now.is_swapped)
+
+
 # During a game
 
 
@@ -45,12 +52,9 @@ def _playing(live: Live, play: Play, player: int) -> dict[str, Any]:
     place = Place(
         play.setup["roles"][seat], len(play.setup["links"][seat]), play.largest_group, state
     )
-    last = None
-    if play.played[player] and len(play.setup["buttons"][place.role]) > FEW_MOVES:
-        played = play.rounds[-1]
-        last = tuple(sorted(played["actions"][other] for other in play.partners(seat, played)))
-    if (place, last) not in live.stakes:  # Many seats share theirs, and each is asked for twice.
-        live.stakes[place, last] = _stakes(play, place, last)
+    known = _known_moves(play, player)
+    if (place, known) not in live.stakes:  # Many seats share theirs, and each is asked for twice.
+        live.stakes[place, known] = _stakes(play, place, known)
     return {
         "phase": "playing",
         "round": play.round,
@@ -59,9 +63,22 @@ def _playing(live: Live, play: Play, player: int) -> dict[str, Any]:
         "is_paused": play.is_paused,
         "is_held": player in play.held,
         "state": [[gauge.title, level, gauge.is_share] for gauge, level in levels],
-        **live.stakes[place, last],
+        **live.stakes[place, known],
         **_sights(play, seat),
+        **(turns.view(play, player) if play.is_sequential else {}),
     }
+
+
+def _known_moves(play: Play, player: int) -> tuple[int, ...] | None:
+    """Return the partners' moves that the stakes go by: those to answer, or else their last."""
+    seat = play.seats[player]
+    if play.is_sequential:
+        return turns.to_answer(play, seat)
+    has_many_moves = len(play.setup["buttons"][play.setup["roles"][seat]]) > FEW_MOVES
+    if not (play.played[player] and has_many_moves):
+        return None
+    played = play.rounds[-1]
+    return tuple(sorted(played["actions"][other] for other in play.partners(seat, played)))
 
 
 def _sights(play: Play, seat: int) -> dict[str, Any]:
@@ -69,12 +86,14 @@ def _sights(play: Play, seat: int) -> dict[str, Any]:
     return ahead and {"sights": sights.told(ahead["traits"], seat, ahead["links"][seat])}
 
 
-def _stakes(play: Play, place: Place, last: tuple[int, ...] | None) -> dict[str, Any]:
+def _stakes(play: Play, place: Place, known: tuple[int, ...] | None) -> dict[str, Any]:
     """Return what each move would bring now. With a state, the table of points changes too."""
     with suppress(InputError):  # The game's code is not loaded, which the teacher is told.
         stakes = Stakes(play.plan.played, play.setup["buttons"], place)
         table = {"theirs": None, **stakes.table()} if place.state else None
-        return {"stakes": stakes.under_buttons(last), "table": table}
+        is_answer = known and play.is_sequential
+        paid = stakes.in_answer_to(known or ()) if is_answer else stakes.under_buttons(known)
+        return {"stakes": paid, "table": table}
     return {}
 
 
@@ -90,8 +109,10 @@ def _scored(play: Play, player: int) -> dict[str, Any]:
 
 def _last(play: Play, player: int) -> dict[str, Any] | None:
     """Return the round just played, if the seat was this student's by then."""
-    seat = play.seats[player]
-    if not play.rounds or play.owner_of(seat, played := play.rounds[-1]) != player:
+    if not play.rounds:
+        return None
+    played = play.rounds[-1]
+    if play.owner_of(seat := play.seat_in(played, player), played) != player:
         return None
     others = play.partners(seat, played)
     if len(others) > FEW_PARTNERS:
@@ -105,6 +126,8 @@ def _last(play: Play, player: int) -> dict[str, Any] | None:
         "yours": play.button(seat, played),
         "theirs": theirs,
         "partners": len(others),
+        **({"answered": bool(play.setup["roles"][seat])} if play.is_sequential else {}),
+        **({"is_swap": seat != play.seats[player]} if play.plan.swap else {}),
         "reward": played["rewards"][seat],
         "working": played["workings"][seat] if "workings" in played else None,
         "moved_by": play.moved_by(seat, played),
@@ -130,7 +153,7 @@ def _afterwards(live: Live, activity: int, player: int) -> dict[str, Any]:
     found = {
         "phase": "revealed" if play.is_revealed else "guessing",
         "guesses": play.guesses.get(player),
-        "suspects": [_suspect(play, play.seats[player], each) for each in play.suspects(player)],
+        "suspects": [_suspect(play, each) for each in suspects_of(play, player)],
     }
     if play.is_revealed:
         fits = outcome(live.debrief(activity).fits)
@@ -151,31 +174,30 @@ def _earlier(live: Live, player: int) -> list[dict[str, Any]]:
     ]
 
 
-def _suspect(play: Play, seat: int, suspect: Suspect) -> dict[str, Any]:
-    rounds = suspect.rounds[-MOVES_SHOWN:]
+def _suspect(play: Play, suspect: Suspect) -> dict[str, Any]:
+    shown = suspect.meetings[-MOVES_SHOWN:]
     found = {
         "title": suspect.title,
-        "moves": [play.button(suspect.seat, played) for played in rounds],
-        "yours": [play.button(seat, played) for played in rounds],
+        "moves": [play.button(each.seat, each.played) for each in shown],
+        "yours": [play.button(each.own_seat, each.played) for each in shown],
     }
     if not play.is_revealed:
         return found
-    return found | {"was_learner": was_learner(suspect), "truth": _truth(play, suspect)}
+    return found | {"was_learner": suspect.was_learner, "truth": _truth(play, suspect)}
 
 
 def _truth(play: Play, suspect: Suspect) -> str:
-    method, rounds = play.setup["methods"][suspect.seat], rounds_as_learner(suspect)
+    meetings, rounds = suspect.meetings, suspect.rounds_as_learner
+    method = play.setup["methods"][meetings[0].seat]
     program = f"{learners.a_program(method)}. Its method is {words.of_part(method)}."
-    if rounds == len(suspect.rounds):
+    if rounds == len(meetings):
         return f"It was {program}"
-    is_real = any(
-        player is not None and player not in play.simulated
-        for player in (each["players"][suspect.seat] for each in suspect.rounds)
-    )
+    people = (each.partner for each in meetings if each.partner is not None)
+    is_real = any(player not in play.simulated for player in people)
     person = "a person" if is_real else "a simulated student"
     if not rounds:
         return f"It was {person}."
-    return f"It was {person} in {len(suspect.rounds) - rounds} of the rounds, and else {program}"
+    return f"It was {person} in {len(meetings) - rounds} of the rounds, and else {program}"
 
 
 def _vote(vote: Vote, player: int) -> dict[str, Any]:

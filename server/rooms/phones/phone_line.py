@@ -39,7 +39,7 @@ class PhoneHello(Spec):
 
 
 class Tap(Spec):
-    do: Literal["beat", "move", "guess", "vote", "leave"]
+    do: Literal["beat", "move", "guess", "vote", "return", "leave"]
     step: Small = 0  # how many activities there had been, so that it cannot count for a later one
     round: Small = 0
     choice: Small = 0
@@ -133,6 +133,8 @@ async def _take(tap: Tap, socket: WebSocket, live: Live, player: Student) -> Non
             room.guess(player, tap.guesses)
         elif tap.do == "vote":
             room.vote(player, tap.choice)
+        elif tap.do == "return":
+            room.welcome_back(player.number)
         else:
             live.remove(player.number, "You have left this room.", "left")
     except InputError as error:
@@ -147,11 +149,11 @@ async def _speak(socket: WebSocket, live: Live, player: Student, line: Line) -> 
         while await line.stale.wait() and not line.farewell:
             line.stale.clear()
             try:
-                view = phone.view(live, player, rules_of is live.room.now)
+                view = phone.view(live, player, rules_of == phone.rules_key(live))
             except Exception as error:  # A phone that is told nothing would seem to be frozen.
                 line.dismiss(f"The game cannot be shown. {error_text(error)}")
                 break
-            rules_of = live.room.now if "rules" in view else rules_of
+            rules_of = phone.rules_key(live) if "rules" in view else rules_of
             await socket.send_json({"view": view})
         await _refuse(socket, line.farewell)
         await socket.close()

@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from ....agents.common.errors import InputError
+from ....agents.round import FIRST_MOVER
 from ....experiments.trials import error_text
 from ..debrief.debrief import Debrief
 from ..game.play import Play
@@ -62,7 +63,7 @@ class Live:
         self._clock_ran = False  # at the last tick
         self.used = time.monotonic()
         self.trouble = ""  # why the game's model cannot be built
-        self.open_round()
+        self.open_turn()
 
     # Phones
 
@@ -123,10 +124,10 @@ class Live:
             return 0.0
         return float(play.plan.seconds) if play.plan.seconds else math.inf
 
-    def open_round(self) -> None:
+    def open_turn(self) -> None:
         self.left = self.whole_time
         self.is_waiting, self.must_close = False, False
-        self.stakes: dict[Any, dict[str, Any]] = {}  # what phones are told of this round's moves
+        self.stakes: dict[Any, dict[str, Any]] = {}  # what phones are told of this turn's moves
 
     @property
     def awaits_start(self) -> bool:
@@ -145,7 +146,7 @@ class Live:
         return {"left": round(self.left, 1) if is_shown else None, "runs": self._clock_runs}
 
     def tick(self, seconds: float) -> None:
-        """Count the round's clock down. While no phone is heard, the round keeps its whole time."""
+        """Count the turn's clock down. While no phone is heard, the turn keeps its whole time."""
         with suppress(InputError):
             self.room.try_storing()
             rehearsal.act(self.room, seconds)
@@ -170,7 +171,7 @@ class Live:
             if player.is_removed and player.number in self.room.now.seats:
                 self.room.record("removed", player=player.number)
         self.room.seat_latecomers()
-        self.open_round()
+        self.open_turn()
         self._hold([player for player in self.room.now.seats if not self.is_here(player)])
 
     def _hold(self, players: list[int]) -> None:
@@ -179,7 +180,7 @@ class Live:
             self.room.record("held", players=players)
 
     def advance(self) -> None:
-        """Close the round, if that is due and the model is ready."""
+        """Close the turn, if that is due and the model is ready. A round has one turn, or two."""
         if not (play := self.room.live_play):
             return
         self.table = self.table or _builders.submit(replayed, play.setup, list(play.rounds))
@@ -187,25 +188,22 @@ class Live:
         if self.table.done() and (error := self.table.exception()):
             self.trouble = f"{CANNOT_GO_ON} {error_text(error)}"  # type: ignore[arg-type]
         elif self.table.done() and is_due:
-            self._close_round(play, self.table.result())
+            self._close_turn(play, self.table.result())
 
-    def _close_round(self, play: Play, table: GameTable) -> None:
+    def _close_turn(self, play: Play, table: GameTable) -> None:
         try:
-            played = table.play(play.players, play.moves)
-            played["workings"] = table.workings(play.setup["buttons"])
+            kind, event = _next_event(play, table)
         except Exception as error:  # in a user's method or game, most likely
             kind, event = "ended", {"fault": error_text(error)}
-        else:
-            kind, event = "round", played
         try:
             self.room.record(kind, **event)
         except InputError:  # The model is a round ahead, so it is built again.
             self.table = None
             return
         with suppress(InputError):
-            self._hold(play.overdue())
+            self._hold(play.overdue() if kind == "round" else [])
         self.trouble = ""
-        self.open_round()
+        self.open_turn()
         self.refresh()
 
     def debrief(self, activity: int) -> Debrief:
@@ -216,3 +214,11 @@ class Live:
                 self.room.activities[activity], lambda: loop.call_soon_threadsafe(self.refresh)
             )
         return self.debriefs[activity]
+
+
+def _next_event(play: Play, table: GameTable) -> tuple[str, dict[str, Any]]:
+    """Play the open turn, and return the kind of event that this is, and its data."""
+    if play.turn == FIRST_MOVER:
+        return "first_turn", table.play_first_turn(play.players, play.moves)
+    played = table.play(play.movers(), play.moves, play.first_turn)
+    return "round", played | {"workings": table.workings(play.setup["buttons"])}

@@ -3,6 +3,7 @@
 from random import Random
 
 from ..game.play import Play, Vote
+from ..game.suspects import suspects_of
 from .room import Room
 
 CLASS_SIZE = 11  # so that with the teacher's own phone they are twelve
@@ -22,14 +23,14 @@ def act(room: Room, seconds: float) -> None:
         if isinstance(now, Vote):
             room.vote(student, _luck.randrange(len(now.setup["choices"])))
         elif now.is_over:
-            room.guess(student, [_luck.random() < 0.5 for _ in now.suspects(student.number)])
+            room.guess(student, [_luck.random() < 0.5 for _ in suspects_of(now, student.number)])
         elif not now.is_paused:
             room.move(student, now.round, _move_in(now, now.seats[student.number]))
 
 
 def _move_in(play: Play, seat: int) -> int:
     moves = len(play.setup["actions"][play.setup["roles"][seat]])
-    if not play.rounds or _luck.random() < WHIM:
+    if play.is_sequential or play.plan.swap or not play.rounds or _luck.random() < WHIM:
         return _luck.randrange(moves)
     last = play.rounds[-1]
     return last["actions"][_luck.choice(play.partners(seat, last))] % moves

@@ -11,6 +11,7 @@ from typing import Any
 
 from ....agents.common.errors import InputError
 from ..game.play import Play, Round, Vote
+from ..game.suspects import suspects_of
 from . import nicknames
 from .store import Event, Store
 
@@ -130,6 +131,8 @@ class Room:
             raise InputError("That round had already closed, so this tap was not counted.")
         if (seat := play.seats.get(player.number)) is None:
             raise InputError("You have no seat in this game.")
+        if not play.is_turn_of(seat) and seat not in play.moves:
+            raise InputError("It is not your turn, so this tap was not counted.")
         if play.is_paused and seat not in play.moves:
             raise InputError("The game is paused, so this tap was not counted.")
         if action >= len(play.setup["actions"][play.setup["roles"][seat]]):
@@ -142,7 +145,7 @@ class Room:
         play = self.now
         if not isinstance(play, Play) or not play.is_over or play.is_revealed:
             raise InputError("Guesses are taken between the last round and the reveal.")
-        if player.number not in play.seats or len(guesses) != len(play.suspects(player.number)):
+        if player.number not in play.seats or len(guesses) != len(suspects_of(play, player.number)):
             raise InputError("Make one guess for each partner.")
         if play.guesses.get(player.number) != guesses:
             self.record("guessed", player=player.number, guesses=guesses)
@@ -190,6 +193,9 @@ class Room:
 
     def _on_moved(self, seat: int, action: int) -> None:
         self.now.moves[seat] = action
+
+    def _on_first_turn(self, **played: Round) -> None:
+        self.now.add_first_turn(played)
 
     def _on_round(self, **played: Round) -> None:
         self.now.add_round(played)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ....agents.common.errors import InputError
 from ....agents.common.spec import Number, checker
 
-FILE, FORMAT = "rooms.sqlite", 2
+FILE, FORMAT = "rooms.sqlite", 3
 OPEN_HOURS = 12  # after the last thing that happened in it
 Event = dict[str, Any]
 _TABLES = f"""
@@ -61,7 +61,7 @@ class Store:
         self._db.executescript("PRAGMA secure_delete = ON; BEGIN EXCLUSIVE; COMMIT")
         if not version:
             self._db.executescript(_TABLES)
-        elif version < FORMAT:  # Format 2 only adds events, which older servers cannot apply.
+        elif version < FORMAT:  # Later formats only add events, which older servers cannot apply.
             self.write_format()
 
     def write_format(self) -> None:

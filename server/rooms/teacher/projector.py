@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ....model.actions import all_names
-from ....model.plots.actions import colours
+from ....model.plots.actions import colours_by_role
 from ..game import rules
-from ..game.play import Play, Vote
+from ..game.play import Play, Round, Vote
 from ..game.state import gauges
 from ..state.live import Live
 from ..state.room import Student
@@ -63,8 +63,12 @@ def _vote(vote: Vote) -> dict[str, Any]:
 
 
 def _play(play: Play) -> dict[str, Any]:
-    """Return a game's running picture. It counts learners too, or it would give them away."""
+    """Return a game's running picture. It counts learners too, or it would give them away.
+
+    Where roles take turns it stays empty until the end, since it would show others' offers.
+    """
     setup, plan = play.setup, play.plan
+    rounds = [] if play.is_sequential and not play.is_over else play.rounds
     buttons = all_names(setup["buttons"])
     places = np.array(
         [
@@ -72,20 +76,21 @@ def _play(play: Play) -> dict[str, Any]:
             for each in setup["buttons"]
         ]
     )
-    made = places[setup["roles"], _by_round(play, "actions").astype(int)]
-    names = all_names(setup["actions"])
+    made = places[setup["roles"], _by_round(play, rounds, "actions").astype(int)]
+    are_alike = len(all_names(setup["actions"])) == len(buttons)
     has_tiles = play.rounds and play.is_revealed  # Anybody could count them, and so the learners.
     return {
         **setup["words"],
-        "rules": None if play.rounds else rules.for_everybody(setup),
+        "rules": None if rounds else rules.for_everybody(setup),
         "round": play.round,
+        "turn": play.turn,
         "rounds": None if plan.going_on else plan.rounds,
         "is_paused": play.is_paused,
         "fault": play.fault,
         "buttons": buttons,
-        "colours": colours(names if len(names) == len(buttons) else buttons),
+        "colours": colours_by_role(setup["actions"] if are_alike else setup["buttons"]),
         "shares": [(made == n).mean(1).round(3).tolist() for n in range(len(buttons))],
-        "rewards": _by_round(play, "rewards").mean(1).round(3).tolist(),
+        "rewards": _by_round(play, rounds, "rewards").mean(1).round(3).tolist(),
         "states": _states(play),
         "tiles": made[-1].tolist() if has_tiles else [],
         "columns": setup["columns"],
@@ -93,8 +98,8 @@ def _play(play: Play) -> dict[str, Any]:
     }
 
 
-def _by_round(play: Play, name: str) -> np.ndarray:
-    return np.array([each[name] for each in play.rounds], float).reshape(-1, len(play.players))
+def _by_round(play: Play, rounds: list[Round], name: str) -> np.ndarray:
+    return np.array([each[name] for each in rounds], float).reshape(-1, len(play.players))
 
 
 def _states(play: Play) -> list[dict[str, Any]]:

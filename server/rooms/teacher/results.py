@@ -7,10 +7,12 @@ import numpy as np
 
 from ....model.actions import has_c_and_d
 from ... import words
+from ..debrief import turns
 from ..debrief.by_partner import by_partner, by_team
 from ..debrief.debrief import outcome
 from ..game import export, learners
-from ..game.play import Play, was_learner
+from ..game.play import Play
+from ..game.suspects import suspects_of
 from ..state.live import Live
 
 
@@ -40,6 +42,7 @@ def of_game(live: Live, number: int, with_names: bool) -> dict[str, Any]:
         "learners": _learners(play),
         "guesses": _guesses(play),
         "plane": _plane(play, outcome(debrief.pairs)),
+        "turns": _turns(play, outcome(debrief.turns)),
         "fit_options": export.fit_options(play),
         "is_rehearsal": any(player in play.simulated for player in play.scores),
     }
@@ -69,10 +72,16 @@ def _guesses(play: Play) -> dict[str, list[int]]:
     """Return [right, made] for the guesses about learners, and for those about people."""
     marks: dict[str, list[bool]] = {"learners": [], "people": []}
     for player, guesses in play.guesses.items():
-        for suspect, guess in zip(play.suspects(player), guesses, strict=True):
-            if (truth := was_learner(suspect)) is not None:  # A shared seat has no one answer.
+        for suspect, guess in zip(suspects_of(play, player), guesses, strict=True):
+            if (truth := suspect.was_learner) is not None:  # A shared seat has no one answer.
                 marks["learners" if truth else "people"].append(guess == truth)
     return {about: [sum(each), len(each)] for about, each in marks.items()}
+
+
+def _turns(play: Play, compared: dict[str, Any]) -> dict[str, Any] | None:
+    if not play.is_sequential:
+        return None
+    return {**turns.about(play.setup), "class": turns.of_class(play), "compared": compared}
 
 
 def _plane(play: Play, simulated: dict[str, Any]) -> dict[str, Any] | None:

@@ -19,6 +19,7 @@ class Command(Spec):
     do: Annotated[str, Field(max_length=20)]
     step: StrictInt = 0  # how many activities there had been, so that a second click does nothing
     number: Annotated[StrictInt, Field(ge=0)] = 0  # of a round, player, claim, lesson or activity
+    turn: StrictInt | None = None  # within that round, if it has two
     on: bool = True
     plan: dict[str, Any] = {}
 
@@ -72,7 +73,10 @@ class Steering:
             self.room.record("paused", on=command.on)
 
     def do_close_round(self, command: Command) -> None:
-        if (play := self.room.live_play) and play.round == command.number:
+        if (play := self.room.live_play) and (play.round, play.turn) == (
+            command.number,
+            command.turn,
+        ):
             self.live.must_close = True
             self.live.advance()
 

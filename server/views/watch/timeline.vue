@@ -78,8 +78,8 @@ module.exports = {
       return this.roomy && new Set(initials).size === initials.length ? initials : null;
     },
     key() {
-      const {are_c_and_d, names, noun} = this.actions,
-        dash = `dash: from ${names[0]} (bottom) to ${names[names.length - 1]} (top)`,
+      const {are_c_and_d, spans, noun} = this.actions,
+        dash = `dash: from ${spans}`,
         move = are_c_and_d ? 'dot: played D' : this.letters ? `mark: its ${noun || 'move'}` : dash;
       const {lines} = this.data;
       return [
@@ -150,7 +150,7 @@ module.exports = {
         pen.fillStyle = ink;
         pen.fillText(this.letters[action], (x + 0.45) * wide, (y + 0.78) * tall, 0.9 * wide);
       } else {
-        const rise = ((height - 0.16) * action) / (this.actions.names.length - 1);
+        const rise = (height - 0.16) * this.actions.heights[action];
         box(ink, 0.1, 0.77 - rise, 0.7, 0.1);
       }
     },

@@ -41,15 +41,12 @@ export class Screens {
       tap = this.line().unanswered;
     if (!before) this.open();
     if (before?.step !== view.step) Object.assign(this, {hasReadRules: false, notice: ''});
-    if (before && (before.round !== view.round || before.step !== view.step)) {
+    if (before && ['step', 'round', 'turn'].some(name => before[name] !== view[name])) {
       this.settle();
-      if (view.phase === 'playing' && navigator.userActivation?.hasBeenActive)
-        navigator.vibrate?.(60);
+      const isDue = view.phase === 'playing' && view.is_your_turn !== false;
+      if (isDue && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(60);
     }
-    const isAnswered = tap?.guesses
-      ? String(tap.guesses) === String(view.guesses)
-      : (view.chosen ?? null) !== null;
-    if (tap && (isAnswered || tap.step !== view.step || tap.round !== view.round))
+    if (tap && (isAnswered(tap, view) || tap.step !== view.step || tap.round !== view.round))
       this.line().unanswered = null;
     this.view = view;
     this.rules = view.rules || this.rules;
@@ -113,7 +110,7 @@ export class Screens {
     const prose = () => [h('h2', rules.title), proseOf(rules)];
     // Once the rules have been read, the table is what a choice needs.
     const inOrder = () => (isReading(this) ? [prose(), tableOf(rules)] : [tableOf(rules), prose()]);
-    const shown = [view.phase, view.step, view.table, isReading(this)];
+    const shown = [view.phase, view.step, rules.role, view.table, isReading(this)];
     patch(parts.rules, shown, () => view.phase === 'playing' && inOrder());
     patch(parts.earlier, view.earlier, () => earlierGames(view.earlier || [], parts.earlier));
   }
@@ -139,6 +136,13 @@ export class Screens {
       return `You picked ${labels[this.view.chosen]}. Waiting for the others.`;
     return this.line().unanswered ? 'Sending… It does not count yet.' : otherwise;
   }
+}
+
+function isAnswered(tap, view) {
+  if (tap.do === 'return') return !view.is_held;
+  return tap.guesses
+    ? String(tap.guesses) === String(view.guesses)
+    : (view.chosen ?? null) !== null;
 }
 
 function waiting(screens) {

@@ -6,6 +6,7 @@ export const CLASS = '#16202c';
 export const MODEL = '#0072b2';
 export const OTHER = '#e69f00';
 const MOST_GAPS = 5; // between the ticks of an axis
+const MOST_NAMES = 16; // along an axis
 const MARGIN = {left: 46, right: 14, top: 12, bottom: 38};
 
 export function legend(entries) {
@@ -14,6 +15,11 @@ export function legend(entries) {
     entries.map(({name, colour}) => h('li', h('i', {style: {background: colour}}), name)),
   );
 }
+
+export const pending = ({fault}) =>
+  fault
+    ? h('p.problem', `The simulation failed. ${fault}`)
+    : h('p.hint', 'Simulating. The first time, this takes a few seconds.');
 
 export function rangeOf(values) {
   const known = values.filter(Number.isFinite),
@@ -30,14 +36,18 @@ function ticksIn([low, high], leastStep = 0) {
 }
 
 // Axes. `draw` gets the functions from values to places, and returns what lies between them.
+// `xNames` label the places 0, 1, 2 and so on, in place of numbers.
 export function plot(
-  {title, xs, ys, xTitle, yTitle, yText = number, width = 420, height = 240},
+  {title, xs, ys, xNames, xTitle, yTitle, yText = number, width = 420, height = 240},
   draw,
 ) {
   const left = MARGIN.left + (yTitle ? 14 : 0),
     [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
   const x = linearScale(xs, [left, right]);
   const y = linearScale(ys, [bottom, MARGIN.top]);
+  const xTicks = xNames
+    ? [...xNames.keys()].filter(place => place % Math.ceil(xNames.length / MOST_NAMES) === 0)
+    : ticksIn(xs, xTitle === 'round' ? 1 : 0);
   return h(
     'svg',
     {viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': title},
@@ -46,9 +56,7 @@ export function plot(
         h('line.grid', {x1: left, x2: right, y1: y(tick), y2: y(tick)}),
         h('text.end', {x: left - 6, y: y(tick) + 4}, yText(tick)),
       ]),
-    ticksIn(xs, xTitle === 'round' ? 1 : 0).map(tick =>
-      h('text', {x: x(tick), y: bottom + 16}, number(tick)),
-    ),
+    xTicks.map(tick => h('text', {x: x(tick), y: bottom + 16}, xNames?.[tick] ?? number(tick))),
     h('text', {x: (left + right) / 2, y: height - 5}, xTitle),
     yTitle && h('text', {transform: `translate(12 ${bottom / 2}) rotate(-90)`}, yTitle),
     draw(x, y),

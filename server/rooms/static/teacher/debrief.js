@@ -1,5 +1,6 @@
 // After the reveal: the class beside simulated classes, scores, guesses and the payoff plane.
-import {CLASS, MODEL, OTHER, legend, lineChart, plot, rangeOf} from './charts.js';
+import {CLASS, MODEL, OTHER, legend, lineChart, pending, plot, rangeOf} from './charts.js';
+import {turnsOf} from './turns.js';
 import {button, h, number, percent} from '../common/dom.js';
 
 const LEADERS = 10;
@@ -30,6 +31,7 @@ export function debriefOf(room, picture) {
       h('p.lead', `The ${team} team's students averaged ${number(points)} points a round.`),
     ),
     debrief.by_partner.map(words => h('p.lead', `The class picked ${words}.`)),
+    debrief.turns && turnsOf(debrief.turns, room.view),
     debrief.plane && planeOf(debrief.plane, roles),
     h(
       'div.heading',
@@ -57,11 +59,6 @@ function guessesOf({learners, people}) {
     'Nobody made a guess.'
   );
 }
-
-const pending = ({fault}) =>
-  fault
-    ? h('p.problem', `The simulation failed. ${fault}`)
-    : h('p.hint', 'Simulating. The first time, this takes a few seconds.');
 
 function bandsOf(bands, {name: measure, line, isShare}, rounds) {
   const methods = bands.found || [{method: 'The class'}];

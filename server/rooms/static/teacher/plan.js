@@ -58,6 +58,7 @@ export class PlanForm {
       this.field('rounds', 'Rounds', h('input', NUMERIC)),
       this.field('going_on', 'Chance of each further round', h('input', NUMERIC)),
       this.field('seconds', 'Seconds for a move (0: no limit)', h('input', NUMERIC)),
+      this.field('swap', 'Rounds until roles swap (0: never)', h('input', NUMERIC)),
       this.field('reputation', 'Reputations, judged by', h('select', options(norms))),
       this.field('teams', 'Teams that partners see (1: none)', h('input', NUMERIC)),
       h('datalist', {id: 'games'}, options(games)),

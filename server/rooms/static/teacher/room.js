@@ -94,7 +94,9 @@ export class RoomPage {
     );
     patch(parts.title, rest, () => titleOf(view));
     const phase = [view.activity, view.round, view.is_paused, view.is_over, view.is_revealed];
-    patch(parts.controls, [ready, phase, view.awaits_start, wishes], () => controlsOf(this));
+    patch(parts.controls, [ready, phase, view.turn, view.awaits_start, wishes], () =>
+      controlsOf(this),
+    );
     patch(parts.shown, [rest, wishes], () => activityOf(this));
   }
 

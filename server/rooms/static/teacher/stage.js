@@ -6,12 +6,14 @@ import {button, count, h, level, tally} from '../common/dom.js';
 import {proseOf, tableOf} from '../common/rules.js';
 
 const FIRST = 'Read the rules on your phone, and make your first move.';
+const IN_TURNS = 'Your phone says when it is your turn. What others pick is shown only at the end.';
 
 export function titleOf(view) {
   if (view.kind !== 'game') return view.title || 'No game has been played here';
   if (view.is_over) return `${view.title}: ${count(view.round - 1, 'round')}`;
   const round = `Round ${view.round}${view.rounds ? ` of ${view.rounds}` : ''}`;
-  return view.is_paused ? `${round}, paused` : round;
+  if (view.is_paused) return `${round}, paused`;
+  return view.turn === null ? round : `${round}: the ${view.roles[view.turn]}'s turn`;
 }
 
 export function controlsOf(room) {
@@ -23,7 +25,10 @@ export function controlsOf(room) {
     return [
       view.awaits_start && button('Start the clock', room.steer('start_clock'), '.main'),
       button(view.is_paused ? 'Go on' : 'Pause', room.steer('pause', {on: !view.is_paused})),
-      button('Close the round', room.steer('close_round', {number: view.round})),
+      button(
+        `Close the ${view.turn === null ? 'round' : 'turn'}`,
+        room.steer('close_round', {number: view.round, turn: view.turn}),
+      ),
       button(
         'End the game',
         room.steer('end', {}, 'End the game now? The open round is not played.'),
@@ -60,7 +65,10 @@ export function activityOf(room) {
   const fault = Boolean(view.fault) && h('p.problem', `The game had to end. ${view.fault}`);
   if (view.is_over && view.round === 1) return [fault, h('p.lead', 'No round was played.')];
   if (view.debrief) return [fault, debriefOf(room, pictureOf(view))];
-  if (view.rules) return [h('h2', view.title), rulesForAll(view.rules), h('p.lead', FIRST)];
+  if (view.rules) {
+    const lead = view.turn === null ? FIRST : IN_TURNS;
+    return [h('h2', view.title), rulesForAll(view.rules), h('p.lead', lead)];
+  }
   const words = view.is_over
     ? 'Which of your partners were computer programs? Make your guesses on your phone.'
     : `${view.title}. ${view.idea}`;

@@ -3,8 +3,9 @@
 <template>
   <div v-if="seated" class="transport seated card">
     <div class="row" :class="{wrap: moves.length > 2, many: moves.length > 4}">
-      <b class="prompt">Your move{{ own.role ? `, as the ${own.role}` : '' }}</b>
-      <b v-if="own.first_move" class="first-move">{{ own.first_move }}</b>
+      <b class="prompt">{{
+        own.first_move || `Your move${own.role ? `, as the ${own.role}` : ''}`
+      }}</b>
       <button
         v-for="(title, value) in moves"
         :key="value"

@@ -14,7 +14,7 @@
         />
       </svg>
       <ol v-if="exchange" class="exchange" aria-label="The last cycle's moves, in order">
-        <li>
+        <li :data-when="seat >= 0 ? 'Last cycle' : null">
           {{ picture.turns.first_move_is }} <b>{{ exchange[0] }}</b>
         </li>
         <li class="answer">
@@ -34,11 +34,14 @@
         @pointerleave="$emit('point', null)"
       >
         <span class="disc" :style="paint(i)">
-          <small>{{ agent.name }}{{ picture.roles ? ` · ${roleOf(i)}` : '' }}</small>
+          <small
+            >{{ agent.name }}{{ picture.roles && !picture.turns ? ` · ${roleOf(i)}` : '' }}</small
+          >
           <b :class="{answer: factsOf(i).movesSecond}" :style="{'--letters': faces[i].length}">{{
             faces[i]
           }}</b>
         </span>
+        <small v-if="picture.turns && !crowded" class="muted">{{ roleOf(i) }}</small>
         <span class="deed" :class="{answer: factsOf(i).movesSecond}">
           <template v-if="agent.action"
             >{{ crowded ? '' : picture.noun }} <b>{{ agent.action }}</b>

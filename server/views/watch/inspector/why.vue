@@ -9,7 +9,7 @@
         It played this cycle as {{ why.played_as }}.
       </p>
       <p v-if="why.saw" class="hint saw">{{ why.saw }}</p>
-      <p v-if="why.first_move" class="reason answered">
+      <p v-if="why.first_move" class="answered">
         It was {{ why.first_move }}, and played <b>{{ agent.played }}</b
         >.
       </p>
