@@ -1,5 +1,6 @@
 """Firms that set prices, after Calvano, Calzolari, Denicolò and Pastorello (2020)."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,6 +12,9 @@ from ...agents.common.errors import InputError
 from ...agents.parts import MAX_ACTIONS, Parameter
 from ...agents.round import Round
 from .stage import StageGame, Terms
+
+# NumPy's own differ in the last bit between processors, and a seed's Q-values would too.
+_exp, _power = np.vectorize(math.exp, otypes=[float]), np.vectorize(math.pow, otypes=[float])
 
 
 class Benchmarks(NamedTuple):
@@ -45,7 +49,7 @@ class Pricing(StageGame):
     def tabulate(self, players: int) -> np.ndarray:
         """Each price's profit on a unit, and then each one's appeal."""
         prices = self.grid(players)
-        appeals = np.exp((self.quality - prices) / self.differentiation)
+        appeals = _exp((self.quality - prices) / self.differentiation)
         return np.append(prices - self.cost, appeals)
 
     def benchmarks(self, players: int = 2) -> Benchmarks:
@@ -99,9 +103,10 @@ class Pricing(StageGame):
             return None
         profits, appeals = self.tabulate(players).reshape(2, -1)
         # E[1 / x] is the integral of E[exp(-t x)] over t, which is a product over the rivals.
-        log_t = np.arange(-40 - np.log(1 + players * appeals.max()), 4, 0.1)
-        decays = np.exp(-np.outer(appeals, t := np.exp(log_t)))
-        inverse = (decays * np.exp(-t) * decays.mean(axis=0) ** (players - 1) * t).sum(axis=1) * 0.1
+        log_t = np.arange(-40 - math.log(1 + players * appeals.max()), 4, 0.1)
+        decays = _exp(-np.outer(appeals, t := _exp(log_t)))
+        of_rivals = _power(decays.mean(axis=0), players - 1)
+        inverse = (decays * _exp(-t) * of_rivals * t).sum(axis=1) * 0.1
         return profits * appeals * inverse
 
     def results(self, columns: dict, players: int) -> dict:
@@ -118,7 +123,7 @@ def _benchmarks(firms: int, cost: float, quality: float, spread: float) -> Bench
     from scipy.optimize import brentq  # slow to import
 
     def demand(price: float) -> float:
-        return special.expit((quality - price) / spread + np.log(firms)) / firms
+        return special.expit((quality - price) / spread + math.log(firms)) / firms
 
     def best_price(owned: int) -> float:
         """Where the mark-up is spread / (1 - the share of the firms that set it together)."""
