@@ -2,8 +2,8 @@
 
     uv run --group dev python benchmarks/run.py [PART ...]
 
-Parts: baselines, societies, traits, past, scaling, fitting, library, commands, app, classroom,
-rooms, peers. By default all that can run here.
+Parts: baselines, societies, traits, turns, past, scaling, fitting, library, commands, app,
+classroom, rooms, peers. By default all that can run here.
 """
 
 import importlib
@@ -19,6 +19,7 @@ PARTS = (
     "baselines",
     "societies",
     "traits",
+    "turns",
     "past",
     "scaling",
     "fitting",

@@ -8,6 +8,7 @@ from typing import Any
 from ..agents.common.spec import number_text
 from ..agents.methods import METHODS
 from ..agents.methods.base import Method
+from ..agents.methods.fixed import Fixed
 from ..agents.parts import Choice, Declared, Trait
 from ..model import Game
 from ..model.actions import has_c_and_d
@@ -68,6 +69,12 @@ def has_its_traits(method: Any, traits: Collection[str] = ()) -> bool:
     """Return whether these include each trait that the method needs and gives no start itself."""
     declared = (each for kind in method_classes([method]) for each in kind.declared(Trait).values())
     return all(each.start is not None or each.name in traits for each in declared)
+
+
+def never_learns(method: Any) -> bool:
+    """Return whether a method is one of the fixed strategies."""
+    kind = named(method)
+    return isinstance(kind, type) and issubclass(kind, Fixed)
 
 
 def summary_of(method: Any) -> str:

@@ -16,6 +16,7 @@ from dilemmas.agents import METHODS, C, D, InputError, Memory, Now, Table
 from dilemmas.model import BargainingModel, DilemmaModel, Game, Network, load
 
 PAYOFFS = np.array([[3.0, 0.0], [5.0, 1.0]])  # by own move, then the other's
+IN_DILEMMAS = [name for name, method in METHODS.items() if not method.for_offers]
 CLASSIC = Game.from_table(C=[3, 0], D=[5, 1])
 
 
@@ -288,7 +289,7 @@ def test_pqh_is_refused_in_a_larger_group():
 # The settings `memory` and `start`
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", IN_DILEMMAS)
 def test_memory_matters_only_to_methods_with_tables_by_state(name):
     moves = [
         by_cycle(stepped(pair(name, "RD", memory=memory, noise=0.1), 80), "action").tobytes()
@@ -299,7 +300,7 @@ def test_memory_matters_only_to_methods_with_tables_by_state(name):
 
 
 @pytest.mark.parametrize("start", "CD")
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", IN_DILEMMAS)
 def test_start_is_a_forced_first_move_that_is_learnt_from(name, start):
     started, forced = pair(name, "RD", start=start), pair(name, "RD")
     assert scripted(forced, start, start) == start
@@ -325,7 +326,7 @@ def kept_by(model, name=None):
 
 
 def everybody():
-    methods = [method for name in METHODS for method in (name, "RD")]
+    methods = [method for name in IN_DILEMMAS for method in (name, "RD")]
     return pairs(
         methods,
         noise=0.05,
@@ -355,7 +356,7 @@ def other_ways(tmp_path_factory):
     }
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", IN_DILEMMAS)
 def test_steps_runs_copies_and_saved_files_give_the_same_bits(name, in_steps, other_ways):
     assert kept_by(in_steps, name)
     for way, model in other_ways.items():
@@ -368,7 +369,7 @@ def test_steps_and_runs_record_the_same_data(in_steps, other_ways):
         pd.testing.assert_frame_equal(rows(in_steps), mixed, check_exact=True)
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", IN_DILEMMAS)
 def test_a_method_plays_by_the_chances_that_it_gives_and_explains(name):
     model = pair(name, "RD", temperature=4)
     agent, chances, played_c = model.players[0], [], []
@@ -396,8 +397,8 @@ def another_value(declared):
 
 DECLARED = [
     (name, key)
-    for name, method in METHODS.items()
-    for key in (*method.own_parameters(), *method.declared(Memory))
+    for name in IN_DILEMMAS
+    for key in (*METHODS[name].own_parameters(), *METHODS[name].declared(Memory))
 ]
 
 
@@ -414,7 +415,7 @@ def test_what_is_declared_can_be_set_on_one_agent(name, key):
             setattr(agent, key, wrong)
 
 
-@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("name", IN_DILEMMAS)
 def test_a_parameter_is_the_same_in_text_as_on_the_agent_and_changes_what_it_does(name):
     def outcome(model):
         return [stepped(model, 1).players[0].explain() for _ in range(60)]

@@ -102,7 +102,7 @@ class Cheer(Mean):
 
 OWN = [Gossip, Meadow, Restless, Cheer]
 TWO = {"method": ["AR", "NM"] * 6}
-IN_PAIRS = [*METHODS, *METHODS]
+IN_PAIRS = [name for name, kind in METHODS.items() if not kind.for_offers] * 2
 CASES = {
     "methods": {
         "method": IN_PAIRS,
@@ -149,6 +149,14 @@ CASES = {
         "selection": "fermi:drift=0.05,mutation=0.1",
         "memory": 2,
     },
+    "ultimatum": {
+        "game": "ultimatum:pie=4",
+        "space": "matching:13",
+        "method": ["threshold", "ewa", "bush-mosteller", "AR"] * 3 + ["AR"],
+        "noise": 0.1,
+        "memory": 0,
+    },
+    "trust": {"game": "trust", "space": "ring:12", "memory": 2, "observe": "majority"},
     "bargaining": {"history": (1, 2)},
     "a user's": {
         "method": [Gossip, Gossip, "NM"] * 4,

@@ -44,6 +44,8 @@ SPACES = ("ring:6", GAPS, "matching:6", "group:2")  # a pair that names none get
 METHODS = ("ewa", "PQh", "imitate", "grim", "bush-mosteller", Sulky, envious, Contrary)
 FEATURES = {  # settings, and under "change" an intervention
     "two roles": {"game": "battle-of-the-sexes"},
+    "turns": {"game": "chicken:sequential=true"},
+    "ultimatum": {"game": "ultimatum:pie=3"},
     "more actions": {"game": "rock-paper-scissors"},
     "levels": {"game": "public-goods:levels=3"},
     "commons": {"game": "commons"},

@@ -5,7 +5,9 @@ from own_agents import Contrary, Envious, averaging
 from dilemmas.agents import METHODS
 from dilemmas.model import BargainingModel, DilemmaModel
 
-IN_GROUPS = [name for name, method in METHODS.items() if not method.for_pairs]
+IN_GROUPS = [
+    name for name, method in METHODS.items() if not (method.for_pairs or method.for_offers)
+]
 CASES = {
     "AR": lambda: DilemmaModel(noise=0.05, rng=1),
     "all": lambda: DilemmaModel(

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ....agents.methods.fixed import Fixed
 from ....model import DilemmaSettings, Game, Group
 from ....model.settings import DEFAULT_METHOD
 from ....model.settings.mixes import bare_name, values_in
@@ -27,8 +26,7 @@ def new_group(game: Game, players: int, before: DilemmaSettings) -> DilemmaSetti
 def _learner(mix: Any, game: Game, players: int) -> Any:
     """Return the mix's only method if it learns and can play the game, or else the default."""
     method, *others = values_in(mix)
-    kind = catalogue.named(method)
-    is_fixed = isinstance(kind, type) and issubclass(kind, Fixed)
+    is_fixed = catalogue.never_learns(method)
     if others or is_fixed or not catalogue.can_play(method, game, in_pairs=players == 2):
         return DEFAULT_METHOD
     return bare_name(method) if isinstance(method, str) else method

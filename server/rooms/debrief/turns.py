@@ -13,7 +13,7 @@ from ....model import DilemmaModel, DilemmaSettings, Game
 from ....model.games.tree import Tree
 from ....model.interface import outline_of, use_one_thread
 from ....model.plots.actions import are_ordered
-from ... import words
+from ... import catalogue, words
 from ..game import learners
 from ..game.play import Play
 from ..game.rules import first_move_names
@@ -21,7 +21,7 @@ from ..game.seating import groups_of
 from ..game.table import training_for
 
 PAIRS, CYCLES = 100, 10  # of each method's learners, and the cycles in which they are counted
-USUAL = ("NM", "NR")  # beside the first of the room's own methods
+USUAL, MOST = ("NM", "NR"), 3  # methods. Those of the room's that learn fill up.
 Setup = dict[str, Any]
 
 
@@ -75,8 +75,8 @@ def of_class(play: Play) -> dict[str, Any]:
 def compared(setup: Setup) -> dict[str, Any]:
     """Return the tallies of trained learners, and what theory says if the game is one tree."""
     game = DilemmaSettings.of(setup["settings"]).game
-    own = setup["methods"][setup["players"].index(None) if None in setup["players"] else 0]
-    found = {"learners": _of_learners(setup, game, [*dict.fromkeys([*USUAL, own])])}
+    own = [each for each in setup["methods"] if not catalogue.never_learns(each)]
+    found = {"learners": _of_learners(setup, game, [*dict.fromkeys([*USUAL, *own])][:MOST])}
     with suppress(InputError):
         return found | {"theory": _theory(setup, game)}
     return found

@@ -36,7 +36,6 @@ def _rows(
     for seat, player in enumerate(played["players"]):
         partners, owner = play.partners(seat, played), play.owner_of(seat, played)
         yield {
-            **({"match": 1 + (number - 1) // play.plan.swap} if play.plan.swap else {}),
             "round": number,
             "seat": seat + 1,
             "player": f"learner {seat + 1}" if owner is None else name_of(owner),
@@ -70,8 +69,8 @@ def fit_options(play: Play) -> str | None:
     options = [f'--game "{play.plan.game if isinstance(play.plan.game, str) else "GAME-FILE"}"']
     if memory := play.setup["settings"].get("memory"):
         options.append(f"--set memory={memory}")
-    if play.plan.swap:
+    if play.plan.swap:  # Each person is fitted in each role, which they have only now and then.
         options.append("--by role")
-    if play.too_late_to_fit():
-        options.append("--missing cut")
+    if play.too_late_to_fit() or play.plan.swap:
+        options.append(f"--missing {'cut' if play.rounds[0]['state'] else 'skip'}")
     return " ".join(options)

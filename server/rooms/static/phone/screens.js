@@ -108,8 +108,11 @@ export class Screens {
     const {view, parts} = this,
       rules = {...this.rules, ...view.table};
     const prose = () => [h('h2', rules.title), proseOf(rules)];
-    // Once the rules have been read, the table is what a choice needs.
-    const inOrder = () => (isReading(this) ? [prose(), tableOf(rules)] : [tableOf(rules), prose()]);
+    // Once the rules have been read, the table is what a choice needs, unless it is made in turns.
+    const inOrder = () =>
+      isReading(this) || rules.first_move_is
+        ? [prose(), tableOf(rules)]
+        : [tableOf(rules), prose()];
     const shown = [view.phase, view.step, rules.role, view.table, isReading(this)];
     patch(parts.rules, shown, () => view.phase === 'playing' && inOrder());
     patch(parts.earlier, view.earlier, () => earlierGames(view.earlier || [], parts.earlier));

@@ -3,7 +3,9 @@ import {CLASS, MODEL, OTHER, legend, pending, plot, rangeOf} from './charts.js';
 import {count, h, number, percent} from '../common/dom.js';
 
 const COLOURS = [CLASS, MODEL, OTHER, '#a05195'];
-const THEORY = '#9ad6c0';
+const THEORY = '#c4e8db';
+const KEY =
+  'Green marks whatever theory allows. A dot is larger where it rests on more answers. The programs played in fixed pairs.';
 const sum = values => values.reduce((total, each) => total + each, 0);
 
 export function turnsOf(turns, {roles, first_move_is: how}) {
@@ -28,7 +30,7 @@ export function turnsOf(turns, {roles, first_move_is: how}) {
     ),
     !turns.compared.found && pending(turns.compared),
     learners.map(each => h('p.hint', h('b', each.method), ` ${wordsOf(each, what)}`)),
-    h('p.hint', 'A dot is larger where it rests on more answers. Programs played in fixed pairs.'),
+    h('p.hint', KEY),
   ];
 }
 
@@ -61,7 +63,7 @@ const slotOf = (move, place, series) => [
 ];
 
 function box(x, y, [left, width], [low, high], fill) {
-  const top = Math.min(y(high), y(low) - 2 * (fill === THEORY));
+  const top = Math.min(y(high), y(low) - 4 * (fill === THEORY));
   return h('rect', {
     x: x(left),
     width: x(left + width) - x(left),
