@@ -173,13 +173,13 @@ def test_what_the_lesson_on_tags_says():
 
 
 def test_what_the_lesson_on_the_ultimatum_says():
-    quoted = "about 2.5", "one time in four", "gives away about 7", "is offered about 1"
+    quoted = "about 2.5", "three times in ten", "gives away about 7", "mostly offered 0 or 1"
     giver, both, selfish, taker = trials_of(17, *quoted)
     assert selfish.offer.mean() == pytest.approx(2.5, abs=0.2)
-    assert selfish.rejected_1.mean() == pytest.approx(1 / 4, abs=0.05)
+    assert selfish.rejected_1.mean() == pytest.approx(0.3, abs=0.05)
     assert both.played_reject.mean() < 0.01 and both.offer.std() > 2
     assert giver.offer.mean() == pytest.approx(7, abs=0.5)
-    assert taker.offer.mean() == pytest.approx(1, abs=0.4)
+    assert (taker.played_0 + taker.played_1).mean() > 0.7
 
 
 def test_what_the_lesson_on_conventions_says():
