@@ -18,6 +18,9 @@ class EWAByState(EWA):
     def attractions(self, state: int) -> np.ndarray:
         return self.attraction[state]
 
+    def value_of(self, state: int, action: int) -> float:
+        return self.attraction[state, action]
+
 
 class BushMostellerByState(BushMosteller):
     propensity = Table("state", "action", start=1.0, title="Propensity")

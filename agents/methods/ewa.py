@@ -29,7 +29,7 @@ class EWA(Method):
         return self.attraction
 
     def value_of(self, state: int, action: int) -> float:
-        return self.attractions(state)[action]
+        return self.attraction[action]
 
     def choose(self, now: Now) -> int:
         return softmax_choice(self.value_of, now.state, now.actions, self.temperature, now.luck)
