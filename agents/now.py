@@ -5,7 +5,7 @@ from contextlib import suppress
 from .common.printing import as_call
 from .luck import CHOICE, draw
 from .parts import Field, Note, Part, view
-from .round import LastRound, Seat
+from .round import SECOND_MOVER, LastRound, Seat
 
 CHOSEN, FORCED, SLIPPED, EXPLORED, SAT_OUT = range(5)  # how an action came about, or did not
 CAUSES = ("chosen", "forced", "noise", "explored", "sat out")
@@ -36,6 +36,11 @@ class Now(Seat):
     def luck(self) -> float:
         """Uniform in [0, 1), and fixed by the seed, the cycle and the agent."""
         return draw(self.world.key, self.world.cycle, self.index, CHOICE)
+
+    @property
+    def moves_second(self) -> bool:
+        """Whether the game is sequential, and its `choose` sees this cycle's first moves."""
+        return self.world.is_sequential and self.role == SECOND_MOVER
 
     def partner_reward(self, number: int) -> float:
         return self.world.reward[self.partner(number)]

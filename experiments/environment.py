@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from pettingzoo import AECEnv, ParallelEnv
 
 from ..agents.common.errors import InputError, action_numbers, look_up, quoted, unknown
+from ..agents.round import SECOND_MOVER
 from ..model import MODELS
 from ..model.base import check_window
 from ..model.interface import indices_of, next_states, outline_of
@@ -54,8 +55,11 @@ class Seats:
             self._settings = self._settings.replace(space=space.replace(seed=self._settings.seed))
         self._seeds = random.Random(self._settings.seed)
         world = outline_of(self.model)
-        self._turns = {n: world.roles[i] * world.stage.sequential for n, i in self._seats.items()}
-        self.possible_agents = sorted(self._seats, key=self._turns.__getitem__)
+        self._moves_second = {
+            name: world.stage.sequential and world.roles[index] == SECOND_MOVER
+            for name, index in self._seats.items()
+        }
+        self.possible_agents = sorted(self._seats, key=self._moves_second.__getitem__)
         self.agents: list[str] = []
         states = world.agent_values("states").tolist()
         self.observation_spaces = {n: Discrete(states[i]) for n, i in self._seats.items()}
@@ -95,9 +99,9 @@ class Seats:
     def _agent(self, seat: str) -> Any:
         return self.model.players[self._seats[seat]]
 
-    def _observations(self) -> dict[str, np.int64]:
-        """The state in which each seat will make its next move."""
-        states = next_states(self.model, sees_first_moves=any(self._turns.values()))
+    def _observations(self, mover: str) -> dict[str, np.int64]:
+        """Each seat's state, as it stands when this one is to move."""
+        states = next_states(self.model, sees_first_moves=self._moves_second[mover])
         return {name: np.int64(states[i]) for name, i in self._seats.items()}
 
     def _play_cycle(self) -> tuple[dict, dict, dict, dict]:
@@ -120,7 +124,7 @@ class SeatsEnv(Seats, ParallelEnv):
 
     def __init__(self, seats: Iterable[int] = (0,), *others: Any, **settings: Any) -> None:
         super().__init__(seats, *others, **settings)
-        if len({*self._turns.values()}) > 1:
+        if len({*self._moves_second.values()}) > 1:
             raise InputError(
                 "Some of these seats move first and some second, so they cannot all move at once. "
                 "Use TurnsEnv, or seats of one role.",
@@ -129,7 +133,7 @@ class SeatsEnv(Seats, ParallelEnv):
 
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[dict, dict]:
         self._begin_episode(seed)
-        return self._observations(), {name: {} for name in self._seats}
+        return self._observations(self.possible_agents[0]), {name: {} for name in self._seats}
 
     def step(self, actions: Mapping[str, ArrayLike]) -> tuple[dict, dict, dict, dict, dict]:
         self._check_under_way()
@@ -140,7 +144,7 @@ class SeatsEnv(Seats, ParallelEnv):
             self._agent(seat).force(action)
         rewards, ended, cut, infos = self._play_cycle()
         self.agents = [] if any(cut.values()) else self.agents
-        return self._observations(), rewards, ended, cut, infos
+        return self._observations(self.possible_agents[0]), rewards, ended, cut, infos
 
 
 class TurnsEnv(Seats, AECEnv):
@@ -158,7 +162,7 @@ class TurnsEnv(Seats, AECEnv):
 
     def observe(self, agent: str) -> np.int64:
         """A second mover's observation holds the first move once that has been made."""
-        self._seen = self._seen or self._observations()
+        self._seen = self._seen or self._observations(self.agent_selection)
         return self._seen[agent]
 
     def step(self, action: ArrayLike | None) -> None:
@@ -172,6 +176,9 @@ class TurnsEnv(Seats, AECEnv):
         self.agent_selection = self.agents[(self.agents.index(seat) + 1) % len(self.agents)]
         if seat == self.agents[-1]:
             self.rewards, self.terminations, self.truncations, self.infos = self._play_cycle()
-        if seat == self.agents[-1] or self._turns[seat] != self._turns[self.agent_selection]:
+        if (
+            seat == self.agents[-1]
+            or self._moves_second[seat] != self._moves_second[self.agent_selection]
+        ):
             self._seen = {}
         return self._accumulate_rewards()

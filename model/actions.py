@@ -8,6 +8,7 @@ import numpy as np
 
 from ..agents.common.errors import InputError, action_numbers, quoted
 from ..agents.now import FREE
+from ..agents.round import ANSWERS
 from ..agents.rules import ACTION_NAMES
 
 
@@ -39,6 +40,19 @@ def places_among_all(
         return actions
     of_columns = np.array([*map(all_names(by_role).index, by_role[1])])
     return np.where(roles, of_columns.take(actions, mode="clip"), actions)
+
+
+def are_ordered(names: Sequence[str]) -> bool:
+    """Whether they are rising numbers, as prices are."""
+    if not all(re.fullmatch(r"-?\d+(\.\d+)?%?", name) for name in names):
+        return False
+    numbers = [float(name.rstrip("%")) for name in names]
+    return numbers == sorted(numbers)
+
+
+def are_answers(names: Sequence[str]) -> bool:
+    """Whether they are accept and reject."""
+    return tuple(map(str.lower, names)) == ANSWERS
 
 
 def has_c_and_d(names: Iterable[Sequence[str]]) -> bool:

@@ -61,7 +61,7 @@ def can_play(method: Any, game: Game, in_pairs: bool = True) -> bool:
     if not (isinstance(kind, type) and issubclass(kind, Method)):
         return True
     knows_actions = has_c_and_d(game.action_names()) or not needs_c_and_d(kind)
-    knows_actions &= game.has_offers or not kind.for_offers
+    knows_actions &= game.counts_offers or not kind.for_offers
     return knows_actions and (in_pairs or not kind.for_pairs)
 
 

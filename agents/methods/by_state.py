@@ -14,6 +14,12 @@ from .ewa import EWA
 
 class EWAByState(EWA):
     attraction = Table("state", "action", title="Attraction")
+    experience = Table("state", 1, start=1.0, title="Experience")  # type: ignore[assignment]
+
+    def gain_experience(self, state: int) -> tuple[float, float]:
+        before = self.experience[state, 0]
+        self.experience[state, 0] = self.rho * before + 1
+        return before, self.experience[state, 0]
 
     def attractions(self, state: int) -> np.ndarray:
         return self.attraction[state]

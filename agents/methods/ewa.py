@@ -28,6 +28,11 @@ class EWA(Method):
         """They are the same in every state, except in a sequential game: see by_state.py."""
         return self.attraction
 
+    def gain_experience(self, state: int) -> tuple[float, float]:
+        """Count one more cycle. Return N before it, and after."""
+        before, self.experience = self.experience, self.rho * self.experience + 1
+        return before, self.experience
+
     def value_of(self, state: int, action: int) -> float:
         return self.attraction[action]
 
@@ -38,12 +43,13 @@ class EWA(Method):
         return int(self.attractions(state).argmax())
 
     def learn(self, now: Now) -> None:
-        attraction, kept = self.attractions(now.state), self.phi * self.experience
-        self.experience, self.chosen_at = self.rho * self.experience + 1, self.temperature
+        earlier, experience = self.gain_experience(now.state)
+        attraction, kept = self.attractions(now.state), self.phi * earlier
+        self.chosen_at = self.temperature
         for action in range(now.actions):
             self.before[action], self.payoffs[action] = attraction[action], now.payoff_of(action)
             payoff = now.reward if action == now.action else self.delta * self.payoffs[action]
-            attraction[action] = (kept * attraction[action] + payoff) / self.experience
+            attraction[action] = (kept * attraction[action] + payoff) / experience
 
     def chance_of(self, now: Now, action: int) -> float:
         return softmax_chance(self.value_of, now.state, now.actions, self.temperature, action)

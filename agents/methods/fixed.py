@@ -1,4 +1,7 @@
-"""Strategies that never learn. Before the first cycle, all count as having played C."""
+"""Strategies that never learn. Before the first cycle, all count as having played C.
+
+A second mover counts the move that it is answering as its partners' latest.
+"""
 
 from ..common.errors import InputError
 from ..explanation import Account
@@ -14,6 +17,10 @@ def most_defected(now: Now) -> bool:
 
 def any_defected(now: Now) -> bool:
     return now.action == D or now.defectors > 0
+
+
+def is_answering_d(now: Now) -> bool:
+    return now.moves_second and now.defectors > 0
 
 
 class Fixed(Method):
@@ -75,14 +82,20 @@ class TitForTwoTats(Fixed):
 
     tats = Memory(0, "Defections met in a row, up to two", at_least=0, at_most=2)
 
+    def with_latest(self, now: Now) -> int:
+        return min(self.tats + 1, 2) if most_defected(now) else 0
+
     def choose(self, now: Now) -> int:
-        return D if self.tats == 2 else C
+        tats = self.with_latest(now) if now.moves_second else self.tats
+        return D if tats == 2 else C
 
     def learn(self, now: Now) -> None:
-        self.tats = min(self.tats + 1, 2) if most_defected(now) else 0
+        self.tats = self.with_latest(now)
 
     def explain(self, now: Now) -> str:
-        return f"{super().explain(now)} Next comes {'D' if self.tats == 2 else 'C'}."
+        plan = f"Next comes {'D' if self.tats == 2 else 'C'}."
+        so_far = f"Defections met in a row: {self.tats}."
+        return f"{super().explain(now)} {so_far if now.moves_second else plan}"
 
 
 class Grim(Fixed):
@@ -114,7 +127,7 @@ class Trigger(Fixed):
     triggered = Memory(False, "Somebody has defected")
 
     def choose(self, now: Now) -> int:
-        return D if self.triggered else C
+        return D if self.triggered or is_answering_d(now) else C
 
     def learn(self, now: Now) -> None:
         if any_defected(now):
@@ -136,14 +149,16 @@ class PunishTwice(Fixed):
     punishments = Memory(0, "Defections still to come", at_least=0)
 
     def choose(self, now: Now) -> int:
-        return D if self.punishments > 0 else C
+        return D if self.punishments > 0 or is_answering_d(now) else C
 
     def learn(self, now: Now) -> None:
         if self.punishments > 0:
             self.punishments -= 1
         elif any_defected(now):
-            self.punishments = 2
+            self.punishments = 1 if is_answering_d(now) else 2  # Its answer was the first.
 
     def explain(self, now: Now) -> str:
         plan = f"Defections to come: {self.punishments}." if self.punishments else "Next comes C."
+        if now.moves_second and not self.punishments:
+            plan = "No punishment is left."
         return f"{super().explain(now)} {plan}"

@@ -23,18 +23,22 @@ class MemoryOne(Fixed):
 
     outcome_before, chance_before = Note(0), Note(0.0)
 
-    def chance_of_c(self) -> float:
-        return (self.opening, self.cc, self.cd, self.dc, self.dd)[self.outcome + 1]
+    def answered(self, now: Now) -> int:
+        """The outcome that it goes by. A second mover's has the move that lies before it."""
+        return 2 * (self.outcome >= 2) + most_defected(now) if now.moves_second else self.outcome
+
+    def chance_of_c(self, now: Now) -> float:
+        return (self.opening, self.cc, self.cd, self.dc, self.dd)[self.answered(now) + 1]
 
     def choose(self, now: Now) -> int:
-        return C if now.luck < self.chance_of_c() else D
+        return C if now.luck < self.chance_of_c(now) else D
 
     def learn(self, now: Now) -> None:
-        self.outcome_before, self.chance_before = self.outcome, self.chance_of_c()
+        self.outcome_before, self.chance_before = self.answered(now), self.chance_of_c(now)
         self.outcome = 2 * (now.action == D) + most_defected(now)
 
     def chance_of(self, now: Now, action: int) -> float:
-        return self.chance_of_c() if action == C else (1 - self.chance_of_c()) * (action == D)
+        return self.chance_of_c(now) if action == C else (1 - self.chance_of_c(now)) * (action == D)
 
     def explain(self, now: Now) -> Account:
         own, others = divmod(self.outcome_before, 2)

@@ -11,14 +11,14 @@ from .fixed import Fixed
 class Threshold(Fixed):
     """Accepts any offer that is high enough, and always makes the same offer itself.
 
-    With several partners, it goes by the mean of their offers.
+    Offers count up from 0, so each is its own action's number. With several partners, it goes by
+    the mean of their offers.
     """
 
     name, needs_c_and_d, for_offers = "threshold", False, True
 
-    # Both are numbers of the first mover's actions, which in `ultimatum` are the offers themselves.
-    accepts = Parameter(3, "Least offer accepted", at_least=0, at_most=MAX_ACTIONS, fit="payoffs")
-    offers = Parameter(5, "Its offer, up to the pie", at_least=0, below=MAX_ACTIONS, fit="payoffs")
+    accepts = Parameter(3, "Least offer accepted", at_least=0, at_most=MAX_ACTIONS)
+    offers = Parameter(5, "Its offer, up to the pie", at_least=0, below=MAX_ACTIONS)
 
     def choose(self, now: Now) -> int:
         if now.role == FIRST_MOVER:

@@ -203,5 +203,5 @@ def all_able(game: Game, names: Names, most_partners: int, has_payoffs: bool) ->
         and (is_dilemma or not needs_c_and_d(each.kind))
         and not (each.kind.for_pairs and most_partners > 1)
         and not (each.kind.for_one_role and len(names) > 1)
-        and (game.has_offers or not each.kind.for_offers)
+        and (game.counts_offers or not each.kind.for_offers)
     ]

@@ -24,9 +24,9 @@ from ...agents.common.spec import (
     write_shorthand,
 )
 from ...agents.parts import Memory
-from ...agents.round import ANSWERS
 from ...agents.rules import ACTION_NAMES
 from .. import files
+from ..actions import are_answers
 from ..files.games.reader import MAX_BYTES, read_game
 from ..loaded import LOADED, check_seeded
 from ..printing import payoff_table
@@ -80,7 +80,12 @@ class Game(AsTable):
     @property
     def has_offers(self) -> bool:
         """Whether the second mover accepts or rejects the first move, as in the ultimatum game."""
-        return self.sequential and tuple(map(str.lower, self.action_names()[-1])) == ANSWERS
+        return self.sequential and are_answers(self.action_names()[-1])
+
+    @property
+    def counts_offers(self) -> bool:
+        """Whether it has the offers 0, 1, 2 and so on, so that each is its action's number."""
+        return self.has_offers and self.actions == tuple(map(str, range(len(self.actions))))
 
     @property
     def is_built_in(self) -> bool:

@@ -91,7 +91,7 @@ class Trust(Exchange):
     """
 
     name, role_names, first_move_is = "trust", ("sender", "receiver"), "sent"
-    endowment = Parameter(10.0, "Points that the sender has", at_least=0.01, at_most=1e6)
+    endowment = Parameter(10.0, "Points that the sender has", at_least=1, at_most=1e6)
     factor = Parameter(3.0, "What a sending is multiplied by", at_least=0, at_most=1e6)
     amounts = Parameter(6, "Amounts that can be sent", at_least=2, at_most=MAX_ACTIONS)
     shares = Parameter(7, "Shares that can be returned", at_least=2, at_most=MAX_ACTIONS)
@@ -109,7 +109,7 @@ class Trust(Exchange):
         return self.factor * self.sent(move) - self.returned(move, answer)
 
     def name_actions(self, players: int) -> tuple[Sequence[str], ...]:
-        amounts = [number_text(float(f"{self.sent(move):.3g}")) for move in range(self.amounts)]
+        amounts = [number_text(round(self.sent(move), 2)) for move in range(self.amounts)]
         return amounts, [f"{answer / (self.shares - 1):.0%}" for answer in range(self.shares)]
 
     def payoff_range(self, players: int) -> tuple[float, float]:

@@ -17,6 +17,7 @@ from ...agents.now import Now, Upcoming
 from ...agents.player import Player
 from ...agents.round import ACCEPT, FIRST_MOVER, SECOND_MOVER
 from ...agents.rules import D
+from ..actions import are_ordered
 from .errors import NoPast
 from .lives import visits_of
 from .replay import check_cycle
@@ -168,9 +169,11 @@ def _verdict(agent: Player, rows: list[Row], has_visits: bool) -> tuple[str | No
 
 
 def _offer_in(agent: Player, state: int) -> int | None:
-    """The offer that it has to answer in this state, if it answers offers and sees just one."""
+    """The offer that it has to answer in this state, if it sees one of some rising offers."""
     world, index = agent.model.world, agent.index
-    if not (world.stage.sequential and world.game.has_offers and world.roles[index]):
+    if not (agent._seen_as(Now).moves_second and world.game.has_offers):
+        return None
+    if not are_ordered(world.action_names[FIRST_MOVER]):
         return None
     scene = world.scene(int(world.sized_for[index]), SECOND_MOVER)
     return world.observation.partners_move(state % world.observation.count(scene), scene)

@@ -1,12 +1,11 @@
 """How a game's actions are shown: their words and colours."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from ..actions import all_names, has_c_and_d, places_among_all
+from ..actions import all_names, are_ordered, has_c_and_d, places_among_all
 from ..games.telling import role_names
 from ..interface import Outline
 from ..spaces.roles import ROLES
@@ -29,14 +28,6 @@ def names_in(world: Outline) -> list[str]:
 
 def places(world: Outline, actions: np.ndarray, roles: np.ndarray) -> np.ndarray:
     return places_among_all(world.action_names, actions, roles)
-
-
-def are_ordered(names: Sequence[str]) -> bool:
-    """Whether they are rising numbers, as prices are."""
-    if not all(re.fullmatch(r"-?\d+(\.\d+)?%?", name) for name in names):
-        return False
-    numbers = [float(name.rstrip("%")) for name in names]
-    return numbers == sorted(numbers)
 
 
 @cache

@@ -11,6 +11,7 @@ from ...agents.methods.self_evaluating import SelfEvaluating
 from ...agents.now import SAT_OUT
 from ...agents.parts import Memory
 from ...agents.parts.traits import PRESENT
+from ..actions import are_ordered
 from ..interface import DilemmaOutline
 from ..settings.mixes import is_own_class
 from ..traits.known import MOST_OBSERVED, KnownTrait
@@ -234,7 +235,7 @@ def _by_action(world: DilemmaOutline, played: np.ndarray) -> Colours:
     names, meanings, noun = actions.names_in(world), actions.meanings(world), actions.noun(world)
     pairs = zip(names, actions.colours_by_role(world.action_names), strict=True)
     legend = [[name, meanings.get(name, noun), colour] for name, colour in pairs]
-    is_ramp = len(names) > actions.FEW and actions.are_ordered(names)
+    is_ramp = len(names) > actions.FEW and are_ordered(names)
     scale = [(noun or "move").capitalize(), names[0], names[-1]]
     return Colours(played, legend, scale if is_ramp else None)
 

@@ -75,10 +75,10 @@ def check_parts(world: World, partners: Links) -> None:
             raise InputError(f"{method.name} is for pairs: give each one partner.", "method")
         if method.for_one_role and len(names) > 1:
             raise InputError(f"{method.name} needs partners with its own role.", "method")
-        if method.for_offers and not game.has_offers:
+        if method.for_offers and not game.counts_offers:
             raise InputError(
-                f"{method.name} needs a sequential game whose answers are accept and reject, such "
-                f"as ultimatum, and {game.name} is none.",
+                f"{method.name} needs a sequential game with the offers 0, 1, 2, ... whose answers "
+                f"are accept and reject, such as ultimatum, and {game.name} is none.",
                 "method",
             )
     check_actions(world.roster.classes, game, names, "method")

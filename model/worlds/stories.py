@@ -9,7 +9,7 @@ from ...agents.imitation import NOBODY
 from ...agents.methods.discriminator import REPUTATIONS
 from ...agents.parts import view
 from ...agents.parts.traits import PRESENT, THEN
-from ...agents.round import FIRST_MOVER, SECOND_MOVER
+from ...agents.round import FIRST_MOVER
 from ...agents.turn import Turn
 from ..engine.world import World
 from ..games.telling import first_moves
@@ -41,7 +41,7 @@ def _of_partners(trait: KnownTrait, codes: np.ndarray) -> str:
 
 
 def first_move_to(world: World, index: int) -> str:
-    if not world.stage.sequential or world.roles[index] != SECOND_MOVER:
+    if not view(Turn, world.view, index).now.moves_second:
         return ""
     moves = world.storage["action"][world.partners.of(index)].tolist()
     return first_moves(world.game, [world.action_names[FIRST_MOVER][each] for each in moves])

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ...model.actions import are_ordered
 from ...model.interface import DilemmaOutline
-from ...model.plots.actions import are_ordered, colours_by_role, names_in, noun, short_roles
+from ...model.plots.actions import colours_by_role, names_in, noun, short_roles
 
 
 def role_of(world: DilemmaOutline, agent: int) -> str | None:

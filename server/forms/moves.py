@@ -5,7 +5,7 @@ from typing import Any
 from ...agents.common.errors import InputError
 from ...agents.learner import Learner
 from ...agents.parts import Memory
-from ...agents.round import FIRST_MOVER, SECOND_MOVER
+from ...agents.round import FIRST_MOVER
 from ...model.games import telling
 from ...model.games.arithmetic import arithmetic
 from ...model.interface import after_first_moves, dilemma_of, next_partners, patch_of
@@ -45,13 +45,9 @@ def _title(button: str, name: str) -> str:
     )
 
 
-def moves_second(agent: Learner) -> bool:
-    return dilemma_of(agent.model).game.sequential and agent.now.role == SECOND_MOVER
-
-
 def _before_moving(agent: Learner, buttons: telling.Buttons) -> dict[str, Any]:
     """Return what each move would pay, and the first move if there is one to answer."""
-    if moves_second(agent):
+    if agent.now.moves_second:
         return _to_answer(agent, buttons)
     now = agent.now
     if not now.partners:

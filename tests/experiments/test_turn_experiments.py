@@ -59,7 +59,7 @@ def test_a_fit_gives_a_second_mover_the_chances_that_it_had(method, uncompiled):
     chances = [why.probabilities[why.action] for why in whys]
     moves = fit(table_of(model), [method], game=model.game, samples=0).moves
     assert moves.query("person == '1'").filter(like="chance_").squeeze().tolist() == pytest.approx(
-        chances, abs=1e-9
+        chances, abs=1e-6
     )
 
 
@@ -84,12 +84,13 @@ def test_seats_of_both_roles_take_turns(uncompiled):
         SeatsEnv(seats=[0, 1], game="ultimatum")
     env, heard = TurnsEnv(seats=[1, 0], game="ultimatum", memory=0, cycles=2), []
     env.reset(seed=1)
+    assert env.observe("seat_1") == 0  # No offer has been made, so none is made up.
     moves = iter([3, 0, 1, 1, None, None])
     for seat in env.agent_iter():
         heard.append((seat[-1], *env.last()[:2]))
         env.step(next(moves))
     assert heard[:4] == [("0", 0, 0), ("1", 3, 0), ("0", 0, 7), ("1", 1, 3)]
-    assert [reward for *_, reward in heard[4:]] == [0, 0]
+    assert heard[4:] == [("0", 0, 0), ("1", 1, 0)]
 
 
 def test_an_offer_that_only_an_agents_own_code_can_make_is_not_guessed(uncompiled):

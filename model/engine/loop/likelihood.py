@@ -12,7 +12,6 @@ from ....agents.luck import CHOICE, draw, key_of, other_key
 from ....agents.methods.base import Method
 from ....agents.now import Now
 from ....agents.parts import Block, Columns, Part, Scalar, view
-from ....agents.round import SECOND_MOVER
 from ....agents.turn import METHOD, Turn, attempt
 from .combinators import Step, by_method
 
@@ -122,7 +121,7 @@ def loop_of(begin: Step, weigh: Step, learn: Step) -> Callable[[Columns], None]:
                     attempt(begin, agent, METHOD)
             world.cycle += 1
             world.move, world.result = move, world.led_jobs[job + RESULTS] + move - first
-            if world.is_sequential and agent.role == SECOND_MOVER:
+            if agent.now.moves_second:
                 show_recorded_first_moves(agent, move)
             attempt(weigh, agent, METHOD)
             play_as_recorded(agent, move)

@@ -18,7 +18,7 @@ from .labels import names_c_and_d
 Fields = Mapping[str, object]  # the arguments of `Game.from_table` or of `Game.from_matrix`
 MAX_BYTES = 2**20
 _TOML = re.compile(r"^[ \t]*(c|d|matrix)[ \t]*=[ \t]*\[", re.MULTILINE | re.IGNORECASE)
-_SEQUENTIAL = re.compile(r"sequential[ :=,;]*(true|false|yes|no|1|0)?", re.IGNORECASE)
+_SEQUENTIAL = re.compile(r"sequential\b[ :=,;]*(true|false|yes|no|y|n|1|0)?", re.IGNORECASE)
 
 # A table is read by the first of these that it has.
 LAYOUTS: tuple[FileLayout[FileTable, Any, Fields], ...] = (
@@ -62,13 +62,24 @@ def _read_table(table: FileTable) -> Fields:
 
 def _without_options(table: FileTable) -> tuple[FileTable, Fields]:
     """Take out a row that says "sequential", alone or with a word such as "yes" after it."""
-    for row in table.rows:
-        if said := _SEQUENTIAL.fullmatch(" ".join(row.cells)):
-            others = tidied([each for each in table.rows if each is not row])
-            if not others:
-                raise InputError("The file says that the game is sequential, but has no payoffs.")
-            return table._replace(rows=others), {"sequential": said[1] or True}
-    return table, {}
+    row = next((each for each in table.rows if _speaks_of_turns(each)), None)
+    if row is None:
+        return table, {}
+    if not (said := _SEQUENTIAL.fullmatch(" ".join(row.cells))):
+        raise InputError(
+            f"Row {row.line} starts with sequential. If the row player moves first, give that word "
+            "a row of its own. If not, take it out."
+        )
+    others = tidied([each for each in table.rows if each is not row])
+    if not others:
+        raise InputError("The file says that the game is sequential, but has no payoffs.")
+    return table._replace(rows=others), {"sequential": said[1] or True}
+
+
+def _speaks_of_turns(row: FileRow) -> bool:
+    """A row of payoffs does not, even if its action is called sequential."""
+    has_payoffs = sum(bool(re.search(r"\d", cell)) for cell in row.cells[1:]) > 1
+    return bool(_SEQUENTIAL.match(row.cells[0])) and not has_payoffs
 
 
 def _read_by_layout(table: FileTable) -> Fields:

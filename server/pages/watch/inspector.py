@@ -26,7 +26,7 @@ from ....model.interface import (
     patch_of,
 )
 from ... import catalogue, words
-from ...forms import actions, moves, trait_form
+from ...forms import actions, trait_form
 from ...messages import finite, packed
 from ..common import tables
 
@@ -49,7 +49,7 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
     added = mind.own_parameters()
     shared = {name: each for name, each in mind.declared(Parameter).items() if name not in added}
     names, game = agent.now.action_names, patch_of(agent)
-    moves_second = moves.moves_second(agent)
+    moves_second = agent.now.moves_second
     return {
         "name": agent.name,
         "role": actions.role_of(world, agent.index),

@@ -118,7 +118,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         if (
             seat
             and self.run.cycle < seat["cycle"]
-            and moves.moves_second(self.model.players[seat["agent"]])
+            and self.model.players[seat["agent"]].now.moves_second
         ):
             yield from self._go(seat["cycle"])
             self.session.say("You are back at your turn. See the move, and then answer it.")

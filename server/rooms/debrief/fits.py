@@ -79,7 +79,7 @@ def _compared(play: Play, settings: DilemmaSettings) -> list[str]:
     """Return the usual rules that can play, one for each constant move, and the room's methods."""
     usual = [name for name in RULES if catalogue.can_play(name, settings.game)]
     constant = constant_methods(play.setup["actions"])
-    if settings.game.has_offers:
+    if settings.game.counts_offers:
         offers = range(len(play.setup["actions"][FIRST_MOVER]))
         constant = [f"threshold:accepts={offer},offers={offer}" for offer in offers]
     left_out = {"always", *map(bare_name, constant)}

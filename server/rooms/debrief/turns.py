@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ....agents.common.errors import InputError
-from ....agents.round import ANSWERS, FIRST_MOVER, REJECT, SECOND_MOVER
+from ....agents.round import FIRST_MOVER, REJECT, SECOND_MOVER
 from ....model import DilemmaModel, DilemmaSettings, Game
+from ....model.actions import are_answers, are_ordered
 from ....model.games.tree import Tree
 from ....model.interface import outline_of, use_one_thread
-from ....model.plots.actions import are_ordered
 from ... import catalogue, words
 from ..game import learners
 from ..game.play import Play
@@ -31,13 +31,12 @@ class Encounter(NamedTuple):
     earned: float  # by the first mover
 
 
-def _has_offers(setup: Setup) -> bool:
-    return tuple(map(str.lower, setup["actions"][SECOND_MOVER])) == ANSWERS
-
-
 def about(setup: Setup) -> dict[str, Any]:
     """Return the first moves' names, and whether answers are measured by rejections."""
-    return {"moves": first_move_names(setup), "has_offers": _has_offers(setup)}
+    return {
+        "moves": first_move_names(setup),
+        "has_offers": are_answers(setup["actions"][SECOND_MOVER]),
+    }
 
 
 def _tally(setup: Setup, moves: Sequence[int], answered: Iterable[Encounter]) -> dict[str, Any]:
@@ -45,7 +44,7 @@ def _tally(setup: Setup, moves: Sequence[int], answered: Iterable[Encounter]) ->
 
     That is the share of rejections if it is an offer, and else the first mover's mean points.
     """
-    names, has_offers = setup["actions"][FIRST_MOVER], _has_offers(setup)
+    names, has_offers = setup["actions"][FIRST_MOVER], are_answers(setup["actions"][SECOND_MOVER])
     outcomes: list[list[float]] = [[] for _ in names]
     for each in answered:
         outcomes[each.move].append(float(each.answer == REJECT) if has_offers else each.earned)

@@ -52,7 +52,7 @@ class Play:
 
     @property
     def is_sequential(self) -> bool:
-        return "first_move_is" in self.setup["words"]
+        return self.setup.get("is_sequential", False)
 
     @property
     def turn(self) -> int | None:
@@ -178,7 +178,8 @@ class Play:
         return SIMULATED if player in self.simulated else PERSON
 
     def has_rows_of(self, player: int) -> bool:
-        return bool(self.played[player]) or any(player in r["held"].values() for r in self.rounds)
+        turns = [*self.rounds, self.first_turn] if self.first_turn else self.rounds
+        return any(player in each["players"] or player in each["held"].values() for each in turns)
 
     def too_late_to_fit(self) -> set[int]:
         """Return those who got their seat when the game's state had already moved on."""

@@ -174,6 +174,7 @@ def set_up(plan: GamePlan, people: list[int], is_preview: bool = False) -> dict[
         "players": [sitting.get(place) for place in range(size)],
         "methods": [name_of(each) for each in settings.method],
         "roles": roles,
+        "is_sequential": game.sequential,
         "links": [links.of(place).tolist() for place in range(size)],
         "actions": world.action_names,
         "buttons": buttons,

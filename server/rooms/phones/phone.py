@@ -78,6 +78,8 @@ def _known_moves(play: Play, player: int) -> tuple[int, ...] | None:
     if not (play.played[player] and has_many_moves):
         return None
     played = play.rounds[-1]
+    if play.seat_in(played, player) != seat:  # Their partners then had the other role.
+        return None
     return tuple(sorted(played["actions"][other] for other in play.partners(seat, played)))
 
 

@@ -12,6 +12,13 @@ from dilemmas import DilemmaModel, Game, InputError, Learner, Memory, Method, St
 from dilemmas.model.saves import saving
 
 DILEMMA = Game.from_matrix([[3, 0], [5, 1]], sequential=True)
+TWO_OFFERS = Game.from_matrix(
+    [[5, 0], [8, 0]],
+    [[5, 0], [2, 0]],
+    actions=[5, 2],
+    column_actions=["Accept", "Reject"],
+    sequential=True,
+)
 PAIRS = nx.Graph((n, n + 1) for n in range(0, 400, 2))
 
 
@@ -63,6 +70,34 @@ def test_the_second_mover_sees_the_move_that_was_really_made(echo, play):
 def test_the_first_mover_sees_only_the_last_cycle(echo):
     first, second = moves_of(in_python(30, game=DILEMMA, method=[echo, "RD"]))
     assert (first[1:] == second[:-1]).all() and (first != second).any()
+
+
+@pytest.mark.parametrize(
+    ("method", "answers"),
+    [
+        ("memory-one", "CCDCCCDDCCC"),
+        ("tit-for-two-tats", "CCCCCCCDCCC"),
+        ("grim", "CCDDDDDDDDD"),
+        ("trigger", "CCDDDDDDDDD"),
+        ("punish-twice", "CCDDCCDDCCC"),
+        ("win-stay-lose-shift", "CCDDDDCDDDD"),
+        ("memory-one:dc=0,dd=1", "CCDDDDCDDDD"),
+    ],
+)
+def test_a_fixed_strategy_answers_the_move_before_it(method, answers):
+    model = DilemmaModel(game=DILEMMA, method=["RD", method])
+    for move, answer in zip("CCDCCCDDCCC", answers, strict=True):
+        model.players[0].force(move)
+        assert stepped(model, 1).players[1].action.name == answer
+
+
+def test_fictitious_play_averages_each_first_moves_own_payoffs():
+    model = DilemmaModel(game=DILEMMA, method=["RD", "ewa:phi=1,rho=1,delta=1"], memory=0)
+    for move in "CCCCCCCCCD" * 3:
+        model.players[0].force(move)
+        stepped(model, 1)
+    means = np.array([[3, 5], [0, 1]]) * [[27 / 28], [3 / 4]]  # It starts with one cycle of 0.
+    assert model.players[1].attraction == pytest.approx(means)
 
 
 def test_first_movers_do_not_see_each_other():
@@ -208,6 +243,9 @@ def test_a_policy_claims_no_more_than_its_table_shows():
     assert responder.policy().verdict.endswith("5 or more. It shows no preference about 2 to 4.")
     responder.q_act[8, 0] = -1
     assert responder.policy().name is None
+    responder = DilemmaModel(game=TWO_OFFERS, memory=0).players[1]
+    responder.q_act[:, 0] = -1, 1  # The offers fall, so it is no threshold to accept the last.
+    assert responder.policy().name is None
 
 
 def test_a_saved_run_goes_on_in_turns():
@@ -232,7 +270,8 @@ class OneSided(StageGame):
         ({"game": "ultimatum", "size": 3}, "partners must differ in role"),
         ({"game": "ultimatum", "space": "ring:6", "selection": "fermi"}, "has two roles"),
         ({"game": "ultimatum", "method": "tit-for-tat"}, "needs the actions C and D"),
-        ({"game": "trust", "method": "threshold"}, "answers are accept and reject"),
+        ({"game": "trust", "method": "threshold"}, "are accept and reject"),
+        ({"game": TWO_OFFERS, "method": "threshold"}, "with the offers 0, 1, 2"),
         ({"game": "ultimatum:pie=40"}, "pie"),
     ],
 )
@@ -261,3 +300,16 @@ def test_a_file_says_that_its_game_is_sequential(name, text):
     game = Game.from_bytes(text.encode(), name)
     assert game.sequential and np.array_equal(game.matrices(), DILEMMA.matrices())
     assert not Game.from_bytes(b"sequential,no\n,C,D\nC,3,0\nD,5,1", "a.csv").sequential
+
+
+@pytest.mark.parametrize(
+    "top", ["Sequential game\n,C,D", "sequential,perhaps\n,C,D", "sequential,C,D"]
+)
+def test_a_file_that_may_mean_it_is_not_taken_for_simultaneous(top):
+    with pytest.raises(InputError, match="Row 1 starts with sequential"):
+        Game.from_bytes(f"{top}\nC,3,0\nD,5,1".encode(), "a.csv")
+
+
+def test_an_action_may_be_called_sequential():
+    game = Game.from_bytes(b",sequential,parallel\nsequential,1,0\nparallel,0,2", "a.csv")
+    assert game.actions == ("sequential", "parallel") and not game.sequential

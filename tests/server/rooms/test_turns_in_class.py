@@ -62,6 +62,7 @@ def test_a_first_move_stays_its_makers_when_they_leave():
 
     def change_places():
         play.leave(proposer)
+        assert play.has_rows_of(proposer)  # So nobody else may take their nickname.
         play.sit(2, 0)
 
     play_round(play, game, lambda _: 4, lambda _: 0, change_places)
@@ -150,6 +151,9 @@ def test_each_turn_is_its_own_and_nobody_hears_of_anothers_offer(new):
         views = [each.get("view", {}) for each in phone.until(round=2).heard]
         said = json.dumps([view | {"rules": 0, "stakes": 0, "clock": 0} for view in views])
         assert own in said and {"17": "23", "23": "17"}[own] not in said
+        if phone in responders:
+            stakes = [view["stakes"]["ranges"][0] for view in views if "first_move" in view]
+            assert stakes and all(each == [int(own)] * 2 for each in stakes)
     assert not any(new.view()["shares"]) and new.view()["rewards"] == []
 
 
@@ -166,6 +170,15 @@ def test_a_turn_that_runs_out_is_played_and_a_held_seat_can_be_taken_back(new):
     sender.until(round=3, turn=1, is_held=True).send("return").until(is_held=False)
     receiver.until(round=3, turn=1).send("move", choice=0)
     assert not sender.until(round=4, is_your_turn=True).view["is_held"]
+
+
+def test_after_a_swap_the_stakes_do_not_go_by_the_other_roles_last_move(new):
+    phones, rows = new.join("Ann", "Bo"), [[10 * own + n for n in range(5)] for own in range(5)]
+    new.start(game={"matrix": rows, "columns": rows}, swap=1)
+    for phone in phones:
+        phone.until(round=1).send("move", choice=4)
+    for phone in phones:
+        assert "depending on the others" in phone.until(round=2).view["stakes"]["caption"]
 
 
 def test_phones_keep_the_offer_across_a_restart_and_then_swap(tmp_path, visit):
