@@ -7,7 +7,7 @@ from typing import Any
 from ....agents.common.errors import InputError
 from ... import files
 from ..layouts import FileLayout, read_first
-from ..tables import FileTable, check_decimal_marks, table_of, tidied, width_of
+from ..tables import FileRow, FileTable, check_decimal_marks, table_of, tidied, width_of
 from ..workbooks import chosen_sheet, is_workbook
 from .amounts import check_no_split_thousands, check_no_units
 from .any_matrix import find_any_matrix, find_larger_matrix, named_matrix_in, read_any_matrix
