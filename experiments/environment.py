@@ -17,7 +17,7 @@ from ..model.interface import indices_of, next_states, outline_of
 from ..model.spaces.networks import RandomSpace
 
 
-class Seats:
+class OpenSeats:
     """What both environments share: a model, in which the agents at `seats` are moved from outside.
 
     They observe their state, as ours do. An episode lasts `cycles`, and starts with fresh learners.
@@ -119,7 +119,7 @@ class Seats:
         )
 
 
-class SeatsEnv(Seats, ParallelEnv):
+class SeatsEnv(OpenSeats, ParallelEnv):
     """All seats move at once. In a sequential game, they must all have the same role."""
 
     def __init__(self, seats: Iterable[int] = (0,), *others: Any, **settings: Any) -> None:
@@ -147,7 +147,7 @@ class SeatsEnv(Seats, ParallelEnv):
         return self._observations(self.possible_agents[0]), rewards, ended, cut, infos
 
 
-class TurnsEnv(Seats, AECEnv):
+class TurnsEnv(OpenSeats, AECEnv):
     """The seats move one by one, first movers first. After the last, the cycle is played."""
 
     def reset(self, seed: int | None = None, options: Any = None) -> None:

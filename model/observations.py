@@ -8,7 +8,6 @@ from ..agents.parts import Part, view
 from ..agents.round import SECOND_MOVER, Round
 from ..agents.rules import ACTION_NAMES
 from ..agents.turn import Turn
-from .games.stage import StageGame
 
 
 class Scene(NamedTuple):
@@ -19,12 +18,6 @@ class Scene(NamedTuple):
     other: Sequence[str] = ACTION_NAMES  # and of its partners'
     sights: Sequence[str] = ()  # what the game can show of its state
     moves_second: bool = False
-
-
-def scene_of(game: StageGame, names: Sequence[Sequence[str]], partners: Any, role: int) -> Scene:
-    """`names` are those of each role's actions."""
-    moves_second = game.sequential and role == SECOND_MOVER
-    return Scene(partners, names[role], names[role - 1], game.sights, moves_second)
 
 
 class Observation(Part):

@@ -22,7 +22,7 @@ from ..games import hooks
 from ..games.stage import ByDefectors, StageGame, kept_of, key_before
 from ..measures.adding import BY_METHOD, CYCLE, SPAN
 from ..measures.base import Measure, Results
-from ..observations import Observation, Scene, scene_of
+from ..observations import Observation, Scene
 from ..society.relinking import NO_ROOM
 from ..spaces.links import Links
 from ..traits.columns import holder
@@ -200,7 +200,7 @@ class World(ABC):
         return self.storage[key]
 
     def scene(self, partners: Any, role: int = 0) -> Scene:
-        return scene_of(self.stage, self.action_names, partners, role)
+        return hooks.scene_of(self.stage, self.action_names, partners, role)
 
     def sights(self, degrees: np.ndarray) -> np.ndarray:
         """How many things each agent can see in a cycle, if it has this many partners."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
 from ...agents.common.errors import InputError, quoted
+from ...agents.round import SECOND_MOVER
+from ..observations import Scene
 from .payoffs import check_names, checked
 from .stage import StageGame
 
@@ -36,6 +39,12 @@ def action_names(game: StageGame, players: int) -> tuple[tuple[str, ...], ...]:
             f"{game.name} is sequential, so it needs a second role: give it column_actions.", "game"
         )
     return names
+
+
+def scene_of(game: StageGame, names: Sequence[Sequence[str]], partners: Any, role: int) -> Scene:
+    """Return what an agent in this role has before it. `names` are those of each role's actions."""
+    moves_second = game.sequential and role == SECOND_MOVER
+    return Scene(partners, names[role], names[role - 1], game.sights, moves_second)
 
 
 def check_sights(game: StageGame) -> None:

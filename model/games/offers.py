@@ -81,7 +81,7 @@ class Ultimatum(Exchange):
             return [(0, "the offer was rejected")]
         if now.role == FIRST_MOVER:
             return [(self.pie, "{} to divide"), (-action, "{} that you offered")]
-        return [(now.partner_action(0), "the {} that you accepted")]
+        return [(now.partner_action(0), "the offer that you accepted")]
 
 
 class Trust(Exchange):

@@ -183,7 +183,8 @@ def _under(heading: str, lines: Sequence[str]) -> str:
 def _mix_text(mix: dict[str, float]) -> str:
     if len(mix) == 1:
         return next(iter(mix))
-    return ", ".join(f"{name} {100 * chance:.4g}%" for name, chance in mix.items())
+    joint = " with chance" if any(name.endswith("%") for name in mix) else ""
+    return ", ".join(f"{name}{joint} {100 * chance:.4g}%" for name, chance in mix.items())
 
 
 def _dominated_text(dominated: dict[str, str]) -> str:

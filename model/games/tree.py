@@ -81,19 +81,12 @@ class Tree(InWords):
         branches, lines = self.drawn(), []
         move_width = max(map(len, branches))
         width = max(len(leaf.answer) for leaves in branches.values() for leaf in leaves)
-        for (move, leaves), fork in zip(branches.items(), _forks(len(branches)), strict=True):
-            stem = f"{fork}─ {move.ljust(move_width)} ─"
-            for leaf, twig in zip(leaves, _forks(len(leaves)), strict=True):
+        for move, leaves in branches.items():
+            stem = f"{move.ljust(move_width)} --"
+            for leaf in leaves:
                 marks = "*" * (leaf.is_best + leaf.is_perfect)
-                lines.append(
-                    f"{stem}{twig}─ {leaf.answer.ljust(width)}  {leaf.paid} {marks}".rstrip()
-                )
-                stem = (" " if fork == "└" else "│").ljust(len(stem))
+                lines.append(f"{stem}+-- {leaf.answer.ljust(width)}  {leaf.paid} {marks}".rstrip())
+                stem = " " * len(stem)
         pruned = " Other answers are left out." if self.is_pruned else ""
         key = f"* marks a best answer, and ** a subgame-perfect outcome.{pruned}"
         return "\n".join([*lines, key])
-
-
-def _forks(count: int) -> str:
-    """Return a character for each of this many branches that leave one point."""
-    return "─" if count == 1 else "┬" + "├" * (count - 2) + "└"

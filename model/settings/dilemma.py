@@ -25,11 +25,12 @@ from ...agents.rules import ACTION_NAMES
 from ..actions import action_number, has_c_and_d
 from ..games import catalogue
 from ..games.game import Game
+from ..games.hooks import scene_of
 from ..games.payoffs import Payoff
 from ..loaded import LOADED, check_seeded
 from ..measures import built_in
 from ..measures.base import Measure, is_measure
-from ..observations import OBSERVATIONS, Observation, Scene, scene_of, with_first_move
+from ..observations import OBSERVATIONS, Observation, Scene, with_first_move
 from ..society.catalogue import KINDS, rule_of
 from ..spaces.networks import Network, space_of
 from ..spaces.regular import FEW_PARTNERS, Count, Group, Space

@@ -50,6 +50,7 @@ def form(world: DilemmaOutline) -> dict[str, Any]:
         "starts": _starts(world.action_names),
         "fixed": "always-D" if has_c_and_d(world.action_names) else "always:plays=1",
         "space": _space_fields(space),
+        "has_roles": len(world.action_names) > 1,
         "society": society_form.form(world),
         "traits": trait_form.form(world),
         "observe": given.observe or "auto",

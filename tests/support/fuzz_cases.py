@@ -277,8 +277,9 @@ class School:
 def _messages_of_a_game(luck, code):
     """In order: (a path, what the teacher sends), or (None, a phone's)."""
     room, plan = f"rooms/{code}", dict(luck.choice(list(PRESETS.values())))
-    plan |= {"trained": False, "rounds": 2, "going_on": 0}
+    plan |= {"trained": False, "rounds": 2, "going_on": 0, "swap": min(1, plan["swap"])}
     if luck.random() < 0.3:
+        plan["swap"] = 0
         network = {"nodes": list("abcdef"), "edges": [[n, (n + 1) % 6] for n in range(6)]}
         plan |= {"arrangement": "network", "network": network}
         plan |= {"game": Game.from_bytes(GAMES[0], "g").to_data(), "method": "AR", "reputation": ""}

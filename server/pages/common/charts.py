@@ -91,6 +91,8 @@ def usual_charts(model: CycleModel) -> tuple[str, ...]:
     of_games = ("price", "profit_gain", "giving", "offer", "played_reject", "sent", "returned")
     telling = [n for n in (*of_games, *states, played) if n in known]
     last = "nr_share" if colouring.has_modes(world) or len(telling) < 2 else telling[1]
+    if world.game.sequential:  # The mean reward of two roles hides how they share it.
+        return telling[0], "reward", last
     return "reward", telling[0], last
 
 

@@ -7,7 +7,7 @@ from .play import Play, Round
 MOST_GUESSES = 8
 
 
-class Meeting(NamedTuple):
+class SharedRound(NamedTuple):
     """One round of a student with one partner."""
 
     played: Round
@@ -22,7 +22,7 @@ class Meeting(NamedTuple):
 
 class Suspect(NamedTuple):
     title: str
-    meetings: list[Meeting]
+    meetings: list[SharedRound]
 
     @property
     def rounds_as_learner(self) -> int:
@@ -40,7 +40,7 @@ def suspects_of(play: Play, player: int) -> list[Suspect]:
     for number, played in enumerate(play.rounds, 1):
         if played["players"][seat := play.seat_in(played, player)] == player:
             others = play.partners(seat, played)[: None if "links" in played else MOST_GUESSES]
-            met[number] = [Meeting(played, seat, other) for other in others]
+            met[number] = [SharedRound(played, seat, other) for other in others]
     if met and "links" not in play.rounds[0]:
         by_partner = enumerate(zip(*met.values(), strict=True), 1)
         return [Suspect(f"Partner {place}", [*meetings]) for place, meetings in by_partner]

@@ -45,10 +45,10 @@ def test_a_threat_that_is_not_credible_stands_only_among_the_simultaneous_equili
     assert ("stay out", "fight") in analysis.weak_nash
     assert str(analysis).splitlines()[:5] == [
         "Subgame-perfect outcomes: enter, then share (payoffs 1 and 1)",
-        "┬─ stay out ─┬─ fight  0 and 2 *",
-        "│            └─ share  0 and 2 *",
-        "└─ enter    ─┬─ fight  -1 and -1",
-        "             └─ share  1 and 1 **",
+        "stay out --+-- fight  0 and 2 *",
+        "           +-- share  0 and 2 *",
+        "enter    --+-- fight  -1 and -1",
+        "           +-- share  1 and 1 **",
     ]
 
 

@@ -173,9 +173,10 @@ def test_what_the_lesson_on_tags_says():
 
 
 def test_what_the_lesson_on_the_ultimatum_says():
-    quoted = "about 2.5", "three times in ten", "gives away about 7", "mostly offered 0 or 1"
+    quoted = "between 2 and 3", "three times in ten", "gives away 7", "mostly offered 0 or 1"
     giver, both, selfish, taker = trials_of(17, *quoted)
     assert selfish.offer.mean() == pytest.approx(2.5, abs=0.2)
+    assert selfish.offer.between(2, 3).mean() > 0.7
     assert selfish.rejected_1.mean() == pytest.approx(0.3, abs=0.05)
     assert both.played_reject.mean() < 0.01 and both.offer.std() > 2
     assert giver.offer.mean() == pytest.approx(7, abs=0.5)
@@ -283,7 +284,9 @@ def test_a_teachers_lessons_come_first_and_leave_our_numbers_alone():
     assert theirs["title"] == "From your teacher" and card["summary"] == "It pays 1.5."
     assert ask(session, "lesson", value=card["place"])["scene"]["lesson"]["title"] == "<b>Mine</b>"
     titles = {card["label"]: card["title"] for unit in ours for card in unit["cards"]}
-    assert titles["Lesson 1"] == "Why selfish learners sink" and len(titles) == 16
+    assert titles["Lesson 1"] == "Why selfish learners sink" and len(titles) == len(
+        built_in_lessons()
+    )
     assert titles["Lesson 8"] == "The tragedy of the commons"
 
 

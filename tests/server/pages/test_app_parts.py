@@ -97,7 +97,9 @@ def test_a_method_that_cannot_be_compiled_says_why_and_still_plays(tab):
 def test_every_method_can_be_shown(loaded):
     session = Session()
     ask(session, "set", value={"size": 2})
-    for name in (*METHODS, "Sulky", "envious"):
+    for name in sorted((*METHODS, "Sulky", "envious"), key=lambda name: name == "threshold"):
+        if name == "threshold":
+            ask(session, "set", value={"game.pick": "ultimatum"})
         setup = ask(session, "set", value={"method.main": name})["scene"]["setup"]
         assert setup["mix"]["main"] == name and name in [each[0] for each in setup["methods"]]
         json.dumps(ask(session, "step"), allow_nan=False)

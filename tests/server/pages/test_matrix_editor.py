@@ -57,7 +57,8 @@ def test_every_listed_game_opens_and_downloads_as_itself():
             assert "matrix" in ask("roles", value=1)["scene"]
         file = ask("download")["download"]
         game = Game.from_bytes(base64.b64decode(file["data"]), file["name"])
-        assert file["name"] == "game.csv"
+        assert game.sequential == Game.named(name).sequential
+        assert file["name"] == ("game.toml" if game.sequential else "game.csv")
         assert game.matrices()[1] == pytest.approx(Game.named(name).matrices()[1])
 
 

@@ -86,3 +86,14 @@ def test_in_a_browser_from_the_tree_to_the_answer(tab):
     tab.page.locator("button.agent").nth(1).click()
     tab.settle()
     assert tab.text(".answered") == f"It was offered {offer}, and played {answer}."
+    tab.page.set_viewport_size({"width": 360, "height": 740})
+    tab.click("Take this seat")
+    tab.click("Against the learners as they are")
+    assert tab.page.get_by_text("You are offered").is_visible()
+
+
+def test_in_a_browser_one_group_of_two_roles_is_a_pair(tab):
+    tab.choose("Game", "trust")
+    tab.choose("Who plays with whom", "matching")
+    tab.choose("Who plays with whom", "group")
+    assert tab.page.locator("button.agent").count() == 2

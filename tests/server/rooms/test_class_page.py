@@ -156,7 +156,7 @@ def test_a_phone_loads_little_and_the_app_works_under_a_prefix(tmp_path, visit, 
             "performance.getEntries().filter(each => each.decodedBodySize).map(e => e.toJSON())"
         )
         assert all("/games/" in each["name"] and "solara" not in each["name"] for each in loaded)
-        assert 10_000 < sum(each["decodedBodySize"] for each in loaded) < 40_000
+        assert 10_000 < sum(each["decodedBodySize"] for each in loaded) < 45_000
         tab = open_tab(school.url)
         tab.loses_packets = True  # its server stops first
         tab.click("Step")

@@ -38,13 +38,15 @@ def counts_in(case, buttons, partners):
 
 @pytest.mark.parametrize("plan", PLANS.values(), ids=PLANS)
 def test_each_result_was_in_the_table_and_its_working_adds_up(plan):
-    setup = table.set_up(plan.replace(trained=False, learners=0), [*range(PEOPLE)], is_preview=True)
+    plan = plan.replace(trained=False, learners=0, swap=0)
+    setup = table.set_up(plan, [*range(PEOPLE)], is_preview=True)
     game, model, luck = Play(setup), table.GameTable(setup), random.Random(1)
     assert not re.search(r"\b[CDP]\b", setup["words"]["idea"])
     for _ in range(8):
         live = SimpleNamespace(stakes={}, clock=dict)
         told = {player: phone._playing(live, game, player) for player in game.seats}
-        moves = {seat: luck.randrange(len(setup["actions"][0])) for seat in game.seats.values()}
+        actions = {seat: setup["actions"][setup["roles"][seat]] for seat in game.seats.values()}
+        moves = {seat: luck.randrange(len(names)) for seat, names in actions.items()}
         played = model.play(game.players, moves)
         game.add_round(played | {"workings": model.workings(setup["buttons"])})
         for player, seat in game.seats.items():

@@ -457,6 +457,6 @@ def test_rooms_of_format_1_open_and_newer_ones_are_refused(tmp_path):
     model = table.replayed(game.setup, game.rounds).model
     assert sum(each["what"] == "force" for each in model.interventions) == 4  # and no learner's
     with closing(sqlite3.connect(tmp_path / FILE)) as file:
-        file.execute("PRAGMA user_version = 3")
+        file.execute("PRAGMA user_version = 4")
     with pytest.raises(InputError, match="newer Dilemmas"):
         Store(tmp_path)

@@ -206,7 +206,10 @@ def test_phones_keep_the_offer_across_a_restart_and_then_swap(tmp_path, visit):
         opened.do("reveal", number=0)
         teacher = visit(server.link, 1366)
         teacher.get_by_text(opened.code).first.click()
-        shows(teacher, "mean offer was 2, in 2 moves. It rejected 1 of 2 offers.")
+        shows(
+            teacher,
+            "mean offer was 2, in 2 moves. Of the 2 offers that people answered, they rejected 1.",
+        )
         shows(teacher, "would pick 0 or 1")
 
 

@@ -38,6 +38,7 @@ export function playing(screens) {
 }
 
 function reading(screens) {
+  const {view, rules} = screens;
   const begin = () => {
     screens.hasReadRules = true;
     screens.settle();
@@ -45,9 +46,9 @@ function reading(screens) {
   };
   return {
     title: 'The rules',
-    body: stateOf(screens.view),
+    body: [view.first_move && h('p.first-move', firstMoveOf(view, rules)), stateOf(view)],
     buttons: button('I have read the rules', begin, '.main'),
-    spoken: `The rules. ${screens.rules.idea}`,
+    spoken: `The rules. ${rules.idea}`,
   };
 }
 

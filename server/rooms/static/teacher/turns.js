@@ -5,7 +5,7 @@ import {count, h, number, percent} from '../common/dom.js';
 const COLOURS = [CLASS, MODEL, OTHER, '#a05195'];
 const THEORY = '#c4e8db';
 const KEY =
-  'Green marks whatever theory allows. A dot is larger where it rests on more answers. The programs played in fixed pairs.';
+  'Green marks whatever theory allows. A dot is larger where it rests on more answers. The programs played in fixed pairs, with the usual settings and not a lesson’s.';
 const sum = values => values.reduce((total, each) => total + each, 0);
 
 export function turnsOf(turns, {roles, first_move_is: how}) {
@@ -21,7 +21,7 @@ export function turnsOf(turns, {roles, first_move_is: how}) {
   const axes = {xs: [-0.5, turns.moves.length - 0.5], xNames: turns.moves, xTitle: what};
   return [
     h('h2', `Each ${what} and its answer: the class, trained programs and theory`),
-    h('p.lead', summaryOf(turns, what), ' ', theory && theoryOf(theory, turns.moves)),
+    h('p.lead', summaryOf(turns, what, roles), ' ', theory && theoryOf(theory, turns.moves)),
     legend([...series, ...(theory ? [{name: 'Theory', colour: THEORY}] : [])]),
     h(
       'div.charts.turns',
@@ -36,12 +36,16 @@ export function turnsOf(turns, {roles, first_move_is: how}) {
 
 const named = learner => ({...learner, name: `100 pairs of ${learner.method}`});
 
-function summaryOf({class: {made, mean, answered, outcomes}, has_offers: hasOffers}, what) {
-  const rejected = Math.round(sum(outcomes.map((share, n) => share * answered[n])));
+function summaryOf({class: {made, mean, answered, outcomes}, has_offers: hasOffers}, what, roles) {
+  const total = sum(outcomes.map((outcome, n) => outcome * answered[n])),
+    answers = sum(answered);
+  const howAnswered = hasOffers
+    ? `Of the ${count(answers, 'offer')} that people answered, they rejected ${Math.round(total)}.`
+    : `People's answers left the ${roles[0]} with ${number(total / answers)} points on average.`;
   return [
     mean !== null &&
       `The class's mean ${what} was ${number(mean)}, in ${count(sum(made), 'move')}.`,
-    hasOffers && `It rejected ${rejected} of ${count(sum(answered), 'offer')}.`,
+    answers > 0 && howAnswered,
   ]
     .filter(Boolean)
     .join(' ');

@@ -3,7 +3,7 @@
 <template>
   <div v-if="seated" class="transport seated card">
     <div class="row" :class="{wrap: moves.length > 2, many: moves.length > 4}">
-      <b class="prompt">{{
+      <b class="prompt" :class="{'first-move': own.first_move}">{{
         own.first_move || `Your move${own.role ? `, as the ${own.role}` : ''}`
       }}</b>
       <button

@@ -257,7 +257,8 @@ module.exports = {
       this.set({[name]: value});
     },
     setKind(kind) {
-      this.set({space: `${kind}:${this.spaces[kind][1]}`, size: '', place: '', observe: ''});
+      const size = kind === 'group' && this.setup.has_roles ? 2 : this.spaces[kind][1];
+      this.set({space: `${kind}:${size}`, size: '', place: '', observe: ''});
     },
     setSpace(part, value) {
       this.set({[`space.${part}`]: value});

@@ -44,7 +44,7 @@
         <small v-if="picture.turns && !crowded" class="muted">{{ roleOf(i) }}</small>
         <span class="deed" :class="{answer: factsOf(i).movesSecond}">
           <template v-if="agent.action"
-            >{{ crowded ? '' : picture.noun }} <b>{{ agent.action }}</b>
+            >{{ crowded ? '' : picture.noun }} <b v-if="!exchange">{{ agent.action }}</b>
             <span :class="{answer: picture.turns}">
               got {{ app.number(agent.reward) }}</span
             ></template

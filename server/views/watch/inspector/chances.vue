@@ -15,6 +15,12 @@
 <script>
 const MOST_NAMED = 4;
 
+// What stands between a move's name and its chance, so that two numbers do not run together.
+function joint(name) {
+  if (name.endsWith('%')) return ' with chance';
+  return /\d/.test(name) ? ' at' : '';
+}
+
 module.exports = {
   props: {names: Array, chances: Array, actions: Object},
   inject: ['app'],
@@ -33,9 +39,7 @@ module.exports = {
         named = many ? ranked.slice(0, MOST_NAMED - 1) : ranked,
         rest = ranked.slice(named.length).reduce((sum, {chance}) => sum + chance, 0);
       return [...named, ...(many ? [{name: 'the others', chance: rest}] : [])]
-        .map(
-          ({name, chance}) => `${name}${/\d/.test(name) ? ' at' : ''} ${this.app.percent(chance)}`,
-        )
+        .map(({name, chance}) => `${name}${joint(name)} ${this.app.percent(chance)}`)
         .join(', ');
     },
   },
