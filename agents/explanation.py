@@ -120,6 +120,7 @@ class Explanation(InWords):
     society: tuple[str, ...] = ()  # how it was judged, and whom it copied, dropped or left
     saw: str = ""  # its traits and its partners'
     first_move: str = ""  # what a second mover was shown, as in "offered 2"
+    place: str = ""  # its game and how much each partner counts, where those differ by place
 
     def choice(self) -> str:
         if self.cause == "sat out":
@@ -148,7 +149,7 @@ class Explanation(InWords):
             return "\n".join([heading, self.reason, *self.society])
         lines = [
             heading,
-            *filter(None, [self.saw]),
+            *filter(None, [self.place, self.saw]),
             self.choice(),
             f"It got reward {self.reward:.4g} and now sees {self.next_state}.",
             *(f"Condition {n}. {each}" for n, each in enumerate(self.conditions, 1)),

@@ -239,6 +239,7 @@ class Learner(Player):
             uses_tables=account.q_act is not None,
             society=world.story_of(self.index),
             saw="" if self.sat_out else world.sight_of(self.index),
+            place=world.place_of(self.index),
             first_move="" if self.sat_out else world.first_move_to(self.index),
         )
 

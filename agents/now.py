@@ -47,11 +47,14 @@ class Now(Seat):
 
     @property
     def neighbor_reward(self) -> float:
-        """The sum of its neighbours' rewards."""
+        """The sum of its neighbours' rewards, each times its weight if links have weights."""
         world, total = self.world, 0.0
         first = world.first_neighbor[self.index]
         for number in range(self.neighbors):
-            total += world.reward[world.neighbor_list[first + number]]
+            reward = world.reward[world.neighbor_list[first + number]]
+            if world.weighs_neighbors:
+                reward *= world.neighbor_weights[first + number]
+            total += reward
         return total
 
     def payoff_of(self, action: int) -> float:

@@ -39,6 +39,27 @@ class Seat(Part):
             found += self.partner_action(number) == action
         return found
 
+    def partner_weight(self, number: int) -> float:
+        """How much a partner counts. An agent's weights have a mean of 1, and by default are 1."""
+        if not 0 <= number < self.partners:
+            raise IndexError("There is no partner with that number")
+        if not self.world.weighs_partners:
+            return 1.0
+        return self.world.partner_weights[self.world.first_partner[self.index] + number]
+
+    def weighted_count(self, action: int) -> float:
+        """As `count`, but each partner counts by its weight."""
+        if not (self.world.weighs_partners and 0 <= action < self.partner_actions):
+            return self.count(action)
+        found = 0.0
+        for number in range(self.partners):
+            found += self.partner_weight(number) * (self.partner_action(number) == action)
+        return found
+
+    @property
+    def weighted_defectors(self) -> float:
+        return self.weighted_count(D) if self.world.weighs_partners else self.defectors
+
     # Methods, games and social rules each have luck of their own, which these numbers pick.
     purpose, common_source = CHOICE, 1
 

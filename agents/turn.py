@@ -27,6 +27,7 @@ class Surroundings(Part):
     key = Scalar()  # from which all luck follows
     cycle, size = Scalar(), Scalar()
     partner_list, neighbor_list = Block("u4"), Block("u4")
+    partner_weights, neighbor_weights = Block("f8"), Block("f8")  # beside those, if links have any
     payoffs, payoff_count, payoff_range = Block("f8"), Scalar(), Block("f8")
     keeps_notes = Scalar()  # whose: OF_NONE, OF_WATCHED or OF_ALL
     trail_from = Block("i8")  # one number: the cycle after which agents leave a trail

@@ -32,7 +32,7 @@ UntilFixed = Annotated[
         "--until-fixed", help="Stop once selection has left one method, or at the limit `cycles`."
     ),
 ]
-Measures = Annotated[str | None, text("Measures of your own to record, such as 'regret,gini'.")]
+Measures = Annotated[str | None, text("Further measures: moran, clusters, or your own.")]
 Others = Annotated[
     list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any other setting.")
 ]

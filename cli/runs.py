@@ -48,7 +48,7 @@ def run(
         str | None, text("AR, 'NM,grim' or 'AR=0.9,grim=0.1'. `dilemmas methods` lists them.")
     ] = None,
     size: Annotated[str | None, text("Agents in a single group.")] = None,
-    space: Annotated[str | None, text("lattice:50x50, matching:200, ... or a file.")] = None,
+    space: Annotated[str | None, text("lattice:50x50, town, ..., a network or a map.")] = None,
     neighbors: Annotated[str | None, text("partners, none, a radius, or a space.")] = None,
     observe: Annotated[
         str | None, text("joint, count, share, majority, stock, or a trait.")
@@ -74,7 +74,7 @@ def run(
     matrix: Annotated[str | None, text("Bargaining: eight payoffs, cell by cell.")] = None,
     place: Annotated[
         list[str] | None,
-        typer.Option(metavar="WHERE=METHOD", help="Such as 0:5,0:5=always-D or tag=red=NR."),
+        typer.Option(metavar="WHERE=WHAT", help="Such as 0:5,0:5=NR or side=east=game:stag-hunt."),
     ] = None,
     others: Others = None,
     code: LoadMethods = None,
@@ -98,7 +98,7 @@ def run(
     from ..agents.common.errors import InputError
     from ..experiments.single_run import SingleRun
     from ..model import load as load_model
-    from ..model.settings.traits import place_entry
+    from ..model.settings.places import place_entry, places_in
 
     values = given(seed=seed, game=game, method=method, size=size, space=space, observe=observe)
     values |= given(neighbors=neighbors, alpha=alpha, gamma=gamma, temperature=temperature)
@@ -107,8 +107,7 @@ def run(
     values |= given(selection=selection, matching=matching, rewiring=rewiring, movement=movement)
     values |= given(traits=traits, heritable=heritable, reputation=reputation)
     if place:
-        entries = pairs(place, place_entry)
-        values["place"] = once_each(entries, "The place")
+        values["place"] = places_in(pairs(place, place_entry))
     values = settings_in(others, **values)
     of_networks = given(mutual=mutual, missing=missing)
     reading = given(model=model, interpolate=interpolate or None, **of_networks)

@@ -14,7 +14,7 @@ from ..agents.round import SECOND_MOVER
 from ..model import MODELS
 from ..model.base import check_window
 from ..model.interface import indices_of, next_states, outline_of
-from ..model.spaces.networks import RandomSpace
+from ..model.spaces.random_networks import RandomSpace
 
 
 class OpenSeats:

@@ -6,16 +6,19 @@ import numpy as np
 import pandas as pd
 
 from ..agents.common.errors import InputError
-from ..model.base import CycleModel, check_window
+from ..model import DilemmaModel, Map
+from ..model.base import CycleModel
 from ..model.clock import clock_of, row_ends
 from ..model.interface import check_can_stop
+from ..model.limits import check_window
+from ..model.past.means import geojson_of
 from .output.folders import Folder
 from .output.provenance import RECORD, write_record
 from .stopping import Stop
 from .sweeps.plan import Sweep
 from .sweeps.runner import Progress
 
-FILES = ("model.csv", "agents.csv", "summary.csv", "run.png", "map.png", RECORD)
+FILES = ("model.csv", "agents.csv", "summary.csv", "run.png", "map.png", "map.geojson", RECORD)
 
 
 class SingleRun:
@@ -73,4 +76,7 @@ def write_run(model: CycleModel, folder: Folder, window: int, stop: Stop | None 
     folder.write_figure(run_figure(model), "run.png")
     folder.write_figure(map_figure(model), "map.png")
     settings = model.settings
+    if isinstance(model, DilemmaModel) and isinstance(settings.space, Map):
+        with folder.writing("map.geojson") as draft:
+            draft.write_bytes(geojson_of(model))
     write_record(folder, {"model": settings.kind, "cycles": model.cycle, **settings.to_data()})

@@ -24,8 +24,10 @@ from .society.movement import STAY, Movement
 from .society.reputation import Norm
 from .society.rewiring import Rewiring
 from .society.selection import Selection
+from .spaces.maps import Map
 from .spaces.matching import Matched
-from .spaces.networks import Network, RandomGraph, RandomRegular, ScaleFree, SmallWorld
+from .spaces.networks import Network
+from .spaces.random_networks import RandomGraph, RandomRegular, ScaleFree, SmallWorld
 from .spaces.regular import Group, Lattice, Ring
 from .worlds.interventions import TablesReset
 
@@ -52,6 +54,7 @@ __all__ = [
     "Group",
     "InputError",
     "Lattice",
+    "Map",
     "Matched",
     "Matching",
     "Maximum",

@@ -13,7 +13,6 @@ import pandas as pd
 
 from ..agents.common.errors import InputError, quoted
 from ..agents.common.printing import AsTable
-from ..agents.common.spec import checker
 from ..agents.methods.base import SHARED
 from ..agents.player import Player
 from .attributes import check_not_hidden
@@ -24,7 +23,7 @@ from .engine.mesa.membership import AgentSet, KeepsPlayers, Members, with_player
 from .engine.mesa.scheduler import play_turn
 from .engine.state.recording import merged
 from .engine.world import Compiling, World
-from .limits import Cycles
+from .limits import check_window
 from .measures.adding import CYCLE
 from .past.lives import explanation_of, history_of
 from .past.policies import Policy, policies_of, policy_of, visits_in
@@ -38,7 +37,6 @@ from .settings import Settings
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-check_window = checker(Cycles, "window")
 DEFAULT_WATCHED = 100
 _LEAVE_TABLES_ALONE = {"force", "neighbors", *SHARED}
 _COMPILING = {None: Compiling.IF_SOONER, True: Compiling.ALWAYS, False: Compiling.NEVER}
@@ -288,14 +286,17 @@ class CycleModel(AsTable, mesa.Model):
 
     # Figures. matplotlib is slow to import, so each waits until it is asked for.
 
-    def plot(self, by: str | None = None, ax: "Axes | None" = None) -> "Axes":
-        """Draw the agents by "mode", "action", "reward", "method", a trait, or the game's "state".
+    def plot(
+        self, by: str | None = None, ax: "Axes | None" = None, window: int | None = None
+    ) -> "Axes":
+        """Draw the agents by "mode", "action", "reward", "method", "game", a trait, or "state".
 
+        "recent_mode", "recent_action" and "recent_reward" are means over the last `window` cycles.
         A bargain is drawn as the pair's payoffs, among those that it could reach.
         """
         from .plots.pictures import plot_model
 
-        return plot_model(self, by, ax)
+        return plot_model(self, by, ax, window)
 
     def animate(
         self,
@@ -304,6 +305,7 @@ class CycleModel(AsTable, mesa.Model):
         every: int | None = None,
         by: str | None = None,
         fps: float = 10,
+        window: int | None = None,
     ) -> Path:
         """Play on, as `run` does, and write a GIF with a frame of `plot(by)` `every` cycles.
 
@@ -311,7 +313,7 @@ class CycleModel(AsTable, mesa.Model):
         """
         from .plots.film import animate
 
-        return animate(self, path, cycles, every, by, fps)
+        return animate(self, path, cycles, every, by, fps, window)
 
     def _plot_of(self, agent: Player, first: Any, last: Any, ax: "Axes | None") -> "Axes":
         from .plots.life import plot_life

@@ -13,7 +13,7 @@ from ..agents.methods.base import Method
 from ..agents.parts import PLACES, Part, Trait
 from ..agents.round import FIRST_MOVER, SECOND_MOVER
 from .games.stage import StageGame
-from .measures import adding
+from .measures import adding, recent
 from .society import inheritance, relinking
 from .society.matching import Matching
 from .society.movement import Movement
@@ -62,6 +62,7 @@ SHOW_FIRST_MOVE = Phase("show the first move", turn.show_first_move)
 ANSWER = CHOOSE._replace(name="answer", role=SECOND_MOVER)
 AFTER_TURNS = (
     Phase("measure", adding.add_up, Over.BLOCKS),
+    Phase("remember", recent.remember, Over.BLOCKS),
     # All agents propose from the same state...
     Phase("pick whom to copy", inheritance.consider, needs="selection", calls=Selection),
     Phase("propose a link", relinking.propose_link, needs="rewiring", calls=Rewiring),

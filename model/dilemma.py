@@ -1,5 +1,7 @@
 """The Mesa model of self-evaluating learners in a social dilemma."""
 
+import os
+from pathlib import Path
 from typing import Any
 
 import networkx as nx
@@ -10,15 +12,19 @@ from ..agents.common.errors import InputError, quoted, unknown
 from ..agents.learner import Learner
 from ..agents.methods.base import SHARED
 from ..agents.parts import Memory
+from . import files
 from .attributes import add_settings, chosen_settings
 from .base import CycleModel
 from .engine import assigning
+from .files.maps.reader import names_a_map
 from .games.game import Game
 from .garbage import uncollected
+from .limits import check_window
+from .past.means import USUAL_WINDOW, geojson_of, means_of
 from .settings import AGENT_CHECKS, DilemmaSettings
 from .settings.mixes import is_own_class
 from .spaces.networks import linked_pairs
-from .worlds import interventions
+from .worlds import interventions, places
 from .worlds.dilemma import DilemmaWorld
 from .worlds.grid import Grid
 from .worlds.traits import trait_table
@@ -26,7 +32,7 @@ from .worlds.traits import trait_table
 CROWD = 1000  # from this many on, Mesa agents are made when they are first used
 _MESAS_CLOCK = {"time", "_time", "steps"}  # which it sets several times in each step
 _OF_THE_MODEL = {  # interventions that take no agent, and why
-    "game": "A change of game is for all",
+    "game": "A change of game is for all, and paint gives one to some",
     "links": "A change of links is for all",
     "paint": "paint lists its agents",
 }
@@ -54,6 +60,10 @@ class DilemmaModel(CycleModel):
         **kwargs: Any,
     ) -> None:
         """Build the agents, ready for their first cycle. Other arguments are settings."""
+        if isinstance(kwargs.get("space"), str) and names_a_map(kwargs["space"]):
+            kwargs["space"] = Path(
+                kwargs["space"]
+            )  # Settings may come from a link, so never there.
         chosen = chosen_settings(DilemmaSettings, settings, kwargs, rng, scenario)
         world = DilemmaWorld(chosen)
         if world.size < CROWD:  # It changes no result, but `agent.state` then makes sense at once.
@@ -126,6 +136,27 @@ class DilemmaModel(CycleModel):
     def trait_table(self) -> pd.DataFrame:
         """Every agent's traits as they are now, by its name. `agent.tag` is one of them."""
         return trait_table(self.world)
+
+    def game_of(self, agent: Any) -> Game:
+        """The game that an agent plays now, which `place` or painting may have made its own."""
+        return self.world.game_of(self._index_of(agent))
+
+    def agent_means(self, window: int = USUAL_WINDOW) -> pd.DataFrame:
+        """Every agent's cooperation, reward and share in NR over the last `window` cycles."""
+        return places.agent_table(self.world, means_of(self, check_window(window)))
+
+    def moran(self, values: Any) -> float:
+        """Moran's I over the present links: above 0 where partners are alike, below 0 if unlike.
+
+        `values` is a trait, a column of the map, an agent column such as "reward", or an array.
+        """
+        return places.moran_of(self.world, values)
+
+    def to_geojson(self, path: str | os.PathLike, window: int = USUAL_WINDOW) -> None:
+        """Write the map, with its columns and `agent_means(window)`, for a program such as QGIS."""
+        data = geojson_of(self, check_window(window))
+        with files.replacing(path) as draft:
+            draft.write_bytes(data)
 
     def __getattr__(self, name: str) -> Any:
         """The game's state, such as `stock`, as its mean over the agents' patches."""

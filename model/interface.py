@@ -29,6 +29,7 @@ from .engine.state.roster import Roster
 from .engine.state.sizes import Cost as Cost
 from .engine.world import Compiling, World
 from .games.game import Game, Names
+from .games.regions import Regions
 from .games.stage import StageGame
 from .measures.base import Measure, Results
 from .measures.groups import of_traits
@@ -134,9 +135,18 @@ class DilemmaOutline(Outline, Protocol):
     @property
     def cells(self) -> np.ndarray: ...  # each agent's place among the cells of its space
     @property
+    def regions(self) -> Regions: ...  # who plays which game
+    @property
+    def has_regions(self) -> bool: ...
+    @property
+    def recent_span(self) -> int: ...  # how many of the latest cycles it keeps of every agent
+    @property
     def roster(self) -> RosterOutline: ...
     @property
     def society(self) -> SocietyOutline: ...
+
+    def game_of(self, agent: int) -> Game: ...
+    def recent_means(self) -> Results: ...
 
 
 def outline_of(model: "CycleModel") -> Outline:

@@ -71,3 +71,4 @@ def check_agents(count: int, field: str) -> None:
 
 Cycles = Annotated[Whole, Field(ge=1, le=MAX_CYCLES)]
 check_cycles = checker(Annotated[Whole, Field(ge=0, le=MAX_CYCLES)], "cycles")
+check_window = checker(Cycles, "window")

@@ -78,9 +78,9 @@ def restore(world: World, state: State) -> None:
 def _rearrange(world: World, state: State) -> None:
     """Blank storage, for the state's links, methods and game."""
     size = world.size
-    partners = neighbors = _links(state["partner_counts"], state["partners"], size)
+    partners = neighbors = _links(state["partner_counts"], state["partners"], world.partners)
     if "neighbors" in state:
-        neighbors = _links(state["neighbor_counts"], state["neighbors"], size)
+        neighbors = _links(state["neighbor_counts"], state["neighbors"], world.neighbors)
     require(len(set(state["labelled"])) == len(state["labelled"]), "methods")
     require(not any(map(is_own_class, state["played"])), "methods")
     world.roster = world.roster.with_methods(state["labelled"], state["played"])
@@ -152,7 +152,13 @@ def _check_ranges(world: World, state: State) -> None:
         require((low <= values) & (values < high), what)
 
 
-def _links(counts: Any, targets: Any, size: int) -> Links:
+def _links(counts: Any, targets: Any, present: Links) -> Links:
+    """Links that have weights never change, so the present ones must be those of the state."""
+    size = present.size
+    if present.weights is not None:
+        require(np.array_equal(counts, present.degrees), "links")
+        require(np.array_equal(targets, present.targets), "links")
+        return present
     require(counts.shape == (size,) and counts.dtype.kind == "i", "links")
     require((counts >= 0) & (counts < size), "links")
     require(targets.shape == (counts.sum(),) and targets.dtype.kind == "u", "links")

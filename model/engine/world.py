@@ -20,6 +20,7 @@ from ...agents.preferences import UNNOTED
 from ...agents.rules import ACTION_NAMES
 from ..games import hooks
 from ..games.stage import ByDefectors, StageGame, kept_of, key_before
+from ..measures import recent
 from ..measures.adding import BY_METHOD, CYCLE, SPAN
 from ..measures.base import Measure, Results
 from ..observations import Observation, Scene
@@ -87,6 +88,7 @@ class World(ABC):
     until_fixed = False  # see `stop_when_fixed`
     trail_from = MAX_CYCLES  # see `keep_trail`
     tracing: dict[str, int] = {}  # see `trace`
+    recent_span = 0  # see `keep_recent`
 
     def __init__(self, seed: int, size: int) -> None:
         self.key, self.size, self._cycle = key_of(seed), size, 0
@@ -108,8 +110,8 @@ class World(ABC):
         """Return the bytes that it would need with these links and bytes of tables, or refuse."""
 
     @abstractmethod
-    def pay(self, game: Any, partners: Links) -> dict[str, np.ndarray]:
-        """Return the column `first_payoff`, and the blocks that hold this game's numbers."""
+    def pay(self, partners: Links) -> dict[str, np.ndarray]:
+        """Return the column `first_payoff`, and the blocks that hold its game's numbers."""
 
     @property
     @abstractmethod
@@ -132,6 +134,26 @@ class World(ABC):
 
     def check_parts(self, partners: Links) -> None:  # noqa: B027
         """Refuse methods, a game and links that do not go together."""
+
+    @property
+    def game_count(self) -> int:
+        """How many games its agents play side by side, or have played."""
+        return 1
+
+    @property
+    def has_regions(self) -> bool:
+        return self.game_count > 1
+
+    def value_in_game(self, name: str) -> Any:
+        """Return a parameter of the game or the start of its memory, for all agents or for each."""
+        return getattr(self.stage, name)
+
+    def is_one_group(self, partners: Links) -> bool:
+        """Return whether all play one game with all, alike, so that theory can judge outcomes."""
+        are_alike = partners.weights is None and not (
+            self.has_regions or self.society.changes_links
+        )
+        return are_alike and bool(partners.degrees.min() == self.size - 1)
 
     def starts_by_luck(self) -> bool:
         """Whether the seed decides anything about the start."""
@@ -235,7 +257,7 @@ class World(ABC):
         sized_for, layout = self.sizes_for(partners.degrees), self._layout()
         states = sizes.state_counts(sights := self.sights(sized_for), self.history)
         tables = 8 * layout.row_width * states.sum() + self.size * layout.dtypes["own"].itemsize
-        memory, paid = self.check_fits(partners, neighbors, tables), self.pay(self.game, partners)
+        memory, paid = self.check_fits(partners, neighbors, tables), self.pay(partners)
         storage = Storage(layout, states.astype(int), self.table_starts)
         if kept is not None:
             storage.take_over(self.storage, kept)
@@ -252,7 +274,7 @@ class World(ABC):
         """Take up links that all agents' tables still fit."""
         self.check_parts(partners)
         tables = self.storage["tables"].nbytes + self.storage.blocks["own"].nbytes
-        memory, paid = self.check_fits(partners, neighbors, tables), self.pay(self.game, partners)
+        memory, paid = self.check_fits(partners, neighbors, tables), self.pay(partners)
         self._link(self.storage, partners, neighbors)
         self.memory = memory
         self.set_payoffs(paid)
@@ -279,7 +301,7 @@ class World(ABC):
     def refresh(self) -> None:
         """Bring up to date whatever follows from the storage and the roster."""
         degrees, society = self.partners.degrees, self.society
-        self.in_one_group = bool(degrees.min() == self.size - 1) and not society.changes_links
+        self.in_one_group = self.is_one_group(self.partners)
         self.has_loners = society.changes_degrees or not degrees.all()
         self.players = self.players_in(self.partners)
         self.storage.layout = self._layout()
@@ -328,6 +350,9 @@ class World(ABC):
             drifts=self.society.drifts,
             has_loners=self.has_loners,
             neighbors_follow=follows and self.society.changes_links,
+            weighs_partners=self.partners.weights is not None,
+            weighs_neighbors=self.neighbors.weights is not None,
+            has_regions=self.has_regions,
             traces=bool(self.tracing),
             known=known_sizes(
                 self.storage,
@@ -336,6 +361,7 @@ class World(ABC):
                 self.society.changes_links,
                 self.blocks,
                 is_stacked,
+                self.has_regions,
             ),
         )
 
@@ -346,9 +372,9 @@ class World(ABC):
         storage["partner_actions"][:] = counts[::-1][self.roles]
         for name, each in self.stage.settable().items():
             if is_new or isinstance(each, Parameter):
-                storage[each.key][:] = getattr(self.stage, name)
+                storage[each.key][:] = self.value_in_game(name)
             if is_new and isinstance(each, Memory):
-                storage[key_before(each)][:] = getattr(self.stage, name)
+                storage[key_before(each)][:] = self.value_in_game(name)
 
     def _link(self, storage: Storage, partners: Links, neighbors: Links) -> None:
         self.society.link(storage, partners, neighbors)
@@ -359,7 +385,7 @@ class World(ABC):
     def _tabulate_again(self) -> None:
         """A large hub needs this after every cycle, so it leaves the links where they are."""
         counted = Links.from_counts(self.storage["partners"], np.zeros(0))
-        self._store_payoffs(self.pay(self.game, counted))
+        self._store_payoffs(self.pay(counted))
         self.sized_for, self.storage["cramped"][0] = self.sizes_for(counted.degrees), 0
         self._forget_addresses()
 
@@ -373,6 +399,8 @@ class World(ABC):
         rows = len(storage["tables"]) // storage.layout.row_width if self.tracing else 0
         if len(storage["visits"]) != rows:
             storage.blocks["visits"] = np.zeros(rows, np.int64)
+        if len(storage["recent_cycles"]) != self.recent_span:
+            storage.blocks |= recent.blank(self.recent_span, self.size)
         storage["is_watched"][:] = False
         storage["is_watched"][self.watched] = True
         storage.blocks |= {
@@ -411,7 +439,8 @@ class World(ABC):
     def _scalars(self) -> dict[str, int]:
         scalars = {"key": self.key, "cycle": self._cycle, "size": self.size, "last": self.size}
         scalars |= {"width": self.width, "blocks": self.blocks, "threads": 1}
-        scalars["payoff_count"] = len(self.storage["payoffs"])
+        scalars["payoff_count"] = len(self.storage["payoffs"]) // self.game_count
+        scalars["recent_span"] = self.recent_span
         return scalars | self.society.scalars(self.storage) | self.tracing
 
     def call(
@@ -447,6 +476,17 @@ class World(ABC):
     def watch(self, agents: np.ndarray) -> None:
         self.watched = agents.astype(np.uint32)
         self.refresh()
+
+    def keep_recent(self, span: int) -> None:
+        """From now on, keep what every agent did in so many of the latest cycles. 0 ends that."""
+        if span != self.recent_span:
+            self.recent_span = span
+            self._furnish()
+            self._forget_addresses()
+
+    def recent_means(self) -> Results:
+        """Return each agent's means over the cycles that it has kept."""
+        return recent.means(self.storage.blocks, self.cycle)
 
     def follow_policy(self, patience: int | None) -> None:
         """Count play as stable once no greedy action has changed for so many cycles, from now on.

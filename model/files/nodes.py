@@ -17,18 +17,22 @@ Cells = list[float | str]
 def read_nodes(data: bytes, file_name: str) -> dict[str, Cells]:
     """Return the columns by heading. Those with a heading such as `name` stay text."""
     with files.errors_in(file_name):
-        header, *rows = _without_titles(_table_in(data).rows)
-        if not rows or len(header.cells) < 2:
-            raise InputError("It needs a row of headings, such as name,team, and then the agents.")
-        limits.check_agents(len(rows), "traits")
-        rows = [row for row in rows if row.cells != header.cells]
-        headings = _headings(header, rows)
-        naming = [each for each in headings if plain(each) in NAMING]
-        check_decimal_marks(rows)
-        return {
-            heading: [row.cell(place) for row in rows] if heading in naming else _cells(rows, place)
-            for place, heading in enumerate(headings)
-        }
+        return columns_in(data)
+
+
+def columns_in(data: bytes) -> dict[str, Cells]:
+    header, *rows = _without_titles(_table_in(data).rows)
+    if not rows or len(header.cells) < 2:
+        raise InputError("It needs a row of headings, such as name,team, and then the agents.")
+    limits.check_agents(len(rows), "traits")
+    rows = [row for row in rows if row.cells != header.cells]
+    headings = _headings(header, rows)
+    naming = [each for each in headings if plain(each) in NAMING]
+    check_decimal_marks(rows)
+    return {
+        heading: [row.cell(place) for row in rows] if heading in naming else _cells(rows, place)
+        for place, heading in enumerate(headings)
+    }
 
 
 def _table_in(data: bytes) -> FileTable:

@@ -32,6 +32,8 @@ def arithmetic(game: Game, now: Now, buttons: telling.Buttons) -> Arithmetic | N
 def terms_of(game: Game, now: Now, buttons: telling.Buttons) -> Terms:
     """Return the amounts that add up to an agent's last reward, each with its words."""
     others = Counter(now.partner_action(number) for number in range(now.partners))
+    if now.world.weighs_partners:
+        return [(now.reward, f"{_against(now, others, buttons)}, each by its weight")]
     if telling.is_code(game):
         terms = _of_code(game, now)
     elif game.matrix:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...agents.parts import Memory, Parameter
 from ...agents.round import Round
-from .stage import StageGame, Terms
+from .stage import StageGame, Terms, weighted_actions
 
 
 class Commons(StageGame):
@@ -12,6 +12,7 @@ class Commons(StageGame):
 
     name, actions = "commons", ("0", "1", "2")
     sights = ("under 25%", "25-50%", "50-75%", "over 75%")
+    uses_weights = True
 
     harvest = Parameter(8.0, "Pay for effort 1 at full stock", at_least=0, at_most=1e6)
     damage = Parameter(0.2, "Share of the stock that effort 1 takes", at_least=0, at_most=0.5)
@@ -24,9 +25,7 @@ class Commons(StageGame):
         return self.harvest * action * self.stock
 
     def move_on(self, now: Round) -> None:
-        effort = now.action
-        for number in range(now.partners):
-            effort += now.partner_action(number)
+        effort = now.action + weighted_actions(now)
         left = self.stock * (1 - self.damage * effort / (now.partners + 1))
         self.stock = max(self.floor, left + self.growth * left * (1 - left))
 

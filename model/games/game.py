@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from ...agents.common.errors import InputError, quoted
+from ...agents.common.errors import InputError, quoted, unknown
 from ...agents.common.printing import AsTable
 from ...agents.common.spec import (
     Spec,
@@ -23,7 +23,7 @@ from ...agents.common.spec import (
     read_shorthand,
     write_shorthand,
 )
-from ...agents.parts import Memory
+from ...agents.parts import Declared, Memory
 from ...agents.rules import ACTION_NAMES
 from .. import files
 from ..actions import are_answers
@@ -95,6 +95,20 @@ class Game(AsTable):
     def to_data(self) -> Any:
         """Return plain data that `Game.of` reads back."""
         return self.name
+
+    def settable(self) -> dict[str, Declared]:
+        """Return the parameters that `with_parameters` can set."""
+        return catalogue.parameters_of(self.name) if self.is_built_in else {}
+
+    def with_parameters(self, **changes: Any) -> "Game":
+        """Return the same game with these parameters changed. Their letter case does not matter."""
+        known = {name.lower(): name for name in self.settable()}
+        if others := [name for name in changes if name.lower() not in known]:
+            raise unknown(f"parameter of {self.name}", others[0], known.values())
+        return self._with({known[name.lower()]: value for name, value in changes.items()})
+
+    def _with(self, changes: dict[str, Any]) -> "Game":
+        return named_among({}, self.name, {**self.parameters, **changes}) if changes else self
 
     def fresh(self) -> "Game":
         """Return the game for one run, which no later change to a user's variables can alter."""
@@ -421,6 +435,16 @@ class StagedGame(Game):
 
     def to_data(self) -> Any:
         return self.source.to_data() if isinstance(self.source, Matrix) else str(self.source)
+
+    def settable(self) -> dict[str, Declared]:
+        return super().settable() if self.is_built_in else self.source.settable()
+
+    def _with(self, changes: dict[str, Any]) -> Game:
+        if self.is_built_in:
+            return super()._with(changes)
+        if self.matrix:
+            return Game.of(self.matrix.spelt_out() | changes)
+        return Game.of(type(self.source)(**{**self.parameters, **changes}))
 
     def _identity(self) -> object:
         return type(self.source), self.to_data()

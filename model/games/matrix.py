@@ -14,7 +14,7 @@ from ...agents.parts import MAX_ACTIONS, Parameter
 from ...agents.round import Round
 from ...agents.rules import ACTION_NAMES
 from .payoffs import Payoff, check_names
-from .stage import StageGame
+from .stage import StageGame, payoff_scale
 from .ties import tied
 
 _row = checker(list[Payoff], "A payoff")
@@ -42,7 +42,7 @@ class Matrix(StageGame):
     """A matrix game."""
 
     __slots__ = ("__dict__",)
-    players = 2
+    players, uses_weights = 2, True
     total = Parameter(False, "Sum over partners, not their mean")
     self_play = Parameter(False, "Each also plays itself")
     sequential = Parameter(False, "The row player moves first")
@@ -56,8 +56,10 @@ class Matrix(StageGame):
         row = (now.role * now.actions + action) * now.partner_actions
         earned = self.tabulated(row + action) if self.self_play else 0.0
         for number in range(now.partners):
-            earned += self.tabulated(row + now.partner_action(number))
-        return earned if self.total else earned / max(1, now.partners + self.self_play)
+            earned += now.partner_weight(number) * self.tabulated(row + now.partner_action(number))
+        if self.total:
+            return payoff_scale(now) * earned
+        return earned / max(1, now.partners + self.self_play)
 
     @classmethod
     def of(cls, data: MatrixData) -> Self:

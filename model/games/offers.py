@@ -17,7 +17,7 @@ from .stage import StageGame, Terms
 class Exchange(StageGame):
     """A sequential game that is played with each partner. A subclass says what that pays."""
 
-    sequential, players = True, 2
+    sequential, players, uses_weights = True, 2, True
 
     def to_first(self, move: int, answer: int) -> float:
         raise NotImplementedError
@@ -28,10 +28,11 @@ class Exchange(StageGame):
     def payoff(self, now: Round, action: int) -> float:
         earned = 0.0
         for number in range(now.partners):
+            weight, theirs = now.partner_weight(number), now.partner_action(number)
             if now.role == FIRST_MOVER:
-                earned += self.to_first(action, now.partner_action(number))
+                earned += weight * self.to_first(action, theirs)
             else:
-                earned += self.to_second(now.partner_action(number), action)
+                earned += weight * self.to_second(theirs, action)
         return earned / now.partners
 
     def mean_first_move(self, columns: Columns) -> np.ndarray:

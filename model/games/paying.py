@@ -7,6 +7,7 @@ from . import hooks
 from .game import Game
 from .matrix import Matrix, pure_verdicts
 from .offers import Exchange
+from .regions import Regions
 from .tree import solve
 
 Paid = dict[str, np.ndarray]
@@ -21,11 +22,46 @@ def tabled(first_payoff: np.ndarray, payoffs: np.ndarray) -> Paid:
     return {"first_payoff": first_payoff, "payoffs": payoffs, "payoff_range": span}
 
 
-def paid_by(game: Game, partners: Links, degrees: np.ndarray, players: int, is_group: bool) -> Paid:
-    """Return the world's arrays for a game: its payoffs, their range, and a group's verdicts.
+def paid_by(
+    regions: Regions, partners: Links, degrees: np.ndarray, players: int, is_group: bool
+) -> Paid:
+    """Return the world's arrays for its games: their payoffs, the range, and a group's verdicts.
 
     `degrees` are the numbers of partners to be ready for, and `players` bounds the range.
     """
+    each = [_paid_by_one(game, partners, degrees, players, is_group) for game in regions.games]
+    paid = _end_to_end(each, regions) if each[1:] else each[0]
+    return paid if partners.weights is None else paid | _scaled(paid, regions, partners)
+
+
+def _end_to_end(each: list[Paid], regions: Regions) -> Paid:
+    """Join several games' arrays. The range is that of the games which are being played."""
+    room = max(len(paid["payoffs"]) for paid in each)
+    padded = (np.pad(paid["payoffs"], (0, room - len(paid["payoffs"]))) for paid in each)
+    firsts = room * regions.of_agents.astype(np.uint32)
+    ranges = np.array([each[place]["payoff_range"] for place in regions.in_play])
+    return each[0] | {
+        "payoffs": np.concatenate([*padded]),
+        "payoff_range": np.append(ranges[:, 0].min(), ranges[:, 1:].max(axis=0)),
+        "first_payoff": each[0]["first_payoff"] + firsts,
+        "first_of_game": firsts,
+        "regions": regions.of_agents,
+    }
+
+
+def _scaled(paid: Paid, regions: Regions, partners: Links) -> Paid:
+    """A matrix with `total` pays more, and has a wider range, where the weights are larger."""
+    is_total = np.array([bool(game.matrix and game.matrix.total) for game in regions.games])
+    scales = np.where(is_total[regions.of_agents], partners.mean_weights(), 1.0)
+    lowest, highest, of_one, sums = paid["payoff_range"]
+    ends = np.outer([lowest, highest], [scales.min(), scales.max()])
+    span = np.array([ends.min(), ends.max(), of_one * scales.max(), sums])
+    return {"payoff_scales": scales, "payoff_range": span}
+
+
+def _paid_by_one(
+    game: Game, partners: Links, degrees: np.ndarray, players: int, is_group: bool
+) -> Paid:
     if game.is_by_defectors:
         paid = _by_defectors(game, partners, degrees, players)
     else:

@@ -30,6 +30,7 @@ class Pricing(StageGame):
     """Firms set prices for similar goods. Each gains by undercutting, and all by high prices."""
 
     name, players, starts_at_random = "pricing", 2, True
+    uses_weights = True
 
     prices = Parameter(15, "Number of prices", at_least=2, at_most=MAX_ACTIONS)
     cost = Parameter(1.0, "Cost of a unit", at_least=0, at_most=100)
@@ -43,7 +44,8 @@ class Pricing(StageGame):
         appeal = self.tabulated(now.actions + action)
         everything = 1 + appeal
         for number in range(now.partners):
-            everything += self.tabulated(now.actions + now.partner_action(number))
+            rival = self.tabulated(now.actions + now.partner_action(number))
+            everything += now.partner_weight(number) * rival
         return self.tabulated(action) * appeal / everything
 
     def tabulate(self, players: int) -> np.ndarray:

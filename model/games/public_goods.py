@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...agents.parts import MAX_ACTIONS, Parameter
 from ...agents.round import Round
 from ...agents.rules import D
-from .stage import StageGame, Terms, counted_partners
+from .stage import StageGame, Terms, counted_partners, weighted_actions
 
 P = 2  # the action that punishes
 
@@ -33,13 +33,11 @@ class Pot(StageGame):
 class Giving(Pot):
     """Each pays any of several amounts into a pot, which is multiplied and shared by all."""
 
-    name = "public-goods"
+    name, uses_weights = "public-goods", True
     levels = Parameter(2, "Levels of giving", at_least=2, at_most=MAX_ACTIONS)
 
     def payoff(self, now: Round, action: int) -> float:
-        others = 0
-        for number in range(now.partners):
-            others += now.partner_action(number)
+        others = weighted_actions(now)
         return self.from_pot(now, action / (self.levels - 1), others / (self.levels - 1))
 
     def name_actions(self, players: int) -> tuple[Sequence[str], ...]:
@@ -65,15 +63,16 @@ class Giving(Pot):
 class Punishment(Pot):
     """Public goods, where P pays into the pot as C does, and also pays to fine each D."""
 
-    name, actions = "punishment", ("C", "D", "P")
+    name, actions, uses_weights = "punishment", ("C", "D", "P"), True
     fee = Parameter(0.4, "Cost of fining a partner", at_least=0, at_most=1e6)
     fine = Parameter(1.2, "Loss to each who is fined", at_least=0, at_most=1e6)
 
     def payoff(self, now: Round, action: int) -> float:
-        share = self.from_pot(now, int(action != D), now.partners - now.defectors)
+        defectors = now.weighted_defectors
+        share = self.from_pot(now, int(action != D), now.partners - defectors)
         if action == D:
-            return share - self.fine * now.count(P)
-        return share - self.fee * now.defectors if action == P else share
+            return share - self.fine * now.weighted_count(P)
+        return share - self.fee * defectors if action == P else share
 
     def name_buttons(self, players: int) -> tuple[Sequence[str], ...]:
         return (("Cooperate", "Defect", "Punish"),)

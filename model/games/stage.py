@@ -8,12 +8,20 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ...agents.common.errors import InputError
-from ...agents.parts import Field, Memory, Parameter, Trait, view
+from ...agents.parts import Block, Field, Memory, Parameter, Part, Trait, view
 from ...agents.parts.named import NamedPart
 from ...agents.round import Round
 
 OWNER = "game."
 Terms = Sequence[tuple[float, str]]  # amounts that add up to a payoff, each with its words
+
+
+class Paying(Part):
+    """What games need of the world where links have weights, or where games differ by place."""
+
+    payoff_scales = Block("f8")  # for each agent: its mean weight if its game sums, or else 1
+    regions = Block("u1")  # each agent's game, as its place among those that have been played
+    first_of_game = Block("u4")  # where that game's numbers start in `payoffs`
 
 
 class _Supposed(Round):
@@ -42,6 +50,7 @@ class StageGame(NamedPart):
     players: ClassVar[int] = 4  # in a group, unless the settings say otherwise
     sights: ClassVar[Sequence[str]] = ()  # names of what `show` can give
     starts_at_random: ClassVar[bool] = False  # whether the first state is drawn
+    uses_weights: ClassVar[bool] = False  # whether it counts each partner by `now.partner_weight`
 
     def payoff(self, now: Round, action: int) -> float:
         """What this action pays against what the partners chose."""
@@ -58,7 +67,8 @@ class StageGame(NamedPart):
         """One of the numbers that `tabulate` gave."""
         if not 0 <= place < self.world.payoff_count:
             raise IndexError("tabulate() gave no number in that place")
-        return self.world.payoffs[place]
+        first = self.world.first_of_game[self.index] if self.world.has_regions else 0
+        return self.world.payoffs[first + place]
 
     # The rest runs in Python only. `players` is an agent and its partners, at the most.
 
@@ -121,6 +131,8 @@ class StageGame(NamedPart):
             choice=[0, *others],
             payoffs=numbers,
             payoff_count=len(numbers),
+            weighs_partners=False,
+            has_regions=False,
             views={},
         )
         game, now = view(type(self), world, 0), view(_Supposed, world, 0)
@@ -136,7 +148,9 @@ class StageGame(NamedPart):
         cls, name: str, members: dict[str, Any], inherited: dict[str, Any]
     ) -> dict[str, Any]:
         pair = {"players": 2} if members.get("column_actions") else {}
-        return super().prepare(name, pair | members, inherited)
+        # New payoffs use weights only if they say so themselves.
+        weights = {"uses_weights": False} if members.keys() & {"payoff", "move_on"} else {}
+        return super().prepare(name, pair | weights | members, inherited)
 
 
 def key_before(memory: Memory) -> str:
@@ -169,6 +183,28 @@ def counted_partners(count: int) -> str:
 class ByDefectors(StageGame):
     """Any symmetric game of two actions, from its table for the agent's number of partners."""
 
+    uses_weights = True
+
     def payoff(self, now: Round, action: int) -> float:
-        first = self.world.first_payoff[self.index]
-        return self.world.payoffs[first + action * (now.partners + 1) + now.defectors]
+        row = self.world.first_payoff[self.index] + action * (now.partners + 1)
+        if not self.world.weighs_partners:
+            return self.world.payoffs[row + now.defectors]
+        # By their weights, the defectors lie between two whole numbers, and so does the payoff.
+        defectors = now.weighted_defectors
+        fewer = int(defectors)
+        low = self.world.payoffs[row + fewer]
+        high = self.world.payoffs[row + min(fewer + 1, now.partners)]
+        return payoff_scale(now) * (low + (defectors - fewer) * (high - low))
+
+
+def weighted_actions(now: Round) -> float:
+    """Return the sum of the numbers of the partners' actions, each times its weight."""
+    total = 0.0
+    for number in range(now.partners):
+        total += now.partner_weight(number) * now.partner_action(number)
+    return total
+
+
+def payoff_scale(now: Round) -> float:
+    """A sum over partners goes by their weights as they were given, whose mean need not be 1."""
+    return now.world.payoff_scales[now.index] if now.world.weighs_partners else 1.0

@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ..spaces.roles import ROLES
+from . import regions
 from .base import Mean, Measure
 from .built_in import BUILT_IN, Modes, Moves
+from .spatial import OPTIONAL
 from .turns import REJECTED, TurnOutcomes, rejections_of
 
 PLAYED, SHARE = "played_", "share_"  # before an action's name, and before a method's
@@ -58,7 +60,13 @@ def column(name: str, further: Iterable[type[Measure]] = ()) -> Column:
 
     `further` are the measures that are not built in: the user's, and those of a game's state.
     """
-    measures: tuple[type[Measure], ...] = (*BUILT_IN, Moves, TurnOutcomes, *further)
+    measures: tuple[type[Measure], ...] = (
+        *BUILT_IN,
+        *OPTIONAL.values(),
+        Moves,
+        TurnOutcomes,
+        *further,
+    )
     declared = (_OF_A_BARGAIN, _OF_GAMES, *map(columns_of, measures))
     known = {c.name: c for each in declared for c in each}
     if name in known:
@@ -71,6 +79,9 @@ def column(name: str, further: Iterable[type[Measure]] = ()) -> Column:
         return columns_of(rejections_of((name.removeprefix(REJECTED),)))[0]
     if name.startswith(SHARE):
         return Column(name, f"Share of {name.removeprefix(SHARE)}", True)
+    if by_region := regions.split(name):
+        of_all, region = by_region
+        return Column(name, f"{known[of_all].title}, in {region}", known[of_all].is_share)
     of_all, _, method = name.partition("_")
     if of_all in known:
         return Column(name, f"{known[of_all].title}, of {method}", known[of_all].is_share)

@@ -14,7 +14,7 @@ from ..engine.snapshots import difference, state_of
 from ..measures.adding import CYCLE
 from .checkpoints import Checkpoint
 from .errors import CutShort, NoPast
-from .timeline import Change, is_bare, timeline_of, without_past
+from .timeline import Change, game_brought_by, is_bare, timeline_of, without_past
 
 if TYPE_CHECKING:
     from ..base import CycleModel
@@ -216,7 +216,7 @@ def model_of(checkpoint: Checkpoint, original: "CycleModel") -> "CycleModel":
 def _is_built_in(change: Change) -> bool:
     """Whether an intervention brings in no user's code."""
     value = change["value"]
-    if change["what"] == "game":
-        return is_library(type(value.stage)) and not hasattr(value, "function")
+    if game := game_brought_by(change):
+        return is_library(type(game.stage)) and not hasattr(game, "function")
     method = value["method"] if change["what"] == "paint" else value
     return change["what"] not in ("method", "paint") or isinstance(method, str)

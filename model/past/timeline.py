@@ -278,3 +278,10 @@ def without_past(model: "CycleModel", copied: dict[int, Any] | None = None) -> "
     its.answers.asks_again = timeline.answers.asks_again
     other._our_clock.leave_run()
     return other
+
+
+def game_brought_by(change: Change) -> Any:
+    """Return the game that a change gave to all or painted onto some, or else None."""
+    if change["what"] == "paint":
+        return change["value"].get("game")
+    return change["value"] if change["what"] == "game" else None

@@ -11,6 +11,7 @@ from ...agents.methods.self_evaluating import SelfEvaluating
 from ...agents.now import SAT_OUT
 from ...agents.parts import Memory
 from ...agents.parts.traits import PRESENT
+from ...agents.rules import ACTION_NAMES
 from ..actions import are_ordered
 from ..interface import DilemmaOutline
 from ..settings.mixes import is_own_class
@@ -18,15 +19,22 @@ from ..traits.known import MOST_OBSERVED, KnownTrait
 from . import actions
 from .palette import COLORS, method_color
 
-COLOURINGS = ("mode", "action", "reward", "method", "change", "role", "state")
-OF_PLAY = ("mode", "action", "reward")  # these show nothing before the first cycle
+# Each of these shows a mean over recent cycles: its column, its words, and the title of its scale.
+RECENT = {
+    "recent_mode": ("nr_share", "mode, lately", "Share of cycles in NR"),
+    "recent_action": ("cooperation", "move, lately", "Share of moves that were C"),
+    "recent_reward": ("reward", "reward, lately", "Mean reward"),
+}
+OF_PLAY = ("mode", "action", "reward", *RECENT)  # these show nothing before the first cycle
+COLOURINGS = (*OF_PLAY, "method", "change", "role", "state", "game")
 GREY = "#d5d9e0"
 MODE_COLOURS = {"DR": COLORS[1], "NR": COLORS[0]}
+_NO_MODE = ["", "has no mode", GREY]
 SITTING_OUT = ["out", "sits out, with no partner", "#8b8f98"]
 _OUT_BESIDE_REWARDS = [*SITTING_OUT[:2], "#e8a0c8"]  # a middling reward is grey too
 _REWARD_COLOURS = ("#00224e", "#2a3f6d", "#575d6d", "#7d7c78", "#a59c74", "#d2c060", "#fee838")
 _STATE_COLOURS = ("#f6e8c3", "#b5cf7a", "#41a05a", "#00441b")
-_SHADES = 31
+_SHADES, _MIDDLE = 31, "#f1efe9"
 _WORD_COLOURS = {
     **{"red": "#d6453d", "blue": "#2f6fc1", "green": "#2e9e6b", "yellow": "#e6c229"},
     **{"good": "#2e9e6b", "bad": "#5b3a70"},
@@ -44,7 +52,8 @@ class Facts(NamedTuple):
     changed: np.ndarray  # whether the latest round of selection gave it another method
     rewards: np.ndarray
     levels: np.ndarray  # of the game's state, such as each patch's stock; empty if it has none
-    marks: np.ndarray  # the codes of one trait; empty unless the colours show one
+    games: np.ndarray  # places among the regions
+    marks: np.ndarray  # the codes of one trait, or recent means; empty unless the colours show them
 
 
 class Colours(NamedTuple):
@@ -78,8 +87,15 @@ def facts_of(world: DilemmaOutline, colouring: str = "") -> Facts:
         changed=just_changed(world),
         rewards=values("reward"),
         levels=values(state.key).astype(float) if state else np.zeros(0),
-        marks=values(PRESENT + colouring) if colouring in world.traits else np.zeros(0),
+        games=world.regions.of_agents,
+        marks=_marks(world, colouring),
     )
+
+
+def _marks(world: DilemmaOutline, colouring: str) -> np.ndarray:
+    if colouring in world.traits:
+        return world.agent_values(PRESENT + colouring)
+    return world.recent_means()[RECENT[colouring][0]] if colouring in RECENT else np.zeros(0)
 
 
 def has_modes(world: DilemmaOutline) -> bool:
@@ -118,7 +134,11 @@ def usual(world: DilemmaOutline) -> str:
 
 def offered(world: DilemmaOutline) -> dict[str, str]:
     """The colourings that mean something in this game, with their words."""
-    found = {name: name for name in (*OF_PLAY, "method")} | {"action": "move"}
+    found = {"mode": "mode", "action": "move", "reward": "reward", "method": "method"}
+    applies = {"recent_mode": has_modes(world), "recent_action": world.actions.are_c_and_d}
+    found |= {name: words for name, (_, words, _) in RECENT.items() if applies.get(name, True)}
+    if world.has_regions:
+        found["game"] = "game"
     if "selection" in world.society.rules:
         found["change"] = "just changed"
     if len(world.action_names) > 1:
@@ -132,7 +152,7 @@ def is_shaded(world: DilemmaOutline, colouring: str) -> bool:
     """Whether it shows numbers on a scale, and not a few kinds."""
     if trait := world.traits.get(colouring):
         return not (trait.words or trait.has_groups)
-    return colouring in ("reward", "state")
+    return colouring in ("reward", "state", *RECENT)
 
 
 def declared_range(world: DilemmaOutline, colouring: str) -> tuple[float, float] | None:
@@ -141,6 +161,8 @@ def declared_range(world: DilemmaOutline, colouring: str) -> tuple[float, float]
         values = world.agent_values(PRESENT + colouring)
         is_within = trait.low <= values.min() and values.max() <= trait.high
         low, high = (trait.low, trait.high) if is_within else (np.nan, np.nan)
+    elif colouring in ("recent_mode", "recent_action"):
+        low, high = 0, 1
     elif colouring == "state" and (state := state_of(world)):
         low, high = (state.bounds.get(side, np.nan) for side in ("ge", "le"))
     else:
@@ -161,13 +183,17 @@ def coloured(
     """One who sat out has no mode, action or reward to show. `extremes` fixes a scale."""
     codes, legend, scale = _coloured(world, facts, colouring, extremes)
     scale = scale and [*scale, len(legend)]
+    if colouring == "recent_mode" and not all_have_modes(world):
+        codes = np.where(np.isnan(facts.marks), len(legend), codes)
+        legend = [*legend, _NO_MODE]
     if colouring in OF_PLAY and world.cycle == 0:
         return Colours(
             np.full(len(codes), len(legend)), [*legend, ["", "yet to play", GREY]], scale
         )
     if colouring in OF_PLAY and world.has_loners:
-        out = _OUT_BESIDE_REWARDS if colouring == "reward" else SITTING_OUT
-        return Colours(np.where(facts.absent, len(legend), codes), [*legend, out], scale)
+        out = _OUT_BESIDE_REWARDS if colouring.endswith("reward") else SITTING_OUT
+        is_out = facts.absent & np.isnan(facts.marks) if colouring in RECENT else facts.absent
+        return Colours(np.where(is_out, len(legend), codes), [*legend, out], scale)
     return Colours(codes, legend, scale)
 
 
@@ -176,7 +202,7 @@ def _coloured(
 ) -> Colours:
     if colouring == "mode":
         modes = [[mode, MODE_MEANINGS[mode], colour] for mode, colour in MODE_COLOURS.items()]
-        return Colours(facts.modes, [["", "has no mode", GREY], *modes])
+        return Colours(facts.modes, [_NO_MODE, *modes])
     if colouring == "action":
         return _by_action(world, facts.actions)
     if colouring == "method":
@@ -189,15 +215,35 @@ def _coloured(
         roles = enumerate(actions.role_titles(world))
         legend = [[role[:3], role, method_color(n)] for n, role in roles]
         return Colours(facts.roles, legend)
+    if colouring == "game":
+        labels = enumerate(world.regions.labels)
+        return Colours(facts.games, [[name, "", game_colour(n)] for n, name in labels])
     trait = world.traits.get(colouring)
     if trait and not is_shaded(world, colouring):
         return _by_trait(trait, facts.marks)
     extremes = extremes or range_of(world, colouring)
     if trait:
         return _shaded(facts.marks, trait.name.capitalize(), extremes, _REWARD_COLOURS)
+    if colouring in RECENT:
+        return _shaded(facts.marks, RECENT[colouring][2], extremes, _stops_of(colouring))
     if colouring == "state" and (state := state_of(world)):
         return _shaded(facts.levels, state.title, extremes, _STATE_COLOURS)
     return _shaded(facts.rewards, "Reward", extremes, _REWARD_COLOURS)
+
+
+def _stops_of(recent: str) -> tuple[str, ...]:
+    """A share runs from the colour of one mode or move to that of the other."""
+    if recent == "recent_reward":
+        return _REWARD_COLOURS
+    high, low = actions.colours(ACTION_NAMES)
+    if recent == "recent_mode":
+        high, low = MODE_COLOURS["NR"], MODE_COLOURS["DR"]
+    return low, _MIDDLE, high
+
+
+def game_colour(place: int) -> str:
+    """They begin past those of the modes, so that a map of games is not taken for one of those."""
+    return method_color(place + len(MODE_COLOURS))
 
 
 def trait_colours(trait: KnownTrait) -> list[str]:
@@ -245,6 +291,6 @@ def _shaded(
 ) -> Colours:
     """A shade has no label, since it stands for many values."""
     low, high = extremes
-    shares = np.clip((values - low) / ((high - low) or 1), 0, 1)
+    shares = np.nan_to_num(np.clip((values - low) / ((high - low) or 1), 0, 1))
     legend = [["", "", colour] for colour in actions.ramp(stops, _SHADES)]
     return Colours(np.rint(shares * (_SHADES - 1)).astype(int), legend, [title, low, high])

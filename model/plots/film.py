@@ -18,7 +18,7 @@ from ..clock import clock_of, row_ends
 from ..limits import Cycles
 from .actions import ramp
 from .canvas import LAYOUT, rendering
-from .pictures import SIZE, Picture, picture_of
+from .pictures import SIZE, Picture, keeping_for, picture_of
 
 if TYPE_CHECKING:
     from ..base import CycleModel
@@ -29,15 +29,16 @@ _check_fps = checker(Annotated[Number, Field(ge=0.1, le=50)], "fps")  # browsers
 
 
 def animate(
-    model: "CycleModel", path: Any, cycles: Any, every: Any, by: str | None, fps: Any
+    model: "CycleModel", path: Any, cycles: Any, every: Any, by: str | None, fps: Any, window: Any
 ) -> Path:
     target, steps, fps = _gif_path(path), _steps(model, cycles, every), _check_fps(fps)
-    picture = picture_of(model, by)
-    if not model.running:
-        raise InputError("No cycle is played while model.running is False.")
-    with files.replacing(target) as draft, draft.open("wb") as file:
-        picture.hold_scale(steps)
-        _write_gif(file, _frames(model, picture, steps), fps)
+    with keeping_for(model, by, window):
+        picture = picture_of(model, by)
+        if not model.running:
+            raise InputError("No cycle is played while model.running is False.")
+        with files.replacing(target) as draft, draft.open("wb") as file:
+            picture.hold_scale(steps)
+            _write_gif(file, _frames(model, picture, steps), fps)
     return target
 
 

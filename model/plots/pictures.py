@@ -1,11 +1,17 @@
 """`model.plot()`: the picture that suits a model."""
 
-from typing import TYPE_CHECKING
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any
 
 from matplotlib.axes import Axes
 
+from ...agents.common.errors import InputError
+from ..limits import check_window
+from ..past.means import USUAL_WINDOW, keeping_recent
+from ..traits.values import trait_name
 from .bargain import Bargain
 from .canvas import axes_for
+from .colouring import RECENT
 from .population import Population
 
 if TYPE_CHECKING:
@@ -19,12 +25,24 @@ def picture_of(model: "CycleModel", by: str | None) -> Picture:
     return (Bargain if model.settings.kind == "bargaining" else Population)(model, by)
 
 
-def plot_model(model: "CycleModel", by: str | None, ax: Axes | None) -> Axes:
-    picture = picture_of(model, by)
-    if picture.is_blank and by is None:
-        picture = picture_of(model, "method")
-    ax = axes_for(ax, SIZE)
-    picture.frame(ax)
-    picture.draw(ax)
-    ax.set_title(picture.title())
+def keeping_for(model: "CycleModel", by: str | None, window: Any) -> AbstractContextManager[None]:
+    """Inside this, the model keeps the cycles that a colouring takes its mean over."""
+    if trait_name(by) in RECENT:
+        return keeping_recent(model, USUAL_WINDOW if window is None else check_window(window))
+    if window is not None:
+        raise InputError(
+            f"window is for the means {', '.join(RECENT)}. Give one as `by`.", "window"
+        )
+    return nullcontext()
+
+
+def plot_model(model: "CycleModel", by: str | None, ax: Axes | None, window: Any = None) -> Axes:
+    with keeping_for(model, by, window):
+        picture = picture_of(model, by)
+        if picture.is_blank and by is None:
+            picture = picture_of(model, "method")
+        ax = axes_for(ax, SIZE)
+        picture.frame(ax)
+        picture.draw(ax)
+        ax.set_title(picture.title())
     return ax

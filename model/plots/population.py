@@ -12,11 +12,10 @@ from matplotlib.patches import Patch
 
 from ...agents.common.errors import InputError, look_up
 from ..interface import DilemmaOutline, dilemma_of
-from ..spaces.regular import Lattice
 from . import colouring
 from .canvas import legend_beside, plain
 from .colouring import GREY, OF_PLAY, SITTING_OUT, Colours
-from .shapes import Cells, Nodes
+from .shapes import shape_of
 
 if TYPE_CHECKING:
     from ..base import CycleModel
@@ -28,10 +27,10 @@ class Population:
     """`frame` draws what stays from cycle to cycle, and `draw` what changes."""
 
     def __init__(self, model: "CycleModel", by: str | None) -> None:
+        """For a mean over recent cycles, the model must be keeping those."""
         self.model, self.world = model, dilemma_of(model)
         self.by = colouring.usual(self.world) if by is None else _checked(self.world, by)
-        space = self.world.space
-        self.shape = Cells(self.world, space) if isinstance(space, Lattice) else Nodes(self.world)
+        self.shape = shape_of(self.world)
         self.extremes: tuple[float, float] | None = None
         self.look()
 
@@ -73,6 +72,9 @@ class Population:
     def title(self) -> str:
         shown = colouring.offered(self.world).get(self.by, self.by).capitalize()
         when = f"at cycle {self.world.cycle:,}" if self.world.cycle else "before the first cycle"
+        if self.by in colouring.RECENT and (cycle := self.world.cycle):
+            first = max(1, cycle - self.world.recent_span + 1)
+            shown, when = shown.partition(",")[0], f"in cycles {first:,} to {cycle:,}"
         note = f" ({self.shape.note})" if self.shape.note else ""
         return f"{plain(shown)} {when}{note}"
 

@@ -1,4 +1,4 @@
-"""Where a network's agents are drawn. It follows from the links alone, so a rewind is exact."""
+"""Where a network's agents are drawn: where the user has put them, or else by their links alone."""
 
 from typing import Any
 
@@ -7,17 +7,34 @@ import numpy as np
 
 from ..interface import DilemmaOutline
 from ..spaces.links import Links
+from ..spaces.maps import Map
 from ..spaces.matching import Matched
+from ..spaces.shapes import Outlines
 from .palette import GOLDEN
 
 LABELLED = 12  # up to this many agents are drawn with their mode, action and reward written out
 MOST_ON_A_CIRCLE, MOST_ON_SPRINGS = 120, 300
+_WIDTHS = 0.2, 5
 
 
 def points(world: DilemmaOutline) -> np.ndarray:
     """Each agent's x and y, from 0 to 1."""
+    if (given := world.space.drawn_at) is not None:
+        return given
     found = _positions(world)
     return (found - found.min(axis=0)) / np.maximum(np.ptp(found, axis=0), 1e-9)
+
+
+def outlines_of(world: DilemmaOutline) -> Outlines | None:
+    """The borders of its districts, if it is a map of those."""
+    space = world.space
+    return space.shapes.outlines if isinstance(space, Map) and space.shapes.are_areas else None
+
+
+def link_widths(world: DilemmaOutline) -> np.ndarray | None:
+    """How wide each link is drawn, as a multiple of the usual width, if links have weights."""
+    weights = world.partners.edge_weights()
+    return None if weights is None else np.clip(weights / weights.mean(), *_WIDTHS)
 
 
 def is_on_a_circle(world: DilemmaOutline) -> bool:

@@ -1,17 +1,19 @@
-"""Draws agents in given colours: as the cells of a lattice, or as the nodes of a network."""
+"""Draws agents in given colours: as cells of a lattice, nodes of a network, or districts."""
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import EllipseCollection, LineCollection, PolyCollection
+from matplotlib.collections import EllipseCollection, LineCollection, PathCollection, PolyCollection
+from matplotlib.path import Path
 from scipy.spatial import KDTree
 
 from ..interface import DilemmaOutline
 from ..spaces.regular import Lattice
+from ..spaces.shapes import Outlines
 from . import positions
 from .canvas import plain
 
-MOST_HEXAGONS, MOST_LINKS = 10_000, 20_000
+MOST_HEXAGONS, MOST_LINKS, MOST_NAMED = 10_000, 20_000, 60
 _RISE = 3**0.5 / 2  # from one row of hexagons to the next, in widths of a cell
 _CORNERS = np.array([(0, 4), (3, 2), (3, -2), (0, -4), (-3, -2), (-3, 2)]) / 6
 
@@ -55,7 +57,7 @@ class Nodes:
     def __init__(self, world: DilemmaOutline) -> None:
         self.world, self.points = world, positions.points(world)
         gaps = KDTree(self.points).query(self.points, k=2)[0][:, 1]
-        self.diameter = min(0.22, 0.85 * float(np.median(gaps)))
+        self.diameter = min(0.22, 0.85 * max(float(np.median(gaps)), 0.2 / len(gaps) ** 0.5))
 
     @property
     def note(self) -> str:
@@ -64,8 +66,8 @@ class Nodes:
 
     def frame(self, ax: Axes) -> None:
         rim = 0.02 + self.diameter / 2
-        top = -0.5 if self.points[:, 1].max() < 0.5 else 0  # to centre a pair that lies level
-        ax.set(xlim=(-rim, 1 + rim), ylim=(top + 1 + rim, top - rim), aspect=1)
+        left, top = self.points.max(axis=0) / 2 - 0.5  # to centre what is narrow or lies level
+        ax.set(xlim=(left - rim, left + 1 + rim), ylim=(top + 1 + rim, top - rim), aspect=1)
         ax.set_axis_off()
 
     def draw(self, ax: Axes, colours: np.ndarray) -> list[Artist]:
@@ -74,18 +76,55 @@ class Nodes:
         size, place = self.diameter, {"offsets": self.points, "offset_transform": ax.transData}
         nodes = EllipseCollection(size, size, 0, units="xy", fc=colours / 255, zorder=2, **place)
         drawn = [ax.add_collection(each, autolim=False) for each in (self._links(), nodes)]
-        return [*drawn, *(self._names(ax, colours) if len(colours) <= positions.LABELLED else [])]
+        has_room = len(colours) <= positions.LABELLED
+        return [*drawn, *(_names(ax, self.world, colours, 9, 9) if has_room else [])]
 
     def _links(self) -> LineCollection:
         edges = np.zeros((0, 2), int) if self.note else self.world.partners.edges()
         faintness = float(np.clip(12 / np.sqrt(len(edges) + 1), 0.1, 1))
         ends = [*self.points[edges]]
-        return LineCollection(ends, colors="#9aa1ad", lw=faintness, alpha=faintness, zorder=1)
+        widths = None if self.note else positions.link_widths(self.world)
+        width = faintness * (1 if widths is None else 1.5 * widths)
+        return LineCollection(ends, colors="#9aa1ad", lw=width, alpha=faintness, zorder=1)
 
-    def _names(self, ax: Axes, colours: np.ndarray) -> list[Artist]:
-        inks = np.where(colours[:, :3] @ (0.3, 0.6, 0.1) < 130, "white", "black")
-        names = (plain(self.world.name_of(agent), 9) for agent in range(len(colours)))
-        return [
-            ax.text(x, y, name, color=str(ink), ha="center", va="center", fontsize=9)
-            for (x, y), name, ink in zip(self.points, names, inks, strict=True)
-        ]
+
+class Areas:
+    """A map's districts, with north at the top. A few have their names on them."""
+
+    note = ""
+
+    def __init__(self, world: DilemmaOutline, outlines: Outlines) -> None:
+        self.world, (self.corners, lengths, owners) = world, outlines
+        steps, starts = np.full(len(self.corners), Path.LINETO), np.cumsum(lengths) - lengths
+        steps[starts] = Path.MOVETO
+        cuts = starts[np.flatnonzero(np.diff(owners)) + 1]
+        self.paths = [*map(Path, np.split(self.corners, cuts), np.split(steps, cuts))]
+
+    def frame(self, ax: Axes) -> None:
+        right, bottom = self.corners.max(axis=0) + 0.01
+        ax.set(xlim=(-0.01, right), ylim=(bottom, -0.01), aspect=1)
+        ax.set_axis_off()
+
+    def draw(self, ax: Axes, colours: np.ndarray) -> list[Artist]:
+        line = min(0.8, 8 / len(colours) ** 0.5)
+        areas = PathCollection(self.paths, facecolors=colours / 255, ec="white", lw=line)
+        names = _names(ax, self.world, colours, 14, 6) if len(colours) <= MOST_NAMED else []
+        return [ax.add_collection(areas, autolim=False), *names]
+
+
+def _names(
+    ax: Axes, world: DilemmaOutline, colours: np.ndarray, letters: int, size: float
+) -> list[Artist]:
+    inks = np.where(colours[:, :3] @ (0.3, 0.6, 0.1) < 130, "white", "black")
+    names = (plain(world.name_of(agent), letters) for agent in range(len(colours)))
+    return [
+        ax.text(x, y, name, color=str(ink), ha="center", va="center", fontsize=size)
+        for (x, y), name, ink in zip(positions.points(world), names, inks, strict=True)
+    ]
+
+
+def shape_of(world: DilemmaOutline) -> Cells | Nodes | Areas:
+    if isinstance(world.space, Lattice):
+        return Cells(world, world.space)
+    outlines = positions.outlines_of(world)
+    return Areas(world, outlines) if outlines else Nodes(world)

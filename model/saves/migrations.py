@@ -21,7 +21,7 @@ _NEWER_ATTRIBUTES = {
 def upgraded(
     header: dict[str, Any], arrays: version1.Arrays
 ) -> tuple[dict[str, Any], version1.Arrays]:
-    """A saved run, in the latest version."""
+    """A saved run, in the latest version. Version 3 only adds maps, weights and games by place."""
     if header["version"] == 1:
         _pack_own_values(header)
         upgrade = version1.dilemma if header["model"] == "dilemma" else version1.bargaining

@@ -1,6 +1,6 @@
 """A saved run holds only the names of a user's classes and functions. This puts them back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from ...agents.common.errors import InputError, quoted
@@ -11,7 +11,9 @@ from ..games.catalogue import GAMES, NEWER_GAMES, checked, is_stage
 from ..games.game import Game, named_among
 from ..games.stage import StageGame
 from ..loaded import LOADED
-from ..settings import Settings
+from ..measures.spatial import OPTIONAL
+from ..past.timeline import Change, game_brought_by
+from ..settings import DilemmaSettings, Settings
 from ..settings.mixes import OURS, bare_name, method_of
 from ..society.catalogue import KINDS, rule_of, rules_for
 
@@ -29,11 +31,17 @@ def newer_built_ins(methods: Iterable[Any]) -> list[str]:
     return sorted(NEWER_NAMES & {bare_name(each) for each in methods if isinstance(each, str)})
 
 
-def newer_games(settings: Settings, changes: Iterable[Mapping[str, Any]]) -> list[str]:
+def newer_games(settings: Settings, changes: Iterable[Change]) -> list[str]:
     """The same for the first game, and for those that interventions have brought."""
-    played = [getattr(settings, "game", None), *(each["value"] for each in changes)]
+    first = settings.games() if isinstance(settings, DilemmaSettings) else []
+    played = [*first, *map(game_brought_by, changes)]
     games = (each for each in played if isinstance(each, Game) and each.is_built_in)
     return sorted(NEWER_GAMES & {each.name for each in games})
+
+
+def optional_measures(settings: Settings) -> list[str]:
+    """The same for measures."""
+    return [name for name, each in OPTIONAL.items() if each in getattr(settings, "measures", ())]
 
 
 def _check_newer_names(header: Any, own: dict[str, Any]) -> None:
@@ -61,7 +69,8 @@ def _bring_in_methods(header: Any, own: dict[str, Any]) -> None:
     state["labelled"] = [method(name) for name in state["labelled"]]
     played = (method(name) for name in state["played"])
     state["played"] = [type(each) if isinstance(each, Method) else each for each in played]
-    known = {**LOADED, **own}
+    optional = {name: each for name, each in OPTIONAL.items() if name in header.get("built_in", ())}
+    known = {**LOADED, **own, **optional}
     settings["measures"] = [
         known.get(n) or method(n, "measure") for n in settings.get("measures", ())
     ]
@@ -88,8 +97,13 @@ def _bring_in_games(header: Any, own: dict[str, Any]) -> None:
             raise _lacking("game", name)
         return Game.of(kind(**checked(name, parameters, {name: kind})[1]))
 
-    for holder in (header["settings"], header["state"]):
-        holder["game"] = game(holder["game"])
+    settings, state = header["settings"], header["state"]
+    painted = (entry["value"] for entry in header["interventions"] if entry["what"] == "paint")
+    for holder in (settings, state, *settings["place"].values(), *painted):
+        if "game" in holder:
+            holder["game"] = game(holder["game"])
+    if "games" in state:
+        state["games"] = [*map(game, state["games"])]
     for entry in (entry for entry in header["interventions"] if entry["what"] == "game"):
         entry["value"] = game(entry["value"])
 

@@ -10,7 +10,10 @@ if TYPE_CHECKING:
     from ..base import CycleModel
 
 # Methods that play never calls. A user's value of the same name is only in the way of that one.
-_MAY_BE_HIDDEN = ("animate", "at", "history", "plot", "policies", "policy", "what_if")
+_MAY_BE_HIDDEN = (
+    *("animate", "at", "history", "plot", "policies", "policy", "what_if"),
+    *("agent_means", "game_of", "moran", "to_geojson"),
+)
 
 
 def own_state_of(model: "CycleModel") -> dict[str, Any]:

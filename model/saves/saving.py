@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from ..base import CycleModel
 
 M = TypeVar("M", bound="CycleModel")
-FORMAT, VERSION = "dilemmas-run", 2
+FORMAT, VERSION = "dilemmas-run", 3
 _HEADER = "header.json"
 
 
@@ -72,6 +72,7 @@ def write(model: "CycleModel", file: BinaryIO) -> None:
     }
     built_in = own_code.newer_built_ins(model.world.roster.labelled)
     built_in += own_code.newer_games(model.settings, model.interventions)
+    built_in += own_code.optional_measures(model.settings)
     if built_in:
         header["built_in"] = built_in
     arrays.update(rows=recording.rows, agent_rows=recording.agent_rows, watched=model.world.watched)

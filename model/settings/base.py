@@ -72,7 +72,7 @@ def _placed_text(values: dict[str, Any]) -> str:
 
 def _data(name: str, value: Any) -> Any:
     if name == "place":
-        return {at: {k: mix_data(v) for k, v in values.items()} for at, values in value.items()}
+        return {at: {k: _data("", v) for k, v in values.items()} for at, values in value.items()}
     if name == "traits":
         return {trait: mix_data(mix) for trait, mix in value.items()}
     return value.to_data() if isinstance(value, Game | Space) else mix_data(value)

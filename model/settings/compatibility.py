@@ -40,6 +40,33 @@ def check_society(settings: Any) -> None:
         )
 
 
+def check_places(settings: Any) -> None:
+    """Refuse weights, and games by place, where they could not apply."""
+    if settings.actual_space().is_weighted:
+        if settings.rewiring:
+            raise InputError(
+                "A new link would have no weight. Use rewiring or weights, but not both.",
+                "rewiring",
+            )
+        if isinstance(settings.neighbors, int) and settings.neighbors > 1:
+            raise InputError(
+                "Only direct links have weights, so neighbors cannot be a radius here. Use "
+                "'partners', 'none' or a second space.",
+                "neighbors",
+            )
+    if len(settings.games()) > 1:
+        check_stay_in_place(settings)
+
+
+def check_stay_in_place(settings: Any) -> None:
+    if settings.movement:
+        raise InputError(
+            "An agent that moved would take its game along. Use movement or games by place, but "
+            "not both.",
+            "place",
+        )
+
+
 def check_traits(settings: Any, traits: Mapping[str, KnownTrait]) -> None:
     if settings.observe in traits:
         check_observable(traits[settings.observe])

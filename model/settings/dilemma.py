@@ -1,7 +1,7 @@
 """The settings of a dilemma, and the checks that they go together."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from math import ceil
 from numbers import Integral, Real
 from typing import Annotated, Any, ClassVar, Self
@@ -16,7 +16,6 @@ from pydantic import (
 
 from ...agents.code.fingerprint import is_library
 from ...agents.common.errors import InputError, look_up, quoted, unknown
-from ...agents.common.other_names import SIMILAR, ours_for
 from ...agents.common.spec import Whole, checker
 from ...agents.methods.base import SHARED
 from ...agents.parts import Memory
@@ -30,17 +29,20 @@ from ..games.payoffs import Payoff
 from ..loaded import LOADED, check_seeded
 from ..measures import built_in
 from ..measures.base import Measure, is_measure
+from ..measures.spatial import OPTIONAL
 from ..observations import OBSERVATIONS, Observation, Scene, with_first_move
 from ..society.catalogue import KINDS, rule_of
-from ..spaces.networks import Network, space_of
+from ..spaces.catalogue import space_of
+from ..spaces.networks import Network
 from ..spaces.regular import FEW_PARTNERS, Count, Group, Space
 from ..traits.known import KnownTrait
 from ..traits.observing import observation_of
-from ..traits.values import checked_name, trait_name, trait_value
+from ..traits.values import trait_name
 from . import compatibility
 from .base import History, Settings, setting
 from .known_traits import names_used, traits_of
 from .mixes import Mix, method_of, mix_of, name_of, own_by_name, values_in
+from .places import Places, game_in, places_given
 from .traits import NAMES, GivenTraits, names_in, tell_of_spare_rows, traits_given
 
 FEW_STATES, FEW_COUNTS = 4096, 256  # beyond which the default observation is a coarser one
@@ -117,33 +119,15 @@ def _fits(observation: str, scenes: Sequence[Scene], most: int) -> bool:
     return all(count(each._replace(partners=ceil(each.partners))) <= most for each in scenes)
 
 
-def _place(places: Any, others: ValidationInfo) -> dict[str, dict[str, Any]]:
-    if not isinstance(places, Mapping):
-        raise InputError(f"place should map positions to methods, not {quoted(places)}.")
+def _place(places: Any, others: ValidationInfo) -> Places:
     own = own_by_name(values_in(others.data.get("method", DEFAULT_METHOD)))
-    checks, checked = _DEALT | {"method": lambda method: method_of(method, own)}, {}
-    for where, given in places.items():
-        values = given if isinstance(given, Mapping) else {"method": given}
-        position = ",".join(map(str, where)) if isinstance(where, tuple) else str(where)
-        checked[position] = dict(_placed(name, value, checks) for name, value in values.items())
-    return checked
-
-
-def _placed(name: Any, value: Any, checks: dict[str, Callable]) -> tuple[str, Any]:
-    """Any name that is not among `checks` is a trait's."""
-    if name in checks:
-        return name, checks[name](value)
-    if trait_name(name) in checks or ours_for(name, SIMILAR["setting of an agent"], checks):
-        raise unknown("setting of an agent", name, checks)
-    if (checked := trait_value(value)) is None:
-        raise InputError(f"place gives the trait {name} no value.")
-    return checked_name(name), checked
+    return places_given(places, _DEALT | {"method": lambda method: method_of(method, own)})
 
 
 def _measures(given: Any) -> tuple[type[Measure], ...]:
-    """Users' measures, or the names of those that have been loaded from files."""
+    """Users' measures, or the names of those that are optional or have been loaded from files."""
     listed = given.split(",") if isinstance(given, str) else given
-    known = {name: v for name, v in LOADED.items() if is_measure(v)}
+    known = OPTIONAL | {name: v for name, v in LOADED.items() if is_measure(v)}
     found = [
         known[look_up("measure", each, known)] if isinstance(each, str) else each
         for each in (listed if isinstance(listed, list | tuple) else [listed])
@@ -203,14 +187,14 @@ class DilemmaSettings(_WithParameters):
     headline: ClassVar[tuple[str, ...]] = ("game", "method")
     initial_q: Payoff = setting(0.0, "the Q-values at the start")
     place: Annotated[Any, PlainValidator(_place)] = setting(
-        {}, "the methods, settings or traits of the agents at given positions, or with given traits"
+        {}, "the methods, games, settings or traits of the agents at given positions or traits"
     )
     memory: History = setting(1, "the number of cycles in a state")
     start: Annotated[Mix, _per_agent("start")] = setting(
         None, "* the first move; by default the method chooses it"
     )
     measures: Annotated[Any, PlainValidator(_measures)] = setting(
-        (), "your own subclasses of Measure"
+        (), 'further ones to record: "moran", "clusters", or your own subclasses of Measure'
     )
     selection: Annotated[Any, _rule("selection")] = setting(
         None, 'how agents take up others\' methods, such as "fermi"'
@@ -242,6 +226,7 @@ class DilemmaSettings(_WithParameters):
             raise InputError("Two of your methods have the same name. Rename one.", "method")
         scene = self.scene()
         compatibility.check_society(self)
+        compatibility.check_places(self)
         self._check_suits_game(scene)
         if isinstance(self.space, Network):
             object.__setattr__(self, "space", self.space.with_traits(names_used(self)))
@@ -322,16 +307,35 @@ class DilemmaSettings(_WithParameters):
         placed = (values["method"] for values in self.place.values() if "method" in values)
         return list(dict.fromkeys([*values_in(self.method), *placed]))
 
+    def games(self) -> list[Game]:
+        """The model's game, and then each other that `place` gives."""
+        placed = (game_in(values, self.game) for values in self.place.values())
+        return list(dict.fromkeys([self.game, *filter(None, placed)]))
+
+    def with_fresh_games(self) -> Self:
+        """The settings for one run, which no later change to a user's variables can alter."""
+        fresh = cache(lambda game: game.fresh())  # so that a game that is given twice stays one
+        place = {
+            where: {name: fresh(v) if name == "game" else v for name, v in values.items()}
+            for where, values in self.place.items()
+        }
+        return self.model_copy(update={"game": fresh(self.game), "place": place})
+
     def room_for(self) -> tuple[Any, ...]:
         """Methods that its loop is to hold, played or not. They change no result."""
         return ()
 
     def own_code(self) -> list[Any]:
-        game = type(self.game.stage)
-        game_code = game if catalogue.is_users(game) else getattr(self.game, "function", "")
-        used = (*self.methods(), *self.measures, game_code)
+        measures = (each for each in self.measures if each not in OPTIONAL.values())
+        used = (*self.methods(), *measures, *dict.fromkeys(map(_code_of, self.games())))
         used += tuple(type(rule) for rule in self.rules().values() if not is_library(type(rule)))
         return [each for each in used if not isinstance(each, str)]
+
+
+def _code_of(game: Game) -> Any:
+    """A user's class or function, or "" if the game is none."""
+    stage = type(game.stage)
+    return stage if catalogue.is_users(stage) else getattr(game, "function", "")
 
 
 class RoomySettings(DilemmaSettings):

@@ -1,4 +1,4 @@
-"""Settings from a command line or a sweep file, where games, networks and traits may be files."""
+"""Settings from a command line or a sweep file, where games, spaces and traits may be files."""
 
 import re
 from collections.abc import Mapping
@@ -6,14 +6,22 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ...agents.common.errors import InputError
-from ...agents.common.spec import Spec, read_shorthand
+from ...agents.common.errors import InputError, unknown
+from ...agents.common.spec import checker, read_shorthand
 from ..files import lower_keys
+from ..files.maps.reader import holds_a_map
 from ..games.game import Game
+from ..spaces.linking import Linking
+from ..spaces.maps import TOWN, Map
 from ..spaces.networks import Network
 
-_WITH_OPTIONS = re.compile(r"(?i)(.+):\s*((?:mutual|missing)\s*=.*)")
-_OPTIONS = {"game": ("interpolate",), "network": ("mutual", "missing")}
+_OPTIONS = {  # for reading each kind of file
+    "game": ("interpolate",),
+    "network": ("mutual", "missing", "weights"),
+    "map": (*Linking.model_fields, "names"),
+}
+_OF_SPACES = "|".join((*_OPTIONS["network"], *_OPTIONS["map"]))
+_WITH_OPTIONS = re.compile(rf"(?i)(?!\s*{TOWN}:)(.+):\s*((?:{_OF_SPACES})\s*=.*)")
 
 
 def with_files(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -26,8 +34,14 @@ def with_files(values: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             return _read(name, options, folder)
         return folder / value if names_a_file(value, folder) else value
 
+    def placed(given: Any) -> Any:
+        has_game = isinstance(given, Mapping) and "game" in given
+        return {**given, "game": resolved("game", given["game"])} if has_game else given
+
     in_files = ("game", "space", "neighbors")
     found = {name: resolved(name, v) if name in in_files else v for name, v in values.items()}
+    if isinstance(places := values.get("place"), Mapping):
+        found["place"] = {where: placed(given) for where, given in places.items()}
     traits = values.get("traits", "")
     if names_a_file(traits, folder) and ":" not in traits[2:]:  # which leaves room for C:
         found["traits"] = folder / traits
@@ -53,18 +67,24 @@ def names_a_file(value: Any, folder: Path = Path()) -> bool:
     return Path(value).suffix[1:].isalpha() or "/" in value
 
 
-class _FileSetting(Spec):
-    file: str
-    interpolate: bool = False
-    mutual: str | None = None
-    missing: Any = None  # which the network checks
+_as_flag = checker(bool, "interpolate")
 
 
-def _read(name: str, options: dict[str, Any], folder: Path) -> Game | Network:
-    given = _FileSetting.of(options)
-    other = "network" if name == "game" else "game"
-    if misplaced := [option for option in _OPTIONS[other] if option in options]:
-        raise InputError(f"{misplaced[0]} applies to a {other} file, not to {name}.", name)
-    if name == "game":
-        return Game.from_file(folder / given.file, given.interpolate)
-    return Network.from_file(folder / given.file, given.mutual, given.missing)
+def _read(name: str, given: dict[str, Any], folder: Path) -> Game | Network:
+    options = dict(given)
+    path = folder / checker(str, "file")(options.pop("file"))
+    kind = "game" if name == "game" else _kind_of_space(path, options)
+    if option := min(options.keys() - _OPTIONS[kind], default=None):
+        owner = next((each for each in _OPTIONS if option in _OPTIONS[each]), None)
+        if owner is None:
+            raise unknown("setting", option, ("file", *_OPTIONS[kind]))
+        ours = "a map" if kind == "map" else name
+        raise InputError(f"{option} applies to a {owner} file, not to {ours}.", name)
+    if kind == "game":
+        return Game.from_file(path, _as_flag(options.get("interpolate", False)))
+    return (Map if kind == "map" else Network).from_file(path, **options)
+
+
+def _kind_of_space(path: Path, options: dict[str, Any]) -> str:
+    asks_for_a_map = options.keys() & {*_OPTIONS["map"]} - {*_OPTIONS["network"]}
+    return "map" if asks_for_a_map or holds_a_map(path) else "network"

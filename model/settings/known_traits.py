@@ -14,12 +14,14 @@ from ..spaces.networks import Network
 from ..traits.known import MOST_OBSERVED, KnownTrait, declarations_in, how_to_give, known_trait
 from ..traits.values import Criterion, criterion_in
 from .mixes import Mix, instance_of, is_own_class, method_of, values_in
+from .places import is_about_the_game
 from .traits import NAMES, rows_of_agents, some_agents
 
 Given: TypeAlias = Any  # a DilemmaSettings, whose own checks use this file
 OF_AN_AGENT = ("method", *SHARED, "start")  # what `place` sets, besides traits
 # Words that observations, interventions and colourings go by.
 _TAKEN = {*OBSERVATIONS, *OF_AN_AGENT, *("auto", "game", "links", "paint", "change", "role")}
+_TAKEN |= {"recent_mode", "recent_action", "recent_reward"}
 _TAKEN |= {"index", "model", "pos", "unique_id"}  # which Mesa gives every agent
 
 
@@ -51,7 +53,7 @@ def names_used(settings: Given) -> list[str]:
     names = [name for name in settings.traits if name != NAMES]
     names += declarations_in(parts_in(settings))
     for where, values in settings.place.items():
-        names += [name for name in values if name not in OF_AN_AGENT]
+        names += [n for n in values if n not in OF_AN_AGENT and not is_about_the_game(n)]
         if criterion := criterion_at(settings, where):
             names.append(criterion.name)
     if settings.observe and settings.observe not in OBSERVATIONS:

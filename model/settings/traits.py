@@ -5,7 +5,6 @@ network. With the entry NAMES, its lists go by those names, and not in the order
 """
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -161,13 +160,6 @@ def tell_of_spare_rows(names: tuple[str, ...], space: Space) -> None:
 def some_agents(names: list[str]) -> str:
     first = quoted(names[0])
     return f"agent {first}" if len(names) == 1 else f"{len(names):,} agents, such as {first}"
-
-
-def place_entry(text: str) -> tuple[str, str]:
-    """Split "0:5=NR" or "tag=red=NR" into where and what. Signs in parameters follow a colon."""
-    match = re.fullmatch(r"(.*?)=([^=:]+(?::.*)?)", text)
-    where, method = match.groups() if match else text.partition("=")[::2]
-    return where.strip(), method
 
 
 def traits_text(traits: GivenTraits) -> str:

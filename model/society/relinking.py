@@ -52,7 +52,8 @@ def seat(world: Columns, index: int, first: int, degree: int) -> None:
         agent.first_neighbor, agent.neighbors = first, degree
     if world.is_by_defectors:
         start = world.payoff_starts[degree] if degree < world.tabulated else -1
-        agent.first_payoff = max(start, 0)
+        first = world.first_of_game[index] if world.has_regions else 0
+        agent.first_payoff = first + max(start, 0)
         if start < 0:
             world.cramped[0] |= NO_TABLE
 

@@ -18,6 +18,7 @@ class Links(NamedTuple):
 
     starts: np.ndarray
     targets: np.ndarray
+    weights: np.ndarray | None = None  # beside `targets`, where some links count more than others
 
     @classmethod
     def from_counts(cls, counts: np.ndarray, targets: np.ndarray) -> "Links":
@@ -65,6 +66,33 @@ class Links(NamedTuple):
     def sources(self) -> np.ndarray:
         """The agent at the start of each link."""
         return np.repeat(np.arange(self.size, dtype=np.uint32), self.degrees)
+
+    def weighted(self, sources: np.ndarray, targets: np.ndarray, weights: np.ndarray) -> "Links":
+        """The same links, each with the weight that is listed for its two ends."""
+        listed = sources * np.int64(self.size) + targets
+        order = np.argsort(listed)
+        return self._replace(weights=weights[order[listed[order].searchsorted(self._codes())]])
+
+    def mean_weights(self) -> np.ndarray:
+        """The mean of each agent's weights. It is 1 for an agent who has none."""
+        sums = np.bincount(self.sources(), self.weights, self.size)
+        return np.where(self.degrees > 0, sums / np.maximum(self.degrees, 1), 1.0)
+
+    def relative_weights(self) -> np.ndarray:
+        """The weights, scaled so that each agent's have a mean of 1. It is empty without any."""
+        if self.weights is None:
+            return np.zeros(0)
+        return self.weights / np.repeat(self.mean_weights(), self.degrees)
+
+    def shares_of(self, agent: int) -> np.ndarray:
+        """How much each on the agent's list counts, as shares that add up to 1."""
+        span = slice(self.starts[agent], self.starts[agent + 1])
+        weights = np.ones(len(self.of(agent))) if self.weights is None else self.weights[span]
+        return weights / weights.sum() if len(weights) else weights
+
+    def edge_weights(self) -> np.ndarray | None:
+        """The weight of each of `edges()`."""
+        return None if self.weights is None else self.weights[self.sources() < self.targets]
 
     def edges(self) -> np.ndarray:
         """Each two-way link once, with shape (edges, 2)."""

@@ -1,125 +1,33 @@
-"""Random networks from NetworkX, users' own networks, and any space from its description."""
+"""Users' own networks, from graphs and files."""
 
 import hashlib
 import os
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import networkx as nx
 import numpy as np
 from pydantic import Field, model_validator
 
-from ...agents.common.errors import InputError, look_up, quoted, unknown
-from ...agents.common.other_names import ours_for
-from ...agents.common.spec import Number, Whole, read_shorthand
-from .. import files, limits
+from ...agents.common.errors import InputError, quoted, unknown
+from ...agents.common.spec import checker
+from .. import files
 from ..files.networks.links import WEIGHTS_NOTE, NetworkOrigin, checked_mutual, linked
 from ..files.networks.reader import read_network
 from ..files.networks.ties import Ties, counted, ties_of
-from ..files.networks.weights import Codes, GivenCodes, codes_in
+from ..files.networks.weights import MAX_WEIGHT, Codes, GivenCodes, codes_in, weights_between
 from ..garbage import uncollected
 from ..notices import WeightsUnused, tell_once
 from ..traits.values import trait_name, trait_value
 from .links import Links
-from .matching import Matched
-from .regular import FEW_PARTNERS, Count, Group, Lattice, Ring, Space
+from .positions import in_unit_square, positions_in
+from .regular import FEW_PARTNERS, Space
 
-_BYTES_AN_EDGE = 400  # in a NetworkX graph
-
-
-class RandomSpace(Space):
-    """Drawn from the model's seed, or from a `seed` of its own that keeps it across trials."""
-
-    needs_seed = True
-    size: Count
-    degree: Count = 4
-    seed: Annotated[Whole, Field(ge=0)] | None = None
-
-    @model_validator(mode="after")
-    def _fits(self) -> "RandomSpace":
-        if self.degree >= self.size:
-            raise InputError(f"A {self.kind} network's degree must be less than its size.")
-        if self.degree % 2 and self.kind in ("small-world", "scale-free"):
-            raise InputError(f"A {self.kind} network's degree must be even.")
-        return self
-
-    @property
-    def is_regular(self) -> bool:
-        return False
-
-    @property
-    def has_few_partners(self) -> bool:
-        if self.is_regular:
-            return super().has_few_partners
-        return (self.size - 1 if self.seed is None else self.links(0).most) <= FEW_PARTNERS
-
-    def graph(self, seed: int) -> nx.Graph:
-        raise InputError("Use one of the kinds of random network, such as SmallWorld.")
-
-    def links(self, seed: int) -> Links:
-        needed = self.size * self.degree / 2 * _BYTES_AN_EDGE
-        limits.check_memory(needed, "Drawing this network", "Make it smaller.", "space")
-        graph = self.graph(seed if self.seed is None else self.seed)
-        return Links.from_edges(self.size, graph.edges)
-
-
-class SmallWorld(RandomSpace):
-    """A ring with a share of its links rewired (Watts and Strogatz)."""
-
-    kind = "small-world"
-    rewire: Annotated[Number, Field(ge=0, le=1)] = 0.1
-
-    @property
-    def is_regular(self) -> bool:
-        return self.rewire == 0
-
-    def graph(self, seed: int) -> nx.Graph:
-        if 2 * self.degree > self.size:  # there would be almost nowhere to rewire to
-            raise InputError("A small world's degree can be at most half its size.", "space")
-        return nx.watts_strogatz_graph(self.size, self.degree, self.rewire, seed)
-
-
-class ScaleFree(RandomSpace):
-    """Grown by preferential attachment (Barabási and Albert); `degree` is the mean."""
-
-    kind = "scale-free"
-
-    def graph(self, seed: int) -> nx.Graph:
-        return nx.barabasi_albert_graph(self.size, self.degree // 2, seed)
-
-
-class RandomGraph(RandomSpace):
-    """Links by chance (Erdős and Rényi). An agent left alone gets one link at random."""
-
-    kind = "random"
-
-    def graph(self, seed: int) -> nx.Graph:
-        random = nx.utils.create_py_random_state(seed)
-        graph = nx.fast_gnp_random_graph(self.size, self.degree / (self.size - 1), random)
-        for agent in list(nx.isolates(graph)):
-            graph.add_edge(agent, (agent + random.randrange(1, self.size)) % self.size)
-        return graph
-
-
-class RandomRegular(RandomSpace):
-    """Everyone has `degree` partners, at random: the control for claims about space."""
-
-    kind = "random-regular"
-
-    @property
-    def is_regular(self) -> bool:
-        return True
-
-    def graph(self, seed: int) -> nx.Graph:
-        if self.size * self.degree % 2:
-            raise InputError("A random regular network needs an even size or degree.", "space")
-        if 2 * self.degree > self.size:  # NetworkX would search for very long
-            return nx.complement(
-                nx.random_regular_graph(self.size - 1 - self.degree, self.size, seed)
-            )
-        return nx.random_regular_graph(self.degree, self.size, seed)
+Weight = Annotated[float, Field(gt=0, le=MAX_WEIGHT)]
+Coordinate = Annotated[float, Field(gt=-1e100, lt=1e100)]
+_as_flag = checker(bool, "weights")
 
 
 class Network(Space):
@@ -130,6 +38,8 @@ class Network(Space):
     edges: tuple[tuple[int, int], ...]
     name: Annotated[str, Field(max_length=200)] = "network"
     directed: bool = False  # for neighbours: the first of each edge counts the second
+    weights: tuple[Weight, ...] = ()  # of each edge, if some are to count more than others
+    positions: tuple[tuple[Coordinate, Coordinate], ...] = ()  # at which the nodes are drawn
     traits: dict[str, tuple[float | str | None, ...]] = {}  # the nodes' attributes that are in use
     _origin: NetworkOrigin | None = None
     # All of them. They may be private, so only those in use go into saved runs and links.
@@ -144,6 +54,10 @@ class Network(Space):
             raise InputError("An edge of the network leads to a node that does not exist.")
         if any(len(values) != count for values in self.traits.values()):
             raise InputError("A trait of the network needs one value for each node.")
+        if len(self.weights) not in (0, len(self.edges)) or len(self.positions) not in (0, count):
+            raise InputError(
+                "A network needs one weight for each edge, and a position for each node."
+            )
         return self
 
     @classmethod
@@ -153,14 +67,27 @@ class Network(Space):
         name: str = "network",
         mutual: str | None = None,
         missing: GivenCodes = None,
+        weights: str | bool = False,
     ) -> "Network":
-        """Make a network from a NetworkX graph, whose ties are read as a file's are."""
+        """Make a network from a NetworkX graph, whose ties are read as a file's are.
+
+        `weights` names the edge attribute that says how much each partner counts.
+        """
+        attribute = weights if isinstance(weights, str) else None
         with uncollected():
-            return cls._from_ties(ties_of(graph), name, mutual, codes_in(missing))
+            ties, is_weighted = (
+                ties_of(graph, weight=attribute),
+                bool(attribute) or _as_flag(weights),
+            )
+            return Network._from_ties(ties, name, mutual, codes_in(missing), is_weighted)
 
     @classmethod
     def from_file(
-        cls, path: str | os.PathLike, mutual: str | None = None, missing: GivenCodes = None
+        cls,
+        path: str | os.PathLike,
+        mutual: str | None = None,
+        missing: GivenCodes = None,
+        weights: str | bool = False,
     ) -> "Network":
         """Read a network from a table or a graph file, as docs/spaces.md describes.
 
@@ -168,38 +95,54 @@ class Network(Space):
             mutual: link two if "either" names the other, or only if "both" do; or keep ties
                 "one-way". By default partners are linked if either does, and neighbours one-way.
             missing: the numbers that stand for a missing answer, such as [9, 10], or "none"
+            weights: True lets the file's weights say how much each partner counts
         """
-        return cls.from_bytes(files.read_bytes(path), Path(path).name, mutual, missing)
+        return cls.from_bytes(files.read_bytes(path), Path(path).name, mutual, missing, weights)
 
     @classmethod
     def from_bytes(
-        cls, data: bytes, file_name: str, mutual: str | None = None, missing: GivenCodes = None
+        cls,
+        data: bytes,
+        file_name: str,
+        mutual: str | None = None,
+        missing: GivenCodes = None,
+        weights: str | bool = False,
     ) -> "Network":
         name, codes = Path(file_name.removesuffix(".gz")).stem[:200], codes_in(missing)
+        is_weighted = weights == "weight" or _as_flag(weights)
         with files.errors_in(file_name), uncollected():
             ties = read_network(data, file_name, codes or frozenset())
-            network = cls._from_ties(ties, name, mutual, codes)
+            network = cls._from_ties(ties, name, mutual, codes, is_weighted)
             if not network.edges:
                 raise InputError("The file has no edges.")
         return network
 
     @classmethod
     def _from_ties(
-        cls, ties: Ties, name: str, mutual: str | None, codes: Codes | None
+        cls, ties: Ties, name: str, mutual: str | None, codes: Codes | None, is_weighted: bool
     ) -> "Network":
         mutual = checked_mutual(mutual, ties)
-        nodes, edges, origin = linked(ties, mutual, codes)
-        network = cls(nodes=tuple(nodes), edges=_as_tuples(edges), name=name)
+        nodes, edges, origin = linked(ties, mutual, codes, is_weighted)
+        weights = weights_between(ties, nodes, edges, one_way=False).tolist() if is_weighted else ()
+        positions = positions_in(ties, nodes)
+        network = cls(
+            nodes=tuple(nodes),
+            edges=as_tuples(edges),
+            name=name,
+            weights=weights,
+            positions=() if positions is None else as_tuples(positions),
+        )
         network._origin = origin
-        network._attributes = {
-            trait_name(name): tuple(map(values.get, nodes))
-            for name, values in ties.attributes.items()
-            if trait_name(name) not in ("name", "label", "id", "")
-        }
+        network._keep({name: map(values.get, nodes) for name, values in ties.attributes.items()})
         if origin.has_weights:
             unused = "; ".join(origin.unused)
             tell_once(WeightsUnused(f"{WEIGHTS_NOTE} Not used in {quoted(name)}: {unused}."))
         return network.as_neighbors() if mutual == "one-way" else network
+
+    def _keep(self, attributes: Mapping[str, Iterable[object]]) -> None:
+        """Keep the nodes' attributes, under the names that they would have as traits."""
+        named = {trait_name(heading): tuple(values) for heading, values in attributes.items()}
+        self._attributes = {k: v for k, v in named.items() if k not in ("name", "label", "id", "")}
 
     def as_neighbors(self) -> "Network":
         """Return the network with the direction that its ties had, as caring need not be mutual."""
@@ -214,18 +157,23 @@ class Network(Space):
                 ":mutual=either or :mutual=one-way after the file's name.",
                 "neighbors",
             )
-        network = self.replace(edges=_as_tuples(origin.arrows), directed=True)
+        edges, weights = as_tuples(origin.arrows), origin.arrow_weights
+        network = self.replace(edges=edges, weights=weights, directed=True)
         network._origin = origin
         return network
 
     @property
+    def attributes(self) -> dict[str, tuple[object, ...]]:
+        """Those of its nodes, by name. Each becomes a trait once a setting names it."""
+        return {**self._attributes, **self.traits}
+
+    @property
     def attribute_names(self) -> list[str]:
-        """The attributes of its nodes, each of which becomes a trait once a setting names it."""
-        return list(self._attributes | self.traits)
+        return list(self.attributes)
 
     def with_traits(self, names: Iterable[str]) -> "Network":
         """Return the network with just those of these attributes in use that it has."""
-        known = {**self._attributes, **self.traits}
+        known = self.attributes
         wanted = [name for name in names if name in known]
         if {*wanted} == self.traits.keys():
             return self
@@ -240,6 +188,9 @@ class Network(Space):
         links = counted(ends, "tie") if self.directed else counted(ends // 2, "link")
         size = f"{counted(self.agent_count, 'agent')} and {links}"
         read = f"{size}, {self._origin.account(self.directed)}" if self._origin else f"{size}."
+        if self.weights:
+            least, most = min(self.weights), max(self.weights)
+            read += f" Links count by their weights, from {least:g} to {most:g}."
         names = ", ".join(self.attribute_names[:20])
         return f"{read} Its nodes' attributes can be traits: {names}." if names else read
 
@@ -254,6 +205,14 @@ class Network(Space):
     @property
     def has_few_partners(self) -> bool:
         return self._links.most <= FEW_PARTNERS
+
+    @property
+    def is_weighted(self) -> bool:
+        return bool(self.weights)
+
+    @property
+    def drawn_at(self) -> np.ndarray | None:
+        return in_unit_square(np.array(self.positions)) if self.positions else None
 
     def links(self, seed: int) -> Links:
         return self._links
@@ -274,7 +233,11 @@ class Network(Space):
     def _links_between(self, agents: np.ndarray, size: int) -> Links:
         """Return the links among `size` agents, where `agents` has the agent of each node."""
         pairs = agents[np.array(self.edges, np.int32).reshape(-1, 2)]
-        return Links.from_pairs(size, *pairs.T) if self.directed else Links.from_edges(size, pairs)
+        weights = np.array(self.weights)
+        if not self.directed:
+            pairs, weights = np.concatenate([pairs, pairs[:, ::-1]]), np.tile(weights, 2)
+        links = Links.from_pairs(size, *pairs.T)
+        return links.weighted(pairs[:, 0], pairs[:, 1], weights) if self.weights else links
 
     def name_of(self, agent: int) -> str:
         return self.nodes[agent]
@@ -290,9 +253,13 @@ class Network(Space):
                 return np.array([self.index[name]])
         raise unknown("node", text, self.nodes[:2000])
 
-    def to_data(self) -> dict[str, object]:
+    def to_data(self) -> Any:
         edges = [list(edge) for edge in self.edges]
         data: dict[str, object] = {"name": self.name, "nodes": list(self.nodes), "edges": edges}
+        if self.weights:
+            data["weights"] = list(self.weights)
+        if self.positions:
+            data["positions"] = [list(position) for position in self.positions]
         if self.traits:
             data["traits"] = {name: list(values) for name, values in self.traits.items()}
         return {**data, "directed": True} if self.directed else data
@@ -301,7 +268,8 @@ class Network(Space):
         return f"<Network {self.name!r}: {len(self.nodes):,} nodes, {len(self.edges):,} edges>"
 
     def __str__(self) -> str:
-        content = self.nodes, self.edges, *sorted(self.traits.items())
+        """Return a text that tells apart any two that play differently. It seeds sweeps."""
+        content = self.nodes, self.edges, *sorted(self.traits.items()), *self.weights
         digest = hashlib.sha256(repr(content).encode()).hexdigest()[:8]
         direction = "one-way, " if self.directed else ""
         return f"{self.name} ({len(self.nodes)} nodes, {direction}{digest})"
@@ -322,33 +290,5 @@ def linked_pairs(graph: nx.Graph) -> list[tuple[Hashable, Hashable]]:
     return [(kept[a], kept[b]) for a, b in network.edges]
 
 
-def _as_tuples(pairs: np.ndarray) -> tuple[tuple[int, int], ...]:
+def as_tuples(pairs: np.ndarray) -> tuple[tuple[Any, Any], ...]:
     return tuple(zip(*pairs.T.tolist(), strict=True))
-
-
-_KINDS = (Group, Lattice, Ring, SmallWorld, ScaleFree, RandomGraph, RandomRegular, Matched)
-SPACES: dict[str, type[Space]] = {space.kind: space for space in _KINDS}
-
-
-def space_of(space: object) -> Space:
-    """Return the space for whatever a user may give as `space`. Only a `Path` is a file."""
-    if isinstance(space, Space):
-        return space
-    if isinstance(space, nx.Graph):
-        return Network.from_graph(space)
-    if isinstance(space, os.PathLike):
-        return Network.from_file(space)
-    if isinstance(space, str):
-        kind, plain, named = read_shorthand(space)
-        sizes = plain[0].lower().replace("×", "x").split("x") if plain else []
-        ours = look_up("space", kind, SPACES)
-        if plain[1:] and SPACES[ours].model_fields.get("seed") and not ours_for(kind, {}, [ours]):
-            raise InputError(  # NetworkX takes other numbers there, such as half the degree
-                f"Name each number after the size, as in {ours}:{plain[0]},degree=4."
-            )
-        return SPACES[ours](*sizes, *plain[1:], **named)
-    if isinstance(space, Mapping):
-        fields = dict(space)
-        kind = look_up("space", fields.pop("kind", "network"), [*SPACES, "network"])
-        return SPACES.get(kind, Network).of(fields)
-    raise InputError(f"space should be a space, a graph or its description, not {quoted(space)}.")

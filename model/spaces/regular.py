@@ -40,6 +40,16 @@ class Space(Spec):
         """Whether nobody has more than FEW_PARTNERS, whatever the model's seed."""
         return self.mean_degree <= FEW_PARTNERS
 
+    @property
+    def is_weighted(self) -> bool:
+        """Whether some links count more than others."""
+        return False
+
+    @property
+    def drawn_at(self) -> np.ndarray | None:
+        """Each agent's x and y from 0 to 1, with y downwards, if the user has given positions."""
+        return None
+
     def links(self, seed: int) -> Links:
         raise InputError("Use one of the kinds of Space, such as Lattice or Network.")
 
@@ -60,7 +70,9 @@ class Space(Spec):
     def mesa_space(self, links: Links, random: Random) -> Any:
         """The same space from `mesa.discrete_space`, with its cells in the agents' order."""
         takes_layout = "layout" in discrete_space.Network.__init__.__code__.co_varnames
-        options = {"layout": nx.circular_layout} if takes_layout else {}
+        points = self.drawn_at
+        layout = nx.circular_layout if points is None else dict(enumerate(points * (1, -1)))
+        options: dict[str, Any] = {"layout": layout} if takes_layout else {}
         return discrete_space.Network(links.graph(), random=random, **options)
 
     def to_data(self) -> Any:

@@ -55,9 +55,9 @@ class BargainingWorld(World):
     def check_fits(self, partners: Links, neighbors: Links, tables: float) -> float:
         return self.estimate(self.settings).memory
 
-    def pay(self, game: BargainingGame, partners: Links) -> dict[str, np.ndarray]:
+    def pay(self, partners: Links) -> dict[str, np.ndarray]:
         """Each player's payoffs by its own action, then the other's."""
-        first, second = game.points.reshape(2, 2, 2).transpose(2, 0, 1)
+        first, second = self.game.points.reshape(2, 2, 2).transpose(2, 0, 1)
         payoffs = np.concatenate([first.ravel(), second.T.ravel()])
         return tabled(np.array([0, 4]), payoffs)
 

@@ -19,6 +19,7 @@ from ..actions import all_names, has_c_and_d
 from ..engine.compiler.tallies import check_tallies
 from ..engine.world import World
 from ..games.game import Game, Names
+from ..games.regions import check_side_by_side
 from ..measures.base import Measure
 from ..measures.built_in import Outcomes
 from ..spaces.links import Links
@@ -61,7 +62,8 @@ def check_actions(parts: Iterable[Any], game: Game, names: Names, field: str) ->
         )
 
 
-def check_parts(world: World, partners: Links) -> None:
+def check_parts(world: World, games: Sequence[Game], partners: Links) -> None:
+    """`games` are the world's own, and any that are played beside it."""
     game, names, society = world.game, world.action_names, world.society
     check_published_alike(world.roster.classes)
     check_serves(world.traits, (*world.roster.classes, type(game.stage)))
@@ -88,7 +90,16 @@ def check_parts(world: World, partners: Links) -> None:
         check_tallies(measure)
     for setting, rule in society.rules.items():
         check_actions([type(rule)], game, names, setting)
-    game.stage.check_players(fewest + 1, most + 1)
+    for each in games:
+        each.stage.check_players(fewest + 1, most + 1)
+        if each is not game:
+            check_side_by_side(each, game, world.players)
+    if partners.weights is not None and not game.stage.uses_weights:
+        raise InputError(
+            f"{game.name} would ignore the weights of links. Multiply what each partner adds by "
+            "now.partner_weight(number), and set uses_weights = True in its class.",
+            "game",
+        )
     if len(names) > 1:
         check_roles(world.roles, partners, game, world.name_of)
     if game.action_names(world.players_in(partners)) != names:

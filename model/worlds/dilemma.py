@@ -22,11 +22,13 @@ from ..engine.world import World
 from ..games import hooks
 from ..games.game import Game
 from ..games.paying import is_judged_as_pair, paid_by
+from ..games.regions import Regions
 from ..measures import built_in
 from ..measures.adding import SPAN
 from ..measures.base import Measure, Results
 from ..measures.groups import of_traits
 from ..measures.parameters import of_parameters
+from ..measures.regions import ByRegion, named_by_region
 from ..measures.turns import TurnOutcomes, rejections_of
 from ..observations import Count, Observation, Scene, Stock
 from ..settings import DilemmaSettings
@@ -37,7 +39,7 @@ from ..spaces.matching import Matched
 from ..spaces.networks import Network
 from ..spaces.regular import Group, Space
 from ..spaces.roles import roles_in
-from . import compatibility, dilemma_results, stories, traits
+from . import compatibility, dilemma_results, regions, stories, traits
 
 _FIRST_MOVES = 1001  # the turn in which they are drawn
 _TURNS = {"method": 0, **{name: n for n, name in enumerate(SHARED, 1)}, "start": 1000}  # of dealing
@@ -45,10 +47,11 @@ _TURNS = {"method": 0, **{name: n for n, name in enumerate(SHARED, 1)}, "start":
 
 class DilemmaWorld(World):
     always_stored = (SelfEvaluating,)  # so that an agent keeps q_act and q_recog under any method
-    game: Game
+    game: Game  # that of all agents who have not been given another
+    regions: Regions
 
     def __init__(self, settings: DilemmaSettings) -> None:
-        self.given = settings = settings.seeded().model_copy(update={"game": settings.game.fresh()})
+        self.given = settings = settings.seeded().with_fresh_games()
         self.settings = settings.model_copy(update={"observe": settings.observation()})
         seed, self.space, self.game = settings.seed or 0, settings.actual_space(), settings.game
         self.estimate(self.settings)
@@ -69,6 +72,7 @@ class DilemmaWorld(World):
             self.roles = roles_in(partners).clip(0).astype(np.uint8)
         if self.game.sequential:  # Even without a memory, a second mover has the first move to see.
             self.history[self.roles == SECOND_MOVER] = max(1, settings.memory)
+        self.regions = regions.placed(self, settings)
         self.arrange(partners, sizes.neighbors_from(settings.neighbors, self.space, partners, seed))
         self._deal(settings)
         self._note_founders()
@@ -80,11 +84,22 @@ class DilemmaWorld(World):
         return self.game.stage
 
     @property
+    def game_count(self) -> int:
+        return len(self.regions.games)
+
+    def game_of(self, agent: int) -> Game:
+        return self.regions.games[self.regions.of_agents[agent]]
+
+    def value_in_game(self, name: str) -> np.ndarray:
+        values = np.array([getattr(game.stage, name) for game in self.regions.games])
+        return values[self.regions.of_agents]
+
+    @property
     def observation(self) -> type[Observation]:
         return self.settings.observation_class(self.settings.observe, self.traits)
 
     def check_parts(self, partners: Links) -> None:
-        compatibility.check_parts(self, partners)
+        compatibility.check_parts(self, self.regions.games, partners)
 
     def _note_founders(self) -> None:
         """What a mutant gets. It keeps its own value of a setting that differs between agents."""
@@ -107,7 +122,8 @@ class DilemmaWorld(World):
             luck = draw(self.key, _FIRST_MOVES, np.arange(self.size), PLACEMENT)
             storage["action"][:] = storage["choice"][:] = luck * storage["actions"]
         if self.stage.starts_at_random or issubclass(self.observation, Stock):
-            are_alike = not self.stage.starts_at_random and is_library(type(self.stage))
+            may_differ = self.stage.starts_at_random or self.has_regions
+            are_alike = not may_differ and is_library(type(self.stage))
             for index in range(1 if are_alike else self.size):
                 with hooks.blaming(self.stage, "show"):
                     assigning.look_back(self, index)
@@ -116,7 +132,8 @@ class DilemmaWorld(World):
 
     def _deal(self, settings: DilemmaSettings) -> None:
         """The traits, the model's settings, each method's own values, and then what is placed."""
-        places = traits.deal_traits(self, settings)
+        codes, places = traits.dealt_traits(self, settings)
+        traits.give(self, codes)
         for name in SHARED:
             numbers = np.array(values_in(getattr(settings, name)))
             assigning.set_shared(self, name, numbers[self._dealt(name)])
@@ -187,28 +204,30 @@ class DilemmaWorld(World):
         needed = sizes.link_bytes(self.space, links)
         return sizes.check_size(self.size, needed, tables, remedy, "space")
 
-    def pay(self, game: Game, partners: Links) -> dict[str, np.ndarray]:
+    def pay(self, partners: Links) -> dict[str, np.ndarray]:
         players = self.players_in(partners)
-        is_group = partners.degrees.min() == self.size - 1 and not self.society.changes_links
         degrees = self.society.degrees_for(partners, players, self.sized_for)
-        return paid_by(game, partners, degrees, players, is_group)
+        return paid_by(self.regions, partners, degrees, players, self.is_one_group(partners))
 
     def game_state(self) -> dict[str, Any]:
-        return {"game": self.game}
+        if not self.has_regions:
+            return {"game": self.game}
+        games, of_agents = self.regions
+        return {"game": self.game, "games": list(games), "regions": of_agents}
 
     def restore_game(self, state: dict[str, Any]) -> None:
         game = Game.of(state["game"])
         require(len(game.stage.sights) == len(self.stage.sights), "game")
         require(built_in.of_state(game.stage) == built_in.of_state(self.stage), "game")
         require(game.sequential == self.game.sequential, "game")
-        self.game = game
+        self.game, self.regions = game, regions.restored(self, game, state)
 
     def check_restored(self) -> None:
         traits.check_restored(self)
         for name, each in self.stage.settable().items():
             values = self.storage[each.key]
             if isinstance(each, Parameter):
-                require(values == getattr(self.stage, name), "game")
+                require(values == self.value_in_game(name), "game")
             elif is_library(type(self.stage)):
                 each.check(values.min()), each.check(values.max())
 
@@ -218,6 +237,10 @@ class DilemmaWorld(World):
     def sight_of(self, agent: int) -> str:
         """Its traits and its partners', when they made their last moves."""
         return stories.sight_of(self, agent)
+
+    def place_of(self, agent: int) -> str:
+        """Its game if games differ by place, and how much each partner counts if links do."""
+        return stories.place_of(self, agent, self.regions)
 
     def first_move_to(self, agent: int) -> str:
         """What it was shown in the last cycle, as in "offered 2", if it moves second."""
@@ -249,6 +272,7 @@ class DilemmaWorld(World):
             *built_in.of_state(self.stage),
             *of_traits(self.traits.values(), self.actions.are_c_and_d),
             *of_parameters(drifting),
+            *([ByRegion] if regions.can_have(self.given) else []),
             *self.given.measures,
         )
 
@@ -265,6 +289,8 @@ class DilemmaWorld(World):
             left_out.append(self._pair_outcomes)
         if not self.has_loners:
             left_out.append(built_in.SittingOut)
+        if not self.has_regions:
+            left_out.append(ByRegion)
         return tuple(each for each in self.all_measures if each not in left_out)
 
     def widened(self, rows: np.ndarray) -> np.ndarray:
@@ -279,7 +305,10 @@ class DilemmaWorld(World):
         return wider
 
     def measures(self, rows: np.ndarray) -> Results:
-        return dilemma_results.model_columns(self, rows, super().measures(rows))
+        measured = super().measures(rows)
+        if self.has_regions:
+            measured = named_by_region(measured, self.regions.labels, self.actions.are_c_and_d)
+        return dilemma_results.model_columns(self, rows, measured)
 
     def agent_columns(self, agent_rows: np.ndarray) -> dict[str, Any]:
         columns = dilemma_results.agent_columns(self, agent_rows)

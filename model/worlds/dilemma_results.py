@@ -10,6 +10,7 @@ from ...agents.rules import MODE_NAMES
 from ..actions import all_names, places_among_all
 from ..engine.world import World
 from ..games import hooks
+from ..measures import spatial
 from ..measures.adding import BY_METHOD, SPAN
 from ..measures.base import Results, ratio
 from ..measures.built_in import condition_columns
@@ -19,7 +20,7 @@ from ..spaces.roles import ROLES
 def model_columns(world: World, rows: np.ndarray, measured: Results) -> Results:
     """A column that means nothing in this game is left out."""
     if not world.actions.are_c_and_d:
-        of_c = ("cooperation", "cooperation_clustering")
+        of_c = ("cooperation", "cooperation_clustering", *spatial.OF_C)
         measured = {name: values for name, values in measured.items() if name not in of_c}
     columns = measured | _by_method(world, rows)
     columns |= _by_role(world, rows) if world.actions.tallied else {}

@@ -17,33 +17,62 @@ from ..engine import assigning
 from ..engine.state import sizes
 from ..engine.world import World
 from ..games.game import Game
+from ..games.regions import Regions, check_side_by_side
 from ..measures.built_in import of_state
 from ..observations import Stock
+from ..settings.compatibility import check_stay_in_place
 from ..settings.mixes import is_own_class, method_of, name_of, own_by_name
 from ..spaces.links import Links
 from ..traits.known import Value
 from ..traits.values import trait_value
+from . import regions
+from .dilemma import DilemmaWorld
 
 
 class TablesReset(UserWarning):
     """Agents have forgotten what they had learnt, because their states no longer fit."""
 
 
-def change_game(world: World, value: Any) -> Game:
-    """For another with the same actions. A game's state carries on."""
-    game, before = Game.of(value).fresh(), world.game
-    _check_can_follow(game, before, world)
-    world.game = game
+def change_game(world: DilemmaWorld, value: Any) -> Game:
+    """For another with the same actions. A game's state carries on, and so do others' regions."""
+    game = Game.of(value).fresh()
+    _check_can_follow(game, world.game, world)
+    if world.has_regions:
+        game = world.regions.as_known(game)
+        _play(world, game, world.regions.with_game(game, world.regions.playing(world.game)))
+    else:
+        _play(world, game, Regions.everywhere(game, world.size))
+    return game
+
+
+def _give_game(world: DilemmaWorld, agents: list[int], value: Any) -> Game:
+    game = world.regions.as_known(Game.of(value).fresh())
+    check_stay_in_place(world.given)
+    if not regions.can_have(world.given):
+        raise InputError(
+            "This group has no room for games by place. Build it with a game in `place`.", "paint"
+        )
+    if game not in world.regions.games:
+        check_side_by_side(game, world.game, world.players)
+        _check_can_follow(game, world.game, world)
+    _play(world, world.game, world.regions.with_game(game, agents))
+    return game
+
+
+def _play(world: DilemmaWorld, game: Game, places: Regions) -> None:
+    """If they are refused, the world keeps the games that it had."""
+    before = world.game, world.regions
+    are_tables = game.is_by_defectors and world.game.is_by_defectors
+    world.game, world.regions = game, places
     try:
-        if game.is_by_defectors and before.is_by_defectors:
+        if are_tables:
             world.check_parts(world.partners)
-            world.set_payoffs(world.pay(game, world.partners))
+            world.set_payoffs(world.pay(world.partners))
         else:
             world.arrange(world.partners, world.neighbors, np.ones(world.size, bool))
     except BaseException:
-        world.game = before
+        world.game, world.regions = before
         raise
-    return game
 
 
 def _check_can_follow(game: Game, before: Game, world: World) -> None:
@@ -111,11 +140,20 @@ def change_method(world: World, agent: int | list[int] | None, value: Any) -> An
     return method
 
 
-def paint(world: World, value: Any, indices_of: Callable[[Any, str], list[int]]) -> dict[str, Any]:
-    """Give many agents one method. Text may also name a user's method that is in the model."""
-    if not isinstance(value, dict) or value.keys() != {"method", "agents"}:
-        raise InputError('paint takes {"method": ..., "agents": [...]}.', "paint")
+def paint(
+    world: DilemmaWorld, value: Any, indices_of: Callable[[Any, str], list[int]]
+) -> dict[str, Any]:
+    """Give many agents one method, or one game. Text may name a user's method in the model."""
+    if not isinstance(value, dict) or value.keys() not in (
+        {"method", "agents"},
+        {"game", "agents"},
+    ):
+        raise InputError(
+            'paint takes {"method": ..., "agents": [...]}, or "game" in place of "method".', "paint"
+        )
     agents = indices_of(value["agents"], "paint")
+    if "game" in value:
+        return {"game": _give_game(world, agents, value["game"]), "agents": agents}
     method = change_method(world, agents, value["method"])
     return {"method": name_of(method), "agents": agents}
 
@@ -165,7 +203,15 @@ def write_values(table: np.ndarray, value: Any, name: str) -> Any:
     return {"at": list(at), "to": numbers.tolist()} if at else numbers.tolist()
 
 
+def _check_unweighted(world: World, field: str) -> None:
+    if world.structure.weighs_partners or world.structure.weighs_neighbors:
+        raise InputError(
+            "Links have weights here, and a new link would have none. Build a new model.", field
+        )
+
+
 def change_neighbors(world: World, agent: int, others: list[int]) -> list[int]:
+    _check_unweighted(world, "neighbors")
     if world.structure.neighbors_follow:
         raise InputError(
             "Neighbours follow the changing links here. To set them by hand, build the model with "
@@ -194,6 +240,7 @@ def change_links(world: World, pairs: np.ndarray) -> list[list[int]]:
 
 def _set_links(world: World, partners: Links, field: str) -> None:
     """An agent's tables are reset only if its states no longer fit."""
+    _check_unweighted(world, field)
     if world.society.slots:
         rule = "movement" if "movement" in world.society.rules else "matching"
         raise InputError(f"The links follow from {rule} here. Use a network to set them.", field)

@@ -12,11 +12,13 @@ from ...agents.parts.traits import PRESENT, THEN
 from ...agents.round import FIRST_MOVER
 from ...agents.turn import Turn
 from ..engine.world import World
+from ..games.regions import Regions
 from ..games.telling import first_moves
 from ..society.movement import STAY, Whereabouts
 from ..society.reputation import Verdict
 from ..society.rewiring import Proposal
 from ..society.selection import MUTATED, Lineage
+from ..spaces.links import Links
 from ..traits.known import KnownTrait
 from ..traits.values import MOST_TOLD, with_counts
 
@@ -38,6 +40,29 @@ def _of_partners(trait: KnownTrait, codes: np.ndarray) -> str:
     if not trait.labels:
         return f"its partners' was {codes.mean():.4g} on average"
     return f"its partners had {with_counts(map(trait.text_of, codes))}"
+
+
+def place_of(world: World, index: int, regions: Regions) -> str:
+    sentences = []
+    if world.has_regions:
+        sentences.append(f"Its game is {regions.labels[regions.of_agents[index]]}.")
+    for whose, links in (("partners", world.partners), ("neighbours", world.neighbors)):
+        is_told = whose == "neighbours" and links is world.partners
+        if links.weights is not None and len(links.of(index)) > 1 and not is_told:
+            sentences.append(f"Of its {whose}, {_by_weight(world, links, index)}.")
+    return " ".join(sentences)
+
+
+def _by_weight(world: World, links: Links, index: int) -> str:
+    """Return words such as "Ann counts 60%, Bob 30% and Cy 10%"."""
+    shares, others = links.shares_of(index), links.of(index)
+    order = np.argsort(-shares, kind="stable")
+    named = [(world.name_of(others.item(n)), shares[n]) for n in order[:MOST_TOLD]]
+    if len(order) > MOST_TOLD:
+        named.append(("the rest", shares[order[MOST_TOLD:]].sum()))
+    (first, most), *middle, (last, least) = named
+    listed = "".join(f", {name} {share:.0%}" for name, share in middle)
+    return f"{first} counts {most:.0%}{listed} and {last} {least:.0%}"
 
 
 def first_move_to(world: World, index: int) -> str:

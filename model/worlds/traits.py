@@ -16,14 +16,15 @@ from ..settings.mixes import check_shares_met, deal, values_in
 from ..traits.known import KnownTrait
 
 Codes = dict[str, np.ndarray]  # every agent's, by trait
+Placed = tuple[np.ndarray, dict[str, Any]]  # agents, and what `place` gives them
 _FIRST_TURN = 2000  # of dealing. Each trait's follows from its name, so others do not shift it.
 
 
-def deal_traits(world: World, settings: DilemmaSettings) -> list[tuple[np.ndarray, dict[str, Any]]]:
-    """Give each trait its start, then the values of `traits`, and then what is placed.
+def dealt_traits(world: World, settings: DilemmaSettings) -> tuple[Codes, list[Placed]]:
+    """Return the traits, and the agents and values of each entry of `place`.
 
-    Returns the agents and the values of each entry of `place`. An entry picks its agents by the
-    traits that those before it have left.
+    A trait has its start, then the values of `traits`, and then what is placed. An entry picks its
+    agents by the traits that those before it have left.
     """
     dealt = {name: _dealt(world, settings, trait) for name, trait in world.traits.items()}
     places = []
@@ -34,9 +35,13 @@ def deal_traits(world: World, settings: DilemmaSettings) -> list[tuple[np.ndarra
     for name, codes in dealt.items():
         if len(lacking := np.flatnonzero(np.isnan(codes))):
             raise missing(name, [world.name_of(agent) for agent in lacking.tolist()])
+    return dealt, places
+
+
+def give(world: World, traits: Codes) -> None:
+    for name, codes in traits.items():
         for column in (PRESENT, NEXT, THEN):
             world.storage[column + name][:] = codes
-    return places
 
 
 def _dealt(world: World, settings: DilemmaSettings, trait: KnownTrait) -> np.ndarray:

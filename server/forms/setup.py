@@ -11,7 +11,7 @@ from ...model.games.game import Names
 from ...model.interface import DilemmaOutline
 from ...model.settings import DilemmaSettings
 from ...model.settings.mixes import is_own_class, name_of
-from ...model.settings.traits import place_entry
+from ...model.settings.places import place_entry
 from ...model.spaces.regular import Space
 from .. import catalogue, words
 from . import game_form, mix, society_form, trait_form

@@ -28,7 +28,7 @@ from dilemmas import (
 )
 from dilemmas.agents.common.other_names import SAME, SIMILAR
 from dilemmas.model.games.catalogue import GAMES
-from dilemmas.model.spaces.networks import SPACES, space_of
+from dilemmas.model.spaces.catalogue import SPACES, space_of
 
 MODELS = [DilemmaModel, BargainingModel]
 

@@ -5,10 +5,9 @@ from typing import Any, TypeVar
 
 from ....agents.common.errors import InputError, unknown
 from ....agents.methods.base import SHARED, Method
-from ....agents.parts import Declared, Option, Parameter
+from ....agents.parts import Option, Parameter
 from ....agents.parts.named import NamedPart
 from ....model.games import catalogue
-from ....model.games.game import Game, StagedGame
 from ....model.loaded import LOADED
 from ....model.settings import DilemmaSettings, Settings
 from ....model.settings.mixes import Mix, instance_of, name_of
@@ -74,29 +73,14 @@ def _in_rule(
 
 def _in_game(settings: DilemmaSettings, name: str, value: Any) -> tuple[Settings, Any]:
     game = settings.game
-    declared = _parameters_of_game(game)
+    declared = game.settable()
     found = {key.lower(): each for key, each in declared.items()}.get(name)
     if found is None:
         raise _lacking("game", name, [game.name], list(declared))
     given = game.parameters if game.is_named else game.source.given
     if found.name in given:
         raise InputError(f"game.{found.name} is also given in {game}. Keep one.")
-    changed = _game_with(game, {**given, found.name: value})
-    return settings.replace(game=changed), found.check(value)
-
-
-def _parameters_of_game(game: Game) -> dict[str, Declared]:
-    if game.is_built_in:
-        return catalogue.parameters_of(game.name)
-    return game.source.settable() if isinstance(game, StagedGame) else {}
-
-
-def _game_with(game: Any, parameters: dict[str, Any]) -> Game:
-    if not game.is_named:
-        return Game.of(game.source.spelt_out() | parameters)
-    if game.is_built_in:
-        return Game.named(game.name, **parameters)
-    return Game.of(type(game.source)(**parameters))
+    return settings.replace(game=game.with_parameters(**{found.name: value})), found.check(value)
 
 
 def _in_methods(settings: DilemmaSettings, name: str, value: Any) -> tuple[Settings, Any]:

@@ -15,8 +15,8 @@ from ....agents.methods.base import Method
 from ....agents.parts import Field, Memory, Part, view
 from ....agents.round import LastRound
 from ....agents.turn import Turn
-from ...games.stage import ByDefectors, StageGame, as_it_was, key_before
-from ...measures import adding
+from ...games.stage import ByDefectors, Paying, StageGame, as_it_was, key_before
+from ...measures import adding, recent
 from ...measures.base import Measure
 from ...measures.built_in import SittingOut
 from ...society import drift, inheritance, relinking
@@ -31,6 +31,8 @@ ENGINE_PARTS: tuple[type[Part], ...] = (
     Turn,
     turn.Surroundings,
     preferences.Preferences,
+    Paying,
+    recent.Remembering,
     adding.Adding,
     inheritance.Inheritance,
     relinking.Relinking,
@@ -61,6 +63,9 @@ def _facts(structure: Structure) -> dict[str, Any]:
         "traces": structure.traces,
         "has_loners": structure.has_loners,
         "neighbors_follow": structure.neighbors_follow,
+        "weighs_partners": structure.weighs_partners,
+        "weighs_neighbors": structure.weighs_neighbors,
+        "has_regions": structure.has_regions,
         "follows_policy": structure.follows_policy,
         "is_stacked": structure.is_stacked,
         "is_sequential": structure.is_sequential,

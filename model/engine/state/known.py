@@ -9,7 +9,7 @@ from .layout import Actions
 from .storage import Storage
 from .structure import Known
 
-_OF_LINKS = ("partners", "neighbors", "first_partner", "first_neighbor", "first_payoff")
+_OF_LINKS = ("partners", "neighbors", "first_partner", "first_neighbor")
 
 
 def known_sizes(
@@ -19,6 +19,7 @@ def known_sizes(
     are_dealt: bool,
     blocks: int,
     is_stacked: bool,
+    has_regions: bool,
 ) -> Known:
     """`links` are the partners, if they are the neighbours too, and their numbers never change.
 
@@ -39,7 +40,7 @@ def known_sizes(
     if links.most == 1 and are_dealt:
         known["group"] = 2
     if "size" in known or "group" in known or (links.most in (4, 8) and not are_dealt):
-        keys = list(_OF_LINKS)
+        keys = [*_OF_LINKS] if has_regions else [*_OF_LINKS, "first_payoff"]
         if has_equal_roles:
             keys += ["sights"] if is_stacked else ["sights", "states", "first_row"]
         for key in keys:

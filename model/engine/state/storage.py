@@ -77,6 +77,7 @@ class Storage:
         for name, links in (("partner", partners), ("neighbor", neighbors)):
             self[f"first_{name}"][:], self[f"{name}s"][:] = links.starts[:-1], links.degrees
             self.blocks[f"{name}_list"] = links.targets
+            self.blocks[f"{name}_weights"] = links.relative_weights()
 
     def take_over(self, old: "Storage", kept: np.ndarray) -> None:
         """Take all that `old` holds, but only the tables of the agents that are `kept`."""

@@ -39,6 +39,9 @@ class Structure(NamedTuple):
     drifts: bool  # whether selection copies with errors
     has_loners: bool  # whether an agent can be without partners
     neighbors_follow: bool  # whether neighbours change with partners
+    weighs_partners: bool  # whether some count more than others
+    weighs_neighbors: bool
+    has_regions: bool  # whether the game differs by place
     traces: bool  # see loop/tracing.py
     known: Known
 

@@ -7,10 +7,13 @@ import pandas as pd
 
 from ....agents.common.errors import InputError, look_up
 from .ties import Ties
-from .weights import Codes, weigh
+from .weights import Codes, weigh, weights_between
 
 MUTUAL = ("either", "both", "one-way")
-WEIGHTS_NOTE = "Weights count only as link or no link: 0 is no link, and all others are alike."
+WEIGHTS_NOTE = (
+    "Weights count only as link or no link, unless you ask for them: 0 is no link, and all others "
+    "are alike."
+)
 _SPREAD = 2_654_435_761  # more than any number of nodes; a prime, so that codes hash evenly
 
 
@@ -20,8 +23,9 @@ class NetworkOrigin(NamedTuple):
     layout: str
     rule: str  # by which two were linked, in words
     unused: list[str]
-    has_weights: bool
+    has_weights: bool  # that are not used
     arrows: np.ndarray | None  # who names whom, if neighbours would differ from partners
+    arrow_weights: tuple[float, ...]  # if weights are used
     is_direction_clear: bool  # False if the arrows could be two-way links, each listed once
 
     def account(self, is_directed: bool) -> str:
@@ -36,10 +40,10 @@ class NetworkOrigin(NamedTuple):
 
 
 def linked(
-    ties: Ties, mutual: str | None, codes: Codes | None
+    ties: Ties, mutual: str | None, codes: Codes | None, is_weighted: bool
 ) -> tuple[list[str], np.ndarray, NetworkOrigin]:
     """Return the nodes, the two-way edges between their positions, and how they were found."""
-    has_weights = weigh(ties, codes)
+    has_weights = weigh(ties, codes, is_weighted)
     nodes = _in_order(ties.nodes)
     given = _positions(ties.pairs, nodes)
     is_returned = _keys(given).isin(_keys(given[:, ::-1])) | (not ties.directed)
@@ -51,7 +55,11 @@ def linked(
     if mutual == "both":
         ties.skip(one_way, "one-way tie")
     nodes, edges = _without_stranded(ties, nodes, given, edges)
-    arrows = _arrows(edges) if one_way and mutual in (None, "one-way") else None
+    differ = one_way or (is_weighted and ties.directed)  # Two may give each other unlike weights.
+    arrows = _arrows(edges) if differ and mutual in (None, "one-way") else None
+    arrow_weights: tuple[float, ...] = ()
+    if arrows is not None and is_weighted:
+        arrow_weights = tuple(weights_between(ties, nodes, arrows, one_way=True).tolist())
     if one_way or not ties.from_graph:  # a graph's own edges stay as they are: they seed sweeps
         edges = _each_once(edges)
     shows_direction = bool((is_returned & (given[:, 0] != given[:, 1])).any())
@@ -60,7 +68,7 @@ def linked(
     return (
         nodes,
         edges,
-        NetworkOrigin(ties.layout, rule, ties.unused, has_weights, arrows, is_clear),
+        NetworkOrigin(ties.layout, rule, ties.unused, has_weights, arrows, arrow_weights, is_clear),
     )
 
 

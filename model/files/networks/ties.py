@@ -8,7 +8,7 @@ from numbers import Real
 import networkx as nx
 import numpy as np
 
-from ....agents.common.errors import quoted
+from ....agents.common.errors import quoted, unknown
 from .cells import MISSING, number_of
 
 WEIGHTS = ("weight", "weights", "value", "strength", "tie", "count", "freq", "frequency")
@@ -26,6 +26,7 @@ class Ties:
     no_ties: list[tuple[str, str]] = field(default_factory=list)  # pairs that were set aside
     unused: list[str] = field(default_factory=list)
     attributes: dict[str, dict[str, object]] = field(default_factory=dict)  # by name, then node
+    positions: dict[str, object] = field(default_factory=dict)  # by node, from a graph's `pos`
     from_graph: bool = False
     is_matrix: bool = False
     says_direction: bool = True  # False where two-way links would be written just the same
@@ -58,17 +59,25 @@ def weight_of(given: object) -> float:
     return math.inf if number is None else number
 
 
-def ties_of(graph: nx.Graph, layout: str = "a graph") -> Ties:
-    """Return the ties of a user's graph, or of one that NetworkX has read from a file."""
+def ties_of(graph: nx.Graph, layout: str = "a graph", weight: str | None = None) -> Ties:
+    """Return the ties of a user's graph, or of one that NetworkX has read from a file.
+
+    `weight` names the edge attribute that holds the weights. By default it is one of WEIGHTS.
+    """
     pairs = [(str(a), str(b)) for a, b in graph.edges()]
     ties = Ties(layout, graph.is_directed(), [*map(str, graph)], pairs)
     ties.from_graph = layout in ("a graph", "GraphML")
     attributes = sorted({name for _, _, data in graph.edges(data=True) for name in data}, key=str)
     weights = [name for word in WEIGHTS for name in attributes if str(name).lower() == word]
+    if weight is not None:
+        if weight not in attributes:
+            raise unknown("edge attribute", weight, [*map(str, attributes)])
+        weights = [weight]
     if weights:
         ties.weights = [_weight_in(data, weights) for _, _, data in graph.edges(data=True)]
-    others = [str(name) for name in attributes if str(name).lower() not in (*WEIGHTS, "id")]
+    others = [str(name) for name in attributes if name not in weights and str(name).lower() != "id"]
     ties.skip_named(others, "edge attribute")
+    ties.positions = {str(node): at for node, at in graph.nodes(data="pos") if at is not None}
     for node, data in graph.nodes(data=True):
         for name, value in data.items():
             if isinstance(value, str | Real | np.bool_):

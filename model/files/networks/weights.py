@@ -1,11 +1,13 @@
 """Which ties make a link, by their weights and the codes for a missing answer."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
+import pandas as pd
 
 from ....agents.common.errors import InputError, quoted
 from ....agents.common.spec import number_text
@@ -16,6 +18,7 @@ Codes = frozenset[float]  # numbers that stand for a missing answer
 GivenCodes = str | float | Iterable[float] | None
 
 USUAL_CODES: Codes = frozenset([9, 10, 99, 999, -9, -99, -999])
+MAX_WEIGHT = 1e15
 SAY_WHICH = "Say which"  # opens the remedy, for which the app has words of its own
 _CERTAIN_TIE = 11  # RSiena writes it among its 0s and 1s
 
@@ -40,8 +43,13 @@ def codes_in(missing: GivenCodes) -> Codes | None:
     return frozenset(codes)
 
 
-def weigh(ties: Ties, codes: Codes | None) -> bool:
-    """Set aside the ties that are missing or weigh 0, and return whether any weight was not 1."""
+def weigh(ties: Ties, codes: Codes | None, is_weighted: bool) -> bool:
+    """Set aside the ties that are missing or weigh 0, and return whether weights go unused."""
+    if is_weighted and not ties.weights:
+        raise InputError(
+            "These ties have no weights. Give them in a column headed weight.",
+            "weights",
+        )
     if codes and ties.pairs and not ties.weights:
         raise InputError(
             "These ties have no values, so no code can mark one as missing. Leave the codes out.",
@@ -54,13 +62,30 @@ def weigh(ties: Ties, codes: Codes | None) -> bool:
     if ties.is_matrix and codes != frozenset():
         _check_no_stray_codes(ties, codes or frozenset())
     sizes = weights[~is_absent & ~is_zero & (weights != 1)]
-    if len(sizes):
+    if len(sizes) and not is_weighted:
         negative = (sizes < 0).sum()
         ties.unused.append(f"weights ({negative:,} negative)" if negative else "weights")
     ties.skip(int(is_zero.sum()), "tie", " of weight 0")
     if is_absent.any() or codes:
         ties.unused.append(f"{counted(int(is_absent.sum()), 'answer')} marked as missing")
-    return bool(len(sizes) or is_zero.any())
+    return bool(len(sizes) or is_zero.any()) and not is_weighted
+
+
+def weights_between(ties: Ties, nodes: list[str], pairs: np.ndarray, one_way: bool) -> np.ndarray:
+    """Return the weight of each pair of places in `nodes`: the mean of the ties between the two."""
+    for (first, second), weight in zip(ties.pairs, ties.weights, strict=True):
+        if not 0 < weight <= MAX_WEIGHT:
+            found = "a word" if math.isinf(weight) else number_text(weight)
+            raise InputError(
+                f"The tie from {quoted(first)} to {quoted(second)} has {found} as its weight. A "
+                f"weight is a number from 0 to {MAX_WEIGHT:g}.",
+                "weights",
+            )
+    given = pd.Index(nodes).get_indexer(np.ravel(ties.pairs)).reshape(-1, 2)
+    if not one_way:
+        given, pairs = np.sort(given), np.sort(pairs)
+    means = pd.Series(ties.weights, dtype=float).groupby([*given.T]).mean()
+    return means.reindex(pd.MultiIndex.from_arrays(pairs.T)).to_numpy()
 
 
 def _set_aside(ties: Ties, is_no_tie: np.ndarray) -> None:

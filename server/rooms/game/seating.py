@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ....agents.common.errors import InputError
 from ....model import BargainingSettings, DilemmaSettings, Network
 from ....model.settings.mixes import bare_name
-from ....model.spaces.networks import space_of
+from ....model.spaces.catalogue import space_of
 from ....model.spaces.regular import Space
 from .plan import MAX_ROUNDS, TEAMS, GamePlan
 

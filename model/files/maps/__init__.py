@@ -1,0 +1,1 @@
+"""Reads maps. `reader.py` picks the format, and each format gives `Features`."""

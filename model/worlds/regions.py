@@ -1,0 +1,40 @@
+"""A world's games by place: from the setting `place`, and from a saved state."""
+
+from typing import Any
+
+import numpy as np
+
+from ..engine.state.integrity import require
+from ..engine.world import World
+from ..games.game import Game
+from ..games.regions import MAX_GAMES, Regions
+from ..settings import DilemmaSettings
+from ..settings.places import game_in
+from ..spaces.regular import Group
+from . import traits
+
+
+def placed(world: World, settings: DilemmaSettings) -> Regions:
+    regions = Regions.everywhere(settings.game, world.size)
+    if len(settings.games()) == 1:
+        return regions
+    _, places = traits.dealt_traits(world, settings)
+    for agents, values in places:
+        if game := game_in(values, settings.game):
+            regions = regions.with_game(game, agents)
+    return regions
+
+
+def can_have(settings: DilemmaSettings) -> bool:
+    """Whether rows have room for regions. A plain group's have none, since its trials are short."""
+    return len(settings.games()) > 1 or not isinstance(settings.actual_space(), Group)
+
+
+def restored(world: World, game: Game, state: dict[str, Any]) -> Regions:
+    if "games" not in state:
+        return Regions.everywhere(game, world.size)
+    games, of_agents = tuple(map(Game.of, state["games"])), state["regions"]
+    require(can_have(world.given) and 1 < len(games) <= MAX_GAMES and game in games, "regions")
+    require(of_agents.shape == (world.size,) and of_agents.dtype == np.uint8, "regions")
+    require(of_agents < len(games), "regions")
+    return Regions(games, of_agents)
