@@ -18,7 +18,7 @@ DISTRICTS, WIDTH, HEIGHT = 300, 7000, 5000  # the last two in metres
 BRIDGES = (-1500, -200, 1300)  # how far north each lies
 METRES_A_DEGREE = 111_195  # The town lies at sea, where the equator meets the zero meridian.
 FIRSTS = "Alder Ash Beech Birch Brook Clay Elm Fern Flint Hazel Holly Lark Mill Moss Oak Reed Rose Stone Thorn Willow"  # noqa: E501
-SECONDS = "bank bury croft dale field ford gate green hill holme lea mead side stead wick wood"
+SECONDS = "bank bury croft dale field ford gate green hill holme lea mead moor thorpe wick wood"
 
 
 def outskirts():

@@ -22,6 +22,9 @@ MEANINGS = {
     "pareto": "nobody could gain unless another lost",
     "cooperation_clustering": "how far partners play alike",
     "mode_clustering": "how far partners share a mode",
+    "moran_cooperation": "above 0 where partners play alike",
+    "moran_nr": "above 0 where partners share a mode",
+    "moran_reward": "above 0 where partners earn alike",
     "good_share": "share who have a good reputation",
 }
 

@@ -26,6 +26,9 @@ def keep_recent(model: "CycleModel", window: int) -> None:
     If its past cannot be played again, this raises NoPast, and later cycles are kept all the same.
     """
     world = model.world
+    if not window:
+        world.keep_recent(0)
+        return
     needed = window * world.size * recent.BYTES_A_MOVE
     limits.check_memory(needed, f"A mean over {window:,} cycles", "Use fewer.", "window")
     world.keep_recent(window)

@@ -34,7 +34,7 @@ SITTING_OUT = ["out", "sits out, with no partner", "#8b8f98"]
 _OUT_BESIDE_REWARDS = [*SITTING_OUT[:2], "#e8a0c8"]  # a middling reward is grey too
 _REWARD_COLOURS = ("#00224e", "#2a3f6d", "#575d6d", "#7d7c78", "#a59c74", "#d2c060", "#fee838")
 _STATE_COLOURS = ("#f6e8c3", "#b5cf7a", "#41a05a", "#00441b")
-_SHADES, _MIDDLE = 31, "#f1efe9"
+_SHADES = 31
 _WORD_COLOURS = {
     **{"red": "#d6453d", "blue": "#2f6fc1", "green": "#2e9e6b", "yellow": "#e6c229"},
     **{"good": "#2e9e6b", "bad": "#5b3a70"},
@@ -232,13 +232,13 @@ def _coloured(
 
 
 def _stops_of(recent: str) -> tuple[str, ...]:
-    """A share runs from the colour of one mode or move to that of the other."""
+    """A share runs from a pale form of one mode's or move's colour to a dark one of the other's."""
     if recent == "recent_reward":
         return _REWARD_COLOURS
     high, low = actions.colours(ACTION_NAMES)
     if recent == "recent_mode":
         high, low = MODE_COLOURS["NR"], MODE_COLOURS["DR"]
-    return low, _MIDDLE, high
+    return actions.ramp((low, "#ffffff"), 4)[2], high, actions.ramp((high, "#000000"), 4)[2]
 
 
 def game_colour(place: int) -> str:

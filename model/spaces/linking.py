@@ -95,6 +95,13 @@ def weights_of(shapes: Shapes, edges: np.ndarray, kind: str) -> np.ndarray:
     return weights / weights.mean()
 
 
+def typical_distance(shapes: Shapes) -> float:
+    """Return a distance within which most places have a handful of others."""
+    spots = _spots(shapes)
+    furthest = KDTree(spots).query(spots, [min(USUAL_NEAREST + 1, len(spots))])[0]
+    return float(np.median(_above_zero(furthest.ravel())))
+
+
 def _above_zero(lengths: np.ndarray) -> np.ndarray:
     """Two homes at one address count as the nearest two that are apart."""
     return np.where(lengths > 0, lengths, min(lengths[lengths > 0], default=1.0))

@@ -58,7 +58,8 @@ class Map(Network):
         with uncollected():
             nodes, features = tidied(features, naming)
             shapes = Shapes(features.geometries, features.crs)
-            super().__init__(**dict(_linked(shapes, linking), name=name, nodes=nodes))
+            fields: dict[str, Any] = {"name": name, "nodes": nodes, **_linked(shapes, linking)}
+            super().__init__(**fields)
         self._keep(features.columns)
         self._layout, self._notes = features.layout, tuple(features.notes)
 

@@ -6,8 +6,9 @@ The rest comes from the settings as they are now, so entries made in quick succe
 from typing import Any, TypeVar
 
 from ...agents.common.errors import InputError, quoted
+from ...model import Map
 from ...model.settings import BargainingSettings, DilemmaSettings, Settings
-from . import game_form, mix, society_form, trait_form
+from . import game_form, map_form, mix, society_form, trait_form
 from .fields import without_emptied
 
 S = TypeVar("S", bound=Settings)
@@ -41,6 +42,8 @@ def _with_parts(settings: Settings, name: str, parts: dict[str, Any]) -> dict[st
     """Return the setting `name` with these parts changed, and any others that must follow it."""
     if isinstance(settings, DilemmaSettings) and name == "space":
         space = settings.actual_space()
+        if isinstance(space, Map):
+            return {"space": map_form.relinked(space, parts)}
         return {"space": {"kind": space.kind, **dict(space), **parts}, "size": ""}
     if isinstance(settings, DilemmaSettings) and name == "game":
         return game_form.changes(settings, parts)

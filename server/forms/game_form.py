@@ -9,6 +9,7 @@ from ...experiments.reproductions import collusion
 from ...model import Game
 from ...model.games.built_in import PAPER_GAMES
 from ...model.games.catalogue import GAMES, parameters_of
+from ...model.games.regions import check_side_by_side
 from ...model.games.telling import is_code
 from ...model.interface import DilemmaOutline
 from ...model.measures.built_in import of_state
@@ -54,6 +55,22 @@ def is_listed(game: Game) -> bool:
 
 def title_of(name: str) -> str:
     return _TITLES.get(name, name.replace("-", " ").capitalize()) if name in GAMES else name
+
+
+def label_title(label: str) -> str:
+    """Return a region's label in words: "stag-hunt:stag=3" becomes "Stag hunt (stag=3)"."""
+    name, _, parameters = label.partition(":")
+    return f"{title_of(name)} ({parameters})" if parameters and name in known() else title_of(label)
+
+
+def words_in(world: DilemmaOutline) -> dict[str, str]:
+    """Return the title and the idea of what is being played."""
+    in_play = world.regions.in_play
+    if len(in_play) == 1:
+        return words(world.regions.games[in_play[0]])
+    titles = [label_title(world.regions.labels[place]) for place in in_play]
+    title = " and ".join(titles) if len(titles) == 2 else f"{len(titles)} games"
+    return {"title": title, "idea": "Each agent is paid by the game of its own place."}
 
 
 def choices() -> list[list[str]]:
@@ -124,9 +141,21 @@ def changes(settings: DilemmaSettings, parts: dict[str, Any]) -> dict[str, Any]:
         found["method"] = ""
     if not all(catalogue.can_play(m, game, is_pair) for m in settings.methods()):
         found["place"] = ""
+    if not _suits_regions(settings, game):
+        found["place"] = ""
     if game.name != before.name:
         found |= _left_behind(settings) | _LEARNERS.get(game.name, {})
     return found
+
+
+def _suits_regions(settings: DilemmaSettings, game: Game) -> bool:
+    """Whether the games that `place` gives could be played beside this one."""
+    try:
+        for placed in settings.model_copy(update={"game": game}).games()[1:]:
+            check_side_by_side(placed, game, game.players)
+    except InputError:
+        return False
+    return True
 
 
 def _left_behind(settings: DilemmaSettings) -> dict[str, str]:

@@ -4,6 +4,7 @@ import json
 from urllib.parse import parse_qsl, urlencode
 
 from ...agents.common.errors import InputError, look_up
+from ...model import Map
 from ...model.saves.migrations import as_first_played
 from ...model.settings import SETTINGS, Settings
 from ..catalogue import text_can_carry
@@ -19,9 +20,15 @@ def fragment_of(settings: Settings) -> str:
         raise InputError("A link cannot carry your own code. Share the Python file instead.")
     data = {"v": VERSION, "model": settings.kind, **settings.to_data(changed_only=True)}
     texts = {name: _text_of(value) for name, value in data.items()}
-    fragment = urlencode(texts, safe=":,")
+    longest = max(texts, key=lambda name: len(texts[name]))
+    is_hopeless = len(texts[longest]) > 10 * MAX_LENGTH  # and would be slow to encode
+    fragment = texts[longest] if is_hopeless else urlencode(texts, safe=":,")
     if len(fragment) > MAX_LENGTH:
-        longest = max(texts, key=lambda name: len(texts[name]))
+        if isinstance(getattr(settings, longest), Map):
+            raise InputError(
+                "A link cannot hold this map's shapes. Save the run, which holds them, and share "
+                "the file."
+            )
         raise InputError(
             f"These settings are too long for a link, above all the {longest}: {len(fragment):,} "
             f"characters, where {MAX_LENGTH:,} fit. Save the run, and share the file."

@@ -16,18 +16,20 @@ from .stakes import Place, Stakes
 
 def describe(agent: Learner) -> dict[str, Any]:
     world, now = dilemma_of(agent.model), agent.now
-    names, buttons = now.action_names, telling.buttons(world.game, world.players)
+    game = world.game_of(agent.index)
+    names, buttons = now.action_names, telling.buttons(game, world.players)
     keys, key_words = actions.keys(names, int(agent.action))
-    roles = telling.role_names(world.game)
+    roles = telling.role_names(game)
     return {
         "titles": names if len(names) > FEW else [*map(_title, buttons[now.role], names)],
         "role": roles[now.role] if roles else None,
-        "story": telling.story(world.game),
+        "story": telling.story(game),
         "sights": _sights(agent) if world.traits else [],
         "keys": keys,
         "key_words": key_words,
         "alone": now.partners == 0 and "matching" not in world.society.rules,
         **_before_moving(agent, buttons),
+        **({"stakes": None} if world.space.is_weighted else {}),  # They count all partners alike.
         "working": _working(agent, buttons) if agent.model.cycle else None,
     }
 
@@ -75,7 +77,8 @@ def _to_answer(agent: Learner, buttons: telling.Buttons) -> dict[str, Any]:
 def _stakes(agent: Learner, buttons: telling.Buttons, partners: int) -> Stakes:
     world = dilemma_of(agent.model)
     state = tuple((name, getattr(patch_of(agent), name)) for name in world.stage.declared(Memory))
-    return Stakes(world.game, buttons, Place(agent.now.role, partners, world.players, state))
+    place = Place(agent.now.role, partners, world.players, state)
+    return Stakes(world.game_of(agent.index), buttons, place)
 
 
 def _working(agent: Learner, buttons: telling.Buttons) -> str | None:
@@ -85,7 +88,7 @@ def _working(agent: Learner, buttons: telling.Buttons) -> str | None:
     if since - {"force"} or world.society.rules.keys() & {"rewiring", "movement"}:
         return None
     try:
-        found = arithmetic(world.game, agent.now, buttons)
+        found = arithmetic(world.game_of(agent.index), agent.now, buttons)
     except InputError as error:
         return str(error)
     return found and f"{found.working}: {found.total}"

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from ...agents.common.errors import InputError
 from ...agents.common.spec import Spec
 from ...model import Network
+from ...model.files.maps.reader import is_a_map
 from ...model.files.networks.weights import SAY_WHICH
 from ..messages import Request, decoded
 
@@ -18,12 +19,19 @@ _REMEDY = (
 class _Form(Spec):
     mutual: str = "either"
     missing: str = ""
+    weights: bool = False
 
 
 def network_in(request: Request) -> Network:
     form, data = _Form.of(request.value or {}), decoded(request.file)
+    if is_a_map(data, request.name):
+        raise InputError(
+            f"{request.name} looks like a map. Under Who plays with whom, choose Map, and load it "
+            "there."
+        )
+    missing = form.missing.strip() or None
     with remedy_for_codes(_REMEDY, "missing"):
-        return Network.from_bytes(data, request.name, form.mutual, form.missing.strip() or None)
+        return Network.from_bytes(data, request.name, form.mutual, missing, form.weights)
 
 
 @contextmanager

@@ -10,15 +10,27 @@ from ...model import Game
 from ...model.games.matrix import Matrix
 from ...model.games.telling import role_names
 from ...model.interface import DilemmaOutline
+from ...model.measures.regions import MOST_REGIONS
 from ..words import uncapitalised
+from .game_form import label_title
 
 MOST_COUNTS = 11  # columns, in a table that goes by a number of partners
 _OF_PAIRS = "Each cell has the row player's reward, and then the column player's."
 
 
 def describe(world: DilemmaOutline) -> dict[str, Any]:
+    """Return the payoffs of the game. Where games differ by place, `by_place` has each one's."""
+    if not world.has_regions:
+        return _of_game(world, world.game)
+    games, labels = world.regions.games, world.regions.labels
+    in_play = world.regions.in_play[:MOST_REGIONS]
+    each = [_of_game(world, games[n]) | {"title": label_title(labels[n])} for n in in_play]
+    return each[0] | {"by_place": each}
+
+
+def _of_game(world: DilemmaOutline, game: Game) -> dict[str, Any]:
     """Return the `table`, or None if no table can show the game, and `notes` on how to read it."""
-    game, names, degrees = world.game, world.action_names, world.partners.degrees
+    names, degrees = world.action_names, world.partners.degrees
     counts = np.bincount(degrees[degrees > 0])
     if not counts.any():
         return {"table": None, "notes": ["Nobody has a partner now, so nobody is paid."]}
@@ -29,6 +41,8 @@ def describe(world: DilemmaOutline) -> dict[str, Any]:
         found = (_by_defectors if game.is_by_defectors else _of_code)(game, names, partners)
         if found["table"] and np.count_nonzero(counts) > 1:
             found["notes"].append(f"This is for the commonest number of partners, {partners:,}.")
+    if world.space.is_weighted:
+        found["notes"].append("That is if all count the same. Here, some partners count more.")
     if game.sequential:
         first, second = role_names(game)
         found["notes"].append(f"The {first} picks a row. The {second} sees it, and picks a column.")

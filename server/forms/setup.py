@@ -1,20 +1,21 @@
 """The form for a dilemma's settings, in plain words."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from ...agents.methods.base import SHARED
-from ...model import Lattice, Network
+from ...model import Lattice, Map, Network
 from ...model.actions import has_c_and_d
 from ...model.games.game import Names
 from ...model.interface import DilemmaOutline
 from ...model.settings import DilemmaSettings
 from ...model.settings.mixes import is_own_class, name_of
-from ...model.settings.places import place_entry
+from ...model.settings.places import game_in, place_entry, places_in
 from ...model.spaces.regular import Space
 from .. import catalogue, words
-from . import game_form, mix, society_form, trait_form
+from . import game_form, map_form, mix, society_form, trait_form
 
 _TEXT_FIELDS = ("seed", "method", "neighbors", "initial_q", "memory")
 _SEEN = {
@@ -31,7 +32,7 @@ _MEANINGS = {
 }
 _DROPPED = {
     "start": "no set first move",
-    "place": "no methods by position",
+    "place": "nothing set by position",
     "neighbors": "NR counts partners only",
 }
 
@@ -39,7 +40,6 @@ _DROPPED = {
 def form(world: DilemmaOutline) -> dict[str, Any]:
     """Return the values and choices of every field in the form."""
     given, space = world.given, world.space
-    places = ((where, values.get("method")) for where, values in given.place.items())
     return {
         **{name: given.text(name) for name in _TEXT_FIELDS},
         **game_form.form(world.game),
@@ -55,7 +55,7 @@ def form(world: DilemmaOutline) -> dict[str, Any]:
         "traits": trait_form.form(world),
         "observe": given.observe or "auto",
         "observations": _observations(world),
-        "place": "; ".join(f"{where}={name_of(method)}" for where, method in places if method),
+        "place": "; ".join(_placed(given)),
     }
 
 
@@ -166,7 +166,18 @@ def _counts(world: DilemmaOutline) -> str:
     return f"That makes {' and '.join(each)}."
 
 
+def _placed(given: DilemmaSettings) -> Iterator[str]:
+    """Yield the entries of `place` that can be typed."""
+    for where, values in given.place.items():
+        if "method" in values:
+            yield f"{where}={name_of(values['method'])}"
+        if (game := game_in(values, given.game)) and game.is_named:
+            yield f"{where}=game:{game}"
+
+
 def _space_fields(space: Space) -> dict[str, Any]:
+    if isinstance(space, Map):
+        return map_form.fields(space)
     if isinstance(space, Network):
         name = f"{space.name} ({space.agent_count} nodes)"
         return {"kind": "network", "name": name, "words": space.describe()}
@@ -177,5 +188,5 @@ def read(changes: Any) -> Any:
     """Return a form's changes with the text of `place` made into a dict."""
     if isinstance(changes, dict) and isinstance(changes.get("place"), str):
         entries = (place_entry(entry) for entry in changes["place"].split(";") if entry.strip())
-        return {**changes, "place": dict(entries)}
+        return {**changes, "place": places_in(entries)}
     return changes

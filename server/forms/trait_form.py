@@ -12,6 +12,7 @@ from ...model.settings.known_traits import criterion_at, traits_of
 from ...model.settings.mixes import bare_name, values_in
 from ...model.settings.traits import NAMES, traits_given
 from ...model.traits.known import KnownTrait
+from .map_form import is_relinked
 
 LABEL = "Traits: what others can see"
 USUAL_NORM = "stern-judging:error=0.01"
@@ -30,7 +31,7 @@ def form(world: DilemmaOutline) -> dict[str, Any]:
     is_listed = any(isinstance(mix, tuple) for mix in given.traits.values())
     value = _LISTED if is_listed else given.text("traits")
     attributes = space.attribute_names if isinstance(space, Network) else []
-    choices = _TAGS | {name: f"{name}, from the network" for name in attributes}
+    choices = _TAGS | {name: f"{name}, from the {space.kind}" for name in attributes}
     choices.setdefault(value, ", ".join(_names_in(given)))
     visible = [[name, name] for name in observations(world) if name in given.traits]
     return {
@@ -90,13 +91,14 @@ def changes(settings: DilemmaSettings, parts: dict[str, Any]) -> dict[str, Any]:
 def following(before: DilemmaSettings, changes: dict[str, Any]) -> dict[str, Any]:
     """Return what else must change, so that no setting speaks of a trait that is gone."""
     found = _with_the_norm(before, changes)
-    if "space" in changes and "traits" not in changes and _are_bound_to_the_space(before):
+    is_elsewhere = "space" in changes and not is_relinked(before.space, changes["space"])
+    if is_elsewhere and "traits" not in changes and _are_bound_to_the_space(before):
         found["traits"] = ""
     after = changes | found
     gone = {"reputation"} if after.get("reputation") == "" else set()
     if "traits" in after:
         gone |= before.traits.keys() - traits_given(after["traits"], None).keys()
-    if "space" in after and isinstance(before.space, Network):
+    if is_elsewhere and isinstance(before.space, Network):
         gone |= before.space.traits.keys()
     return found | _without(before, gone, after)
 

@@ -10,15 +10,16 @@ from typing import NamedTuple
 import pandas as pd
 
 from ...agents.common.errors import unknown
-from ...model import CycleModel, files
+from ...model import CycleModel, DilemmaModel, files
 from ...model.interface import dilemma_of
+from ...model.past.means import USUAL_WINDOW, geojson_of
 from ...model.past.timeline import is_bare, timeline_of
 from ...model.saves import saving
 from ..jobs import Status
 from .replay import replayed
 from .run import Run, round_span
 
-KINDS = ("csv", "agents", "recorded", "png", "svg", "run", "run_so_far")
+KINDS = ("csv", "agents", "recorded", "png", "svg", "geojson", "run", "run_so_far")
 AGENT_ROWS, AGENT_CYCLES = 100_000, 5000  # the most that the agents' table holds
 _THINNED = "The app has merged older rows and dropped older agent data. The Python lines give all."
 _UNREPEATABLE = (
@@ -60,6 +61,9 @@ def as_it_is(run: Run, kind: str) -> File:
         from ...experiments.output.figures import figure_bytes, run_figure
 
         return File(f"{stem}.{kind}", figure_bytes(run_figure(model), kind))
+    if kind == "geojson" and isinstance(model, DilemmaModel):
+        span = f"the last {min(USUAL_WINDOW, model.cycle)} cycles"
+        return File(f"{stem}.geojson", geojson_of(model), f"Each agent's means are over {span}.")
     if kind == "run_so_far":
         return File(f"{stem}.dilemmas", saving.to_bytes(model), _THINNED if run.thinned else None)
     raise unknown("download", kind, KINDS)

@@ -21,7 +21,7 @@ from ...model.measures.adding import CYCLE
 from ...model.past.checkpoints import Checkpoint
 from ...model.past.replay import Replay, check_cycle, surely_repeats
 from ...model.past.rewinding import rewind, rewound, start_for
-from ...model.past.timeline import Change, Recording, Timeline, timeline_of
+from ...model.past.timeline import Change, Recording, Timeline, game_brought_by, timeline_of
 from ...model.settings.mixes import mix_data
 from ..jobs import Status, finished
 from .replay import Pace, Spare, confirming, replayed
@@ -225,6 +225,8 @@ def as_plain_data(change: Change) -> tuple[int, str, Any, int | None]:
     value = change["value"]
     if isinstance(value, Game):
         value = value.to_data()
+    elif game := game_brought_by(change):
+        value = {**value, "game": game.to_data()}
     elif callable(value) or isinstance(value, Method):
         value = mix_data(value)
     return change["cycle"], change["what"], value, change["agent"]

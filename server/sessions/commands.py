@@ -17,6 +17,7 @@ _TITLES = {  # as they follow the word "Undo"
     "the change of settings": [
         "set",
         "network",
+        "map",
         "traits",
         "same",
         "copy",

@@ -28,6 +28,7 @@ from .undo import Undo
 from .work import Work
 
 MAX_UPLOAD = 64 * 2**20  # a saved run: the largest model of a tab, and what it has recorded
+MAX_MAP = 16 * 2**20
 MAX_FILE = 2**20  # any other upload
 MAX_REQUEST = 100_000
 WHOLE_TAB = "tab"  # in place of a page's name
@@ -183,7 +184,7 @@ class Session:
 
     def _read(self, data: Any) -> Request:
         request = Request.of(data)
-        allowed = MAX_UPLOAD if request.do == "load" else MAX_FILE
+        allowed = {"load": MAX_UPLOAD, "map": MAX_MAP}.get(request.do, MAX_FILE)
         if len(request.file) * 3 // 4 > allowed:
             raise InputError(f"The app reads such files up to {limits.size_text(allowed)}.")
         if request.do != "rebuild" and len(json.dumps(request.value)) > MAX_REQUEST:

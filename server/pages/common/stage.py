@@ -1,16 +1,18 @@
 """The picture of a population: where each agent is, and what colour it has."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from ....agents.common.errors import look_up
 from ....agents.learner import Learner
-from ....model import CycleModel, Lattice, Network
+from ....model import CycleModel, Lattice, Network, NoPast
 from ....model.games import telling
 from ....model.interface import DilemmaOutline, dilemma_of
+from ....model.past.means import USUAL_WINDOW, keep_recent
 from ....model.plots import actions, colouring, positions
-from ....model.plots.colouring import COLOURINGS, GREY, Facts
+from ....model.plots.colouring import COLOURINGS, GREY, RECENT, Facts
 from ....model.plots.positions import LABELLED
 from ....model.traits.known import MOST_GROUPS, MOST_OBSERVED
 from ....model.traits.values import checked_name
@@ -20,6 +22,7 @@ from .base import Page
 
 MAX_EDGES = 6000
 MOST_EXPLAINED = 3  # methods in a legend
+_MANY_REWARDS = 1000
 _REALS = ("rewards", "levels", "marks")
 
 
@@ -53,7 +56,21 @@ def layout(world: DilemmaOutline) -> dict[str, Any]:
         **common,
         "round": positions.is_on_a_circle(world),
         "names": [*map(space.name_of, range(size))] if isinstance(space, Network) else None,
+        **_true_to_scale(world),
     }
+
+
+def _true_to_scale(world: DilemmaOutline) -> dict[str, Any]:
+    """Return the width and height of a picture that must not be stretched, and any districts."""
+    outlines, points = positions.outlines_of(world), world.space.drawn_at
+    if outlines:
+        rings = {
+            "lengths": packed(outlines.lengths, "<u4"),
+            "owners": packed(outlines.owners, "<u4"),
+        }
+        districts = {"corners": packed(outlines.corners, "<f4"), **rings}
+        return {"extent": outlines.corners.max(axis=0).tolist(), "districts": districts}
+    return {} if points is None else {"extent": points.max(axis=0).clip(0.01).tolist()}
 
 
 def _places(world: DilemmaOutline) -> dict[str, str]:
@@ -64,22 +81,32 @@ def _places(world: DilemmaOutline) -> dict[str, str]:
 
 
 def links(world: DilemmaOutline) -> dict[str, str]:
-    drawn = not isinstance(world.space, Lattice) and len(world.partners.targets) <= 2 * MAX_EDGES
-    return {"edges": packed(world.partners.edges() if drawn else [], "<u4")}
+    """Return the links to draw, and their widths if they have weights. Tiles need none."""
+    is_tiled = isinstance(world.space, Lattice) or positions.outlines_of(world)
+    if is_tiled or len(world.partners.targets) > 2 * MAX_EDGES:
+        return {"edges": ""}
+    widths = positions.link_widths(world)
+    found = {"edges": packed(world.partners.edges(), "<u4")}
+    return found if widths is None else found | {"widths": packed(widths, "<f4")}
+
+
+def regions(world: DilemmaOutline) -> dict[str, str]:
+    """Return each agent's game, by which the regions' borders are drawn, if games differ."""
+    return {"regions": packed(world.regions.of_agents, "<u1")} if world.has_regions else {}
 
 
 def drawing(model: CycleModel) -> dict[str, Any]:
     """Return its layout and its links together."""
     world = dilemma_of(model)
-    return layout(world) | links(world)
+    return layout(world) | links(world) | regions(world)
 
 
 def distinct(facts: Facts) -> tuple[Facts, np.ndarray]:
     """Return the rows of facts that differ, and each agent's row. Many agents share each."""
-    marks = np.unique(facts.marks)
-    if len(facts.levels) or len(marks) > MOST_GROUPS:  # Hardly two agents are alike.
-        return facts, np.arange(len(facts.rewards))
-    keys = np.searchsorted(np.unique(facts.rewards), facts.rewards)
+    marks, rewards = np.unique(facts.marks), np.unique(facts.rewards)
+    if len(facts.levels) or len(marks) > MOST_GROUPS or len(rewards) > _MANY_REWARDS:
+        return facts, np.arange(len(facts.rewards))  # Hardly two agents are alike.
+    keys = np.searchsorted(rewards, facts.rewards)
     if len(marks):
         keys = keys * len(marks) + np.searchsorted(marks, facts.marks)
     for column in (
@@ -89,6 +116,7 @@ def distinct(facts: Facts) -> tuple[Facts, np.ndarray]:
         facts.roles,
         facts.absent,
         facts.changed,
+        facts.games,
     ):
         keys = keys * (int(column.max()) + 1) + column
     rows = (np.cumsum(np.bincount(keys) > 0) - 1)[keys]  # each key's rank, with no sorting
@@ -98,16 +126,19 @@ def distinct(facts: Facts) -> tuple[Facts, np.ndarray]:
 
 
 def picture(
-    model: CycleModel, wanted: str, marks: colouring.Colours | None = None
+    model: CycleModel, wanted: str, marks: colouring.Colours | None = None, has_past: bool = False
 ) -> dict[str, Any]:
     """Return a table of exact facts with a code in the legend, and each agent's row in it.
 
     The legend has [short label, meaning, colour] for each code. `marks`, with a code for each
-    agent, take the place of the `wanted` colouring.
+    agent, take the place of the `wanted` colouring. Means over recent cycles are offered only if
+    the model `has_past` that is quick to play again.
     """
     world = dilemma_of(model)
-    offered = colouring.offered(world)
+    offered = {k: v for k, v in colouring.offered(world).items() if has_past or k not in RECENT}
     shown = wanted if wanted in offered else colouring.usual(world)
+    with suppress(NoPast):  # The means then begin with the next cycle.
+        keep_recent(model, USUAL_WINDOW if shown in RECENT else 0)
     facts = colouring.facts_of(world, shown)
     facts, rows = (facts, np.arange(world.size)) if marks else distinct(facts)
     codes, legend, scale = marks or colouring.coloured(world, facts, shown)
@@ -116,6 +147,7 @@ def picture(
     shades = scale[-1] if scale else 0
     row_bytes, state = np.min_scalar_type(len(codes)).itemsize, colouring.state_of(world)
     real_bytes = 4 if state else 8  # with a row for each agent, the six digits shown will do
+    are_discs = len(rows) <= LABELLED and not positions.outlines_of(world)
     listed = (
         code for code in range(shades, len(legend)) if legend[code][2] != GREY or code in codes
     )
@@ -141,10 +173,12 @@ def picture(
         "trait": {"name": shown, "words": world.traits[shown].words[:MOST_OBSERVED]}
         if shown in world.traits
         else None,
+        "games": world.regions.labels if world.has_regions else None,
+        "window": min(world.recent_span, world.cycle),
         "legend": legend,
         "scale": scale,
         "shown": list(listed),
-        "agents": [_labelled(agent) for agent in model.players] if len(rows) <= LABELLED else [],
+        "agents": [_labelled(agent) for agent in model.players] if are_discs else [],
     }
 
 

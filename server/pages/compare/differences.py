@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ....agents.common.spec import number_text
 from ....agents.methods.base import SHARED
-from ....model import Lattice, Network
+from ....model import Lattice, Map, Network
 from ....model.interface import DilemmaOutline
 from ....model.settings.mixes import bare_name, values_in
 from ... import catalogue, words
@@ -16,7 +17,7 @@ _LABELS = {
     "neighbors": "Neighbours: links away",
     "initial_q": "Worth of a move at first",
     "start": "First move",
-    "place": "Methods by position",
+    "place": "Methods and games by position",
     "heritable": "Traits that are copied",
 }
 _SPACES = {"group": "group", "ring": "ring", "lattice": "lattice", "matching": "reshuffled crowd"}
@@ -106,7 +107,9 @@ def _does(mix: Any) -> str:
 def _space(world: DilemmaOutline) -> str:
     space = world.given.actual_space()
     if isinstance(space, Network):
-        return f"{space.name}, of {space.agent_count:,} agents"
+        options = space.linking.changed() if isinstance(space, Map) else {}
+        linking = "".join(f", {name} {number_text(value)}" for name, value in options.items())
+        return f"{space.name}, of {space.agent_count:,} agents{linking}"
     size = f"{space.width} × {space.height}" if isinstance(space, Lattice) else space.agent_count
     kind = _SPACES.get(space.kind, f"{space.kind} network")
     details = (_detail(*each) for each in space.changed().items() if each[0] not in _SIZES)

@@ -1,27 +1,100 @@
-"""Painting a method onto a lattice."""
+"""Painting a method or a game onto a lattice or a map."""
 
-from ....model import Lattice
-from ....model.interface import DilemmaOutline
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from ....agents.common.errors import InputError
+from ....agents.common.spec import number_text, read_shorthand
+from ....agents.parts import Parameter
+from ....model import Game, Lattice
+from ....model.games.regions import check_side_by_side
+from ....model.interface import DilemmaOutline, dilemma_of
+from ....model.past.timeline import Change
+from ....model.plots import colouring
 from ....model.plots.palette import method_color
 from ....model.settings.mixes import bare_name, is_own_class, name_of
 from ... import catalogue
+from ...forms import game_form
 from ...messages import Request
 from ..common.playing import PlayingPage
 from ..common.stage import Coloured
 
+GAME = "game:"  # before the name of a paint that is a game
+
+
+class Paint(NamedTuple):
+    name: str  # which the browser sends back
+    colour: str
+    title: str
+    parameters: str = ""  # of a game that can be painted with others, as in "factor=1.6"
+
 
 class Brushes(PlayingPage, Coloured):
+    _games_painted_at: int | None = None
+
     def do_paint(self, request: Request) -> None:
-        """Give a method to the agents under one stroke, as one intervention."""
-        self.intervene("paint", {"method": request.name, "agents": request.value}, None)
-        self.colour = "change" if self.colour == "change" else "method"
+        """Give a method or a game to the agents under one stroke, as one intervention."""
+        if request.name.startswith(GAME):
+            game = _game_named(dilemma_of(self.model), request.name.removeprefix(GAME))
+            self.intervene("paint", {"game": game, "agents": request.value}, None)
+            self.colour, self._games_painted_at = "game", self.run.cycle
+        else:
+            self.intervene("paint", {"method": request.name, "agents": request.value}, None)
+            self.colour = "change" if self.colour == "change" else "method"
         self.session.new_scene()
 
+    @contextmanager
+    def keeping_painted_games(self) -> Iterator[None]:
+        """Around a restart on the same places. Games that were painted before play began stay."""
+        strokes = [c["value"] for c in self.run.changes if c["cycle"] == 0 and _paints_a_game(c)]
+        yield
+        try:
+            for stroke in strokes:
+                self.intervene("paint", stroke, None)
+        except InputError:
+            self.session.say("The painted games do not suit these settings. Undo brings them back.")
 
-def paints(world: DilemmaOutline) -> list[tuple[str, str]]:
-    """Return each method on the palette with its colour. Those in the run come first."""
-    if not isinstance(world.space, Lattice):
+    def do_reset(self, request: Request) -> None:
+        with self.keeping_painted_games():
+            super().do_reset(request)
+
+    def do_colour(self, request: Request) -> None:
+        super().do_colour(request)
+        self._games_painted_at = None
+
+    def follow_with_colours(self) -> None:
+        """Once play goes on after games were painted, show what the agents make of them."""
+        if self.colour == "game" and self._games_painted_at not in (None, self.run.cycle):
+            world = dilemma_of(self.model)
+            lately = (name for name in colouring.RECENT if name in colouring.offered(world))
+            self.colour, self._games_painted_at = next(lately), None
+
+
+def _paints_a_game(change: Change) -> bool:
+    return change["what"] == "paint" and "game" in change["value"]
+
+
+def _game_named(world: DilemmaOutline, text: str) -> Game:
+    """Return the game for "label|parameters". The label is one of the run's, or any game's name."""
+    known = dict(zip(world.regions.labels, world.regions.games, strict=True))
+    label, _, typed = text.rpartition("|") if "|" in text else (text, "", "")
+    game = known.get(label) or Game.of(label)
+    _, plain, parameters = read_shorthand(f":{typed}")
+    if plain:
+        raise InputError(f"Write a parameter with its name, as in {_parameters_of(game)}.")
+    return game.with_parameters(**parameters) if parameters else game
+
+
+def paints(world: DilemmaOutline) -> list[Paint]:
+    """Return the palette. It is empty unless places in the picture mean something."""
+    if not (isinstance(world.space, Lattice) or world.space.drawn_at is not None):
         return []
+    return [*_methods(world), *([] if "movement" in world.society.rules else _games(world))]
+
+
+def _methods(world: DilemmaOutline) -> list[Paint]:
+    """Those in the run come first."""
     present, in_pairs = world.roster.labelled, world.players == 2
     taken = set(map(bare_name, present))
     others = [
@@ -32,7 +105,36 @@ def paints(world: DilemmaOutline) -> list[tuple[str, str]]:
         and catalogue.has_its_traits(method, world.traits)
     ]
     return [
-        (name_of(method), method_color(min(place, len(present))))
+        Paint(name_of(method), method_color(min(place, len(present))), name_of(method))
         for place, method in enumerate([*present, *others])
         if not is_own_class(method)
     ]
+
+
+def _games(world: DilemmaOutline) -> list[Paint]:
+    present = dict(zip(world.regions.labels, world.regions.games, strict=True))
+    games = present | {game.name: game for game in _fitting(world) if game.name not in present}
+    return [
+        Paint(
+            GAME + label,
+            colouring.game_colour(min(place, len(present))),
+            game_form.label_title(label),
+            _parameters_of(game),
+        )
+        for place, (label, game) in enumerate(games.items())
+    ]
+
+
+def _fitting(world: DilemmaOutline) -> Iterator[Game]:
+    """Yield the listed games that can be played beside the run's."""
+    for name in game_form.known():
+        with suppress(InputError):
+            if game_form.can_follow(world, name):
+                check_side_by_side(game := Game.named(name), world.game, world.players)
+                yield game
+
+
+def _parameters_of(game: Game) -> str:
+    numbers = (p for p in game.settable().values() if isinstance(p, Parameter) and p.kind is float)
+    values = ((each.name, game.parameters.get(each.name, each.start)) for each in numbers)
+    return ", ".join(f"{name}={number_text(value)}" for name, value in values)

@@ -46,6 +46,7 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
     chances, has_own_hooks = next_chances(agent), bool(own_hooks(agent))
     why = _why(agent) if can_explain(agent) else None
     neighbors_follow = world.society.changes_links and world.neighbors is world.partners
+    has_weights = any(each.weights is not None for each in (world.partners, world.neighbors))
     added = mind.own_parameters()
     shared = {name: each for name, each in mind.declared(Parameter).items() if name not in added}
     names, game = agent.now.action_names, patch_of(agent)
@@ -76,8 +77,10 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
         "partners": _listed(world, world.partners.of(agent.index)),
         "neighbors": _listed(world, world.neighbors.of(agent.index)),
         "links_change": world.society.changes_degrees,
-        "can_set_partners": not world.society.slots,
-        "can_set_neighbors": not neighbors_follow,
+        "can_set_partners": not (world.society.slots or has_weights),
+        "can_set_neighbors": not (neighbors_follow or has_weights),
+        "place": world.place_of(agent.index),
+        "shares": packed(world.neighbors.shares_of(agent.index) if has_weights else [], "<f4"),
         "why": why,
     }
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....agents.common.errors import InputError
 from ....agents.parts import Parameter
-from ....model import CycleModel, DilemmaSettings, Lattice, files
+from ....model import CycleModel, DilemmaSettings, Lattice, Map, Network, files
 from ....model.base import DEFAULT_WATCHED
 from ....model.files.nodes import read_nodes
 from ....model.interface import dilemma_of
@@ -16,6 +16,7 @@ from ....model.settings.traits import NAMES, by_names
 from ... import catalogue
 from ...forms import actions, game_form, moves, payoffs, setup
 from ...forms.edits import changed
+from ...forms.map_form import have_same_places
 from ...forms.network_upload import network_in
 from ...jobs import Pauses, Status
 from ...messages import Request, decoded
@@ -47,12 +48,14 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         if isinstance(space, Lattice) and self.selected == 0:  # a corner is hard to see
             x, y = np.divmod(world.cells, space.height)
             self.selected = int(np.hypot(x - space.width // 2, y - space.height // 2).argmin())
+        elif space.drawn_at is not None and self.selected == 0:
+            self.selected = int(np.hypot(*(space.drawn_at - space.drawn_at.mean(0)).T).argmin())
         self._layout = stage.layout(world)
         self._watch_shown_agents()
 
     def scene(self) -> dict[str, Any]:
         world = self.outline
-        drawing = {**self._layout, **stage.links(world)}
+        drawing = {**self._layout, **stage.links(world), **stage.regions(world)}
         return {
             **super().scene(),
             "setup": setup.form(world),
@@ -60,11 +63,12 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
             "methods": catalogue.method_choices(game=world.game, traits=world.traits),
             "layout": drawing,
             "paints": brush.paints(world),
-            "game": game_form.words(world.game),
+            "game": game_form.words_in(world),
             "payoffs": payoffs.describe(world),
             "actions": {**actions.describe(world), "have_modes": colouring.has_modes(world)},
             "method_colours": colouring.method_colours(world),
             "has_loners": bool(world.has_loners),
+            "is_map": isinstance(world.space, Map),
             "training": self.trained_at(),
             "switches": game_form.switches(world),
             "game_fields": game_form.fields(world.game, Parameter),
@@ -82,9 +86,10 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         model = self.model
         agent = model.players[self.selected]
         self._watch_shown_agents()  # its partners may have changed on the way here
+        self.follow_with_colours()
         return {
             **super().frame(),
-            "stage": stage.picture(model, self.colour),
+            "stage": stage.picture(model, self.colour, has_past=True),
             "timeline": recent_cycles.describe(self.run, self._shown_agents(), self.selected),
             **self.chart_frame(),
             "agent": inspector.describe(agent, self.turned),
@@ -126,9 +131,14 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
             yield from super().do_move(request)
 
     def do_network(self, request: Request) -> None:
-        network = network_in(request)
-        self._restart_with({"space": network, "size": "", "place": ""})
-        self.session.say(f"{request.name}: {network.describe()}")
+        self._play_on(network_in(request), request.name)
+
+    def do_map(self, request: Request) -> None:
+        self._play_on(Map.from_bytes(decoded(request.file), request.name), request.name)
+
+    def _play_on(self, space: Network, file_name: str) -> None:
+        self._restart_with({"space": space, "size": "", "place": ""})
+        self.session.say(f"{file_name}: {space.describe()}")
 
     def do_traits(self, request: Request) -> None:
         """Give the agents the traits in an uploaded table."""
@@ -149,8 +159,15 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
 
     def _restart_with(self, changes: Any) -> None:
         before = self.shown_settings()
-        self.restart(changed(before, changes))
+        self._restart_here(changed(before, changes), keeps_places="place" not in changes)
         self.session.say(setup.notice(changes, before, self.outline.given))
+
+    def _restart_here(self, settings: DilemmaSettings, keeps_places: bool = True) -> None:
+        if keeps_places and have_same_places(self.outline.space, settings.actual_space()):
+            with self.keeping_painted_games():
+                self.restart(settings)
+        else:
+            self.restart(settings)
 
     def _restart_with_game(self, changes: dict[str, Any]) -> str:
         """Restart with another game, and return a sentence on what else had to change.
@@ -160,7 +177,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         before = self.shown_settings()
         settings = changed(before, changes)
         try:
-            self.restart(settings)
+            self._restart_here(settings)
         except InputError as error:
             if error.field != "observe" or settings.observe:
                 raise

@@ -8,20 +8,24 @@ from ....agents.parts.traits import PRESENT
 from ....agents.rules import NO_MODE, NR
 from ....model import CycleModel
 from ....model.interface import DilemmaOutline, dilemma_of
+from ....model.measures import spatial
 from ....model.measures.base import Measure
 from ....model.measures.built_in import Modes
 from ....model.measures.groups import MEAN, leading_columns, meeting_columns, reward_columns
+from ....model.measures.regions import BY_REGION, IN
 from ....model.plots import actions, colouring
 from ....model.spaces.roles import ROLES
 from ....model.traits.known import KnownTrait
 from ... import catalogue
-from ...columns import MEANINGS, Column, columns_of
+from ...columns import MEANINGS, Column, column, columns_of
+from ...forms.game_form import label_title
 from ...jobs import Status
 from ...messages import Request, finite
 from ..common.charts import Charted, chart_data
 from ..common.playing import PlayingPage
 
 ALL_PLAYED, BY_ROLE, SHARES = "each action", "each role", "each method"  # charts of several columns
+BY_GAME = " by region"  # after a column, for a chart with a line for each game
 
 
 class RunCharts(PlayingPage, Charted):
@@ -44,8 +48,10 @@ class RunCharts(PlayingPage, Charted):
         return super().rebuild(recipe)
 
     def chart_choices(self) -> dict[str, Column]:
-        loaded = (each for measure in catalogue.loaded_measures() for each in columns_of(measure))
-        several = (column for column, _ in _together(self.outline).values())
+        world = self.outline
+        further = (each for measure in _on_offer(world) for each in columns_of(measure))
+        loaded = (c for c in further if world.actions.are_c_and_d or c.name not in spatial.OF_C)
+        several = (chart for chart, _ in _together(world).values())
         return super().chart_choices() | {each.name: each for each in (*several, *loaded)}
 
     def recorded_charts(self) -> set[str]:
@@ -62,6 +68,8 @@ class RunCharts(PlayingPage, Charted):
         shown = [wider[n] if wider.get(n) in several else n for n in usual]
         if SHARES in several:
             shown[-1] = SHARES
+        elif self.outline.has_regions and colouring.has_modes(self.outline):
+            shown = [n + BY_GAME if n + BY_GAME in several else n for n in shown]
         elif about_traits := _about_traits(self.outline, several):
             shown[-1] = about_traits
         elif "nr_share" in shown and not colouring.has_modes(self.outline):
@@ -94,7 +102,9 @@ class RunCharts(PlayingPage, Charted):
     def _charted_columns(self) -> set[str]:
         """Return the columns in the shown charts. Every frame needs them, so they are cached."""
         world = self.outline
-        if self._lines_for != (key := (self.charted, tuple(world.labels), world.measuring)):
+        if self._lines_for != (
+            key := (self.charted, (*world.labels, *world.regions.labels), world.measuring)
+        ):
             shown = self.chart_scene()["charted"]
             self._lines, self._lines_for = {n for c in shown for n, _ in c["lines"]}, key
         return self._lines
@@ -105,9 +115,9 @@ class RunCharts(PlayingPage, Charted):
             return request.replace(do="add_measure")
         return super().as_meant(request, under_way)
 
-    def _unrecorded(self, column: str) -> list[type[Measure]]:
-        """Return the user's measures that have this column, and that the run lacks."""
-        wanted = (each for each in catalogue.loaded_measures() if column in each.titles)
+    def _unrecorded(self, name: str) -> list[type[Measure]]:
+        """Return the measures on offer that have this column, and that the run lacks."""
+        wanted = (each for each in _on_offer(self.outline) if name in each.titles)
         return [each for each in wanted if each not in self.model.settings.measures]
 
     def do_add_measure(self, request: Request) -> Iterator[Status] | None:
@@ -122,6 +132,12 @@ class RunCharts(PlayingPage, Charted):
         if not added:  # The job was cut off by a restart, and the run has the measure by now.
             return None
         return self.play_again_with(given.replace(measures=(*given.measures, *added)))
+
+
+def _on_offer(world: DilemmaOutline) -> list[type[Measure]]:
+    """Return the measures that a run records only once they are charted."""
+    of_spaces = [] if world.space.kind == "group" else spatial.OPTIONAL.values()
+    return [*of_spaces, *catalogue.loaded_measures()]
 
 
 def _in_the_picture(world: DilemmaOutline) -> dict[str, float | None]:
@@ -165,10 +181,19 @@ def _together(world: DilemmaOutline) -> dict[str, tuple[Column, dict[str, str]]]
     if colouring.methods_compete(world):
         shares = {f"share_{label}": label for label in world.labels}
         found[SHARES] = Column(SHARES, "Shares of the methods", is_share=True), shares
+    for name in BY_REGION:
+        labels = world.regions.labels
+        lines = {
+            name + IN + each: label_title(each) for each in labels if name + IN + each in known
+        }
+        if lines:
+            of_all = column(name)
+            title = f"{of_all.title}, by game"
+            found[name + BY_GAME] = Column(name + BY_GAME, title, of_all.is_share), lines
     for trait in (each for each in world.traits.values() if each.has_groups):
         found |= {
-            column.name: (column, lines)
-            for column, lines in _by_group(trait)
+            chart.name: (chart, lines)
+            for chart, lines in _by_group(trait)
             if len(lines) <= actions.FEW and lines.keys() <= {*known}
         }
     return found
@@ -204,6 +229,8 @@ def _colours(world: DilemmaOutline, chart: str, lines: dict[str, str]) -> list[s
         names = actions.names_in(world)
         known = dict(zip(names, actions.line_colours(names), strict=True))
         return [*map(known.get, lines.values())]
+    if chart.endswith(BY_GAME):
+        return [*map(colouring.game_colour, range(len(lines)))]
     name, is_by_group, _ = chart.partition(" ")
     if is_by_group and name in world.traits:  # Each group has equally many lines, in a row.
         colours = colouring.trait_colours(world.traits[name])

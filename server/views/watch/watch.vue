@@ -26,6 +26,7 @@
         :picture="frame.stage"
         :selected="frame.selected"
         :neighbors="frame.agent.neighbors.all"
+        :shares="frame.agent.shares"
         :seat="frame.seat ? frame.seat.agent : -1"
         :brush="paints ? brush : null"
       >

@@ -10,7 +10,7 @@ module.exports = {
   inject: ['app'],
   computed: {
     megabytes() {
-      return this.command === 'load' ? 64 : 1; // as on the server
+      return {load: 64, map: 16}[this.command] || 1; // as on the server
     },
   },
   methods: {

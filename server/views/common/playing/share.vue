@@ -45,19 +45,20 @@
 module.exports = {
   props: ['link', 'code', 'withLink', 'frame', 'offered'], // a page may offer other items than a run's
   inject: ['app'],
-  data: () => ({
-    copied: false,
-    groups: {
-      'For a report': {png: 'Figure (PNG)', svg: 'Figure (SVG)'},
-      'For analysis': {
-        csv: 'Data (CSV)',
-        agents: 'Recent agent data (CSV)',
-        recorded: "The charts' rows, at once (CSV)",
-        python: 'Python lines',
-      },
-    },
-  }),
+  data: () => ({copied: false}),
   computed: {
+    groups() {
+      return {
+        'For a report': {png: 'Figure (PNG)', svg: 'Figure (SVG)'},
+        'For analysis': {
+          csv: 'Data (CSV)',
+          agents: 'Recent agent data (CSV)',
+          recorded: "The charts' rows, at once (CSV)",
+          ...(this.app.scene.is_map && {geojson: 'The map with its results (GeoJSON)'}),
+          python: 'Python lines',
+        },
+      };
+    },
     usual() {
       const {cycle, furthest} = this.frame;
       return {

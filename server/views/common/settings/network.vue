@@ -1,7 +1,7 @@
 <!-- Loads a network's file. How to read it is folded away, until a file raises the question. -->
 <template>
   <div class="form">
-    <dl-upload command="network" :value="{mutual, missing}">Load a network…</dl-upload>
+    <dl-upload command="network" :value="{mutual, missing, weights}">Load a network…</dl-upload>
     <details ref="options">
       <summary>How to read the file</summary>
       <div class="form">
@@ -18,6 +18,7 @@
           :value="missing"
           @change="missing = $event"
         ></dl-field>
+        <label><input v-model="weights" type="checkbox" /> Stronger ties count more</label>
       </div>
     </details>
   </div>
@@ -28,6 +29,7 @@ module.exports = {
   data: () => ({
     mutual: 'either',
     missing: '',
+    weights: false,
     mutuals: [
       ['either', 'either names the other'],
       ['both', 'both name each other'],

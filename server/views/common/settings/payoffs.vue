@@ -2,6 +2,9 @@
 <template>
   <details class="detail rewards" @toggle="open = $event.target.open">
     <summary>Payoffs<span>: what each move earns</span></summary>
+    <select v-if="payoffs.by_place" v-model="place" aria-label="Payoffs of">
+      <option v-for="({title}, i) in payoffs.by_place" :key="i" :value="i">{{ title }}</option>
+    </select>
     <div v-if="open && table" class="sheet" tabindex="0">
       <table>
         <thead>
@@ -33,15 +36,18 @@ const ROWS_IN_VIEW = 5;
 module.exports = {
   props: {payoffs: Object},
   inject: ['app'],
-  data: () => ({open: false}),
+  data: () => ({open: false, place: 0}),
   computed: {
+    shown() {
+      return this.payoffs.by_place?.[this.place] || this.payoffs;
+    },
     table() {
-      return this.payoffs.table;
+      return this.shown.table;
     },
     notes() {
       const moves = this.table ? this.table.rows.length : 0,
         scroll = moves > ROWS_IN_VIEW ? [`Scroll to see all ${moves} moves.`] : [];
-      return [...this.payoffs.notes, ...scroll].join(' ');
+      return [...this.shown.notes, ...scroll].join(' ');
     },
     // Rewards that differ must look different, since the difference may decide the game.
     texts() {

@@ -76,6 +76,12 @@
       @change="spaces[$event] && setKind($event)"
     ></dl-field>
     <p v-if="space.kind === 'network'" class="muted hint read">{{ space.words }}</p>
+    <dl-map
+      v-else-if="space.kind === 'map'"
+      :space="space"
+      :can-load="!side"
+      @change="setSpace"
+    ></dl-map>
     <div v-else class="row">
       <dl-field
         v-for="name in sizes"
@@ -155,10 +161,10 @@
           @change="set({start: $event})"
         ></dl-field>
         <dl-field
-          label="Methods by position, from 0"
+          label="Methods or games by position"
           :name="at('place')"
           :value="setup.place"
-          :placeholder="`${space.kind === 'lattice' ? '0:5,0:5' : '0'}=${setup.fixed}`"
+          :placeholder="placeExample"
           @change="set({place: $event})"
         ></dl-field>
         <label v-if="mix"><input v-model="typed" type="checkbox" /> Type any mix of methods</label>
@@ -183,6 +189,7 @@ module.exports = {
       random: ['Random network', '100'],
       'random-regular': ['Random, equal partners', '100'],
       matching: ['Strangers, matched anew', '100'],
+      map: ['Map: districts of a town'],
     },
     spaceWords: {
       lattice: 'Each plays with those within Radius steps. Density is the share of cells in use.',
@@ -235,6 +242,10 @@ module.exports = {
     space() {
       return this.setup.space;
     },
+    placeExample() {
+      if (this.space.kind === 'map') return 'income>25=game:stag-hunt';
+      return `${this.space.kind === 'lattice' ? '0:5,0:5' : '0'}=${this.setup.fixed}`;
+    },
     sizes() {
       return Object.keys(this.labels).filter(name => name in this.space);
     },
@@ -258,7 +269,12 @@ module.exports = {
     },
     setKind(kind) {
       const size = kind === 'group' && this.setup.has_roles ? 2 : this.spaces[kind][1];
-      this.set({space: `${kind}:${size}`, size: '', place: '', observe: ''});
+      this.set({
+        space: kind === 'map' ? 'town' : `${kind}:${size}`,
+        size: '',
+        place: '',
+        observe: '',
+      });
     },
     setSpace(part, value) {
       this.set({[`space.${part}`]: value});

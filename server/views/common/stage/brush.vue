@@ -1,4 +1,4 @@
-<!-- Lies over a lattice and gathers the agents that a stroke covers. It shows them until the server
+<!-- Lies over the picture and gathers the agents that a stroke covers. It shows them until the server
      has answered. A second finger gives the stroke up, and Shift leaves a drag to pan. -->
 <template>
   <canvas
@@ -10,6 +10,8 @@
   ></canvas>
 </template>
 <script>
+const STEP = 4; // pixels between the points of a stroke that are looked up on a map
+
 // The square of the distance from a point to the line between two others.
 function squaredDistance([x, y], [x1, y1], [x2, y2]) {
   const [dx, dy] = [x2 - x1, y2 - y1],
@@ -18,7 +20,7 @@ function squaredDistance([x, y], [x1, y1], [x2, y2]) {
 }
 
 module.exports = {
-  props: ['brush', 'places', 'size'],
+  props: ['brush', 'places', 'size', 'under'], // On a map, `under` finds the district at a point.
   inject: ['app'],
   watch: {
     'app.frames'() {
@@ -62,14 +64,22 @@ module.exports = {
       const point = this.places.at(agent);
       this.$emit('paint', this.covered(point, point));
     },
-    // The agents within half the brush's width of a line, and the one whose cell it ends in.
+    // The agents within half the brush's width of a line, and the cell or districts under it.
     covered(from, to) {
       const {at, radius} = this.places,
-        reach = (this.brush.width * radius) ** 2;
-      const isCovered = point =>
-        squaredDistance(point, from, to) <= reach ||
-        point.every((each, axis) => Math.abs(each - to[axis]) < radius);
-      return [...Array(this.size).keys()].filter(agent => isCovered(at(agent)));
+        reach = ((this.brush.width - Boolean(this.under)) * radius) ** 2;
+      const crossed = this.under && this.districtsAlong(from, to);
+      const isCovered = agent =>
+        squaredDistance(at(agent), from, to) <= reach ||
+        (crossed
+          ? crossed.has(agent)
+          : at(agent).every((each, axis) => Math.abs(each - to[axis]) < radius));
+      return [...Array(this.size).keys()].filter(isCovered);
+    },
+    districtsAlong(from, to) {
+      const steps = Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / STEP) || 1,
+        pointAt = step => from.map((start, axis) => start + ((to[axis] - start) * step) / steps);
+      return new Set(Array.from({length: steps + 1}, (_, step) => this.under(pointAt(step))));
     },
     pointOf({clientX, clientY}) {
       const {left, top} = this.$el.getBoundingClientRect();

@@ -1,7 +1,9 @@
 <!-- Many agents: where each lies on the screen, and which one is pointed at. -->
 <template>
   <div class="crowd">
-    <dl-painting
+    <component
+      :is="layout.districts ? 'dl-districts' : 'dl-painting'"
+      ref="painting"
       v-bind="{layout, picture, plan, codes, selected, near, seat, factsOf, places}"
       tabindex="0"
       role="img"
@@ -10,12 +12,13 @@
       @pointermove.native="$event.buttons || point($event)"
       @pointerleave.native="$emit('point', null)"
       @keydown.native="key"
-    ></dl-painting>
+    ></component>
     <dl-brush
       v-if="brush"
       ref="brush"
       v-bind="{brush, places}"
       :size="layout.size"
+      :under="layout.districts && agentUnder"
       @paint="$emit('paint', $event)"
     ></dl-brush>
     <span v-if="seat >= 0" class="you" :style="flag"><b>You</b>{{ yourDeed }}</span>
@@ -23,7 +26,11 @@
 </template>
 <script>
 const REACH = 12; // pixels by which a click may miss
+const RIM = 8; // pixels around a map
 const DIRECTIONS = {ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowRight: [1, 0], ArrowLeft: [-1, 0]};
+
+// The width of a district, if all were equal squares.
+const cellOf = ({size}, {width, height}, scale) => scale * Math.sqrt((width * height) / size);
 
 // The scale from a plan's units to pixels, and an agent's radius, when everyone is shown.
 function fitted(layout, plan, {width, height}) {
@@ -34,7 +41,16 @@ function fitted(layout, plan, {width, height}) {
   const side = Math.min(width, height),
     onRing = layout.round ? (1.8 * side) / layout.size : Infinity;
   const radius = Math.max(1.2, Math.min(side / 28, (0.28 * side) / Math.sqrt(layout.size), onRing));
-  const [wide, tall] = [width - 4 * radius, height - 4 * radius];
+  const rim = layout.districts ? RIM : 4 * radius,
+    [wide, tall] = [width - rim, height - rim];
+  if (layout.extent) {
+    const across = Math.min(wide / plan.width, tall / plan.height);
+    return {
+      across,
+      down: across,
+      radius: layout.districts ? cellOf(layout, plan, across) / 2 : radius,
+    };
+  }
   return {across: Math.min(wide, 1.4 * tall), down: Math.min(tall, 1.2 * wide), radius};
 }
 
@@ -54,6 +70,9 @@ module.exports = {
   inject: ['app'],
   data: () => ({box: {width: 0, height: 0}}),
   computed: {
+    isTiled() {
+      return this.layout.kind === 'lattice' || Boolean(this.layout.districts);
+    },
     fit() {
       return fitted(this.layout, this.plan, this.box);
     },
@@ -64,7 +83,7 @@ module.exports = {
       const left = this.corner(box.width, across * plan.width, view.x),
         top = this.corner(box.height, down * plan.height, view.y);
       // The dots of a network grow more slowly than the gaps, so that a tangle comes apart.
-      const radius = fit.radius * view.scale ** (this.layout.kind === 'lattice' ? 1 : 0.7);
+      const radius = fit.radius * view.scale ** (this.isTiled ? 1 : 0.7);
       const at = i => [left + across * plan.points[2 * i], top + down * plan.points[2 * i + 1]];
       return {...box, left, top, across, down, radius, at};
     },
@@ -89,7 +108,7 @@ module.exports = {
     fit({across, down, radius}, before) {
       if (across === before.across && down === before.down && this.box === this.fittedTo) return;
       const {plan, box} = this,
-        rim = this.layout.kind === 'lattice' ? 0 : 4 * radius;
+        rim = this.isTiled ? 0 : 4 * radius;
       const [width, height] = [across * plan.width + rim, down * plan.height + rim];
       this.fittedTo = box;
       this.$emit('fit', {x: width / box.width || 1, y: height / box.height || 1});
@@ -115,9 +134,13 @@ module.exports = {
     corner(side, length, shift) {
       return shift * side + (side * this.view.scale - length) / 2;
     },
+    agentUnder(point) {
+      return this.$refs.painting.agentUnder(point);
+    },
     agentAt({clientX, clientY}) {
       const {left, top} = this.$el.getBoundingClientRect(),
         {at, radius} = this.places;
+      if (this.layout.districts) return this.agentUnder([clientX - left, clientY - top]);
       let nearest = null,
         least = (this.layout.cells ? Math.max(1.42 * radius, REACH) : 1.5 * radius + REACH) ** 2;
       for (let i = 0; i < this.layout.size; i++) {
@@ -141,11 +164,12 @@ module.exports = {
       const {height = 1, size} = this.layout;
       const step = {ArrowUp: 1, ArrowDown: -1, ArrowRight: height, ArrowLeft: -height}[event.key];
       if (!step || event.shiftKey || this.selected === undefined) return;
-      const next = this.layout.cells ? this.nearestTowards(event.key) : this.selected + step;
+      const isScattered = this.layout.cells || this.layout.extent,
+        next = isScattered ? this.nearestTowards(event.key) : this.selected + step;
       this.$emit('select', (next + size) % size);
       event.preventDefault();
     },
-    // Among empty cells: the nearest agent on that side, and rather one straight ahead.
+    // On a map, or among empty cells: the nearest agent on that side, and rather one straight ahead.
     nearestTowards(key) {
       const {at} = this.places,
         [x, y] = at(this.selected),

@@ -4,12 +4,13 @@
     <div class="floor" :class="pace">
       <svg class="wires" aria-hidden="true">
         <line
-          v-for="([a, b], i) in plan.links"
+          v-for="([a, b, weight], i) in plan.links"
           :key="i"
           :x1="spot(a).left"
           :y1="spot(a).top"
           :x2="spot(b).left"
           :y2="spot(b).top"
+          :style="layout.widths && {strokeWidth: 2 * weight}"
           :class="{near: (a === selected && near.has(b)) || (b === selected && near.has(a))}"
         />
       </svg>
@@ -99,8 +100,9 @@ module.exports = {
     },
     spot(i) {
       const {points, width, height} = this.plan;
-      const x = points[2 * i] / width,
-        y = this.layout.size === 2 ? 0.5 : points[2 * i + 1] / height;
+      const isLevel = this.layout.size === 2 && !this.layout.extent,
+        x = points[2 * i] / width,
+        y = isLevel ? 0.5 : points[2 * i + 1] / height;
       const [left, top] = this.crowded ? [12 + 76 * x, 9 + 76 * y] : [23 + 54 * x, 18 + 56 * y];
       return {left: `${left}%`, top: `${top}%`};
     },

@@ -5,6 +5,7 @@
       {{ scale.title }} {{ scale.low }}
       <span class="scale" :style="{background: scale.gradient}"></span>
       {{ scale.high }}
+      <span v-if="picture.window > 1" class="muted">(last {{ picture.window }} cycles)</span>
     </li>
     <li v-for="([label, meaning, colour], i) in entries" :key="i">
       <b :style="{background: colour, color: app.inkOn(colour)}">{{ label || '&nbsp;' }}</b>

@@ -1,7 +1,8 @@
 <!-- Paints many agents on a canvas, at the places that it is given. -->
 <template><canvas></canvas></template>
 <script>
-const INK = '#16202c';
+import {cleanPen, drawLine, drawOwnLinks, drawRegionBorders} from '../../../shared_js/canvas.js';
+
 const EMPTY = '#f7f8fa'; // a cell with nobody in it
 const LETTERED = 8; // the radius, in pixels, from which an agent has room for a label
 const MOST_LABELS = 1000; // more are slow to draw, and hide the pattern
@@ -9,24 +10,6 @@ const MOST_RINGS = 500;
 
 // '#rrggbb' as one number of an ImageData.
 const pixelOf = c => parseInt(`ff${c.slice(5, 7)}${c.slice(3, 5)}${c.slice(1, 3)}`, 16);
-
-function drawLine(pen, from, to) {
-  pen.beginPath();
-  pen.moveTo(...from);
-  pen.lineTo(...to);
-  pen.stroke();
-}
-
-// A pen that measures in the page's pixels, however fine the screen's are.
-function cleanPen(canvas, places) {
-  const ratio = window.devicePixelRatio || 1;
-  const [width, height] = [places.width, places.height].map(side => Math.round(side * ratio));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
-  const pen = canvas.getContext('2d');
-  pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-  pen.clearRect(0, 0, places.width + 1, places.height + 1);
-  return pen;
-}
 
 module.exports = {
   props: ['layout', 'picture', 'plan', 'codes', 'selected', 'near', 'seat', 'factsOf', 'places'],
@@ -55,14 +38,30 @@ module.exports = {
       pen.strokeStyle = `rgba(90, 102, 120, ${Math.min(0.5, 4 / Math.sqrt(links.length + 1))})`;
       for (const [some, opacity] of layers) {
         pen.globalAlpha = opacity;
-        some.forEach(([a, b]) => drawLine(pen, this.places.at(a), this.places.at(b)));
+        some.forEach(([a, b, width]) => drawLine(pen, this.places.at(a), this.places.at(b), width));
       }
       return this.wires;
+    },
+    // The regions' borders, likewise.
+    frontiers() {
+      const {at, radius} = this.places;
+      const pathOf = agent => {
+        const [path, [x, y]] = [new Path2D(), at(agent)];
+        if (this.lattice) path.rect(x - radius, y - radius, 2 * radius, 2 * radius);
+        else path.arc(x, y, radius, 0, 2 * Math.PI);
+        return path;
+      };
+      drawRegionBorders(cleanPen(this.edging, this.places), this.regions, pathOf, 1.5);
+      return this.edging;
+    },
+    regions() {
+      return this.app.unpack(this.layout.regions, Uint8Array);
     },
   },
   mounted() {
     this.tile = document.createElement('canvas');
     this.wires = document.createElement('canvas');
+    this.edging = document.createElement('canvas');
     this.$watch(() => [this.codes, this.places, this.selected, this.seat], this.draw);
   },
   methods: {
@@ -75,8 +74,9 @@ module.exports = {
       if (this.lattice && !this.plan.glide && (!this.layout.hex || radius < 3))
         this.drawSquares(pen);
       else this.drawDots(pen);
-      if (this.layout.wired) this.drawOwnLinks(pen);
+      if (this.layout.wired) drawOwnLinks(pen, this.places, this.selected, this.near);
       if (this.lattice && !this.layout.hex && radius >= 4) this.drawGrid(pen);
+      if (this.regions.length) pen.drawImage(this.frontiers, 0, 0, width, height);
       if (radius >= LETTERED && this.visible.length <= MOST_LABELS) this.drawLabels(pen);
       if (this.selected !== undefined) this.drawSelection(pen);
       if (this.seat >= 0) this.drawRing(pen, this.seat, Math.max(6, radius + 1), 4, '#d81b60');
@@ -112,13 +112,7 @@ module.exports = {
     },
     drawLinks(pen) {
       pen.drawImage(this.backdrop, 0, 0, this.places.width, this.places.height);
-      this.drawOwnLinks(pen);
-    },
-    drawOwnLinks(pen) {
-      const {at} = this.places;
-      Object.assign(pen, {strokeStyle: INK, lineWidth: 1});
-      if (this.near.size < MOST_RINGS)
-        this.near.forEach(i => drawLine(pen, at(this.selected), at(i)));
+      drawOwnLinks(pen, this.places, this.selected, this.near);
     },
     drawDots(pen) {
       const {at, radius} = this.places,
@@ -157,7 +151,7 @@ module.exports = {
     },
     drawSelection(pen) {
       const {radius} = this.places;
-      for (const i of [...this.near].slice(0, MOST_RINGS))
+      for (const i of [...this.near.keys()].slice(0, MOST_RINGS))
         this.drawRing(pen, i, radius + (this.lattice ? 0 : 2), 1);
       this.drawRing(pen, this.selected, radius < 4 ? 9 : radius + 3, 3);
     },

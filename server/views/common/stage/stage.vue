@@ -74,6 +74,7 @@ module.exports = {
     picture: Object,
     selected: Number,
     neighbors: String,
+    shares: String, // how much each of those counts, if links have weights
     seat: Number,
     small: Boolean,
     brush: Object,
@@ -115,8 +116,11 @@ module.exports = {
       for (let i = 0; i < rows.length; i++) codes[i] = table.codes[rows[i]];
       return codes;
     },
+    // The selected agent's neighbours, each with its weight. Their mean is 1.
     near() {
-      return new Set(this.app.unpack(this.neighbors, Uint32Array));
+      const agents = this.app.unpack(this.neighbors, Uint32Array),
+        shares = this.app.unpack(this.shares, Float32Array);
+      return new Map([...agents].map((agent, i) => [agent, shares[i] * shares.length || 1]));
     },
     plan() {
       const {layout, app} = this,
@@ -124,15 +128,18 @@ module.exports = {
       if (layout.kind === 'lattice')
         return Object.freeze(latticePlan(layout, app.unpack(cells, Uint32Array)));
       const ends = app.unpack(edges, Uint32Array);
-      const links = Array.from({length: ends.length / 2}, (_, i) => [ends[2 * i], ends[2 * i + 1]]);
-      return Object.freeze({points: app.unpack(points, Float32Array), width: 1, height: 1, links});
+      const widths = app.unpack(layout.widths, Float32Array),
+        linkAt = i => [ends[2 * i], ends[2 * i + 1], widths[i] || 1],
+        links = Array.from({length: ends.length / 2}, (_, i) => linkAt(i));
+      const [width, height] = layout.extent || [1, 1];
+      return Object.freeze({points: app.unpack(points, Float32Array), width, height, links});
     },
     shape() {
-      return `${this.layout.size} ${this.layout.width}`;
+      return `${this.layout.size} ${this.layout.width || this.layout.extent}`;
     },
     mostZoom() {
       const across = Math.max(this.plan.width, this.plan.height, Math.sqrt(this.layout.size));
-      return Math.max(4, across / 4);
+      return this.layout.extent ? Math.max(16, 2 * across) : Math.max(4, across / 4);
     },
   },
   methods: {
@@ -142,7 +149,7 @@ module.exports = {
     paint(agents) {
       for (let at = 0; at < agents.length; at += LONGEST_STROKE)
         this.app.send('paint', {
-          name: this.brush.method,
+          name: this.brush.name,
           value: agents.slice(at, at + LONGEST_STROKE),
         });
     },
@@ -160,14 +167,15 @@ module.exports = {
         role: this.picture.roles && this.picture.roles[roles[row]],
         movesSecond: Boolean(this.picture.turns && roles[row]),
         satOut: Boolean(absent[row]),
+        game: this.picture.games?.[this.table.games[row]],
         isNew: Boolean(changed[row]),
         level: levels[row],
         mark: marks[row],
         reward: rewards[row],
       };
     },
-    describe({method, mode, action, role, satOut, isNew, reward, level, mark}) {
-      const {played, noun, state, trait} = this.picture,
+    describe({method, mode, action, role, satOut, isNew, reward, level, mark, game}) {
+      const {played, noun, state, trait, scale, window: cycles} = this.picture,
         exact = value => EXACT.format(Number(value.toFixed(12)) || 0).replace('-', '−');
       const deed = satOut
         ? 'Sat out, with no partner'
@@ -175,8 +183,10 @@ module.exports = {
       const how = isNew ? ', just taken up' : played && mode && !satOut ? `, in ${mode}` : '';
       return [
         role && `The ${role}`,
+        game && `Game ${game}`,
         `Method ${method}${how}`,
         played ? deed : 'Yet to play',
+        cycles && !isNaN(mark) && `${scale[0]}, of the last ${cycles}: ${this.app.number(mark)}`,
         state && `${state} ${exact(level)}`,
         trait &&
           `Its ${trait.name}: ${trait.words.length ? trait.words[mark] || 'another' : exact(mark)}`,

@@ -1,6 +1,7 @@
 <!-- The inspector's Why tab: the reason for an agent's last cycle, and what it will do next. -->
 <template>
   <div>
+    <p v-if="agent.place" class="hint place">{{ agent.place }}</p>
     <p v-if="seated" class="reason">
       You are playing this agent. Click another to see how it takes your moves.
     </p>
