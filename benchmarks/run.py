@@ -2,8 +2,8 @@
 
     uv run --group dev python benchmarks/run.py [PART ...]
 
-Parts: baselines, societies, traits, turns, past, scaling, fitting, library, commands, app,
-classroom, rooms, peers. By default all that can run here.
+Parts: baselines, societies, traits, turns, places, past, scaling, fitting, library, commands,
+app, classroom, rooms, peers. By default all that can run here.
 """
 
 import importlib
@@ -20,6 +20,7 @@ PARTS = (
     "societies",
     "traits",
     "turns",
+    "places",
     "past",
     "scaling",
     "fitting",

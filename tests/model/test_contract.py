@@ -134,6 +134,11 @@ CASES = {
         "observe": "share",
         "reputation": "image-scoring",
     },
+    "places": {
+        "space": "town:weights=border",
+        "place": {"side=east": "game:chicken:total=true"},
+        "measures": ["moran", "clusters"],
+    },
     "movement": {
         "space": "lattice:4x5,density=0.6",
         "movement": "walk-away",

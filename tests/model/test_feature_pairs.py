@@ -16,11 +16,12 @@ import networkx as nx
 import numpy as np
 import pytest
 from helpers import by_cycle, ran, stepped
+from maps import squares
 from own_parts import Lonely, Sulky, envious
 
 from dilemmas import Learner, fit, run_tournament
 from dilemmas.experiments.tournaments.plan import Tournament
-from dilemmas.model import DilemmaModel, InputError, TablesReset
+from dilemmas.model import DilemmaModel, InputError, Map, Network, TablesReset
 from dilemmas.model.engine.snapshots import state_of
 from dilemmas.model.past.timeline import timeline_of
 from dilemmas.model.saves import saving
@@ -39,6 +40,7 @@ class Contrary(Learner):
         return 0 if self.action else super().choose()
 
 
+UNEVEN = nx.Graph((n, (n + 1) % 6, {"weight": n + 1}) for n in range(6))
 GAPS = "lattice:4x4,density=0.6"
 SPACES = ("ring:6", GAPS, "matching:6", "group:2")  # a pair that names none gets the first to fit
 METHODS = ("ewa", "PQh", "imitate", "grim", "bush-mosteller", Sulky, envious, Contrary)
@@ -65,6 +67,10 @@ FEATURES = {  # settings, and under "change" an intervention
     "strangers": {"space": "matching:7,every=2"},
     "gaps": {"space": GAPS},
     "loners": {"space": nx.disjoint_union(nx.path_graph(4), nx.empty_graph(2))},
+    "weights": {"space": Network.from_graph(UNEVEN, weights="weight")},
+    "map": {"space": Map(squares(2, 3), contiguity="rook", weights="distance")},
+    "regions": {"place": {1: "game:independent"}},
+    "patterns": {"measures": ["moran", "clusters"]},
     "radius": {"neighbors": 2},
     "no neighbours": {"neighbors": "none"},
     "tags": {"traits": "tag:red=0.5,blue=0.5", "observe": "tag"},
@@ -74,6 +80,7 @@ FEATURES = {  # settings, and under "change" an intervention
     **{getattr(m, "__name__", m): {"method": {m: 0.5, "AR": 0.5}} for m in METHODS},
     "force": {"change": ("force", 1, 0)},
     "paint": {"change": ("paint", {"method": "epsilon-greedy", "agents": [1]})},
+    "painted game": {"change": ("paint", {"game": "stag-hunt", "agents": [1, 2]})},
     "new alpha": {"change": ("alpha", 0.1)},
     "new game": {"change": ("game", "chicken")},
     "new stock": {"change": ("stock", 0.3)},

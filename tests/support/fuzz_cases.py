@@ -10,14 +10,16 @@ from contextlib import closing
 from functools import cache
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 from helpers import ROOT, stepped
+from maps import WGS84, geojson, shapefile_parts, squares, zipped
 from mutations import odd_archive, odd_bytes, odd_data
 from starlette.routing import Router
 
 from dilemmas.experiments import Sweep, fit
 from dilemmas.experiments.tournaments.plan import Tournament
-from dilemmas.model import MODELS, DilemmaModel, Game, Network
+from dilemmas.model import MODELS, DilemmaModel, DilemmaSettings, Game, Map, Network
 from dilemmas.model.saves import saving
 from dilemmas.server.forms import links
 from dilemmas.server.lessons.lesson import Lesson
@@ -36,6 +38,7 @@ SOCIETIES = [
     {"space": "small-world:8", "rewiring": "drop-defectors", "game": "punishment"},
     {"space": "lattice:3x3,density=0.7", "movement": "walk-away", "game": "commons:growth=0.3"},
     {"space": "matching:5", "matching": "assortative", "place": {1: "imitate"}, "start": "D"},
+    {"space": Map(squares(2, 3), weights="border"), "place": {"1": "game:independent"}},
     {"game": "battle-of-the-sexes", "method": ["ewa", "PQh"], "noise": 0.1},
     {"game": Game.from_matrix([[1, 0], [0, 2]]), "space": nx.path_graph(4), "neighbors": "ring:4"},
 ]
@@ -114,6 +117,27 @@ def networks(luck, _):
     network = Network.from_bytes(_odd_file(luck, NETWORKS), "n", luck.choice(["either", "both"]))
     assert network.describe()
     stepped(DilemmaModel(space=network), 1)
+
+
+@case
+def maps(luck, _):
+    shapes = squares(2, 2)
+    parts = shapefile_parts(shapes, "abcd") | {".prj": WGS84.encode(), ".cpg": b"UTF-8"}
+    damaged = luck.choice(list(parts))
+    parts[damaged] = odd_bytes(luck, parts[damaged])
+    files = {
+        "m.zip": zipped({f"m{suffix}": data for suffix, data in parts.items()}),
+        "m.json": json.dumps(odd_data(luck, json.loads(geojson(shapes, name="abcd")))).encode(),
+        "m.geojson": odd_bytes(luck, geojson(shapes, income=[1, 2.5, None, 4])),
+        "m.csv": _odd_file(luck, [b"name,lon,lat,age\na,1,2,30\nb,1.5,2,\nc,2,2.5,41\n"]),
+    }
+    name = luck.choice(list(files))
+    found = Map.from_bytes(files[name], name, weights=luck.choice([None, "border", "distance"]))
+    data = DilemmaModel(space=found).settings.to_data()
+    assert found.describe() and np.isfinite(found.drawn_at).all()
+    data = odd_data(luck, data["space"]) if luck.random() < 0.5 else data["space"]
+    session = Session(stepped(DilemmaModel(DilemmaSettings(space=data)), 1))
+    _finished(session, {"do": "download", "name": "geojson"})
 
 
 @case

@@ -365,3 +365,11 @@ def test_a_student_forces_a_price_cut(tab):
 
 def test_the_built_in_lessons_pass_the_checks_that_a_teachers_must():
     assert [*map(dict, lessons_in(BUILT_IN))] == [*map(dict, built_in_lessons())]
+
+
+def test_what_the_lesson_on_the_town_says():
+    quoted = "about half of the time", "almost never", "even more often than in the west"
+    _, of_aa, of_ar, _ = trials_of(18, *quoted)
+    west, east = "nr_share_in_prisoners-dilemma", "nr_share_in_independent"
+    assert of_ar[west].mean() == pytest.approx(0.5, abs=0.05) and of_ar[east].mean() < 0.1
+    assert (of_aa[east] > of_aa[west]).all()
