@@ -18,6 +18,7 @@ def methods(code: LoadMethods = None) -> None:
     from ..model.games.catalogue import is_stage
     from ..model.loaded import LOADED
     from ..model.measures import built_in as measures
+    from ..model.measures.spatial import OPTIONAL
     from ..model.society.rule import SocialRule
 
     load_methods(code)
@@ -29,7 +30,11 @@ def methods(code: LoadMethods = None) -> None:
     rows = [("all", *described(parameter)) for parameter in SHARED.values()]
     rows += [(name, *described(p)) for name, v in known.items() for p in _parameters(v)]
     print_table(["method", "parameter", "default", "range", "meaning"], rows)
-    columns = (item for each in (*measures.BUILT_IN, *own_measures) for item in each.titles.items())
+    columns = (
+        item
+        for each in (*measures.BUILT_IN, *OPTIONAL.values(), *own_measures)
+        for item in each.titles.items()
+    )
     print_table(["column", "measure"], columns)
     print("Give parameters as in --method adaptive:patience=50, or --set NAME=VALUE for all.")
     print("`dilemmas games` lists the games, some of which have further columns.")
@@ -38,6 +43,7 @@ def methods(code: LoadMethods = None) -> None:
     )
     if own_measures:
         print(f"Record yours with --measures {','.join(each.name for each in own_measures)}")
+    print(f"Moran's I and clusters are recorded only with --measures {','.join(OPTIONAL)}")
 
 
 def _summary(method: Any) -> str:

@@ -1,6 +1,6 @@
 """Patterns in space: Moran's I, and the sizes of clusters.
 
-Each takes about as long as a cycle's play, so they are recorded only if `measures` names them.
+They can halve the speed of a run, so they are recorded only if `measures` names them.
 """
 
 import math

@@ -57,11 +57,12 @@ class Districts:
         return np.concatenate(found)
 
     def _have_nobody_between(self, pairs: np.ndarray) -> np.ndarray:
-        """On a clean map, two that nearly touch have the tip of a third between them."""
-        middles = shapely.centroid(shapely.shortest_line(*self.polygons[pairs.T]))
-        at, district = self.tree.query(middles, "dwithin", _ROUNDING * self.gap)
-        is_third = (district[:, None] != pairs[at]).all(axis=1)
-        return ~np.isin(np.arange(len(pairs)), at[is_third])
+        """Look from the middle of their border towards both. A clean map has a third there."""
+        middles = shapely.centroid(self._rough_borders(pairs))
+        ways = shapely.shortest_line(middles[:, None], self.polygons[pairs])
+        at, district = self.tree.query(ways.ravel(), "dwithin", _ROUNDING * self.gap)
+        is_third = (district[:, None] != pairs[at // 2]).all(axis=1)
+        return ~np.isin(np.arange(len(pairs)), at[is_third] // 2) & ~shapely.is_empty(middles)
 
     def _fit_exactly(self, pairs: np.ndarray) -> np.ndarray:
         return shapely.relate_pattern(*self.polygons[pairs.T], _FITS_EXACTLY)

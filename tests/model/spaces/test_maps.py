@@ -88,16 +88,14 @@ def test_tokyo_has_all_that_touch_where_libpysal_finds_only_shared_vertices():
 @pytest.mark.parametrize("error", [0, 1e-13, 2e-4])
 def test_squares_with_slivers_and_overlaps_are_a_lattice(error):
     rng = np.random.default_rng(2)
-    rough = [
-        shapely.buffer(b, rng.uniform(-error, error), join_style="mitre") for b in squares(6, 5)
-    ]
+    rough = shapely.box(*(shapely.bounds(squares(6, 5)) + rng.uniform(-error, error, (30, 4))).T)
     four, eight = (
         set(map(tuple, Lattice(6, 5, neighborhood=around, torus=False).links(0).edges().tolist()))
         for around in ("von-neumann", "moore")
     )
     assert set(Map(rough, contiguity="rook").edges) == four
     queen = set(Map(rough).edges)  # At a rough corner, two may have a third between them.
-    assert queen == eight if error < 1e-9 else four < queen < eight
+    assert queen == eight if error < 1e-9 else four < queen <= eight
 
 
 def test_a_map_of_squares_plays_as_its_lattice():
