@@ -185,7 +185,7 @@ def _play(plan: "SingleRun", folder: "Folder | None", save_place: "SavePlace | N
                 save_place.save(model)
         finally:
             if folder and model.cycle:
-                single_run.write_run(model, folder, plan.window, plan.stop)
+                single_run.write_run(model, folder, plan.window, plan.stop, plan.map_window)
 
 
 def describing_networks() -> AbstractContextManager[object]:

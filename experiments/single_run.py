@@ -1,6 +1,6 @@
 """One run from start to finish, with its tables and figures."""
 
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from ..model.base import CycleModel
 from ..model.clock import clock_of, row_ends
 from ..model.interface import check_can_stop
 from ..model.limits import check_window
-from ..model.past.means import geojson_of
+from ..model.past.means import USUAL_WINDOW, check_room_for, geojson_of
 from .output.folders import Folder
 from .output.provenance import RECORD, write_record
 from .stopping import Stop
@@ -41,6 +41,7 @@ class SingleRun:
         )
         self.model, self.window = model, sweep.measured if window is None else check_window(window)
         self.stopping = sweep.stopping and sweep.stopping._replace(window=self.window)
+        self.map_window = USUAL_WINDOW if window is None else self.window
         self.cycles, self.every = sweep.cycles, every
         self.stop: Stop | None = None
         if self.window > model.cycle + sweep.cycles and not self.stopping:
@@ -49,6 +50,8 @@ class SingleRun:
             )
         self.longest = sweep.cycles + (self.window if self.stopping else 0)
         clock_of(model).check_room(self.longest, every)
+        if _has_a_map(model):
+            check_room_for(model, self.map_window)
         if self.stopping:
             check_can_stop(model, self.stopping.until)
 
@@ -65,7 +68,17 @@ class SingleRun:
             clock_of(self.model).run_through(start + ends[ends > 0], follow)
 
 
-def write_run(model: CycleModel, folder: Folder, window: int, stop: Stop | None = None) -> None:
+def _has_a_map(model: CycleModel) -> TypeGuard[DilemmaModel]:
+    return isinstance(model, DilemmaModel) and isinstance(model.settings.space, Map)
+
+
+def write_run(
+    model: CycleModel,
+    folder: Folder,
+    window: int,
+    stop: Stop | None = None,
+    map_window: int = USUAL_WINDOW,
+) -> None:
     from .output.figures import map_figure, run_figure
 
     collector = model.datacollector
@@ -76,7 +89,7 @@ def write_run(model: CycleModel, folder: Folder, window: int, stop: Stop | None 
     folder.write_figure(run_figure(model), "run.png")
     folder.write_figure(map_figure(model), "map.png")
     settings = model.settings
-    if isinstance(model, DilemmaModel) and isinstance(settings.space, Map):
+    if _has_a_map(model):
         with folder.writing("map.geojson") as draft:
-            draft.write_bytes(geojson_of(model))
+            draft.write_bytes(geojson_of(model, map_window))
     write_record(folder, {"model": settings.kind, "cycles": model.cycle, **settings.to_data()})

@@ -60,10 +60,9 @@ class DilemmaModel(CycleModel):
         **kwargs: Any,
     ) -> None:
         """Build the agents, ready for their first cycle. Other arguments are settings."""
+        # Only here does text name a file. Settings also come from links, which may open none.
         if isinstance(kwargs.get("space"), str) and names_a_map(kwargs["space"]):
-            kwargs["space"] = Path(
-                kwargs["space"]
-            )  # Settings may come from a link, so never there.
+            kwargs["space"] = Path(kwargs["space"])
         chosen = chosen_settings(DilemmaSettings, settings, kwargs, rng, scenario)
         world = DilemmaWorld(chosen)
         if world.size < CROWD:  # It changes no result, but `agent.state` then makes sense at once.

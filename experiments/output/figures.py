@@ -132,10 +132,10 @@ def _draw_methods(axes: Axes, table: dict[str, np.ndarray], name: str, labels: l
     axes.legend(axes.lines, names, fontsize=8, ncols=2, title=title, title_fontsize=8)
 
 
-def map_figure(model: CycleModel) -> Figure:
+def map_figure(model: CycleModel, by: str | None = None) -> Figure:
     """Draw `model.plot()` on a figure that needs no window."""
     figure = Figure(figsize=SIZE, dpi=110, layout=LAYOUT)
-    model.plot(ax=figure.subplots())
+    model.plot(by, figure.subplots())
     return figure
 
 

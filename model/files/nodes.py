@@ -1,5 +1,6 @@
 """Reads a table of nodes: a row of headings, and then a row for each agent."""
 
+import re
 import unicodedata
 from collections import Counter
 from itertools import dropwhile
@@ -66,7 +67,7 @@ def _cells(rows: list[FileRow], place: int) -> Cells:
     cells: Cells = []
     for row in rows:
         cell = row.cell(place)
-        if value_of(cell) is None:
+        if value_of(cell) is None or re.fullmatch(r"0\d+", cell):  # such as a postcode
             form = unicodedata.normalize("NFKC", cell).casefold().rstrip(".")
             cells.append(spellings.setdefault(form, cell))
         else:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...agents.now import HIGHEST, LOWEST, ONE_RANGE
 from ..spaces.links import Links
 from . import hooks
 from .game import Game
@@ -40,9 +41,11 @@ def _end_to_end(each: list[Paid], regions: Regions) -> Paid:
     padded = (np.pad(paid["payoffs"], (0, room - len(paid["payoffs"]))) for paid in each)
     firsts = room * regions.of_agents.astype(np.uint32)
     ranges = np.array([each[place]["payoff_range"] for place in regions.in_play])
+    span = ranges.max(axis=0)
+    span[LOWEST] = ranges[:, LOWEST].min()
     return each[0] | {
         "payoffs": np.concatenate([*padded]),
-        "payoff_range": np.append(ranges[:, 0].min(), ranges[:, 1:].max(axis=0)),
+        "payoff_range": span,
         "first_payoff": each[0]["first_payoff"] + firsts,
         "first_of_game": firsts,
         "regions": regions.of_agents,
@@ -53,9 +56,10 @@ def _scaled(paid: Paid, regions: Regions, partners: Links) -> Paid:
     """A matrix with `total` pays more, and has a wider range, where the weights are larger."""
     is_total = np.array([bool(game.matrix and game.matrix.total) for game in regions.games])
     scales = np.where(is_total[regions.of_agents], partners.mean_weights(), 1.0)
-    lowest, highest, of_one, sums = paid["payoff_range"]
-    ends = np.outer([lowest, highest], [scales.min(), scales.max()])
-    span = np.array([ends.min(), ends.max(), of_one * scales.max(), sums])
+    span, least, most = paid["payoff_range"].copy(), scales.min(), scales.max()
+    span[LOWEST] *= most if span[LOWEST] < 0 else least
+    span[HIGHEST] *= most if span[HIGHEST] > 0 else least
+    span[ONE_RANGE] *= most
     return {"payoff_scales": scales, "payoff_range": span}
 
 

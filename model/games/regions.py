@@ -14,27 +14,24 @@ MAX_GAMES = 256  # in one run
 class Regions(NamedTuple):
     games: tuple[Game, ...]  # all that have been played, the model's first one first
     of_agents: np.ndarray  # each agent's place among them
+    have_own: np.ndarray  # whether each was given a game, and so does not follow the model's
 
     @classmethod
     def everywhere(cls, game: Game, size: int) -> "Regions":
-        return cls((game,), np.zeros(size, np.uint8))
+        return cls((game,), np.zeros(size, np.uint8), np.zeros(size, bool))
 
-    def with_game(self, game: Game, agents: Any) -> "Regions":
+    def with_game(self, game: Game, agents: Any, is_own: bool) -> "Regions":
         """Return the regions after these agents, given as indices or a mask, have taken it up."""
         games = self.games if game in self.games else (*self.games, game)
         if len(games) > MAX_GAMES:
             raise InputError(f"A run has up to {MAX_GAMES} different games.", "place")
-        of_agents = self.of_agents.copy()
-        of_agents[agents] = games.index(game)
-        return Regions(games, of_agents)
+        of_agents, have_own = self.of_agents.copy(), self.have_own.copy()
+        of_agents[agents], have_own[agents] = games.index(game), is_own
+        return Regions(games, of_agents, have_own)
 
     def as_known(self, game: Game) -> Game:
         """Return the one among its games that equals this, since that holds a function's tables."""
         return next((each for each in self.games if each == game), game)
-
-    def playing(self, game: Game) -> np.ndarray:
-        """Return for each agent whether this is its game."""
-        return self.of_agents == self.games.index(game)
 
     @property
     def in_play(self) -> list[int]:

@@ -9,7 +9,8 @@ from .base import Measure, Results, Sums, ratio
 MOST_REGIONS = 8  # that get columns
 IN = "_in_"  # between a column and its region, as in reward_in_independent
 BY_REGION = ("cooperation", "reward", "nr_share")
-MOVES, OF_C, EARNED, MODED, IN_NR, SUMS_A_REGION = range(6)
+SUMS_A_REGION = 5
+MOVES, OF_C, EARNED, MODED, IN_NR = range(SUMS_A_REGION)
 
 
 class ByRegion(Measure):

@@ -32,8 +32,10 @@ def morans_i(links: Links, values: np.ndarray) -> float:
 
 
 # The sums from which a cycle's I follows: of x, of x squared, of the mean x around, and of both.
-OWN, SQUARED, AROUND, PRODUCT, SUMS_A_VALUE = range(5)
-MOVE, MODE, REWARD, VALUES = range(4)
+SUMS_A_VALUE = 4
+OWN, SQUARED, AROUND, PRODUCT = range(SUMS_A_VALUE)
+VALUES = 3  # what x stands for
+MOVE, MODE, REWARD = range(VALUES)
 
 
 class Moran(Measure):

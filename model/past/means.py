@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 USUAL_WINDOW = 100  # cycles
 
 
+def check_room_for(model: "CycleModel", window: int) -> None:
+    needed = window * model.world.size * recent.BYTES_A_MOVE
+    limits.check_memory(needed, f"Each agent's mean over {window:,} cycles", "Use fewer.", "window")
+
+
 def keep_recent(model: "CycleModel", window: int) -> None:
     """Have the model hold its last `window` cycles, now and as it plays on. 0 ends that.
 
@@ -29,8 +34,7 @@ def keep_recent(model: "CycleModel", window: int) -> None:
     if not window:
         world.keep_recent(0)
         return
-    needed = window * world.size * recent.BYTES_A_MOVE
-    limits.check_memory(needed, f"A mean over {window:,} cycles", "Use fewer.", "window")
+    check_room_for(model, window)
     world.keep_recent(window)
     since = max(model.cycle - window, timeline_of(model).first)
     if recent.slots_until(world.storage.blocks, model.cycle).sum() >= model.cycle - since:

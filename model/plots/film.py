@@ -32,7 +32,7 @@ def animate(
     model: "CycleModel", path: Any, cycles: Any, every: Any, by: str | None, fps: Any, window: Any
 ) -> Path:
     target, steps, fps = _gif_path(path), _steps(model, cycles, every), _check_fps(fps)
-    with keeping_for(model, by, window):
+    with keeping_for(model, by, window, sum(steps)):
         picture = picture_of(model, by)
         if not model.running:
             raise InputError("No cycle is played while model.running is False.")

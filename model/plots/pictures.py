@@ -25,10 +25,13 @@ def picture_of(model: "CycleModel", by: str | None) -> Picture:
     return (Bargain if model.settings.kind == "bargaining" else Population)(model, by)
 
 
-def keeping_for(model: "CycleModel", by: str | None, window: Any) -> AbstractContextManager[None]:
-    """Inside this, the model keeps the cycles that a colouring takes its mean over."""
+def keeping_for(
+    model: "CycleModel", by: str | None, window: Any, ahead: int = 0
+) -> AbstractContextManager[None]:
+    """Inside this, the model keeps the cycles of a colouring's mean, as it plays `ahead`."""
     if trait_name(by) in RECENT:
-        return keeping_recent(model, USUAL_WINDOW if window is None else check_window(window))
+        span = USUAL_WINDOW if window is None else check_window(window)
+        return keeping_recent(model, max(1, min(span, model.cycle + ahead)))
     if window is not None:
         raise InputError(
             f"window is for the means {', '.join(RECENT)}. Give one as `by`.", "window"

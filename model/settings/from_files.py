@@ -11,7 +11,7 @@ from ...agents.common.spec import checker, read_shorthand
 from ..files import lower_keys
 from ..files.maps.reader import holds_a_map
 from ..games.game import Game
-from ..spaces.linking import Linking
+from ..spaces.linking import WEIGHTS, Linking
 from ..spaces.maps import TOWN, Map
 from ..spaces.networks import Network
 
@@ -86,5 +86,6 @@ def _read(name: str, given: dict[str, Any], folder: Path) -> Game | Network:
 
 
 def _kind_of_space(path: Path, options: dict[str, Any]) -> str:
-    asks_for_a_map = options.keys() & {*_OPTIONS["map"]} - {*_OPTIONS["network"]}
-    return "map" if asks_for_a_map or holds_a_map(path) else "network"
+    has_map_options = any(name in _OPTIONS["map"] for name in options if name != "weights")
+    has_map_weights = str(options.get("weights")).lower() in WEIGHTS
+    return "map" if has_map_options or has_map_weights or holds_a_map(path) else "network"

@@ -44,8 +44,7 @@ def parts_in(settings: Given) -> list[type[Part]]:
 
 def criterion_at(settings: Given, where: str) -> Criterion | None:
     """Return what a key of `place` asks of a trait, or None if it is a position or a node."""
-    is_node = isinstance(settings.space, Network) and where in settings.space.index
-    return None if is_node else criterion_in(where)
+    return None if settings.actual_space().has_node(where) else criterion_in(where)
 
 
 def names_used(settings: Given) -> list[str]:

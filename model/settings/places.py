@@ -30,6 +30,9 @@ def places_given(places: Any, checks: Checks) -> Places:
 def _by_name(given: Any) -> Mapping[Any, Any]:
     if isinstance(given, str) and given.strip().lower().startswith(_AS_TEXT):
         return {"game": given.strip()[len(_AS_TEXT) :].strip()}
+    if isinstance(given, str) and given.strip().startswith(OF_THE_GAME):
+        name, _, value = given.partition("=")
+        return {name.strip(): value}
     if isinstance(given, Mapping):
         return given
     return {"game" if isinstance(given, Game) else "method": given}
@@ -52,6 +55,10 @@ def is_about_the_game(name: str) -> bool:
     return name == "game" or name.startswith(OF_THE_GAME)
 
 
+def without_game(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if not is_about_the_game(name)}
+
+
 def game_in(values: Mapping[str, Any], usual: Game) -> Game | None:
     """Return the game that an entry gives, or None. With only parameters, it is the usual one."""
     if not any(map(is_about_the_game, values)):
@@ -68,7 +75,7 @@ def game_in(values: Mapping[str, Any], usual: Game) -> Game | None:
 
 def place_entry(text: str) -> tuple[str, str]:
     """Split "0:5=NR" or "tag=red=NR" into where and what. Signs in parameters follow a colon."""
-    match = re.fullmatch(r"(.*?)=([^=:]+(?::.*)?)", text)
+    match = re.fullmatch(r"(.*?)=(\s*game\.\w+=.*|[^=:]+(?::.*)?)", text)
     where, method = match.groups() if match else text.partition("=")[::2]
     return where.strip(), method
 

@@ -1,6 +1,7 @@
 """Any space, from its description."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -40,8 +41,12 @@ def space_of(space: object) -> Space:
 
 
 def _from_text(text: str) -> Space:
-    if names_a_map(text):
-        raise InputError(f"Here a file is given as a Path, or as Map.from_file({quoted(text)}).")
+    file_name = re.sub(r":\s*\w+\s*=.*", "", text)  # without any options
+    if names_a_map(file_name) or file_name.lower().endswith(".csv"):
+        raise InputError(
+            f"Here a file is given as a Path, such as Path({quoted(file_name)}). To give options "
+            "too, use Map.from_file or Network.from_file."
+        )
     kind, plain, named = read_shorthand(text)
     ours = look_up("space", kind, [*SPACES, TOWN])
     if ours == TOWN:

@@ -10,14 +10,16 @@ _ROUNDING = 1e-6  # as a share of that gap: shapes that are this near simply tou
 _SHORTEST_BORDER = 20  # gaps, where two districts do not fit exactly. Less is only a corner.
 _AT_ONCE = 256  # districts whose boxes are looked up together, which bounds the memory
 _BYTES_A_PAIR = 250
+_OUTWARDS = np.array([-1, -1, 1, 1])  # for each side of a box
 _FITS_EXACTLY = "F***1****"  # in DE-9IM: the insides are apart, and the borders share a line
 
 
 class Districts:
     def __init__(self, polygons: np.ndarray) -> None:
         self.polygons, self.tree = polygons, shapely.STRtree(polygons)
-        self.gap = SLIVER * float(np.sqrt(np.median(shapely.area(polygons))))
-        self.boxes = shapely.bounds(polygons) + self.gap * np.array([-1, -1, 1, 1])
+        self.areas = shapely.area(polygons)
+        self.gap = SLIVER * float(np.sqrt(np.median(self.areas)))
+        self.boxes = shapely.bounds(polygons) + self.gap * _OUTWARDS
 
     def queen(self) -> np.ndarray:
         """Return the pairs that share a point, overlap, or have only a sliver between them."""
@@ -27,7 +29,7 @@ class Districts:
         are_near = ~touch
         are_near[~touch] = shapely.dwithin(*self.polygons[pairs[~touch].T], self.gap)
         shapely.destroy_prepared(self.polygons)
-        touch[are_near] = self._have_nobody_between(pairs[are_near])
+        touch[are_near] = [self._has_only_a_sliver(*pair) for pair in pairs[are_near]]
         return pairs[touch]
 
     def rook(self) -> np.ndarray:
@@ -35,7 +37,7 @@ class Districts:
         pairs = self.queen()
         share = self._fit_exactly(pairs)
         unsure = ~share & (self._shared_box_size(pairs) > _SHORTEST_BORDER * self.gap)
-        lengths = shapely.length(self._rough_borders(pairs[unsure]))
+        lengths = np.array([self._rough_border(*pair).length for pair in pairs[unsure]])
         share[unsure] = lengths > _SHORTEST_BORDER * self.gap
         return pairs[share]
 
@@ -43,7 +45,7 @@ class Districts:
         """Return the border between the two of each pair, as lines."""
         fit, found = self._fit_exactly(pairs), np.empty(len(pairs), object)
         found[fit] = shapely.intersection(*self.polygons[pairs[fit].T])
-        found[~fit] = self._rough_borders(pairs[~fit])
+        found[~fit] = [self._rough_border(*pair) for pair in pairs[~fit]]
         return found
 
     def _with_overlapping_boxes(self) -> np.ndarray:
@@ -56,13 +58,17 @@ class Districts:
             limits.check_memory(count * _BYTES_A_PAIR, "Linking these districts", remedy, "space")
         return np.concatenate(found)
 
-    def _have_nobody_between(self, pairs: np.ndarray) -> np.ndarray:
-        """Look from the middle of their border towards both. A clean map has a third there."""
-        middles = shapely.centroid(self._rough_borders(pairs))
-        ways = shapely.shortest_line(middles[:, None], self.polygons[pairs])
-        at, district = self.tree.query(ways.ravel(), "dwithin", _ROUNDING * self.gap)
-        is_third = (district[:, None] != pairs[at // 2]).all(axis=1)
-        return ~np.isin(np.arange(len(pairs)), at[is_third] // 2) & ~shapely.is_empty(middles)
+    def _has_only_a_sliver(self, first: int, second: int) -> bool:
+        """Return whether no third district lies between two that nearly touch.
+
+        On a clean map one always does. It is looked for halfway along their border.
+        """
+        halfway = self._rough_border(first, second).centroid
+        if halfway.is_empty:
+            return False
+        ways = shapely.shortest_line(halfway, self.polygons[[first, second]])
+        _, crossed = self.tree.query(ways, "dwithin", _ROUNDING * self.gap)
+        return {*crossed} <= {first, second}
 
     def _fit_exactly(self, pairs: np.ndarray) -> np.ndarray:
         return shapely.relate_pattern(*self.polygons[pairs.T], _FITS_EXACTLY)
@@ -72,10 +78,9 @@ class Districts:
         both = self.boxes[pairs]
         return (both[:, :, 2:].min(axis=1) - both[:, :, :2].max(axis=1)).sum(axis=1)
 
-    def _rough_borders(self, pairs: np.ndarray) -> np.ndarray:
+    def _rough_border(self, first: int, second: int) -> shapely.Geometry:
         """Return the part of the smaller one's outline that lies in or just beside the other."""
-        first, second = self.polygons[pairs.T]
-        is_smaller = shapely.area(first) <= shapely.area(second)
-        smaller, larger = np.where(is_smaller, first, second), np.where(is_smaller, second, first)
-        widened = shapely.buffer(larger, self.gap, quad_segs=2)
-        return shapely.intersection(shapely.boundary(smaller), widened)
+        smaller, larger = sorted([first, second], key=self.areas.__getitem__)
+        box = self.boxes[smaller] + self.gap * _OUTWARDS
+        widened = shapely.clip_by_rect(self.polygons[larger], *box).buffer(self.gap, quad_segs=2)
+        return self.polygons[smaller].boundary.intersection(widened)

@@ -19,7 +19,7 @@ from .shapes import Shapes
 USUAL_NEAREST = 6
 _BYTES_A_LINK = 250  # while a map is being built
 _CONTIGUITY = {"queen": "touch (queen)", "rook": "share a stretch of border (rook)"}
-_WEIGHTS = {"border": "the length of the border", "distance": "1 / distance"}
+WEIGHTS = {"border": "the length of the border", "distance": "1 / distance"}
 
 
 def _one_of(name: str, choices: dict[str, str]) -> AfterValidator:
@@ -32,7 +32,7 @@ class Linking(Spec):
     contiguity: Annotated[str, _one_of("contiguity", _CONTIGUITY)] | None = None
     nearest: Count | None = None
     within: Annotated[Number, Field(gt=0)] | None = None
-    weights: Annotated[str, _one_of("weights", _WEIGHTS)] | None = None
+    weights: Annotated[str, _one_of("weights", WEIGHTS)] | None = None
 
     @model_validator(mode="after")
     def _agree(self) -> Self:
@@ -67,7 +67,7 @@ class Linking(Spec):
         else:
             unit = "metres" if shapes.in_degrees else "of the map's units"
             rule = f"they are within {self.within:g} {unit}"
-        weighed = f" Each link counts by {_WEIGHTS[self.weights]}." if self.weights else ""
+        weighed = f" Each link counts by {WEIGHTS[self.weights]}." if self.weights else ""
         return f"Two are linked if {rule}.{weighed}"
 
 
@@ -78,7 +78,7 @@ def edges_among(shapes: Shapes, linking: Linking) -> np.ndarray:
     elif linking.within:
         pairs = _within(shapes, linking.within)
     else:
-        districts = Districts(shapes.geometries)
+        districts = Districts(shapes.in_one_piece)
         pairs = districts.rook() if linking.contiguity == "rook" else districts.queen()
     return Links.from_edges(len(shapes.geometries), pairs).edges()
 
@@ -86,7 +86,7 @@ def edges_among(shapes: Shapes, linking: Linking) -> np.ndarray:
 def weights_of(shapes: Shapes, edges: np.ndarray, kind: str) -> np.ndarray:
     """Return a weight for each edge. Their mean is 1, so that the map's unit does not matter."""
     if kind == "border":
-        weights = shapes.lengths_of(Districts(shapes.geometries).borders(edges))
+        weights = shapes.lengths_of(Districts(shapes.in_one_piece).borders(edges))
     else:
         spots = _spots(shapes)
         chords = np.linalg.norm(spots[edges[:, 0]] - spots[edges[:, 1]], axis=1)

@@ -11,11 +11,12 @@ from pydantic import BeforeValidator, PlainValidator, model_validator
 from ...agents.common.errors import InputError
 from ...agents.common.spec import write_shorthand
 from .. import files
-from ..files.maps.features import Features, some, tidied
+from ..files.maps.features import Features, some, tidied, told_apart
 from ..files.maps.geojson import features_of
 from ..files.maps.reader import read_map, read_map_at
 from ..files.networks.ties import counted
 from ..garbage import uncollected
+from ..traits.values import trait_name
 from .linking import Linking, edges_among, weights_of
 from .networks import Network, as_tuples
 from .shapes import Shapes
@@ -44,6 +45,7 @@ class Map(Network):
     kind = "map"
     shapes: Annotated[Shapes, PlainValidator(Shapes.of)]
     linking: Annotated[Linking, BeforeValidator(_linking)]
+    _columns: dict[str, list] = {}  # as they were read. They are not saved.
     _layout: str = ""  # of the source
     _notes: tuple[str, ...] = ()  # on what was mended or left out
     _is_town: bool = False
@@ -60,7 +62,9 @@ class Map(Network):
             shapes = Shapes(features.geometries, features.crs)
             fields: dict[str, Any] = {"name": name, "nodes": nodes, **_linked(shapes, linking)}
             super().__init__(**fields)
-        self._keep(features.columns)
+        self._columns = features.columns
+        traits = told_apart([*map(trait_name, features.columns)])  # "% poor" is not "# poor".
+        self._keep(dict(zip(traits, features.columns.values(), strict=True)))
         self._layout, self._notes = features.layout, tuple(features.notes)
 
     @model_validator(mode="after")
@@ -96,6 +100,11 @@ class Map(Network):
     @property
     def drawn_at(self) -> np.ndarray:
         return self.shapes.drawn_at
+
+    @property
+    def columns(self) -> dict[str, list]:
+        """Those of its source, under their own headings. A map from a saved run has none."""
+        return self._columns
 
     @property
     def noun(self) -> str:

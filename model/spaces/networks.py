@@ -246,6 +246,9 @@ class Network(Space):
     def index(self) -> dict[str, int]:
         return {name: i for i, name in enumerate(self.nodes)}
 
+    def has_node(self, name: str) -> bool:
+        return name in self.index
+
     def region(self, text: str) -> np.ndarray:
         """Return the agent whose node has this name, in an array of one."""
         for name in (text, f"({text.replace(',', ', ')})"):  # NetworkX's grids have tuples

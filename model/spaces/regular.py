@@ -1,5 +1,6 @@
 """What every space offers, and the spaces that have a regular shape."""
 
+import re
 from itertools import product
 from random import Random
 from typing import Annotated, Any, ClassVar
@@ -59,6 +60,9 @@ class Space(Spec):
     def region(self, text: str) -> np.ndarray:
         """The agents that '3' or '0:10' stands for."""
         return _span(text, self.agent_count)
+
+    def has_node(self, name: str) -> bool:
+        return False
 
     def cells(self, seed: int) -> np.ndarray:
         """Where each agent starts."""
@@ -257,3 +261,24 @@ class Lattice(Space):
     def to_data(self) -> str:
         named = self.changed()
         return write_shorthand(self.kind, [f"{named.pop('width')}x{named.pop('height')}"], named)
+
+
+# Agents by index, in any space: "#0:5,9" is the first five and the tenth.
+
+
+def indices_in(text: str, size: int) -> np.ndarray | None:
+    """Return the agents that such a text lists, or None if it is no such text."""
+    if not re.fullmatch(r"#[\d:,]+", text):
+        return None
+    agents = np.zeros(size, bool)
+    for span in text[1:].split(","):
+        agents[_span(span, size)] = True
+    return np.flatnonzero(agents)
+
+
+def indices_text(agents: np.ndarray) -> str:
+    """The reverse, for agents in rising order."""
+    runs = np.split(agents, np.flatnonzero(np.diff(agents) > 1) + 1)
+    return "#" + ",".join(
+        f"{run[0]}:{run[-1] + 1}" if len(run) > 1 else f"{run[0]}" for run in runs
+    )

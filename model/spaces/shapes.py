@@ -52,8 +52,17 @@ class Shapes:
         is_projected = re.match(r"(?i)PROJ|LOCAL|ENG", self.crs)
         return bool(self.crs) and not is_projected and earth.fits_degrees(self.frame)
 
+    @cached_property
+    def in_one_piece(self) -> np.ndarray:
+        """The geometries. If the date line cuts them, longitudes count on past 180 degrees."""
+        if self.in_degrees and np.ptp(self.frame[:, 0]) > 180:
+            joined = shapely.transform(self.geometries, lambda xy: np.c_[xy[:, 0] % 360, xy[:, 1]])
+            if np.ptp(shapely.total_bounds(joined)[::2]) < 180:
+                return shapely.make_valid(joined, method="structure")
+        return self.geometries
+
     def centres(self) -> np.ndarray:
-        return shapely.get_coordinates(shapely.centroid(self.geometries))
+        return shapely.get_coordinates(shapely.centroid(self.in_one_piece))
 
     def lengths_of(self, lines: np.ndarray) -> np.ndarray:
         """Return the length of each of these lines on the map, in metres if that is in degrees."""
@@ -66,18 +75,21 @@ class Shapes:
     # Drawing
 
     def _in_picture(self, points: np.ndarray) -> np.ndarray:
+        frame = shapely.total_bounds(self.in_one_piece).reshape(2, 2)
         if self.in_degrees:
-            return in_unit_square(earth.flattened(points), earth.flattened(self.frame))
-        return in_unit_square(points, self.frame)
+            points, frame = earth.flattened(points), earth.flattened(frame)
+        return in_unit_square(points, frame)
 
     @cached_property
     def drawn_at(self) -> np.ndarray:
         """A point inside each shape. The centre of a bent district may lie outside it."""
-        return self._in_picture(shapely.get_coordinates(shapely.point_on_surface(self.geometries)))
+        return self._in_picture(
+            shapely.get_coordinates(shapely.point_on_surface(self.in_one_piece))
+        )
 
     @cached_property
     def outlines(self) -> Outlines:
-        drawn = shapely.transform(self.geometries, self._in_picture)
+        drawn = shapely.transform(self.in_one_piece, self._in_picture)
         if shapely.get_num_coordinates(drawn).sum() > MOST_DRAWN:
             drawn = shapely.simplify(drawn, 1 / _FINENESS)
         # Holes must wind the other way, or they would be filled.

@@ -212,8 +212,8 @@ class DilemmaWorld(World):
     def game_state(self) -> dict[str, Any]:
         if not self.has_regions:
             return {"game": self.game}
-        games, of_agents = self.regions
-        return {"game": self.game, "games": list(games), "regions": of_agents}
+        games, of_agents, have_own = self.regions
+        return {"game": self.game, "games": [*games], "regions": of_agents, "own_games": have_own}
 
     def restore_game(self, state: dict[str, Any]) -> None:
         game = Game.of(state["game"])

@@ -39,7 +39,7 @@ def change_game(world: DilemmaWorld, value: Any) -> Game:
     _check_can_follow(game, world.game, world)
     if world.has_regions:
         game = world.regions.as_known(game)
-        _play(world, game, world.regions.with_game(game, world.regions.playing(world.game)))
+        _play(world, game, world.regions.with_game(game, ~world.regions.have_own, is_own=False))
     else:
         _play(world, game, Regions.everywhere(game, world.size))
     return game
@@ -55,7 +55,7 @@ def _give_game(world: DilemmaWorld, agents: list[int], value: Any) -> Game:
     if game not in world.regions.games:
         check_side_by_side(game, world.game, world.players)
         _check_can_follow(game, world.game, world)
-    _play(world, world.game, world.regions.with_game(game, agents))
+    _play(world, world.game, world.regions.with_game(game, agents, is_own=game != world.game))
     return game
 
 

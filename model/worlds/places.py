@@ -43,10 +43,18 @@ def agent_table(world: DilemmaWorld, means: Results) -> pd.DataFrame:
 def map_with(world: DilemmaWorld, table: pd.DataFrame) -> bytes:
     """Return the map as GeoJSON, with the table, the present traits and its own columns."""
     space = map_of(world)
-    own = pd.DataFrame(space.attributes, table.index, dtype=object).replace([np.inf, -np.inf], None)
-    given = own.assign(**trait_table(world))
-    whole = table.join(given, rsuffix="_given").reset_index()
-    return geojson_bytes(space.shapes.geometries, whole, space.shapes.crs)
+    results = table.reset_index().items()
+    traits = trait_table(world)
+    is_new = [not _is_as_in(space, name, values) for name, values in traits.items()]
+    columns = [*results, *traits.loc[:, is_new].items(), *space.columns.items()]
+    names, *others = ((heading, list(values)) for heading, values in columns)
+    listed = [names, *(each for each in others if each[1] != names[1])]
+    return geojson_bytes(space.shapes.geometries, listed, space.shapes.crs)
+
+
+def _is_as_in(space: Map, name: str, values: pd.Series) -> bool:
+    """Return whether a trait is still just one of the map's own columns."""
+    return bool(space.columns) and space.traits.get(name) == tuple(values)
 
 
 def map_of(world: DilemmaWorld) -> Map:
@@ -78,12 +86,17 @@ def _named(world: DilemmaWorld, given: str) -> Any:
 
 
 def _in_order(world: DilemmaWorld, given: Any) -> np.ndarray:
-    """A Series whose index has the agents' names goes by those."""
+    """A Series whose index has the agents' names goes by those, and any other by its order."""
     if isinstance(given, pd.Series) and not pd.api.types.is_integer_dtype(given.index):
         names = trait_table(world).index
         if given.index.has_duplicates or len(names.difference(given.index)):
             raise InputError("A Series goes by its index, which should name each agent once.")
         given = given[names]
+    elif isinstance(given, pd.Series) and not given.index.is_monotonic_increasing:
+        raise InputError(
+            "This Series is not in the order of its index, and either could be the agents'. Give "
+            "series.sort_index(), or series.to_numpy()."
+        )
     values = np.ravel(np.asarray(given, object))
     if len(values) != world.size:
         raise InputError(
@@ -95,12 +108,11 @@ def _in_order(world: DilemmaWorld, given: Any) -> np.ndarray:
 
 def _as_numbers(values: Any) -> np.ndarray:
     """Two words count as 0 and 1, and a blank as NaN."""
-    codes, distinct = pd.factorize(np.asarray(values, object))
-    found = [*map(trait_value, distinct)]
+    found = [*map(trait_value, np.asarray(values, object))]
     if words := sorted({each for each in found if isinstance(each, str)}):
         if len({*found} - {None}) > 2:
             raise InputError(
                 f"Moran's I takes numbers or two words, and here {quoted(words[0])} is one of many."
             )
         found = [None if each is None else float(each == words[0]) for each in found]
-    return np.array([*found, None], float)[codes]
+    return np.array(found, float)

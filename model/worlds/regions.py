@@ -21,7 +21,7 @@ def placed(world: World, settings: DilemmaSettings) -> Regions:
     _, places = traits.dealt_traits(world, settings)
     for agents, values in places:
         if game := game_in(values, settings.game):
-            regions = regions.with_game(game, agents)
+            regions = regions.with_game(game, agents, is_own=game != settings.game)
     return regions
 
 
@@ -37,4 +37,6 @@ def restored(world: World, game: Game, state: dict[str, Any]) -> Regions:
     require(can_have(world.given) and 1 < len(games) <= MAX_GAMES and game in games, "regions")
     require(of_agents.shape == (world.size,) and of_agents.dtype == np.uint8, "regions")
     require(of_agents < len(games), "regions")
-    return Regions(games, of_agents)
+    have_own = state["own_games"]
+    require(have_own.shape == (world.size,) and have_own.dtype == bool, "regions")
+    return Regions(games, of_agents, have_own)

@@ -13,6 +13,7 @@ from ..engine.world import World
 from ..settings import DilemmaSettings
 from ..settings.known_traits import criterion_at, missing, mix_for
 from ..settings.mixes import check_shares_met, deal, values_in
+from ..spaces.regular import indices_in
 from ..traits.known import KnownTrait
 
 Codes = dict[str, np.ndarray]  # every agent's, by trait
@@ -55,9 +56,10 @@ def _dealt(world: World, settings: DilemmaSettings, trait: KnownTrait) -> np.nda
 
 def _agents_at(world: World, settings: DilemmaSettings, where: str, codes: Codes) -> np.ndarray:
     """Return the agents that a key of `place` stands for: a position, or as in "income>20"."""
-    criterion = criterion_at(settings, where)
+    criterion, space = criterion_at(settings, where), settings.actual_space()
     if criterion is None:
-        return settings.actual_space().agents_at(where, settings.seed or 0)
+        listed = None if space.has_node(where) else indices_in(where, world.size)
+        return space.agents_at(where, settings.seed or 0) if listed is None else listed
     trait = world.traits[criterion.name]
     agents = np.flatnonzero(criterion.holds_for(trait, codes[trait.name]))
     is_by_shares = isinstance(settings.traits.get(trait.name), dict)  # A sweep may set one to 0.

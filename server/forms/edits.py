@@ -44,7 +44,10 @@ def _with_parts(settings: Settings, name: str, parts: dict[str, Any]) -> dict[st
         space = settings.actual_space()
         if isinstance(space, Map):
             return {"space": map_form.relinked(space, parts)}
-        return {"space": {"kind": space.kind, **dict(space), **parts}, "size": ""}
+        found = {"space": {"kind": space.kind, **dict(space), **parts}, "size": ""}
+        if parts.keys() & {"width", "height", "density"}:  # Painted agents would lie elsewhere.
+            found["place"] = {at: v for at, v in settings.place.items() if not at.startswith("#")}
+        return found
     if isinstance(settings, DilemmaSettings) and name == "game":
         return game_form.changes(settings, parts)
     if isinstance(settings, DilemmaSettings) and name == "method":

@@ -69,8 +69,8 @@ def words_in(world: DilemmaOutline) -> dict[str, str]:
     if len(in_play) == 1:
         return words(world.regions.games[in_play[0]])
     titles = [label_title(world.regions.labels[place]) for place in in_play]
-    title = " and ".join(titles) if len(titles) == 2 else f"{len(titles)} games"
-    return {"title": title, "idea": "Each agent is paid by the game of its own place."}
+    idea = f"Each is paid by the game of its place: {', '.join(titles[:4])}"
+    return {"title": f"{len(titles)} games", "idea": idea + (", ..." if titles[4:] else ".")}
 
 
 def choices() -> list[list[str]]:

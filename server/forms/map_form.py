@@ -4,9 +4,8 @@ from typing import Any
 
 from ...agents.common.errors import InputError, look_up
 from ...agents.common.spec import number_text
-from ...model import Lattice, Map, Network
+from ...model import Map
 from ...model.spaces.linking import USUAL_NEAREST, typical_distance
-from ...model.spaces.regular import Space
 
 _OF_AREAS = {"queen": "All that touch it", "rook": "Those along its border"}
 _RULES = {"nearest": "The nearest few", "within": "All within a distance"}
@@ -51,14 +50,6 @@ def relinked(space: Map, parts: dict[str, Any]) -> Map:
 def is_relinked(before: object, after: object) -> bool:
     """Return whether both are the same map, perhaps linked in different ways."""
     return isinstance(before, Map) and isinstance(after, Map) and before.shapes is after.shapes
-
-
-def have_same_places(before: Space, after: Space) -> bool:
-    """Return whether each agent lies in the same place in both."""
-    if isinstance(before, Lattice) and isinstance(after, Lattice):
-        is_full = before.density == after.density == 1
-        return is_full and (before.width, before.height) == (after.width, after.height)
-    return is_relinked(before, after) or (isinstance(before, Network) and before == after)
 
 
 def _usual(space: Map, rule: str) -> float:

@@ -55,7 +55,7 @@ def form(world: DilemmaOutline) -> dict[str, Any]:
         "traits": trait_form.form(world),
         "observe": given.observe or "auto",
         "observations": _observations(world),
-        "place": "; ".join(_placed(given)),
+        "place": place_text(given),
     }
 
 
@@ -77,6 +77,8 @@ def notice(changes: dict[str, Any], before: DilemmaSettings, after: DilemmaSetti
         return _with_methods(
             _to_suit("rule", [*moved, *_differences(before, after), *dropped]), before, after
         )
+    if before.games()[1:] and not after.games()[1:] and "place" not in changes:
+        dropped.append("one game everywhere")
     if "space" in changes and before.traits and not after.traits:
         dropped.append("no traits")
     return _to_suit("space", dropped)
@@ -164,6 +166,10 @@ def _counts(world: DilemmaOutline) -> str:
     counts = np.bincount(labels, minlength=len(world.labels))
     each = (f"{count:,} {name}" for count, name in zip(counts, world.labels, strict=True))
     return f"That makes {' and '.join(each)}."
+
+
+def place_text(given: DilemmaSettings) -> str:
+    return "; ".join(_placed(given))
 
 
 def _placed(given: DilemmaSettings) -> Iterator[str]:

@@ -69,6 +69,12 @@ def as_it_is(run: Run, kind: str) -> File:
     raise unknown("download", kind, KINDS)
 
 
+def picture_file(model: CycleModel, by: str) -> File:
+    from ...experiments.output.figures import figure_bytes, map_figure
+
+    return File(f"{stem_of(model)}-agents.png", figure_bytes(map_figure(model, by), "png"))
+
+
 def model_file(run: Run, stem: str) -> Generator[Status, None, File]:
     every = round_span(run.cycle)
     if every == 1 and not run.opened and _has_every_cycle(run.model):

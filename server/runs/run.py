@@ -225,7 +225,7 @@ def as_plain_data(change: Change) -> tuple[int, str, Any, int | None]:
     value = change["value"]
     if isinstance(value, Game):
         value = value.to_data()
-    elif game := game_brought_by(change):
+    elif isinstance(game := game_brought_by(change), Game):
         value = {**value, "game": game.to_data()}
     elif callable(value) or isinstance(value, Method):
         value = mix_data(value)

@@ -1,5 +1,6 @@
 """Commands twice, at once, and with options that cannot apply."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -176,3 +177,16 @@ def test_the_scoreboard_extends_and_resumes(cli, monkeypatch):
     assert cli(*command)[0] == 0
     assert {*table.read_text("utf-8-sig").splitlines()} < {*first.splitlines()}
     assert sizes == {1}  # one trial of each combination, as a check
+
+
+def test_a_run_on_a_map_writes_it_with_the_means_of_its_window(cli, tmp_path):
+    (tmp_path / "xy.csv").write_text("x,y\n0,0\n1,0\n3,1\n")
+    place = ["--game", "public-goods", "--place", "1=game.factor=3"]
+    space = f"{tmp_path / 'xy.csv'}:weights=distance"
+    status, output, _ = cli(
+        "run", "--space", space, *place, "--window", "7", "--out", tmp_path / "o"
+    )
+    features = json.loads((tmp_path / "o/map.geojson").read_text())["features"]
+    rewards = [each["properties"]["reward"] for each in features]
+    assert status == 0 and "3 points and 3 links" in output and "factor=3" in output
+    assert sum(rewards) / 3 == pytest.approx(pd.read_csv(tmp_path / "o/summary.csv").reward[0])

@@ -61,7 +61,8 @@ def tidied(features: Features, naming: str | None) -> tuple[list[str], Features]
     names, shapes = _names(features, naming), features.geometries
     if not (np.abs(shapely.get_coordinates(shapes)) < 1e100).all():
         raise InputError("A coordinate of the map is no finite number.")
-    shapes = shapely.force_2d(shapes) if shapely.has_z(shapes).any() else shapes.copy()
+    has_heights = (shapely.get_coordinate_dimension(shapes) > 2).any()
+    shapes = shapely.force_2d(shapes) if has_heights else shapes.copy()
     dimensions = np.where(shapely.is_empty(shapes), -1, shapely.get_dimensions(shapes))
     kind = _commoner_kind(dimensions)
     if kind == AREAS:
@@ -76,12 +77,12 @@ def tidied(features: Features, naming: str | None) -> tuple[list[str], Features]
     kept = np.flatnonzero(is_kept).tolist()
     features.geometries = shapes[is_kept]
     features.columns = {h: [_cell(cells[n]) for n in kept] for h, cells in features.columns.items()}
-    return _told_apart(names[is_kept].tolist()), features
+    return told_apart(names[is_kept].tolist()), features
 
 
 def _commoner_kind(dimensions: np.ndarray) -> int:
     points, lines, areas = np.bincount(dimensions[dimensions >= 0], minlength=3)
-    if lines > max(points, areas) and max(points, areas) < 2:
+    if lines > max(points, areas):
         raise InputError(
             "The map holds lines, such as streets, but agents live in polygons or on points. If "
             "the lines are borders, make polygons of them first.",
@@ -105,9 +106,11 @@ def _mend(shapes: np.ndarray, is_area: np.ndarray) -> np.ndarray:
 
 def _cell(value: object) -> object:
     """Return a number, a text or None. A date or a list becomes text."""
-    if value is None or value is pd.NA or value is pd.NaT or value != value:
+    if isinstance(value, str | int | float):
+        return value if value == value else None  # NaN differs from itself.
+    if value is None or value is pd.NA or value is pd.NaT:
         return None
-    return value if isinstance(value, str | Real) else str(value)
+    return float(value) if isinstance(value, Real) else str(value)
 
 
 # Names
@@ -147,7 +150,7 @@ def _is_naming(heading: str) -> bool:
     return "name" in heading or heading.rstrip("0123456789") in _NAMING
 
 
-def _told_apart(names: list[str]) -> list[str]:
+def told_apart(names: list[str]) -> list[str]:
     """A second Springfield becomes "Springfield (2)"."""
     taken, times, found = set(names), Counter[str](), []
     if len(taken) == len(names):

@@ -1,6 +1,7 @@
 """GeoJSON, and Python objects that describe themselves in its terms."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -12,7 +13,9 @@ from shapely.geometry import shape
 from ....agents.common.errors import InputError, quoted
 from ... import files, limits
 from ...garbage import uncollected
-from .features import LON_LAT, Features, check_vertices
+from .features import LON_LAT, Features, check_vertices, told_apart
+
+_FLAT = 'LOCAL_CS["Unknown",UNIT["metre",1]]'  # Without a system, GeoJSON would be in degrees.
 
 
 def read_geojson(data: bytes) -> Features:
@@ -109,15 +112,21 @@ def geometry_of(described: Mapping[str, Any] | None) -> Any:
     return polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
 
 
-def geojson_bytes(geometries: np.ndarray, table: pd.DataFrame, crs: str) -> bytes:
-    """Return a collection with a row of the table for each shape. QGIS reads the member `crs`."""
-    rows = table.astype(object).where(table.notna(), None).to_dict("records")
+def geojson_bytes(geometries: np.ndarray, columns: list[tuple[str, list]], crs: str) -> bytes:
+    """Return a collection of the shapes, with these columns. QGIS reads the member `crs`."""
+    headings = told_apart([heading for heading, _ in columns])
+    rows = zip(*(map(_as_json, cells) for _, cells in columns), strict=True)
+    properties = (json.dumps(dict(zip(headings, row, strict=True))) for row in rows)
+    shapes = shapely.to_geojson(shapely.orient_polygons(geometries))
     features = ",\n".join(
-        f'{{"type":"Feature","properties":{json.dumps(row, allow_nan=False)},"geometry":{text}}}'
-        for row, text in zip(
-            rows, shapely.to_geojson(shapely.orient_polygons(geometries)), strict=True
-        )
+        f'{{"type":"Feature","properties":{row},"geometry":{shape}}}'
+        for row, shape in zip(properties, shapes, strict=True)
     )
-    named = json.dumps({"type": "name", "properties": {"name": crs}})
-    system = "" if crs in ("", LON_LAT) else f'"crs":{named},'
+    named = json.dumps({"type": "name", "properties": {"name": crs or _FLAT}})
+    system = "" if crs == LON_LAT else f'"crs":{named},'
     return f'{{"type":"FeatureCollection",{system}"features":[\n{features}\n]}}\n'.encode()
+
+
+def _as_json(cell: object) -> object:
+    cell = cell.item() if isinstance(cell, np.generic) else cell
+    return None if isinstance(cell, float) and not math.isfinite(cell) else cell

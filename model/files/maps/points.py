@@ -8,6 +8,7 @@ import shapely
 from ....agents.common.errors import InputError, quoted
 from ..networks.cells import MISSING, plain
 from ..nodes import columns_in
+from ..tables import value_of
 from .earth import fits_degrees
 from .features import LON_LAT, Features
 
@@ -46,7 +47,8 @@ def read_points(data: bytes) -> Features:
 
 
 def _numbers(heading: str, cells: list[float | str]) -> list[float]:
-    for cell in cells:
-        if isinstance(cell, str) and cell and cell not in MISSING:
+    numbers = [value_of(cell) if isinstance(cell, str) else cell for cell in cells]
+    for cell, number in zip(cells, numbers, strict=True):
+        if number is None and cell and cell not in MISSING:
             raise InputError(f"{heading} holds plain numbers, such as 13.405, not {quoted(cell)}.")
-    return [np.nan if isinstance(cell, str) else cell for cell in cells]
+    return [np.nan if number is None else number for number in numbers]

@@ -7,6 +7,7 @@ from pathlib import Path
 from ....agents.common.errors import InputError
 from ... import files
 from ..networks.cells import plain
+from ..networks.headers import ENDS
 from ..tables import table_of
 from .features import Features
 from .geojson import read_geojson
@@ -17,7 +18,6 @@ _OF_JSON = (".geojson", ".json")
 _NOT_READ = {".kml": "KML", ".kmz": "KML", ".gpkg": "a GeoPackage", ".topojson": "TopoJSON"}
 _OF_MAPS = (*_OF_JSON, *SUFFIXES, ".zip", *_NOT_READ)
 _TOP, _HEADER_ROWS = 100_000, 5  # the bytes and rows in which a table's headings are looked for
-_OF_TIES = ("source", "target", "from", "to", "ego", "alter", "node1", "node2")  # headings
 
 
 def names_a_map(file_name: str) -> bool:
@@ -32,8 +32,13 @@ def is_a_map(data: bytes, file_name: str) -> bool:
     with suppress(InputError):
         top = b"\n".join(data[:_TOP].splitlines()[:_HEADER_ROWS])
         headers = ({*map(plain, row.cells)} for row in table_of(files.text_of(top)).rows)
-        return any(coordinate_headings(each)[1] and each.isdisjoint(_OF_TIES) for each in headers)
+        return any(coordinate_headings(each)[1] and not _names_two_ends(each) for each in headers)
     return False
+
+
+def _names_two_ends(headings: set[str]) -> bool:
+    """As an edge list does, which may say where each tie was made."""
+    return any(headings.issuperset(ends) for ends in ENDS)
 
 
 def holds_a_map(path: Path) -> bool:

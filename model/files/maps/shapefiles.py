@@ -49,8 +49,8 @@ def read_shapefile(parts: Companions) -> Features:
     for suffix, holds in ((".shp", "shapes"), (".dbf", "names and columns")):
         if suffix not in parts:
             raise InputError(
-                f"The {suffix} file is missing, which holds a Shapefile's {holds}. Keep the .shp, "
-                ".shx, .dbf and .prj files in one folder, or zip them together."
+                f"The {suffix} file is missing, which holds a Shapefile's {holds}. Zip the .shp, "
+                ".shx, .dbf and .prj files together, and give the zip."
             )
     check_vertices(len(parts[".shp"]) // _BYTES_A_VERTEX)
     opened = {each[1:]: io.BytesIO(parts[each]) for each in SUFFIXES[:3] if each in parts}
@@ -77,6 +77,8 @@ def _encoding(parts: Companions) -> str:
     named = parts.get(".cpg", b"").decode("utf-8-sig", "replace").strip().removeprefix("ANSI ")
     if named.startswith("8859"):
         named = f"iso8859-{named[4:].lstrip('-')}"
+    elif named.isdecimal():
+        named = f"cp{named}"
     return named or ("cp1252" if is_windows else "utf-8")
 
 
@@ -89,5 +91,5 @@ def _decoded(columns: dict[str, list], encoding: str) -> dict[str, list]:
     except (LookupError, ValueError):
         raise InputError(
             f"The names in the .dbf file are not in {quoted(encoding)}. Add a .cpg file of the "
-            "same name that says which encoding they are in, such as 1252."
+            "same name, or correct it, so that it gives their encoding, such as 1252 or UTF-8."
         ) from None

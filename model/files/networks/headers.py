@@ -9,7 +9,7 @@ from .matrices import labelled_matrix_in
 from .ties import WEIGHTS, Ties
 from .weights import Codes
 
-_ENDS = (
+ENDS = (
     ("source", "target"),
     ("from", "to"),
     ("node1", "node2"),
@@ -82,7 +82,7 @@ def _header_of_edges(table: FileTable, place: int) -> Header | None:
     """Recognise a header such as `source, target`."""
     row = table.rows[place]
     names = [*map(plain, row.cells)]
-    for source, target in _ENDS:
+    for source, target in ENDS:
         if source in names and target in names:
             first, second = names.index(source), names.index(target)
             if source.endswith(("1", "a")) and are_nodes(row, [first, second], table.rows):

@@ -17,6 +17,7 @@ from ....model.plots.positions import LABELLED
 from ....model.traits.known import MOST_GROUPS, MOST_OBSERVED
 from ....model.traits.values import checked_name
 from ... import catalogue
+from ...forms.game_form import label_title
 from ...messages import Request, packed
 from .base import Page
 
@@ -132,22 +133,26 @@ def picture(
 
     The legend has [short label, meaning, colour] for each code. `marks`, with a code for each
     agent, take the place of the `wanted` colouring. Means over recent cycles are offered only if
-    the model `has_past` that is quick to play again.
+    the model keeps those anyway, or `has_past` that is quick to play again.
     """
     world = dilemma_of(model)
-    offered = {k: v for k, v in colouring.offered(world).items() if has_past or k not in RECENT}
+    has_means = has_past or world.recent_span
+    offered = {k: v for k, v in colouring.offered(world).items() if has_means or k not in RECENT}
     shown = wanted if wanted in offered else colouring.usual(world)
-    with suppress(NoPast):  # The means then begin with the next cycle.
-        keep_recent(model, USUAL_WINDOW if shown in RECENT else 0)
+    if has_past:
+        with suppress(NoPast):  # The means then begin with the next cycle.
+            keep_recent(model, USUAL_WINDOW if shown in RECENT else 0)
     facts = colouring.facts_of(world, shown)
     facts, rows = (facts, np.arange(world.size)) if marks else distinct(facts)
     codes, legend, scale = marks or colouring.coloured(world, facts, shown)
     if shown == "method" and not marks:
         legend = _with_summaries(legend, world)
+    if shown == "game" and not marks:
+        legend = [[label_title(label), "", colour] for label, _, colour in legend]
     shades = scale[-1] if scale else 0
     row_bytes, state = np.min_scalar_type(len(codes)).itemsize, colouring.state_of(world)
     real_bytes = 4 if state else 8  # with a row for each agent, the six digits shown will do
-    are_discs = len(rows) <= LABELLED and not positions.outlines_of(world)
+    are_discs = len(rows) <= LABELLED and world.space.drawn_at is None
     listed = (
         code for code in range(shades, len(legend)) if legend[code][2] != GREY or code in codes
     )
@@ -173,8 +178,8 @@ def picture(
         "trait": {"name": shown, "words": world.traits[shown].words[:MOST_OBSERVED]}
         if shown in world.traits
         else None,
-        "games": world.regions.labels if world.has_regions else None,
-        "window": min(world.recent_span, world.cycle),
+        "games": [*map(label_title, world.regions.labels)] if world.has_regions else None,
+        "window": min(world.recent_span, world.cycle) if shown in RECENT and not marks else 0,
         "legend": legend,
         "scale": scale,
         "shown": list(listed),

@@ -14,6 +14,7 @@ from ....model.interface import DilemmaOutline, dilemma_of, note_as_given
 from ....model.limits import Cycles, check_cycles
 from ....model.measures.built_in import Modes
 from ....model.measures.columns import method_shares
+from ....model.past.means import USUAL_WINDOW, keep_recent
 from ....model.plots import colouring
 from ....model.settings import observing_alike
 from ....model.settings.mixes import method_of, mix_of, own_by_name
@@ -119,6 +120,8 @@ class ComparePage(stage.Coloured, Charted):
         models = {side: DilemmaModel(s, watch=[]) for side, s in zip(SIDES, alike, strict=True)}
         for side, model in models.items():
             note_as_given(model, settings[side])  # so that `observe` stays open in its form
+            if settings[side].actual_space().kind != "group":  # These runs cannot go back for them.
+                keep_recent(model, USUAL_WINDOW)
         was_usual = not self.runs or self.colour == self._usual_colouring()
         self.runs = {side: Run(model, rewindable=False) for side, model in models.items()}
         if was_usual or (self.colour == "mode" and not self._has_modes()):

@@ -1,8 +1,10 @@
 """Painting a method or a game onto a lattice or a map."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import NamedTuple
+
+import numpy as np
 
 from ....agents.common.errors import InputError
 from ....agents.common.spec import number_text, read_shorthand
@@ -14,6 +16,8 @@ from ....model.past.timeline import Change
 from ....model.plots import colouring
 from ....model.plots.palette import method_color
 from ....model.settings.mixes import bare_name, is_own_class, name_of
+from ....model.settings.places import Places, without_game
+from ....model.spaces.regular import indices_text
 from ... import catalogue
 from ...forms import game_form
 from ...messages import Request
@@ -44,20 +48,26 @@ class Brushes(PlayingPage, Coloured):
             self.colour = "change" if self.colour == "change" else "method"
         self.session.new_scene()
 
-    @contextmanager
-    def keeping_painted_games(self) -> Iterator[None]:
-        """Around a restart on the same places. Games that were painted before play began stay."""
-        strokes = [c["value"] for c in self.run.changes if c["cycle"] == 0 and _paints_a_game(c)]
-        yield
-        try:
-            for stroke in strokes:
-                self.intervene("paint", stroke, None)
-        except InputError:
-            self.session.say("The painted games do not suit these settings. Undo brings them back.")
+    def painted_place(self) -> Places | None:
+        """Return the setting `place` with the games as they are painted now, or None if none is.
+
+        So they outlast a restart, and go into a link and to Compare.
+        """
+        if not any(map(_paints_a_game, self.model.interventions)):
+            return None
+        world = dilemma_of(self.model)
+        games, of_agents, have_own = world.regions
+        place = {where: without_game(values) for where, values in world.given.place.items()}
+        for region, game in enumerate(games):
+            if len(agents := np.flatnonzero(have_own & (of_agents == region))):
+                place.setdefault(indices_text(agents), {})["game"] = game
+        return {where: values for where, values in place.items() if values}
 
     def do_reset(self, request: Request) -> None:
-        with self.keeping_painted_games():
+        if (place := self.painted_place()) is None:
             super().do_reset(request)
+        else:
+            self.restart(self.given.replace(place=place))
 
     def do_colour(self, request: Request) -> None:
         super().do_colour(request)

@@ -16,13 +16,12 @@ from ....model.settings.traits import NAMES, by_names
 from ... import catalogue
 from ...forms import actions, game_form, moves, payoffs, setup
 from ...forms.edits import changed
-from ...forms.map_form import have_same_places
 from ...forms.network_upload import network_in
 from ...jobs import Pauses, Status
 from ...messages import Request, decoded
-from ...runs import compiling
+from ...runs import compiling, exports
 from ..common import recent_cycles, stage
-from ..common.downloads import Downloads
+from ..common.downloads import Downloads, send
 from ..common.seat import Seats
 from . import brush, inspector
 from .lives import Lives
@@ -58,7 +57,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         drawing = {**self._layout, **stage.links(world), **stage.regions(world)}
         return {
             **super().scene(),
-            "setup": setup.form(world),
+            "setup": setup.form(world) | {"place": setup.place_text(self.shown_settings())},
             **self.chart_scene(),
             "methods": catalogue.method_choices(game=world.game, traits=world.traits),
             "layout": drawing,
@@ -75,8 +74,10 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         }
 
     def shown_settings(self) -> DilemmaSettings:
-        """These are the run's first ones, but with the game now in play."""
+        """These are the run's first ones, but with the games now in play."""
         given, game = self.outline.given, self.outline.game
+        if (place := self.painted_place()) is not None:
+            given = given.replace(place=place)
         if str(game) == str(given.game):
             return given
         resized = game.players != given.game.players and not given.space
@@ -130,6 +131,14 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         else:
             yield from super().do_move(request)
 
+    def do_download(self, request: Request) -> Iterator[Status] | None:
+        if request.name != "picture":
+            return super().do_download(request)
+        world = self.outline
+        by = self.colour if self.colour in colouring.offered(world) else colouring.usual(world)
+        send(self.session, exports.picture_file(self.model, by))
+        return None
+
     def do_network(self, request: Request) -> None:
         self._play_on(network_in(request), request.name)
 
@@ -159,15 +168,8 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
 
     def _restart_with(self, changes: Any) -> None:
         before = self.shown_settings()
-        self._restart_here(changed(before, changes), keeps_places="place" not in changes)
+        self.restart(changed(before, changes))
         self.session.say(setup.notice(changes, before, self.outline.given))
-
-    def _restart_here(self, settings: DilemmaSettings, keeps_places: bool = True) -> None:
-        if keeps_places and have_same_places(self.outline.space, settings.actual_space()):
-            with self.keeping_painted_games():
-                self.restart(settings)
-        else:
-            self.restart(settings)
 
     def _restart_with_game(self, changes: dict[str, Any]) -> str:
         """Restart with another game, and return a sentence on what else had to change.
@@ -177,7 +179,7 @@ class WatchPage(Lives, Seats, Downloads, brush.Brushes, RunCharts):
         before = self.shown_settings()
         settings = changed(before, changes)
         try:
-            self._restart_here(settings)
+            self.restart(settings)
         except InputError as error:
             if error.field != "observe" or settings.observe:
                 raise

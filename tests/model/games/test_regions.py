@@ -69,6 +69,13 @@ def test_painting_in_mid_run_and_then_changing_the_models_game(tmp_path):
         assert rows["reward_in_prisoners-dilemma"].notna().sum() == 2
 
 
+def test_a_region_outlasts_a_time_in_which_all_play_its_game():
+    model = in_python(1, space="ring:6", place={0: "game:independent"})
+    model.game = "independent"
+    model.game = "coordination"
+    assert [model.game_of(n).name for n in (0, 1)] == ["independent", "coordination"]
+
+
 def test_under_rewiring_each_keeps_its_table():
     place = {"0:10": Game.from_function(lambda action, d, k: 100 + k)}
     model = in_python(1, space="ring:20", method="RD", rewiring="drop-defectors", place=place)

@@ -48,6 +48,7 @@ def test_a_chessboard_has_an_i_of_minus_1_and_equal_values_have_none():
     assert model.moran(model.trait_table().colour[::-1]) == pytest.approx(-1)
     assert np.isnan(model.moran(np.full((4, 4), 0.1)))
     for given, cause in (
+        (model.trait_table().reset_index().colour[::-1], "not in the order"),
         ("color", "Unknown"),
         ([1, 2], "each of the 16"),
         ("reward", "step or run"),

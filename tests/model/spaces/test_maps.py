@@ -132,6 +132,19 @@ def test_degrees_are_measured_in_metres_also_across_the_date_line():
     assert max(borders) / min(borders) == pytest.approx(2, rel=1e-3)
 
 
+def test_districts_on_both_sides_of_the_date_line():
+    cut = shapely.box(179, 0, 180, 1) | shapely.box(-180, 0, -179, 1)
+    shapes = [
+        shapely.box(178, 0, 179, 1),
+        cut,
+        shapely.box(-180, 1, -179, 2),
+        shapely.box(179, 1, 180, 2),
+    ]
+    found = Map(collection(shapes), contiguity="rook")
+    assert found.edges == ((0, 1), (1, 2), (1, 3), (2, 3))
+    assert found.drawn_at[:, 0].argsort().tolist() == [0, 3, 1, 2]
+
+
 def test_homes_at_one_address():
     found = Map(shapely.points([(0, 0)] * 5 + [(3, 0), (5, 0)]), nearest=2, weights="distance")
     assert found.links(0).degrees.min() >= 2 and math.isfinite(max(found.weights))
@@ -257,10 +270,24 @@ def test_gdal_reads_the_export_in_its_own_projection(tmp_path):
     found = geopandas.read_file(tmp_path / "results.geojson")
     assert found.crs == frame.crs and found.geom_equals(frame).all() and found.name[0] == odd
     assert found.reward.tolist() == pytest.approx(model.agent_means(5).reward.tolist())
-    assert found.state_name.tolist() == frame.STATE_NAME.tolist()
+    assert found.STATE_NAME.tolist() == frame.STATE_NAME.tolist()
     assert Map.from_file(tmp_path / "results.geojson").edges == model.space.edges
     with pytest.raises(InputError, match="Only a map"):
         DilemmaModel().to_geojson(tmp_path / "none.geojson")
+
+
+def test_an_export_keeps_every_column_and_can_be_played_again_and_again(tmp_path):
+    table = b"id,x,y,zip,% poor,# poor\n7,0,0,01234,1,2\n8,0,40,01235,3,4\n9,70,0,01234,5,6\n"
+    space = first = Map.from_bytes(table, "homes.csv", within=50)
+    assert space.attribute_names == ["zip", "poor", "poor_2"]
+    for _ in range(3):
+        in_python(2, space=space, traits="zip").to_geojson(tmp_path / "out.geojson")
+        space = Map.from_file(tmp_path / "out.geojson", within=50)
+        assert (space.nodes, space.edges) == (first.nodes, first.edges)
+    assert (
+        space.columns["% poor"] == [1, 3, 5]
+        and ["01234", "01235", "01234"] in space.columns.values()
+    )
 
 
 def test_the_town_goes_by_its_name_and_is_one_piece():

@@ -369,7 +369,7 @@ def test_the_built_in_lessons_pass_the_checks_that_a_teachers_must():
 
 def test_what_the_lesson_on_the_town_says():
     quoted = "about half of the time", "almost never", "even more often than in the west"
-    _, of_aa, of_ar, _ = trials_of(18, *quoted)
+    of_aa, of_ar = trials_of(18, *quoted)
     west, east = "nr_share_in_prisoners-dilemma", "nr_share_in_independent"
     assert of_ar[west].mean() == pytest.approx(0.5, abs=0.05) and of_ar[east].mean() < 0.03
     assert (of_aa[east] > of_aa[west]).all()

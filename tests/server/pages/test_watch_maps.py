@@ -44,10 +44,30 @@ def test_painted_games_outlast_restarts_and_then_the_modes_are_shown(app):
     ask(app, "go", value=3)
     ask(app, "reset")
     assert games_in(app) == painted and model_in(app).space.is_weighted
-    assert "painted games do not suit" in ask(app, "set", value={"game.pick": "commons"})["notice"]
+    ask(linked := Session(), "link", value=ask(app, "download", "link")["link"])
+    ask(opened := reopened(app), "reset")
+    assert games_in(linked) == games_in(opened) == painted
+    assert "nothing set by position" in ask(app, "set", value={"game.pick": "commons"})["notice"]
     ask(app, "undo")
     assert games_in(app) == painted
     assert "with its name" in refusal(app, "paint", "game:public-goods|3", [0])
+
+
+def test_each_stroke_can_be_undone(app):
+    for agent in (0, 1):
+        ask(app, "paint", "game:independent|", [agent])
+    ask(app, "undo")
+    assert games_in(app).count("independent") == games_in(restarted(app)).count("independent") == 1
+
+
+def test_compare_plays_the_painted_map_and_shows_recent_modes(app):
+    ask(app, "paint", "game:independent|", [2, 3, 9])
+    ask(app, "page", "compare")
+    ask(app, "go", value=3)
+    ask(app, "colour", "recent_reward")
+    for run in app.page().runs.values():
+        assert run.model.settings.text("place") == "#2:4,9: game=independent"
+    assert json.dumps(ask(app, "look")["frame"]).count('"colouring": "recent_reward"') == 2
 
 
 def test_recent_means_are_right_whenever_they_are_asked_for(app):
@@ -74,6 +94,7 @@ def test_the_town_has_a_link_and_a_large_map_says_that_it_has_none(app):
     assert "cannot hold this map's shapes" in refusal(app, "download", "link")
     ask(app, "go", value=2)
     assert len(json.loads(downloaded(app, "geojson")[1])["features"]) == 136
+    assert downloaded(app, "picture")[1].startswith(b"\x89PNG")
     ask(app, "set", value={"space": "town"})
     ask(other := Session(), "link", value=ask(app, "download", "link")["link"])
     assert model_in(other).space == model_in(app).space

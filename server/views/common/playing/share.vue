@@ -49,7 +49,11 @@ module.exports = {
   computed: {
     groups() {
       return {
-        'For a report': {png: 'Figure (PNG)', svg: 'Figure (SVG)'},
+        'For a report': {
+          png: 'Figure (PNG)',
+          svg: 'Figure (SVG)',
+          ...(this.app.scene.page === 'dilemma' && {picture: 'Picture of the agents (PNG)'}),
+        },
         'For analysis': {
           csv: 'Data (CSV)',
           agents: 'Recent agent data (CSV)',

@@ -3,6 +3,9 @@
   <div class="form">
     <p class="muted hint">{{ space.name }}. Each has one agent, who plays with those around it.</p>
     <dl-upload v-if="canLoad" command="map">Load your own map…</dl-upload>
+    <p v-if="canLoad" class="muted hint">
+      GeoJSON, a zipped Shapefile, or a table with longitude and latitude.
+    </p>
     <details class="detail">
       <summary>About this map</summary>
       <div class="form">
@@ -27,9 +30,6 @@
           @change="$emit('change', 'weights', $event)"
         ></dl-field>
         <p class="muted hint read">{{ space.words }}</p>
-        <p v-if="canLoad" class="muted hint">
-          You can load GeoJSON, a zipped Shapefile, or a table with longitude and latitude.
-        </p>
       </div>
     </details>
   </div>

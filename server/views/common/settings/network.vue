@@ -5,6 +5,7 @@
     <details ref="options">
       <summary>How to read the file</summary>
       <div class="form">
+        <p class="muted hint">Choose these first. They apply to the next file that you load.</p>
         <dl-field
           label="Link two if"
           :value="mutual"

@@ -100,9 +100,8 @@ module.exports = {
     },
     spot(i) {
       const {points, width, height} = this.plan;
-      const isLevel = this.layout.size === 2 && !this.layout.extent,
-        x = points[2 * i] / width,
-        y = isLevel ? 0.5 : points[2 * i + 1] / height;
+      const x = points[2 * i] / width,
+        y = this.layout.size === 2 ? 0.5 : points[2 * i + 1] / height;
       const [left, top] = this.crowded ? [12 + 76 * x, 9 + 76 * y] : [23 + 54 * x, 18 + 56 * y];
       return {left: `${left}%`, top: `${top}%`};
     },

@@ -1,7 +1,7 @@
 <!-- What the colours mean. Rewards, stocks and prices have a scale, from the least to the most. -->
 <template>
   <ul class="legend">
-    <li v-if="scale" class="row">
+    <li v-if="scale" class="row wrap">
       {{ scale.title }} {{ scale.low }}
       <span class="scale" :style="{background: scale.gradient}"></span>
       {{ scale.high }}

@@ -183,7 +183,7 @@ module.exports = {
       const how = isNew ? ', just taken up' : played && mode && !satOut ? `, in ${mode}` : '';
       return [
         role && `The ${role}`,
-        game && `Game ${game}`,
+        game,
         `Method ${method}${how}`,
         played ? deed : 'Yet to play',
         cycles && !isNaN(mark) && `${scale[0]}, of the last ${cycles}: ${this.app.number(mark)}`,
