@@ -320,6 +320,11 @@ class CycleModel(AsTable, mesa.Model):
 
         return plot_life(agent, first, last, ax)
 
+    def _plot_futures(self, result: WhatIf, ax: "Axes | None") -> "Axes":
+        from .plots.futures import plot_futures
+
+        return plot_futures(result, ax)
+
     # Interventions and saving
 
     @property

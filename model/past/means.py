@@ -10,12 +10,12 @@ from .. import limits
 from ..measures import recent
 from ..measures.base import Results
 from ..worlds import places
+from ..worlds.dilemma import DilemmaWorld
 from .replay import Replay, find_in_past
 from .timeline import timeline_of
 
 if TYPE_CHECKING:
     from ..base import CycleModel
-    from ..dilemma import DilemmaModel
 
 USUAL_WINDOW = 100  # cycles
 
@@ -68,7 +68,9 @@ def means_of(model: "CycleModel", window: int) -> Results:
         return model.world.recent_means()
 
 
-def geojson_of(model: "DilemmaModel", window: int = USUAL_WINDOW) -> bytes:
+def geojson_of(model: "CycleModel", window: int = USUAL_WINDOW) -> bytes:
     """Return the model's map with each agent's means."""
-    places.map_of(model.world)  # which refuses before anything is played again
-    return places.map_with(model.world, places.agent_table(model.world, means_of(model, window)))
+    world = model.world
+    assert isinstance(world, DilemmaWorld)
+    places.map_of(world)  # which refuses before anything is played again
+    return places.map_with(world, places.agent_table(world, means_of(model, window)))

@@ -51,9 +51,7 @@ class WhatIf:
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw when the futures part, how many agents move differently, and how far away."""
-        from ..plots.futures import plot_futures  # matplotlib is slow to import
-
-        return plot_futures(self, ax)
+        return self.actual._plot_futures(self, ax)
 
     def __str__(self) -> str:
         last, gain = self.actual.cycle, self.agents["reward_change"].mean() / len(self.spread)

@@ -12,6 +12,7 @@ from ...agents.common.errors import InputError
 from ..games.bargain import BargainingGame
 from ..interface import merged, outline_of
 from ..measures.adding import CYCLE
+from ..past.timeline import timeline_of
 from .canvas import legend_beside
 from .palette import COLORS
 
@@ -71,7 +72,7 @@ class Bargain:
         legend_beside(ax, entries)
 
     def draw(self, ax: Axes) -> list[Artist]:
-        rows = self.model._our_timeline.recording.rows  # past/ imports plots/, so not `timeline_of`
+        rows = timeline_of(self.model).recording.rows
         if not len(rows):
             return []
         parts = merged(rows, (rows[:, CYCLE] - 1) * _POINTS // self.model.cycle)

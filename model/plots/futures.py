@@ -6,13 +6,14 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from ..past.what_if import WhatIf
 from .canvas import Stretches, axes_for, legend_beside, plain
 from .palette import COLORS
 
 SIZE = (9.0, 4.0)  # inches
 
 
-def plot_futures(result: Any, ax: Axes | None) -> Axes:
+def plot_futures(result: WhatIf, ax: Axes | None) -> Axes:
     spread, ax = result.spread, axes_for(ax, SIZE)
     stretches = Stretches(result.cycle, len(spread))
     differing = stretches.means(spread["differing"].to_numpy())

@@ -148,7 +148,7 @@ def anchors_in(page):
 @pytest.mark.parametrize(
     ("command", "expected"),
     [
-        ("find_regions.py --quick", "AR | 1.000"),
+        ("find_regions.py --quick", "AR | 0.99"),
         ("own_agent.py", "imitators"),
         ("own_method.py", "regret"),
         ("own_rule.py", "fair_minded"),

@@ -172,7 +172,7 @@ def test_rewards_are_shown_exactly(open_tab):
 def test_a_picture_holds_each_agents_facts_however_many_differ():
     rng = np.random.default_rng(1)
     rewards, marks = rng.integers(0, 99, 5000) / 7, rng.integers(0, 3, 5000)
-    everyone = stage.Facts(*rng.integers(0, 3, (6, 5000)), rewards, [], marks)
+    everyone = stage.Facts(*rng.integers(0, 3, (6, 5000)), rewards, [], marks // 2, marks)
     facts, rows = stage.distinct(everyone)
     listed, given = ([column for column in each if len(column)] for each in (facts, everyone))
     assert len(facts.rewards) == len(set(zip(*given, strict=True)))

@@ -257,7 +257,7 @@ def test_agents_glide_to_their_cells_and_are_found_there(open_tab):
 def test_a_stroke_paints_the_agents_under_it(open_tab, tmp_path):
     tab, cells = open_tab(LINK), in_python(0, **MOVING).world.cells
     tab.settle()
-    tab.choose("Paint a method", "always-D")
+    tab.choose("Paint", "always-D")
     tab.page.mouse.move(*centre_of(tab, 3))
     tab.page.mouse.down()
     tab.page.mouse.move(*centre_of(tab, 59))

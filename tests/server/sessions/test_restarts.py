@@ -116,7 +116,7 @@ def test_a_job_and_the_views_outlast_a_restart_and_a_reload(open_tab):
         tab = open_tab(f"{first.url}#model=dilemma&seed=4&space=lattice:20x20")
         tab.loses_packets = True
         tab.choose("Speed", "100")
-        tab.choose("Paint a method", "NM")
+        tab.choose("Paint", "NM")
         tab.choose("Width of the brush", "7")
         tab.button("Zoom in").click()
         tab.click("Present")
@@ -126,6 +126,6 @@ def test_a_job_and_the_views_outlast_a_restart_and_a_reload(open_tab):
     with again(first):
         tab.page.reload()
         tab.page.wait_for_selector(f".toast:has-text('Going to cycle {FAR:,}')")
-        labels = "Speed", "Paint a method", "Width of the brush"
+        labels = "Speed", "Paint", "Width of the brush"
         assert [tab.page.get_by_label(each).input_value() for each in labels] == ["100", "NM", "7"]
         assert tab.page.locator(".dl[data-presenting] .pane.zoomed").count() == 1
