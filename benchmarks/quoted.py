@@ -8,16 +8,20 @@ docs/results.md or the README is printed. Trials are kept in results/quoted/, so
 
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.stats import t as student
 
-from dilemmas import DilemmaModel
+from dilemmas import DilemmaModel, Sweep, run_sweep
+from dilemmas.experiments.reproductions.scoreboard import SEED
+from dilemmas.experiments.tournaments.plan import USUAL_METHODS
 from dilemmas.model.games.built_in import PAPER_GAMES
 
 ROOT = Path(__file__).parent.parent
+OURS_AND_AR = ("AR", "adaptive", "empathic")
 
 
 def run(name, command):
@@ -108,7 +112,7 @@ def imitation():
     yield f"above 95% C in {(ends > 0.95).sum()} trials, and below 5% in {(ends < 0.05).sum()}."
 
 
-def adaptive():
+def scoreboard():
     table = run("adaptive", "reproduce adaptive")("scoreboard").set_index(["method", "test"])
 
     def cell(method, test):
@@ -117,28 +121,70 @@ def adaptive():
         return f"{score:.{digits}f} ±{high - score:.{digits}f}"
 
     pareto = [f"pareto {game}" for game in PAPER_GAMES]
-    others = ["reward among always-D", "shortfall in random games", "reward on a lattice"]
-    whole = [f"reward over all {n} cycles {game}" for game in PAPER_GAMES for n in (200, 3000)]
-    for method in table.index.unique("method").drop("RD"):
-        for tests in (pareto + others, whole):
-            if (method, tests[0]) in table.index:
-                yield row(method, *(cell(method, test) for test in tests))[1:]  # after "with"
-    hard = ["reward of three beside one always-D", "reward among NR", "reward among tit-for-tat"]
-    for test in (*hard, "reward with 5% noise", "pareto coordination of 8"):
-        yield row(cell("adaptive", test), cell("AR", test))
-    ours, ar = (100 * table.score[method] for method in ("adaptive", "AR"))
-    moved = max(abs(ours[f"{t} {by}"] - ours[t]) for t in pareto for by in ("+10", "-10", "x10"))
-    yield f"by more than {np.ceil(10 * moved) / 10:.1f} points"
-    yield "drops AR's to {:.0f}, {:.0f}, {:.0f} and {:.0f}.".format(
-        *ar[[f"{t} +10" for t in pareto]]
+    main = [*pareto, "reward among always-D", "shortfall in random games", "reward on a lattice"]
+    first = [f"reward over all 200 cycles {game}" for game in PAPER_GAMES]
+    hard = ["reward with 5% noise", "pareto coordination of 8", "reward among NR"]
+    hard += ["reward among tit-for-tat", "reward of three beside one always-D"]
+    for test in (*first, *main, *hard):
+        yield row(*(cell(method, test) for method in ("NR", *OURS_AND_AR)))
+    for part in ("ledger", "trying", "hope"):
+        yield row(*(cell(f"empathic with no {part}", test) for test in main))
+    for method in OURS_AND_AR:
+        moved = (f"{test} {by}" for test in pareto for by in ("+10", "-10", "x10"))
+        yield f"{100 * table.score[method][list(moved)].min():.1f} |"
+
+
+def rewards(method, trials=200, cycles=3000, window=500, column="reward", **settings):
+    sweep = Sweep(
+        trials=trials,
+        cycles=cycles,
+        window=window,
+        seed=SEED,
+        settings={"method": method, **settings},
     )
-    yield f"Pareto-optimal at least {int(ours[pareto].min())}% of the time"
-    yield f"AR manages {ar[pareto].min():.0f}% to {ar[pareto].max():.0f}%"
+    found = run_sweep(sweep).summary.iloc[0]
+    return f"{found[column]:.2f} ±{found[f'{column}_high'] - found[column]:.2f}"
 
 
-def tournament():
-    ranks = run("tournament", "tournament")("ranking").set_index("method")["rank"]
-    yield f"it comes {ranks['adaptive']}th of {len(ranks)}."
+def after_a_change(method, before, after, seed):
+    """How far the mean reward is from the best, in cycles 191 to 200 of the new game."""
+    model = DilemmaModel(game=before, method=method, rng=seed, watch=[], compiled=True)
+    model.run(1000)
+    model.game = after
+    model.run(200, 10)
+    return max(model.game.analyze().totals) / 4 - model.summary(10)["reward"]
+
+
+def worst_change(method):
+    seeds = range(SEED, SEED + 50)
+    changes = permutations(PAPER_GAMES, 2)
+    return max(np.mean([after_a_change(method, *games, s) for s in seeds]) for games in changes)
+
+
+def empathic():
+    """The rows of the scoreboard that `reproduce adaptive` does not have."""
+    methods = ("NR", *OURS_AND_AR)
+    alone = {"cycles": 200, "window": 200}
+    yield row(*(rewards([m, *["always-D"] * 3], column=f"reward_{m}", **alone) for m in methods))
+    yield row(*(f"{worst_change(method):.2f}" for method in methods))
+    for game in ("punishment", "pricing", "trust", "battle-of-the-sexes", "bargaining"):
+        yield row(*(rewards(method, game=game) for method in methods))
+    for game in ("independent", "volunteers-dilemma"):
+        town = {"space": "town", "place": {"side=east": {"game": game}}}
+        yield row(*(rewards(method, 10, **town) for method in methods))
+    yield row(*(rewards(method, 10, **chessboard()) for method in methods))
+    for method in ("empathic", "empathic:repaying=1", "empathic:patience=1e9"):
+        command = f"tournament --methods {','.join([*USUAL_METHODS, method])} --cycles 200,3000"
+        ranking = run(f"tournament-{len(method)}", f"{command} --seed {SEED}")("ranking")
+        first, second = ranking[ranking.method.str.startswith("empathic")]["rank"]
+        yield f"ranks {first} and {second}"
+
+
+def chessboard(side=20):
+    """A torus on which the dilemma and `independent` alternate, so that all live at a border."""
+    x, y = np.indices((side, side))
+    cells = ",".join(map(str, np.flatnonzero((x + y) % 2)))
+    return {"space": f"lattice:{side}x{side}", "place": {cells: {"game": "independent"}}}
 
 
 def survival():
@@ -190,7 +236,7 @@ def commons():
 
 
 STUDIES = (
-    *(self_evaluation, tournament, commons, imitation, collusion, adaptive, survival),
+    *(self_evaluation, commons, imitation, collusion, scoreboard, empathic, survival),
     *(survival_variations, reputation, near_ties, bargaining, bargaining_payoffs, literal_discount),
 )
 

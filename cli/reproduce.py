@@ -157,18 +157,18 @@ def collusion(
 def adaptive(
     out: Out = None, trials: Trials = None, seed: Seed = None, workers: Workers = None
 ) -> None:
-    """The scoreboard of all learners, with this project's own method. It takes some minutes."""
+    """The scoreboard of all learners, with this project's own two. It takes some minutes."""
     from ..experiments.output.folders import latest
     from ..experiments.reproductions import scoreboard
 
     out = _folder(out, "adaptive", trials=trials, seed=seed)
     table = _run(scoreboard.reproduce, out, trials=trials, seed=seed, workers=workers)
     scores = table["score"].unstack("method", sort=False).round(3)
-    print("Means over cycles 2996-3000, unless a test says otherwise. `adaptive` is this project's")
-    print("method, not the paper's; the last four columns are `adaptive` with one part changed.")
+    print("Means over cycles 2996-3000, unless a test says otherwise. `adaptive` and `empathic`")
+    print("are not the paper's. The columns after each have one of its parts changed.")
     print_table(["test", *scores.columns], scores.itertuples())
     for target, met in scoreboard.targets_met(scores["adaptive"], scores["AR"]).items():
-        print(f"{'met   ' if met else 'MISSED'}  {target}")
+        print(f"{'met   ' if met else 'MISSED'}  adaptive: {target}")
     print(f"The scores, with intervals, are in {latest(out, scoreboard.TABLE)}")
 
 

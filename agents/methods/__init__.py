@@ -6,7 +6,7 @@ from pkgutil import iter_modules
 from .base import Method
 
 PAPER_METHODS = ("RD", "NM", "NR", "DR", "AA", "AR", "RR")
-_FIRST = ("self_evaluating", "adaptive", "fixed")  # in lists; other families follow
+_FIRST = ("self_evaluating", "empathic", "adaptive", "fixed")  # in lists; other families follow
 
 
 def _built_in() -> dict[str, type[Method]]:
@@ -18,5 +18,5 @@ def _built_in() -> dict[str, type[Method]]:
 
 METHODS = _built_in()
 # Users may have had methods with these names before we did, so theirs come first.
-NEWER_NAMES = frozenset({"tit-for-two-tats", "discriminator", "threshold"})
+NEWER_NAMES = frozenset({"tit-for-two-tats", "discriminator", "threshold", "empathic"})
 TAKEN_NAMES = METHODS.keys() - NEWER_NAMES

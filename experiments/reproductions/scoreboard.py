@@ -1,9 +1,8 @@
-"""How well a method does across kinds of game: the tests that `adaptive` was made for."""
+"""How well a method does across kinds of game: the tests of `adaptive` and `empathic`."""
 
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,6 +32,7 @@ LENGTHS = (200, 3000)  # of the whole runs
 SHORTFALL = "shortfall in random games"
 TABLE, _TRIALS = "scoreboard.csv", "adaptive-trials"
 _BUILT_IN = (*PAPER_METHODS, "adaptive", "always-D", "tit-for-tat")  # these share their loops
+Entries = dict[str, dict[str, Any]]  # the arguments of `score`, under each entry's name
 
 
 class Size(NamedTuple):
@@ -178,22 +178,26 @@ def reproduce(
     progress: Progress | None = None,
     **running: Any,
 ) -> pd.DataFrame:
-    """Score every learner, and `adaptive` without each of its parts. Writes scoreboard.csv."""
+    """Score every learner, and our own two without each of their parts. Writes scoreboard.csv."""
     checked = Sweep(trials=trials, seed=seed)
     size, seed = _size(checked.trials), checked.seed
     with Folder(out, ours_if=[_TRIALS, TABLE]) as folder:
 
-        def write(size: Size, parts: Sequence[str], place: Folder) -> pd.DataFrame:
-            table = _score_all(size, seed, parts, folder.path / _TRIALS, progress, running)
+        def write(size: Size, entries: Entries, place: Folder) -> pd.DataFrame:
+            table = _score_all(size, seed, entries, folder.path / _TRIALS, progress, running)
             place.write_csv(table.reset_index(), TABLE)
             return table
 
         if earlier := _earlier_size(folder, size, seed):  # whose trials are among ours
-            recorded = ("seed", *Size._fields)
-            migration.adopt_scoreboard(folder, recorded, PARTS, partial(write, earlier))
+            migration.adopt_scoreboard(
+                folder,
+                ("seed", *Size._fields),
+                PARTS,
+                lambda parts, place: write(earlier, _up_to_adaptive(parts), place),
+            )
         (folder.path / _TRIALS).mkdir(exist_ok=True)
         write_record(folder, {"seed": seed, **size._asdict()})
-        return write(size, PARTS, folder)
+        return write(size, _up_to_adaptive(PARTS) | _empathic(), folder)
 
 
 def _size(trials: int) -> Size:
@@ -214,24 +218,35 @@ def _earlier_size(folder: Folder, size: Size, seed: int) -> Size | None:
     return _size(trials)
 
 
-def _score_all(
-    size: Size,
-    seed: int,
-    parts: Sequence[str],
-    keep_in: Path,
-    progress: Progress | None,
-    running: dict[str, Any],
-) -> pd.DataFrame:
+def _up_to_adaptive(parts: Sequence[str]) -> Entries:
     methods = (*PAPER_METHODS, "adaptive")
-    entries: dict[str, dict[str, Any]] = {m: {"method": m, "parts": parts} for m in methods}
     pessimist = {"initial_q": -2 * Adaptive().gain}
-    without: dict[str, dict[str, Any]] = {
+    without: Entries = {
         "no ledger": {"method": adaptive_with(patience=np.inf)},
         "no softening": {"method": adaptive_with(softening=1.0)},
         "no optimism": {"method": "adaptive", "settings": pessimist},
         "gain of 10": {"method": adaptive_with(gain=10.0)},
     }
-    entries.update({name: {**entry, "parts": PARTS[:4]} for name, entry in without.items()})
+    whole = {method: {"method": method, "parts": parts} for method in methods}
+    return whole | {name: {**entry, "parts": PARTS[:4]} for name, entry in without.items()}
+
+
+def _empathic() -> Entries:
+    without = {"ledger": "patience=1e9", "trying": "trying=1", "hope": "hope=0"}
+    return {"empathic": {"method": "empathic"}} | {
+        f"empathic with no {part}": {"method": f"empathic:{given}", "parts": PARTS[:4]}
+        for part, given in without.items()
+    }
+
+
+def _score_all(
+    size: Size,
+    seed: int,
+    entries: Entries,
+    keep_in: Path,
+    progress: Progress | None,
+    running: dict[str, Any],
+) -> pd.DataFrame:
     scores: dict[str, pd.DataFrame] = {}
     for name, entry in entries.items():
         if progress:

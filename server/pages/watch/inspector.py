@@ -11,6 +11,7 @@ from ....agents.common.spec import check_commas
 from ....agents.explanation import Condition
 from ....agents.learner import Learner
 from ....agents.methods.fixed import Fixed
+from ....agents.methods.self_evaluating import SelfEvaluating
 from ....agents.parts import Memory, Parameter, Part, Table, Trait
 from ....agents.parts.traits import PRESENT
 from ....model import CycleModel
@@ -34,6 +35,7 @@ NAMES_SHOWN = 24
 _TABLES = {
     "q_act": "“Feels” is what it has learnt that each move is worth, and it chooses by that.",
     "q_recog": "“Earns” is the same, learnt from its own rewards alone.",
+    "paid": "“Paid” is what each move paid it. With C and D, the index counts its partners' Ds.",
 }
 _COMPARED = {
     "best value (q_act)": "worth of its best move",
@@ -63,7 +65,8 @@ def describe(agent: Learner, turned: Mapping[str, int]) -> dict[str, Any]:
         "looks_again": world.settings.observe in world.traits and "matching" in world.society.rules,
         "method": agent.method,
         "plays": mind.name,
-        "switches": (mind.switches or has_own_hooks) and (not why or why["uses_tables"]),
+        "switches": (mind.switches or has_own_hooks) and (not why or bool(why["mode"])),
+        "feels": isinstance(mind, SelfEvaluating),
         "chances": [*map(finite, chances)] if chances else None,
         "played": agent.action.name if agent.model.cycle and not agent.sat_out else None,
         "forced": None if forced is None else names[forced],

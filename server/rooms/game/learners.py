@@ -13,6 +13,7 @@ _PLAIN = {
     "AA": _SWITCHES,
     "AR": _SWITCHES,
     "RR": _SWITCHES,
+    "empathic": "guesses its partners' points from its own, and counts them until they exploit it",
     "adaptive": f"{_TRIES}, and counts its partners' points too until they exploit it",
     "bush-mosteller": "repeats a move that paid more than it hoped, and avoids one that paid less",
     "PQh": "learns what each pair of moves leads to, and what its partner is likely to pick",

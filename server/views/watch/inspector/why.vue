@@ -70,7 +70,7 @@
       </template>
       <p v-if="agent.switches">
         This agent's method, <b>{{ agent.method }}</b
-        >, switches between the two.
+        >, switches between two modes, NR and DR.
       </p>
       <p>
         Press <b>Play</b> or <b>Step</b>, and this panel says why the agent
@@ -136,7 +136,7 @@ module.exports = {
       return this.agent.why;
     },
     introducesModes() {
-      return this.scene.actions.have_modes;
+      return this.scene.actions.have_modes && this.agent.feels;
     },
     choiceWords() {
       const names = this.agent.actions,
