@@ -19,6 +19,7 @@ from dilemmas import DilemmaModel, Sweep, run_sweep
 from dilemmas.experiments.reproductions.scoreboard import SEED
 from dilemmas.experiments.tournaments.plan import USUAL_METHODS
 from dilemmas.model.games.built_in import PAPER_GAMES
+from dilemmas.model.spaces.regular import indices_text
 
 ROOT = Path(__file__).parent.parent
 OURS_AND_AR = ("AR", "adaptive", "empathic")
@@ -129,9 +130,8 @@ def scoreboard():
         yield row(*(cell(method, test) for method in ("NR", *OURS_AND_AR)))
     for part in ("ledger", "trying", "hope"):
         yield row(*(cell(f"empathic with no {part}", test) for test in main))
-    for method in OURS_AND_AR:
-        moved = (f"{test} {by}" for test in pareto for by in ("+10", "-10", "x10"))
-        yield f"{100 * table.score[method][list(moved)].min():.1f} |"
+    moved = [f"{test} {by}" for test in pareto for by in ("+10", "-10", "x10")]
+    yield row(*(f"{100 * table.score[method][moved].min():.1f}" for method in OURS_AND_AR))
 
 
 def rewards(method, trials=200, cycles=3000, window=500, column="reward", **settings):
@@ -143,7 +143,7 @@ def rewards(method, trials=200, cycles=3000, window=500, column="reward", **sett
         settings={"method": method, **settings},
     )
     found = run_sweep(sweep).summary.iloc[0]
-    return f"{found[column]:.2f} ±{found[f'{column}_high'] - found[column]:.2f}"
+    return f"{found[column]:z.2f} ±{found[f'{column}_high'] - found[column]:.2f}"
 
 
 def after_a_change(method, before, after, seed):
@@ -166,7 +166,7 @@ def empathic():
     methods = ("NR", *OURS_AND_AR)
     alone = {"cycles": 200, "window": 200}
     yield row(*(rewards([m, *["always-D"] * 3], column=f"reward_{m}", **alone) for m in methods))
-    yield row(*(f"{worst_change(method):.2f}" for method in methods))
+    yield row(*(f"{worst_change(method):z.2f}" for method in methods))
     for game in ("punishment", "pricing", "trust", "battle-of-the-sexes", "bargaining"):
         yield row(*(rewards(method, game=game) for method in methods))
     for game in ("independent", "volunteers-dilemma"):
@@ -183,7 +183,7 @@ def empathic():
 def chessboard(side=20):
     """A torus on which the dilemma and `independent` alternate, so that all live at a border."""
     x, y = np.indices((side, side))
-    cells = ",".join(map(str, np.flatnonzero((x + y) % 2)))
+    cells = indices_text(np.flatnonzero((x + y) % 2))
     return {"space": f"lattice:{side}x{side}", "place": {cells: {"game": "independent"}}}
 
 

@@ -77,17 +77,20 @@ def method_of(outlook, letdown, both):
     return Conditions(outlook=outlook, letdown=letdown, both=both)
 
 
+def in_words(outlook, letdown, both):
+    tests = [test for test in (OUTLOOKS[outlook], LETDOWNS[letdown]) if test != "never"]
+    paper = PAPERS.get((outlook, letdown, both))
+    words = (" and " if both else " or ").join(tests) or "never"
+    return f"{words} (the paper's {paper})" if paper else words
+
+
 if __name__ == "__main__":
     games = random_games(GAMES, seed=1)
     found = {rule: shortfalls(method_of(*rule), games) for rule in family()}
     ranked = sorted(found, key=lambda rule: found[rule].mean())
     print("Rank | Shortfall | Behind the first, with its 95% interval | In NR if")
     for rank, rule in enumerate(ranked, 1):
-        outlook, letdown, both = rule
         behind = found[rule] - found[ranked[0]]
         margin = stats.t.ppf(0.975, GAMES - 1) * stats.sem(behind)
-        words = f"{OUTLOOKS[outlook]} {'and' if both else 'or'} {LETDOWNS[letdown]}"
-        name = f" (the paper's {PAPERS[rule]})" if rule in PAPERS else ""
-        print(
-            f"{rank} | {found[rule].mean():.2f} | {behind.mean():.2f} ±{margin:.2f} | {words}{name}"
-        )
+        gap = f"{behind.mean():.2f} ±{margin:.2f}"
+        print(rank, f"{found[rule].mean():.2f}", gap, in_words(*rule), sep=" | ")

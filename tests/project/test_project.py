@@ -149,6 +149,7 @@ def anchors_in(page):
     ("command", "expected"),
     [
         ("find_regions.py --quick", "AR | 0.99"),
+        ("rank_conditions.py --quick", "(the paper's AR)"),
         ("own_agent.py", "imitators"),
         ("own_method.py", "regret"),
         ("own_rule.py", "fair_minded"),

@@ -373,3 +373,8 @@ def test_what_the_lesson_on_the_town_says():
     west, east = "nr_share_in_prisoners-dilemma", "nr_share_in_independent"
     assert of_ar[west].mean() == pytest.approx(0.5, abs=0.05) and of_ar[east].mean() < 0.03
     assert (of_aa[east] > of_aa[west]).all()
+
+
+def test_what_the_lesson_on_empathy_says():
+    found = trials_of(19, "the full 2", "about 1.2", "about −1.5")
+    assert [each.reward.mean() for each in found] == pytest.approx([2, 1.2, -1.5], abs=0.12)
