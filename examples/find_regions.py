@@ -37,6 +37,6 @@ def with_interval(scores):
 
 if __name__ == "__main__":
     print("Width of a square:", *WIDTHS, sep=" | ")
-    for method in ("AA", "AR", "RR", "adaptive"):
+    for method in ("AA", "AR", "RR", "adaptive", "empathic"):
         cells = ([score(method, width, seed) for seed in range(SEEDS)] for width in WIDTHS)
         print(method, *map(with_interval, cells), sep=" | ", flush=True)

@@ -5,6 +5,7 @@ its place would be paid the same. In NR it aims at the outcome that seems best f
 holds how far the others seem to be ahead, and past its patience it plays best replies, in DR.
 
 It sums up moves by adding their numbers. With C and D, such a total is the number of defectors.
+As a goal, a total stands for moves that are as equal as can be: a lower one, and the next higher.
 """
 
 import math
@@ -17,6 +18,8 @@ from .base import Method
 
 ROWS = 32  # of its tables; where partners can make more totals, those close together share a row
 SAME = 1e-6  # rewards count as equal within this share of their range
+CALM = 30  # cycles; surprises that are closer together mean that rewards drift
+NEVER = -1
 
 
 class Empathic(Method):
@@ -30,19 +33,18 @@ class Empathic(Method):
     patience = Parameter(3.0, "How full the ledger may get", at_least=0, fit=False)
     forgetting = Parameter(0.05, "Fading of the ledger", at_least=0, at_most=1, fit=False)
     forgiving = Parameter(5.0, "Cycles in DR before it fades less", at_least=0, fit=False)
-    repaying = Parameter(
-        0.15, "Share of a gain in DR that counts", at_least=0, at_most=1, fit=False
-    )
+    repaying = Parameter(0.15, "Share of DR's gains that count", at_least=0, at_most=1, fit=False)
 
     # A row for each total of its partners' moves, and a column for each move of its own.
     paid = Table(ROWS, "action", title="Paid")
-    tried = Table(ROWS, "action", title="Tried")
+    paid_at = Table(ROWS, "action", start=NEVER, title="At the total")
 
-    age, calm = Memory(0, "Cycles since it began"), Memory(0, "Cycles since a surprise")
+    age, alert = Memory(0, "Cycles since it began"), Memory(0, "Cycles left on the alert")
+    drifts = Memory(False, "Rewards drift")  # as they do in the commons
     lowest, highest = Memory(0.0, "Lowest reward seen"), Memory(0.0, "Highest reward seen")
-    unsteady = Memory(False, "Rewards drift")  # as they do in the commons
     total, goal = Memory(0, "Total of the last moves"), Memory(0, "Total that it aims at")
-    planned_for = Memory(0, "Partners that the goal is for")
+    goal_players = Memory(1, "Players in that goal", at_least=1)
+    goal_worth, knows_goal = Memory(0.0, "Their mean reward"), Memory(False, "Has tried the goal")
     ledger, grudge = Memory(0.0), Memory(0, "Cycles spent in DR")
     is_selfish = Memory(False, "Is in DR")
     move = Memory(0.0, "Next move")  # 0.25 is move 0, or with a chance of 25% move 1
@@ -72,15 +74,12 @@ class Empathic(Method):
         for partner in range(now.partners):
             self.total += self.move_of(now, partner)
         is_news = self.take_note(now)
-        if self.age < now.actions + self.trying:
+        if self.is_trying(now):
             self.move, self.noted_trying = self.trial_move(now), True
         else:
-            # Where rewards drift, it stays with a goal for as long as they may be rising.
-            may_rise = self.total != total_before or now.reward > now.previous_reward
-            holds_on = self.unsteady and self.total == self.goal and may_rise
-            may_differ = is_news or self.unsteady or self.age <= self.hopes_until(now)
-            if now.partners != self.planned_for or (may_differ and not holds_on):
-                self.goal, self.planned_for = self.best_total(now), now.partners
+            has_other_partners = self.goal_players != now.partners + 1
+            if is_news or has_other_partners or self.drifts or self.age <= self.hopes_until(now):
+                self.plan(now, not has_other_partners and self.holds_on(now, total_before))
             self.keep_ledger(now)
             self.move = self.best_reply(now) if self.is_selfish else self.own_part(now)
         self.mode = DR if self.is_selfish else NR
@@ -96,31 +95,37 @@ class Empathic(Method):
         others, most = total - move, now.partners * (now.actions - 1)
         return others if most < ROWS else (others * (ROWS - 1) + most // 2) // most
 
+    def has_tried(self, now: Now, move: int, total: int) -> bool:
+        return self.paid_at[self.row(now, move, total), move] != NEVER
+
     def take_note(self, now: Now) -> bool:
         """Write this cycle's reward into the table, and say whether it was news."""
-        row, move = self.row(now, now.action, self.total), now.action
-        gap = abs(now.reward - self.paid[row, move])
-        is_surprise = self.tried[row, move] > 0 and gap > SAME * (self.highest - self.lowest)
-        if is_surprise and self.calm > self.hope:
-            self.start_again(now)  # A surprise after a long calm means a new game.
-        elif is_surprise:
-            self.unsteady, self.calm = True, 0
-        self.age, self.calm = self.age + 1, self.calm + 1
-        if self.tried[row, move] > 0 and not is_surprise:
+        cell = self.row(now, now.action, self.total), now.action
+        is_repeat = self.paid_at[cell] == self.total
+        is_news = abs(now.reward - self.paid[cell]) > SAME * (self.highest - self.lowest)
+        if is_repeat and is_news:
+            self.meet_surprise(now)
+        self.age, self.alert = self.age + 1, max(0, self.alert - 1)
+        if is_repeat and not is_news:
             return False
         if self.age == 1:
             self.lowest, self.highest = now.reward, now.reward
         self.lowest, self.highest = min(self.lowest, now.reward), max(self.highest, now.reward)
-        before = self.paid[row, move] if self.tried[row, move] else now.reward
-        self.paid[row, move], self.tried[row, move] = (before + now.reward) / 2, 1
+        before = self.paid[cell] if is_repeat and self.drifts else now.reward
+        self.paid[cell], self.paid_at[cell] = (before + now.reward) / 2, self.total
         return True
 
-    def start_again(self, now: Now) -> None:
-        for row in range(ROWS):
-            for move in range(now.actions):
-                self.paid[row, move], self.tried[row, move] = 0, 0
-        self.age, self.calm, self.grudge, self.ledger = 0, 0, 0, 0.0
-        self.unsteady, self.is_selfish = False, False
+    def meet_surprise(self, now: Now) -> None:
+        """An outcome paid otherwise than before. Out of the blue, that means a new game."""
+        self.drifts, self.alert = self.alert > 0 or self.is_trying(now), CALM
+        if not self.drifts:
+            self.age, self.grudge, self.ledger, self.is_selfish = 0, 0, 0.0, False
+            for row in range(ROWS):
+                for move in range(now.actions):
+                    self.paid[row, move], self.paid_at[row, move] = 0, NEVER
+
+    def is_trying(self, now: Now) -> bool:
+        return self.age < now.actions + self.trying
 
     def trial_move(self, now: Now) -> float:
         """Each move in turn, which shows what all alike get. Then a mix that rises step by step."""
@@ -128,71 +133,85 @@ class Empathic(Method):
             return float(self.age)
         return (now.actions - 1) * (self.age - now.actions + 0.5) / self.trying
 
+    # NR: the outcome that is best for all
+
     def hopes_until(self, now: Now) -> int:
         return now.actions + self.trying + self.hope
 
-    def guess(self, now: Now, move: int, total: int) -> float:
-        """What this move paid it at that total, or at the nearest at which it has tried it."""
-        row = self.row(now, move, total)
-        for distance in range(ROWS):
-            below, above = max(row - distance, 0), min(row + distance, ROWS - 1)
-            if self.tried[below, move]:
-                return self.paid[below, move]
-            if self.tried[above, move]:
-                return self.paid[above, move]
-        return self.highest
-
-    # NR: the outcome that is best for all
-
     def hoped(self, now: Now, move: int, total: int) -> float:
         """It hopes the best of what it has not tried, until it has had time to try it."""
-        row = self.row(now, move, total)
-        if self.tried[row, move]:
-            return self.paid[row, move]
+        if self.has_tried(now, move, total):
+            return self.paid[self.row(now, move, total), move]
         return self.highest if self.age < self.hopes_until(now) else self.lowest
 
     def worth(self, now: Now, total: int) -> float:
-        """The mean reward of all, if they make this total with moves as equal as can be."""
-        players = now.partners + 1
-        low, raised = total // players, total % players
-        worth = self.hoped(now, low, total)
-        if raised:
-            worth += (self.hoped(now, low + 1, total) - worth) * raised / players
+        """The mean reward of all, if they make this total."""
+        lower, playing_higher = divmod(total, now.partners + 1)
+        worth = self.hoped(now, lower, total)
+        if playing_higher:
+            gain = self.hoped(now, lower + 1, total) - worth
+            worth += gain * playing_higher / (now.partners + 1)
         return worth
 
     def best_total(self, now: Now) -> int:
         """Where rewards drift, it only compares outcomes in which all play alike."""
         players, best, most = now.partners + 1, 0, -math.inf
-        step = players if self.unsteady else 1
+        step = players if self.drifts else 1
         for total in range(0, players * (now.actions - 1) + 1, step):
             worth = self.worth(now, total)
             if worth > most + SAME * (self.highest - self.lowest):
                 best, most = total, worth
         return best
 
+    def holds_on(self, now: Now, total_before: int) -> bool:
+        """Where rewards drift, it stays with a goal for as long as they may be rising."""
+        may_rise = self.total != total_before or now.reward > now.previous_reward
+        return self.drifts and self.total == self.goal and may_rise
+
+    def plan(self, now: Now, keeps_goal: bool) -> None:
+        if not keeps_goal:
+            self.goal, self.goal_players = self.best_total(now), now.partners + 1
+        lower, playing_higher = divmod(self.goal, self.goal_players)
+        self.goal_worth = self.worth(now, self.goal)
+        self.knows_goal = self.has_tried(now, lower, self.goal) and (
+            playing_higher == 0 or self.has_tried(now, lower + 1, self.goal)
+        )
+
     def own_part(self, now: Now) -> float:
         """Its move towards the goal. If all switch with the chance that it does, the gap closes."""
-        players = now.partners + 1
-        low, wanted = self.goal // players, self.goal % players  # how many should play low + 1
-        if wanted == 0 or not self.has_tried_goal(now):
+        players = self.goal_players
+        lower, wanted = divmod(self.goal, players)  # `wanted` should play the higher move
+        if wanted == 0 or not self.knows_goal:
             return self.goal / players
-        raised = max(0, min(players, self.total - low * players))
-        if now.action <= low:
-            return low + max(0, wanted - raised) / max(1, players - raised)
-        return low + 1 - max(0, raised - wanted) / max(1, raised)
-
-    def has_tried_goal(self, now: Now) -> bool:
-        """Whether it has been in each place that the goal has for somebody."""
-        low, high = self.goal // (now.partners + 1), -(-self.goal // (now.partners + 1))
-        tried_low = self.tried[self.row(now, low, self.goal), low]
-        return tried_low > 0 and self.tried[self.row(now, high, self.goal), high] > 0
+        playing_higher = max(0, min(players, self.total - lower * players))
+        if now.action <= lower:
+            return lower + max(0, wanted - playing_higher) / max(1, players - playing_higher)
+        return lower + 1 - max(0, playing_higher - wanted) / max(1, playing_higher)
 
     # DR: looking after itself
 
+    def guess(self, now: Now, move: int, total: int) -> float:
+        """What this move paid it at that total, or at the nearest at which it has tried it."""
+        row = self.row(now, move, total)
+        for distance in range(ROWS):
+            below, above = max(row - distance, 0), min(row + distance, ROWS - 1)
+            if self.paid_at[below, move] != NEVER:
+                return self.paid[below, move]
+            if self.paid_at[above, move] != NEVER:
+                return self.paid[above, move]
+        return self.highest
+
+    def is_content(self, now: Now) -> bool:
+        """It accepts a goal that pays it less, if all have shown that they can play alike."""
+        if self.is_selfish or self.total != self.goal:
+            return False
+        last = now.actions - 1
+        return self.has_tried(now, 0, 0) and self.has_tried(now, last, last * self.goal_players)
+
     def keep_ledger(self, now: Now) -> None:
-        """Add how far its partners seem ahead. An unequal outcome that it wanted does not count."""
+        """Add how far its partners seem to be ahead, on average."""
         ahead, span = 0.0, self.highest - self.lowest
-        if span > 0 and (self.total != self.goal or self.is_selfish):
+        if span > 0 and not self.is_content(now):
             for partner in range(now.partners):
                 move = self.move_of(now, partner)
                 if move != now.action:
@@ -203,7 +222,8 @@ class Empathic(Method):
             self.grudge += 1
             fading *= min(1.0, self.forgiving / self.grudge)
             ahead *= self.repaying if ahead < 0 else 1.0
-        self.ledger = max(0.0, (1 - fading) * self.ledger + ahead)
+        ledger = (1 - fading) * self.ledger + ahead
+        self.ledger = ledger if ledger > SAME else 0.0
         self.is_selfish = self.ledger > self.patience
 
     def best_reply(self, now: Now) -> float:
@@ -220,24 +240,22 @@ class Empathic(Method):
         if self.noted_trying:
             return Account("It is still trying its moves, to see what each pays.", chances=chances)
         sides = "patience", self.noted_patience, "ledger", self.noted_ledger
-        is_selfish = self.noted_ledger > self.noted_patience
-        behind = Condition("Has it been behind for too long", *sides, is_selfish)
-        reason = f"{self.goal_in_words(now)}, so it aims at that (NR)."
-        if is_selfish:
-            reason = "The others seem to have been ahead too long, so it looks after itself (DR)."
+        behind = Condition("Has it been behind for too long", *sides, self.is_selfish)
+        reason = f"{self.goal_in_words(now.action_names)}, so it will aim at that (NR)."
+        if self.is_selfish:
+            reason = "The others seem ahead for too long, so it will look after itself (DR)."
         working = "Nobody tells it what others get. It supposes that they get what it would."
         return Account(reason, working, (behind,), chances)
 
-    def goal_in_words(self, now: Now) -> str:
-        names, players = now.action_names, now.partners + 1
-        low, raised = divmod(self.goal, players)
-        outcome = f"all play {names[low]}"
-        if raised:
-            outcome = f"{_play(players - raised, names[low])} and {_play(raised, names[low + 1])}"
-        if not self.has_tried_goal(now):
+    def goal_in_words(self, names: tuple[str, ...]) -> str:
+        lower, playing_higher = divmod(self.goal, self.goal_players)
+        outcome = f"all play {names[lower]}"
+        if playing_higher:
+            first = _play(self.goal_players - playing_higher, names[lower])
+            outcome = f"{first} and {_play(playing_higher, names[lower + 1])}"
+        if not self.knows_goal:
             return f"It hopes that all do best if {outcome}, which it has not fully tried"
-        mean = self.worth(now, self.goal)
-        return f"It guesses that all do best if {outcome}, with a mean reward of {mean:.3g}"
+        return f"It guesses that all do best if {outcome} (mean reward {self.goal_worth:.3g})"
 
 
 def _play(count: int, move: str) -> str:

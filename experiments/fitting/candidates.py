@@ -194,7 +194,8 @@ def constant_methods(names: Sequence[Sequence[str]]) -> list[str]:
 def all_able(game: Game, names: Names, most_partners: int, has_payoffs: bool) -> list[Candidate]:
     """Return the built-in and loaded methods that can play, and need no unknown payoffs."""
     is_dilemma = has_c_and_d(names)
-    methods = [name for name in METHODS if name not in ("always", "discriminator", *LOADED)]
+    only_if_named = ("always", "discriminator", "empathic")
+    methods = [name for name in METHODS if name not in (*only_if_named, *LOADED)]
     methods += [*constant_methods(names), *loaded_methods()]
     return [
         each

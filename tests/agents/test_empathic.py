@@ -75,23 +75,46 @@ def test_its_scores_on_new_seeds():
     assert ours[scoreboard.SHORTFALL] < 0.26  # which is `adaptive`'s
 
 
-def test_its_goal_is_the_best_that_brute_force_finds_with_three_actions():
+def test_with_three_actions_its_goal_is_the_best_that_brute_force_finds_among_those_tried():
     rng = np.random.default_rng(3)
+    close = [(a, b) for a, b in itertools.product(range(3), repeat=2) if abs(a - b) <= 1]
     for _ in range(10):
         payoffs = rng.uniform(-5, 5, (3, 3))
         model = DilemmaModel(game=Game.from_matrix(payoffs.tolist()), method="empathic", rng=1)
-        pairs = [(a, b) for a, b in itertools.product(range(3), repeat=2) if abs(a - b) <= 1]
-        tried = [
-            (a, b)
-            for a, b in pairs
-            if ran(model, 100).players[0].tried[b, a] and model.players[0].tried[a, b]
-        ]
-        best = max(tried, key=lambda pair: payoffs[pair] + payoffs[pair[::-1]])
-        assert model.players[0].goal == sum(best)
+        agent = ran(model, 100).players[0]
+        tried = [(a, b) for a, b in close if min(agent.paid_at[b, a], agent.paid_at[a, b]) >= 0]
+        assert agent.goal == sum(max(tried, key=lambda pair: payoffs[pair] + payoffs[pair[::-1]]))
 
 
-def test_it_starts_again_when_the_game_changes():
-    model = ran(DilemmaModel(method="empathic", rng=UNTUNED), 500)
+@pytest.mark.parametrize("defectors", [1, 2, 3])
+def test_defectors_who_were_there_from_the_start_do_not_stay_ahead(defectors):
+    methods = ["empathic"] * (4 - defectors) + ["always-D"] * defectors
+    found = ran(DilemmaModel(method=methods, rng=1), 3000, 100).summary(500)
+    assert found["reward_always-D"] - found["reward_empathic"] < 0.1
+
+
+@pytest.mark.parametrize(
+    ("settings", "best"),
+    [({"game": "public-goods:levels=32", "memory": 0}, 0.6), ({"space": "town:weights=border"}, 2)],
+)
+def test_it_copes_where_its_table_cannot_tell_all_outcomes_apart(settings, best):
+    model = ran(DilemmaModel(method="empathic", rng=1, **settings), 500, 10)
+    assert model.summary(50)["reward"] == pytest.approx(best, abs=0.02)
+
+
+def test_its_explanation_outlasts_a_change_of_partners():
+    settings = {"game": "volunteers-dilemma", "method": "empathic", "memory": 0}
+    model = stepped(DilemmaModel(**settings, rng=1), 100)
+    agent = model.players[0]
+    before = agent.explain().reason
+    agent.partners = [1]
+    assert agent.explain().reason == before
+    assert stepped(model, 30).players[0].goal_players == 2
+
+
+@pytest.mark.parametrize("cycle", [25, 500])
+def test_it_starts_again_when_the_game_changes(cycle):
+    model = ran(DilemmaModel(method="empathic", rng=UNTUNED), cycle)
     model.game = "volunteers-dilemma"
     assert ran(model, 200, 10).summary(10)["reward"] == 1.5
 
@@ -112,14 +135,14 @@ def test_it_explains_each_stage():
         return str(model.players[0].explain())
 
     assert "still trying its moves" in words(3, "volunteers-dilemma")
-    assert "if 1 plays C and 3 play D, with a mean reward of 1.5" in words(80, "volunteers-dilemma")
+    assert "if 1 plays C and 3 play D (mean reward 1.5)" in words(80, "volunteers-dilemma")
     among_defectors = ["empathic", *["always-D"] * 3]
     assert "hopes that all do best if all play C" in words(18, "prisoners-dilemma", among_defectors)
     exploited = stepped(DilemmaModel(method="empathic", rng=1), 100)
     for agent in (1, 2):
         exploited.intervene("method", "always-D", agent)
     told = (str(stepped(exploited, 1).players[0].explain()) for _ in range(50))
-    assert any("ahead too long, so it looks after itself (DR)" in text for text in told)
+    assert any("ahead for too long, so it will look after itself (DR)" in text for text in told)
 
 
 def test_the_ranked_conditions_include_the_papers():

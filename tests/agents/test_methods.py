@@ -392,7 +392,9 @@ def another_value(declared):
     """One that is in range, and far from the start."""
     if declared.kind is bool:
         return not declared.start
-    return declared.start + 1 if declared.kind is int else 0.7 if declared.start <= 0.5 else 0.2
+    if declared.kind is int:
+        return declared.start + 1 if declared.start < 10 else 1
+    return 0.7 if declared.start <= 0.5 else 0.2
 
 
 DECLARED = [
@@ -422,10 +424,11 @@ def test_a_parameter_is_the_same_in_text_as_on_the_agent_and_changes_what_it_doe
 
     for key, declared in METHODS[name].own_parameters().items():
         value = another_value(declared)
-        written, edited = pair(f"{name}:{key}={value}", "RD"), pair(name, "RD")
+        other = "always-D" if key == "hope" else "RD"  # RD leaves no outcome to hope for
+        written, edited = pair(f"{name}:{key}={value}", other), pair(name, other)
         for each, given in METHODS[name](**{key: value}).given.items():
             setattr(edited.players[0], each, given)
-        assert outcome(written) == outcome(edited) != outcome(pair(name, "RD")), key
+        assert outcome(written) == outcome(edited) != outcome(pair(name, other)), key
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,7 @@ _TABLES = {
     "q_act": "“Feels” is what it has learnt that each move is worth, and it chooses by that.",
     "q_recog": "“Earns” is the same, learnt from its own rewards alone.",
     "paid": "“Paid” is what each move paid it. With C and D, the index counts its partners' Ds.",
+    "paid_at": "Beside it is what all the moves then added up to, or -1 if it has not tried that.",
 }
 _COMPARED = {
     "best value (q_act)": "worth of its best move",

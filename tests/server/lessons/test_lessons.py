@@ -376,5 +376,5 @@ def test_what_the_lesson_on_the_town_says():
 
 
 def test_what_the_lesson_on_empathy_says():
-    found = trials_of(19, "the full 2", "about 1.2", "about −1.5")
-    assert [each.reward.mean() for each in found] == pytest.approx([2, 1.2, -1.5], abs=0.12)
+    found = trials_of(19, "the full 2", "about 1.1", "about −1.5")
+    assert [each.reward.mean() for each in found] == pytest.approx([2, 1.1, -1.5], abs=0.06)

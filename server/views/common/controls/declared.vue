@@ -1,6 +1,14 @@
-<!-- A field for each of some parameters or memories, as a method declares them. -->
+<!-- A field for each of some parameters or memories, as a method declares them. With `folds`, a long list is folded away. -->
 <template>
-  <div v-if="fields.length" class="form declared">
+  <details v-if="folds && fields.length > 5" class="detail">
+    <summary>Its parameters</summary>
+    <dl-declared
+      :fields="fields"
+      :prefix="prefix"
+      @change="(...both) => $emit('change', ...both)"
+    ></dl-declared>
+  </details>
+  <div v-else-if="fields.length" class="form declared">
     <dl-field
       v-for="field in fields"
       :key="field.name"
@@ -18,7 +26,7 @@
 </template>
 <script>
 module.exports = {
-  props: {fields: Array, prefix: {default: ''}},
+  props: {fields: Array, prefix: {default: ''}, folds: Boolean},
   data: () => ({
     answers: [
       ['true', 'Yes'],

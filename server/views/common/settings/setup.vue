@@ -30,6 +30,7 @@
       <dl-declared
         :key="'main ' + mix.main"
         class="own"
+        folds
         :fields="mix.fields[mix.main]"
         :prefix="at(mix.main + '.')"
         @change="(name, value) => setMix(`${mix.main}.${name}`, value)"
@@ -56,6 +57,7 @@
         v-if="mix.other"
         :key="'other ' + mix.other"
         class="own"
+        folds
         :fields="mix.fields[mix.other]"
         :prefix="at(mix.other + '.')"
         @change="(name, value) => setMix(`${mix.other}.${name}`, value)"
