@@ -172,7 +172,8 @@ def empathic():
     for game in ("independent", "volunteers-dilemma"):
         town = {"space": "town", "place": {"side=east": {"game": game}}}
         yield row(*(rewards(method, 10, **town) for method in methods))
-    yield row(*(rewards(method, 10, **chessboard()) for method in methods))
+    for width in (24, 1):
+        yield row(*(rewards(method, 10, **chessboard(width)) for method in methods))
     for method in ("empathic", "empathic:repaying=1", "empathic:patience=1e9"):
         command = f"tournament --methods {','.join([*USUAL_METHODS, method])} --cycles 200,3000"
         ranking = run(f"tournament-{len(method)}", f"{command} --seed {SEED}")("ranking")
@@ -180,9 +181,9 @@ def empathic():
         yield f"ranks {first} and {second}"
 
 
-def chessboard(side=20):
-    """A torus on which the dilemma and `independent` alternate, so that all live at a border."""
-    x, y = np.indices((side, side))
+def chessboard(width, side=48):
+    """A torus on which squares of the dilemma and of `independent` alternate."""
+    x, y = np.indices((side, side)) // width
     cells = indices_text(np.flatnonzero((x + y) % 2))
     return {"space": f"lattice:{side}x{side}", "place": {cells: {"game": "independent"}}}
 

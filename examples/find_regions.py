@@ -1,6 +1,6 @@
 """How well do the modes of each switching method show where the dilemma is?
 
-    python examples/find_regions.py           # about two minutes
+    python examples/find_regions.py           # about three minutes
     python examples/find_regions.py --quick   # a few seconds, to see that it runs
 
 A torus is a chessboard of two games, with ever smaller squares. The score is the chance that an

@@ -61,10 +61,15 @@ def differences(worlds: Sequence[DilemmaOutline]) -> list[Difference]:
 def in_common(worlds: Sequence[DilemmaOutline]) -> list[str]:
     """Return the game, the space and the methods, as far as they read the same for both."""
     first, second = (
-        [game_form.words(world.game)["title"], _space(world), words.of_mix(world.given.method)]
-        for world in worlds
+        [_games(world), _space(world), words.of_mix(world.given.method)] for world in worlds
     )
     return [ours for ours, theirs in zip(first, second, strict=True) if ours == theirs]
+
+
+def _games(world: DilemmaOutline) -> str:
+    return " and ".join(
+        dict.fromkeys(game_form.words(game)["title"] for game in world.regions.games)
+    )
 
 
 def common_sight(worlds: Sequence[DilemmaOutline]) -> str:

@@ -2,9 +2,12 @@
 <template>
   <ul class="legend">
     <li v-if="scale" class="row wrap">
-      {{ scale.title }} {{ scale.low }}
-      <span class="scale" :style="{background: scale.gradient}"></span>
-      {{ scale.high }}
+      {{ scale.title }}
+      <span class="row">
+        {{ scale.low }}
+        <span class="scale" :style="{background: scale.gradient}"></span>
+        {{ scale.high }}
+      </span>
       <span v-if="picture.window > 1" class="muted">(last {{ picture.window }} cycles)</span>
     </li>
     <li v-for="([label, meaning, colour], i) in entries" :key="i">
