@@ -162,6 +162,8 @@ class Learner(Player):
 
     def evaluate(self) -> float:
         """The self-evaluation r' that q_act learns from."""
+        if self._mind.switches and not isinstance(self._mind, SelfEvaluating):
+            return self.reward + self._mind.bonus  # Its modes are not those of eqs. 1 to 3.
         return self._learner.evaluate(self._seen_as(Now))
 
     def _checked_mode(self, mode: Any) -> int:

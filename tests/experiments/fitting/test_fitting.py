@@ -227,7 +227,8 @@ def test_learners_and_their_rates_are_recovered_among_all_built_in_methods():
     model = DilemmaModel(game="3,-3;2,-1", method=methods, space=pairs(len(methods)), rng=1)
     table = table_of(model, 600).query("id % 2 == 0")
     found = fit(table, game="3,-3;2,-1", samples=0)
-    assert {*found.shares["method"]} == METHODS.keys() - {"always", "discriminator", "threshold"}
+    left_out = {"always", "discriminator", "threshold", "empathic"}
+    assert {*found.shares["method"]} == METHODS.keys() - left_out
     likeliest = [{row.method, *row.could_be.split(", ")} for row in found.people.itertuples()]
     assert all(
         name in some for name, some in zip(["NM"] * 8 + ["tit-for-tat"] * 4, likeliest, strict=True)

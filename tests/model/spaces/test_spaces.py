@@ -73,7 +73,7 @@ def test_loops_and_repeats_do_not_count():
         ("lattice:100000x100000", "2,000,000 agents"),
         ("group:1000000", "would need"),
         ("latice:5x5", "Did you mean 'lattice'"),
-        ("network.csv", "Unknown space"),
+        ("network.csv", "given as a Path"),
     ],
 )
 def test_bad_spaces(space, message):

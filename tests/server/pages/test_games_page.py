@@ -8,7 +8,7 @@ from dilemmas.model import DilemmaModel
 from dilemmas.server.lessons.lesson import built_in_lessons
 from dilemmas.server.sessions.session import Session
 
-LEARNERS = {"AA", "AR", "NR", "DR", "NM", "adaptive", "epsilon-greedy"}
+LEARNERS = {"AA", "AR", "NR", "DR", "NM", "adaptive", "empathic", "epsilon-greedy"}
 
 
 @pytest.mark.usefixtures("uncompiled")
