@@ -5,12 +5,16 @@ import json
 import zipfile
 from pathlib import Path
 
-import libpysal.examples
+import pytest
 import shapefile
 import shapely
 
-PEERS = Path(libpysal.examples.__file__).parent  # real maps that come with libpysal
 WGS84 = 'GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]]]'
+
+
+def peers():
+    """The folder of real maps that come with libpysal, which Macs go without."""
+    return Path(pytest.importorskip("libpysal.examples").__file__).parent
 
 
 def squares(width, height):

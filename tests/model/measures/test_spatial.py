@@ -1,7 +1,5 @@
 """Means over recent cycles, Moran's I and clusters, against pandas, esda and NetworkX."""
 
-import esda
-import libpysal
 import networkx as nx
 import numpy as np
 import pytest
@@ -17,6 +15,7 @@ SPATIAL = ["moran", "clusters"]
 
 @pytest.mark.parametrize("compiled", [False, True])
 def test_each_cycles_measures_are_esdas_and_networkxs(compiled):
+    esda, libpysal = map(pytest.importorskip, ("esda", "libpysal"))
     graph = nx.karate_club_graph()
     theirs = libpysal.weights.W.from_networkx(graph)
     graph.add_node(34)  # who sits out

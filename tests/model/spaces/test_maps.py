@@ -4,20 +4,19 @@ import json
 import math
 import warnings
 
-import esda
-import geopandas
-import libpysal
 import numpy as np
 import pytest
 import shapely
 from helpers import ROOT, by_cycle, in_python
-from maps import PEERS, WGS84, collection, geojson, shapefile_parts, squares, zipped
+from maps import WGS84, collection, geojson, peers, shapefile_parts, squares, zipped
 
 from dilemmas import DilemmaModel, DilemmaSettings, InputError, Lattice, Map, Sweep
 from dilemmas.model import limits, load
 from dilemmas.model.settings.from_files import with_files
 
 NAMES = ["Zürich", "São Paulo", "Bogotá", "Malmö"]
+esda, geopandas, libpysal = map(pytest.importorskip, ("esda", "geopandas", "libpysal"))
+PEERS = peers()
 PEER = {"queen": libpysal.weights.Queen, "rook": libpysal.weights.Rook}
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 import shapely
-from maps import PEERS, geojson, squares
+from maps import geojson, peers, squares
 from sessions import ask, downloaded, model_in, refusal, reopened, restarted, unpacked, upload
 
 from dilemmas.server.sessions.session import Session
@@ -90,7 +90,7 @@ def test_a_map_is_linked_anew_and_keeps_what_is_placed(app):
 
 
 def test_the_town_has_a_link_and_a_large_map_says_that_it_has_none(app):
-    upload(app, "map", "v.json", (PEERS / "virginia/virginia.json").read_bytes())
+    upload(app, "map", "v.json", (peers() / "virginia/virginia.json").read_bytes())
     assert "cannot hold this map's shapes" in refusal(app, "download", "link")
     ask(app, "go", value=2)
     assert len(json.loads(downloaded(app, "geojson")[1])["features"]) == 136
