@@ -60,7 +60,7 @@ class Empathic(Method):
         return min(max(self.move, 0.0), now.actions - 1.0)
 
     def chance_of(self, now: Now, action: int) -> float:
-        return max(0.0, 1 - abs(self.next_move(now) - action))
+        return _chance(action, self.next_move(now))
 
     def greedy(self, now: Now, state: int) -> int:
         return int(self.next_move(now) + 0.5)
@@ -236,7 +236,7 @@ class Empathic(Method):
     # In words
 
     def explain(self, now: Now) -> Account:
-        chances = tuple(max(0.0, 1 - abs(self.noted_move - move)) for move in range(now.actions))
+        chances = tuple(_chance(action, self.noted_move) for action in range(now.actions))
         if self.noted_trying:
             return Account("It is still trying its moves, to see what each pays.", chances=chances)
         sides = "patience", self.noted_patience, "ledger", self.noted_ledger
@@ -256,6 +256,11 @@ class Empathic(Method):
         if not self.knows_goal:
             return f"It hopes that all do best if {outcome}, which it has not fully tried"
         return f"It guesses that all do best if {outcome} (mean reward {self.goal_worth:.3g})"
+
+
+def _chance(action: int, move: float) -> float:
+    """A move between two actions gives each a chance, and the nearer one the greater."""
+    return max(0.0, 1 - abs(move - action))
 
 
 def _play(count: int, move: str) -> str:

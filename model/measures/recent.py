@@ -36,10 +36,8 @@ def remember(world: Columns, block: int) -> None:
         for index in range(first_of(world, block), first_of(world, block + 1)):
             at, has_played = slot * world.size + index, world.cause[index] != SAT_OUT
             world.recent_actions[at] = world.action[index] if has_played else ABSENT
-            world.recent_modes[at], world.recent_rewards[at] = (
-                world.mode[index],
-                world.reward[index],
-            )
+            world.recent_modes[at] = world.mode[index]
+            world.recent_rewards[at] = world.reward[index]
         if block == 0:
             world.recent_cycles[slot] = world.cycle
 

@@ -129,10 +129,8 @@ def _within(shapes: Shapes, distance: float) -> np.ndarray:
             "they are degrees, head them longitude and latitude, or add the .prj file.",
             "space",
         )
-    tree, reach = (
-        KDTree(_spots(shapes)),
-        earth.chord_of(distance) if shapes.in_degrees else distance,
-    )
+    tree = KDTree(_spots(shapes))
+    reach = earth.chord_of(distance) if shapes.in_degrees else distance
     _check_room(tree.count_neighbors(tree, reach) / 2, "Use a shorter distance.")
     return tree.query_pairs(reach, output_type="ndarray")
 

@@ -75,10 +75,8 @@ class Network(Space):
         """
         attribute = weights if isinstance(weights, str) else None
         with uncollected():
-            ties, is_weighted = (
-                ties_of(graph, weight=attribute),
-                bool(attribute) or _as_flag(weights),
-            )
+            ties = ties_of(graph, weight=attribute)
+            is_weighted = bool(attribute) or _as_flag(weights)
             return Network._from_ties(ties, name, mutual, codes_in(missing), is_weighted)
 
     @classmethod

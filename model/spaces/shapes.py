@@ -68,7 +68,8 @@ class Shapes:
         """Return the length of each of these lines on the map, in metres if that is in degrees."""
         if not self.in_degrees:
             return shapely.length(lines)
-        middles = shapely.bounds(lines)[:, :2] / 2 + shapely.bounds(lines)[:, 2:] / 2
+        boxes = shapely.bounds(lines)
+        middles = boxes[:, :2] / 2 + boxes[:, 2:] / 2
         flat = shapely.length(shapely.transform(lines, earth.flattened))
         return np.nan_to_num(flat * earth.metres_a_unit(middles))
 

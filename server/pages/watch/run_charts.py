@@ -102,9 +102,8 @@ class RunCharts(PlayingPage, Charted):
     def _charted_columns(self) -> set[str]:
         """Return the columns in the shown charts. Every frame needs them, so they are cached."""
         world = self.outline
-        if self._lines_for != (
-            key := (self.charted, (*world.labels, *world.regions.labels), world.measuring)
-        ):
+        key = self.charted, (*world.labels, *world.regions.labels), world.measuring
+        if self._lines_for != key:
             shown = self.chart_scene()["charted"]
             self._lines, self._lines_for = {n for c in shown for n, _ in c["lines"]}, key
         return self._lines

@@ -73,10 +73,8 @@ class Steering:
             self.room.record("paused", on=command.on)
 
     def do_close_round(self, command: Command) -> None:
-        if (play := self.room.live_play) and (play.round, play.turn) == (
-            command.number,
-            command.turn,
-        ):
+        play = self.room.live_play
+        if play and play.round == command.number and play.turn == command.turn:
             self.live.must_close = True
             self.live.advance()
 
